@@ -1,0 +1,35 @@
+// Package limits names every bound on what Clinch accepts. Each is set well above what real rules need,
+// and passing one is an error that names it.
+package limits
+
+const (
+	// FileBytes is the size of one rules file, encounter or request.
+	FileBytes = 1 << 20
+	// Nesting is the depth of brackets, of chains of operators, of calls and of files that load files.
+	Nesting = 200
+	// Combatants is the size of one fight.
+	Combatants = 200
+	// Cells is how many values one fight may store. A relation stores its fields for every pair.
+	Cells = 1 << 24
+	// Actions is how many maneuvers one combatant may declare in a round.
+	Actions = 100
+
+	// Dice is how many dice one roll may have.
+	Dice = 1000
+	// Sides is how many sides a die may have.
+	Sides = 10_000
+	// Explosions is how many times one exploding die is rolled again, in play and in odds alike.
+	Explosions = 10
+
+	// CompileWork is the size of one declaration, in source operations, with every call written out.
+	CompileWork = 1_000_000
+	// StepWork is how many source operations the loops of one step may perform.
+	StepWork = 100_000_000
+
+	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
+	OddsWork = 30_000_000
+	// OddsBytes is the memory that exact odds may use.
+	OddsBytes = 1 << 30
+	// Rounds is how long a played or sampled fight may last before it is called endless.
+	Rounds = 10_000
+)

@@ -1,0 +1,3 @@
+module github.com/clinch-rules/clinch
+
+go 1.26

@@ -1,0 +1,58 @@
+package program
+
+import (
+	"strconv"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
+)
+
+// Kind is the sort of a value. Every value is one int64.
+type Kind uint8
+
+// The kinds, and how each is stored.
+const (
+	Int       Kind = iota
+	Fraction       // a value.Fraction
+	Bool           // 0 or 1
+	Dice           // a value.Dice
+	Member         // its position in the enum, from 1; 0 is what a field of an absent relation reads as
+	Combatant      // its position in the fight, from 0
+)
+
+// A Type is comparable with ==.
+type Type struct {
+	Kind Kind
+	Enum *Enum // for a Member
+}
+
+// An Enum is an ordered set of names.
+type Enum struct {
+	Decl
+	Members []string
+}
+
+// String names the type as the language does.
+func (t Type) String() string {
+	if t.Kind == Member {
+		return t.Enum.Name
+	}
+	return [...]string{Int: "int", Fraction: "fraction", Bool: "bool", Dice: "dice", Combatant: "combatant"}[t.Kind]
+}
+
+// Format spells a value of this type. A combatant has no spelling outside a fight, so it gives his position.
+func (t Type) Format(raw int64) string {
+	switch t.Kind {
+	case Fraction:
+		return value.Fraction(raw).String()
+	case Bool:
+		return strconv.FormatBool(raw != 0)
+	case Dice:
+		return value.Dice(raw).String()
+	case Member:
+		if raw == 0 {
+			return "nothing"
+		}
+		return t.Enum.Members[raw-1]
+	}
+	return strconv.FormatInt(raw, 10)
+}

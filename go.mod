@@ -1,3 +1,11 @@
 module github.com/clinch-rules/clinch
 
-go 1.26
+go 1.26.0
+
+require (
+	github.com/agnivade/levenshtein v1.2.1 // indirect
+	github.com/alecthomas/participle/v2 v2.1.4 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
+	golang.org/x/text v0.45.0 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)

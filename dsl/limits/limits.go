@@ -5,8 +5,16 @@ package limits
 const (
 	// FileBytes is the size of one rules file, encounter or request.
 	FileBytes = 1 << 20
+	// Files is how many files one ruleset or one encounter may load, and TotalBytes the size of a ruleset's files together.
+	Files, TotalBytes = 1000, 8 << 20
+	// SheetBytes is the size of a GCS sheet, which may hold a portrait, and SheetEntries how many values it may have.
+	SheetBytes, SheetEntries = 32 << 20, 500_000
+	// EncounterValues is how many values an encounter or a YAML sheet may have, with its aliases written out.
+	EncounterValues = 500_000
 	// Nesting is the depth of brackets, of chains of operators, of calls and of files that load files.
 	Nesting = 200
+	// Diagnostics is how many errors and warnings one run shows.
+	Diagnostics = 100
 	// Combatants is the size of one fight.
 	Combatants = 200
 	// Cells is how many values one fight may store. A relation stores its fields for every pair.

@@ -1,0 +1,121 @@
+package dsl
+
+import (
+	"math/big"
+	"reflect"
+)
+
+// These go through the tree by reflection, so that a new field or node can't be forgotten.
+
+var (
+	spanType = reflect.TypeFor[Span]()
+	nameType = reflect.TypeFor[Name]()
+	headType = reflect.TypeFor[Head]()
+	exprType = reflect.TypeFor[Expr]()
+	ratType  = reflect.TypeFor[*big.Rat]()
+)
+
+// Walk visits node and then, if visit returns true, everything in it. Every Name that is present is visited
+// too, as a *Name. A nil node is skipped.
+func Walk(node Node, visit func(Node) bool) { walk(reflect.ValueOf(node), visit) }
+
+func walk(v reflect.Value, visit func(Node) bool) {
+	switch v.Kind() {
+	case reflect.Interface:
+		walk(v.Elem(), visit)
+	case reflect.Pointer:
+		if node, ok := v.Interface().(Node); ok && !v.IsNil() && visit(node) && v.Elem().Type() != nameType {
+			walk(v.Elem(), visit)
+		}
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			walk(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		switch v.Type() {
+		case spanType:
+		case nameType:
+			if name := v.Addr().Interface().(*Name); name.Text != "" {
+				visit(name)
+			}
+		default:
+			for i := range v.NumField() {
+				walk(v.Field(i), visit)
+			}
+		}
+	}
+}
+
+// Rewrite returns a deep copy of node. It offers each expression of the original to swap, outermost first:
+// a result other than nil stands in its place as it is, and nil has it copied. With a nil swap it only copies.
+// The *Call that a statement such as Start holds is not offered, but its arguments are.
+func Rewrite[T Node](node T, swap func(Expr) Expr) T {
+	rewrite(reflect.ValueOf(&node).Elem(), swap)
+	return node
+}
+
+// rewrite replaces whatever v shares with the original by a copy.
+func rewrite(v reflect.Value, swap func(Expr) Expr) {
+	switch v.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		if v.IsNil() || v.Type() == ratType {
+			return
+		}
+		if v.Type() == exprType && swap != nil {
+			if swapped := swap(v.Interface().(Expr)); swapped != nil {
+				v.Set(reflect.ValueOf(swapped))
+				return
+			}
+		}
+		original := reflect.ValueOf(v.Interface()).Elem()
+		copied := reflect.New(original.Type())
+		copied.Elem().Set(original)
+		rewrite(copied.Elem(), swap)
+		v.Set(copied)
+	case reflect.Slice:
+		if v.Len() > 0 {
+			v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
+		}
+		for i := range v.Len() {
+			rewrite(v.Index(i), swap)
+		}
+	case reflect.Struct:
+		if v.Type() != spanType {
+			for i := range v.NumField() {
+				rewrite(v.Field(i), swap)
+			}
+		}
+	}
+}
+
+// Equal reports whether two nodes say the same, whatever their places, layout and comments.
+func Equal(a, b Node) bool { return equal(reflect.ValueOf(&a).Elem(), reflect.ValueOf(&b).Elem()) }
+
+func equal(a, b reflect.Value) bool {
+	if a.Type() != b.Type() {
+		return false
+	}
+	switch a.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		switch {
+		case a.IsNil() || b.IsNil():
+			return a.IsNil() == b.IsNil()
+		case a.Type() == ratType:
+			return a.Interface().(*big.Rat).Cmp(b.Interface().(*big.Rat)) == 0
+		}
+		return equal(a.Elem(), b.Elem())
+	case reflect.Slice, reflect.Array:
+		same := a.Len() == b.Len()
+		for i := 0; same && i < a.Len(); i++ {
+			same = equal(a.Index(i), b.Index(i))
+		}
+		return same
+	case reflect.Struct:
+		same := true
+		for i := 0; same && a.Type() != spanType && i < a.NumField(); i++ {
+			same = a.Type() == headType && headType.Field(i).Name == "Doc" || equal(a.Field(i), b.Field(i))
+		}
+		return same
+	}
+	return a.Equal(b)
+}

@@ -2,6 +2,8 @@ package dsl
 
 import "math/big"
 
+// The tags are the grammar of a node's first line, from after its keyword. See grammar.go.
+
 // A Node is a pointer to any struct of the syntax tree. Each embeds the Span that covers the whole of it.
 type Node interface{ Where() Span }
 
@@ -38,9 +40,9 @@ type Head struct {
 	// Keyword is the word that opens it, such as "stat" or "outcome".
 	// For those that have none it is "field", "member", "row" or "line".
 	Keyword string
-	Name    Name
+	Name    Name   `parser:"@@"`
 	Doc     string // the comment directly above, without its # signs; lines are joined by \n
-	Before  Name   // on a part: the one that it goes before
+	Before  Name   `parser:"('before' @@)?"` // on a part: the one that it goes before
 }
 
 // Header returns the head itself, which makes a Decl of whatever embeds it.
@@ -76,9 +78,9 @@ type Member struct{ Head }
 // A Field is a "stat", a "state" or a relation's "field".
 type Field struct {
 	Head
-	By      Name
-	Type    *Type // may be nil
-	Default Expr  // may be nil
+	By      Name  `parser:"('by' @@)?"`
+	Type    *Type `parser:"(':' @@)?"` // may be nil
+	Default Expr  `parser:"('=' @@)?"` // may be nil
 }
 
 // A Type is a name (int, fraction, bool, dice, combatant, an enum), a range, or a name and then a range.
@@ -114,25 +116,25 @@ type While struct {
 // A Threshold is a named value.
 type Threshold struct {
 	Head
-	Type  *Type // may be nil
-	Value Expr
+	Type  *Type `parser:"(':' @@)?"` // may be nil
+	Value Expr  `parser:"'=' @@"`
 }
 
 // A Define is a named calculation. It has either a Value or a Body.
 type Define struct {
 	Head
-	Params []*Param
-	Type   *Type // may be nil
-	Once   bool  // once per round
-	Value  Expr
+	Params []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
+	Type   *Type    `parser:"(':' @@)?"`                // may be nil
+	Once   bool     `parser:"(@'once' 'per' 'round')?"` // once per round
+	Value  Expr     `parser:"('=' @@)?"`
 	Body   []Stmt
 }
 
 // A Table maps keys to values.
 type Table struct {
 	Head
-	Param *Param
-	Type  *Type // may be nil
+	Param *Param `parser:"'(' @@ ')'"`
+	Type  *Type  `parser:"(':' @@)?"` // may be nil
 	Rows  []*Row
 }
 
@@ -160,8 +162,8 @@ type Bound struct {
 // A Score is declared at the top of a file or, without Params, as a part of a maneuver.
 type Score struct {
 	Head
-	Params []*Param
-	Value  Expr
+	Params []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
+	Value  Expr     `parser:"'=' @@"`
 }
 
 // A Path is a name such as grip or, with an Owner, strangle.squeeze.
@@ -182,10 +184,10 @@ func (p *Path) String() string {
 // A Modifier changes scores.
 type Modifier struct {
 	Head
-	On     []*Path
-	Amount *Amount
-	As     Name
-	When   Expr // may be nil
+	On     []*Path `parser:"'on' @@ (',' @@)*"`
+	Amount *Amount `parser:"':' @@"`
+	As     Name    `parser:"('as' @@)?"`
+	When   Expr    `parser:"('when' @@)?"` // may be nil
 }
 
 // AmountKind is the way in which an Amount changes a score.
@@ -222,15 +224,15 @@ type Amount struct {
 // A Stacking says how the modifiers of the kind in its Name combine.
 type Stacking struct {
 	Head
-	Policy Name // not checked by the parser
+	Policy Name `parser:"'=' @@"` // not checked by the parser
 }
 
 // A Maneuver is a "maneuver" or a "family".
 type Maneuver struct {
 	Head
-	Params   []*Param
-	Families []Name
-	Parts    []Part // *Option, *Requires, *Score, *Let, *Outcome, *Phase, *Free, *Replace, *Remove
+	Params   []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
+	Families []Name   `parser:"('is' @@ (',' @@)*)?"`
+	Parts    []Part   // *Option, *Requires, *Score, *Let, *Outcome, *Phase, *Free, *Replace, *Remove
 }
 
 // An Option is a value that the actor gives.
@@ -244,14 +246,14 @@ type Option struct {
 // Requires is a condition for taking a maneuver.
 type Requires struct {
 	Head
-	Cond   Expr
-	Reason *Text
+	Cond   Expr  `parser:"':' @@"`
+	Reason *Text `parser:"'else' @@"`
 }
 
 // An Outcome is one way for a maneuver to end.
 type Outcome struct {
 	Head
-	When Expr // nil for otherwise
+	When Expr `parser:"('when' @@ | 'otherwise')"` // nil for otherwise
 	Body []Stmt
 }
 
@@ -267,55 +269,55 @@ type Free struct{ Head }
 // A Forbid is a requirement placed from outside.
 type Forbid struct {
 	Head
-	On     []Name // empty for all
-	All    bool
-	Except []Name
-	When   Expr
-	Reason *Text
+	All    bool   `parser:"'on' ( @'all'"`
+	Except []Name `parser:"('except' @@ (',' @@)*)?"`
+	On     []Name `parser:"| @@ (',' @@)* )"` // empty for all
+	When   Expr   `parser:"'when' @@"`
+	Reason *Text  `parser:"'because' @@"`
 }
 
 // An Effect is a named change of state.
 type Effect struct {
 	Head
-	Params []*Param
+	Params []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
 	Body   []Stmt
 }
 
 // A Rule runs on events.
 type Rule struct {
 	Head
-	On   []*Path
-	When Expr // may be nil
+	On   []*Path `parser:"'on' @@ (',' @@)*"`
+	When Expr    `parser:"('when' @@)?"` // may be nil
 	Body []Stmt
 }
 
 // A Choice is a decision in mid-maneuver.
 type Choice struct {
 	Head
-	Params   []*Param
-	Type     *Type // may be nil
-	Default  Expr
-	Allowing Expr // may be nil
+	Params   []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
+	Type     *Type    `parser:"(':' @@)?"` // may be nil
+	Default  Expr     `parser:"'=' @@"`
+	Allowing Expr     `parser:"('allowing' @@)?"` // may be nil
 }
 
 // An Event is what emit may send.
 type Event struct {
 	Head
-	Params []*Param
+	Params []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
 }
 
 // A Defeat is a way to be out of the fight.
 type Defeat struct {
 	Head
-	Params []*Param
-	When   Expr
+	Params []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
+	When   Expr     `parser:"'when' @@"`
 }
 
 // An Invariant must hold after every step.
 type Invariant struct {
 	Head
-	Params []*Param
-	Cond   Expr
+	Params []*Param `parser:"('(' (@@ (',' @@)*)? ')')?"`
+	Cond   Expr     `parser:"':' @@"`
 }
 
 // A Tactic plays a combatant.
@@ -334,8 +336,8 @@ type TacticLine struct {
 // A Choose answers the choice in its Name.
 type Choose struct {
 	Head
-	Value Expr
-	When  Expr // may be nil
+	Value Expr `parser:"'=' @@"`
+	When  Expr `parser:"('when' @@)?"` // may be nil
 }
 
 // A Test has its title as its Name.

@@ -10,21 +10,21 @@ type Stmt interface {
 // A Let names a value. It is both a Stmt and a Part of a maneuver.
 type Let struct {
 	Head
-	Value Expr
+	Value Expr `parser:"'=' @@"`
 }
 
 // An If has, for "else if", an Else of one *If.
 type If struct {
 	Span
-	Cond       Expr
+	Cond       Expr `parser:"'if' @@"`
 	Then, Else []Stmt
 }
 
 // For is "for Var in everyone if Filter { Body }".
 type For struct {
 	Span
-	Var    Name
-	Filter Expr // may be nil
+	Var    Name `parser:"'for' @@ 'in' 'everyone'"`
+	Filter Expr `parser:"('if' @@)?"` // may be nil
 	Body   []Stmt
 }
 
@@ -37,18 +37,18 @@ type Return struct {
 // An Assign has the Op "=", "+=" or "-=".
 type Assign struct {
 	Span
-	Target Expr // a *Dot, an *Index or a *Ref
-	Op     string
-	Value  Expr
-	Lasts  *Duration // may be nil
+	Target Expr      // a *Dot, an *Index or a *Ref
+	Op     string    `parser:"@('=' | '+=' | '-=')"`
+	Value  Expr      `parser:"@@"`
+	Lasts  *Duration `parser:"@@?"` // may be nil
 }
 
 // Start is "start Relation with With".
 type Start struct {
 	Span
-	Relation *Call
-	With     []*Setting
-	Lasts    *Duration // may be nil
+	Relation *Call      `parser:"'start' @@"`
+	With     []*Setting `parser:"('with' @@ (',' @@)*)?"`
+	Lasts    *Duration  `parser:"@@?"` // may be nil
 }
 
 // End is "end Relation".
@@ -100,8 +100,8 @@ type Duration struct {
 // Given makes a combatant for a test.
 type Given struct {
 	Span
-	Name Name
-	With []*Setting
+	Name Name       `parser:"'given' @@"`
+	With []*Setting `parser:"('with' @@ (',' @@)*)?"`
 }
 
 // Do takes actions in a test.

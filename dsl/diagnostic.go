@@ -77,7 +77,7 @@ func cite(span Span, message string) []string {
 	lines := []string{Printable(span.String() + ": " + message)}
 	span = span.clamped()
 	before := []rune(strings.TrimLeft(span.lineBefore(), " \t"))
-	after := []rune(span.Source.lineFrom(span.Start))
+	after := []rune(restOfLine(span.Source.Text[span.Start:]))
 	if len(before)+len(after) == 0 {
 		return lines
 	}

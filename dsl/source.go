@@ -53,7 +53,7 @@ func (s *Source) Offset(line, column int) int {
 		return len(s.Text)
 	}
 	start := starts[max(line, 1)-1]
-	text := s.lineFrom(start)
+	text := restOfLine(s.Text[start:])
 	for offset := range text {
 		if column--; column <= 0 {
 			return start + offset
@@ -72,15 +72,6 @@ func (s *Source) lines() []int {
 		}
 	})
 	return s.lineStarts
-}
-
-// lineFrom is the text from an offset to the end of its line.
-func (s *Source) lineFrom(offset int) string {
-	text := s.Text[offset:]
-	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-		return text[:end]
-	}
-	return text
 }
 
 // A Span is a stretch of a source, in byte offsets. The zero Span is nowhere, and is safe to use.

@@ -1,0 +1,278 @@
+package dsl
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2/lexer"
+	"golang.org/x/text/unicode/norm"
+)
+
+// A token's Value is its standard spelling, except that a string keeps its own quotes.
+// Participle's tokens have no end, so Pos.Column holds the length in bytes.
+type token = lexer.Token
+
+const (
+	wordToken lexer.TokenType = iota + 1
+	numberToken
+	diceToken
+	stringToken
+	symbolToken
+	newlineToken
+	commentToken
+	badToken // its Value is a message, a line break and a hint
+)
+
+func startOf(t *token) int { return t.Pos.Offset }
+func endOf(t *token) int   { return t.Pos.Offset + t.Pos.Column }
+
+// spanOf has no Source, like all that is read under participle, which passes no context. See parser.adopt.
+func spanOf(t *token) Span { return Span{Start: startOf(t), End: endOf(t)} }
+
+// definition is the lexer as participle knows it.
+type definition struct{}
+
+func (definition) Symbols() map[string]lexer.TokenType {
+	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Word": wordToken}
+}
+
+func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
+	text, err := io.ReadAll(r)
+	return &tokenList{joinLines(scan(string(text), 0))}, err
+}
+
+// A tokenList ends in EOF, after which participle asks for no more.
+type tokenList struct{ rest []token }
+
+func (l *tokenList) Next() (token, error) {
+	next := l.rest[0]
+	l.rest = l.rest[1:]
+	return next, nil
+}
+
+// scan splits text, which begins at offset base of its source, into tokens. It keeps comments and line breaks.
+func scan(text string, base int) []token {
+	tokens := make([]token, 0, len(text)/5+1)
+	wordEnd := -1
+	for at := 0; at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if isBlank(r) {
+			at += size
+			continue
+		}
+		kind, value, size := scanToken(text[at:], r, at == wordEnd)
+		tokens = append(tokens, token{Type: kind, Value: value, Pos: lexer.Position{Offset: base + at, Column: size}})
+		if at += size; kind == wordToken {
+			wordEnd = at
+		}
+	}
+	return append(tokens, lexer.EOFToken(lexer.Position{Offset: base + len(text)}))
+}
+
+func scanToken(text string, first rune, afterWord bool) (kind lexer.TokenType, value string, size int) {
+	switch {
+	case strings.HasPrefix(text, "\r\n"):
+		return newlineToken, "\n", 2
+	case first == '\n' || first == '\r':
+		return newlineToken, "\n", 1
+	case first == '#':
+		line := restOfLine(text)
+		return commentToken, strings.TrimRightFunc(line, isBlank), len(line)
+	case isDigit(first):
+		return scanNumber(text)
+	case first == '_' || unicode.IsLetter(first):
+		return scanWord(text)
+	case strings.ContainsRune(quotes, first):
+		return scanString(text, first)
+	case afterWord && (first == '\'' || first == '’'):
+		size = utf8.RuneLen(first)
+		if strings.HasPrefix(text[size:], "s") {
+			size++
+		}
+		return symbolToken, "'s", size
+	}
+	return scanSymbol(text, first)
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+// isBlank takes in no-break spaces, and the invisible marks that come along when text is pasted.
+func isBlank(r rune) bool {
+	return r != '\n' && r != '\r' && unicode.IsSpace(r) || isInvisible(r)
+}
+
+func isInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
+
+func inWord(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r) || isInvisible(r)
+}
+
+func lengthWhile(text string, accept func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, accept))
+}
+
+func restOfLine(text string) string {
+	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+// readWord gives the word at the start of text without invisible marks and with its accents composed.
+func readWord(text string) (word string, size int) {
+	size = lengthWhile(text, inWord)
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if isInvisible(r) {
+			return -1
+		}
+		return r
+	}, text[:size])), size
+}
+
+func scanWord(text string) (lexer.TokenType, string, int) {
+	word, size := readWord(text)
+	if len(word) > 1 && isDie(word) {
+		return diceToken, strings.ToLower(word), size
+	}
+	return wordToken, word, size
+}
+
+// isDie matches d20, and d alone.
+func isDie(word string) bool {
+	return (word[0] == 'd' || word[0] == 'D') && lengthWhile(word[1:], isDigit) == len(word)-1
+}
+
+func scanNumber(text string) (lexer.TokenType, string, int) {
+	whole := lengthWhile(text, isDigit)
+	size := whole
+	if len(text) > size+1 && text[size] == '.' && isDigit(rune(text[size+1])) {
+		size += 1 + lengthWhile(text[size+1:], isDigit)
+	}
+	suffix, more := readWord(text[size:])
+	switch {
+	case suffix == "":
+		return numberToken, text[:size], size
+	case isDie(suffix) && size == whole:
+		return diceToken, text[:size] + strings.ToLower(suffix), size + more
+	}
+	return bad(size+more, quote(text[:size+more])+" is not a number, dice or a name",
+		"dice look like 3d6, a product like 2 * size, and a name starts with a letter")
+}
+
+const quotes = "\"“”„«»"
+
+// scanString takes curly quotes for straight ones, but lets them stand inside a pair of straight ones.
+func scanString(text string, opening rune) (lexer.TokenType, string, int) {
+	curlyEnd, escaped := 0, false
+	for at, r := range text {
+		if r == '\n' || r == '\r' {
+			break
+		}
+		if at > 0 && !escaped && strings.ContainsRune(quotes, r) {
+			end := at + utf8.RuneLen(r)
+			if r == '"' || opening != '"' {
+				return stringToken, text[:end], end
+			}
+			curlyEnd = end
+		}
+		escaped = r == '\\' && !escaped
+	}
+	if curlyEnd > 0 {
+		return stringToken, text[:curlyEnd], curlyEnd
+	}
+	return bad(len(restOfLine(text)), "this text has no closing quote", `end it with " on the same line`)
+}
+
+// inside is what stands between the quotes of a string, and its offset.
+func inside(t *token) (string, int) {
+	_, opening := utf8.DecodeRuneInString(t.Value)
+	_, closing := utf8.DecodeLastRuneInString(t.Value)
+	return t.Value[opening : len(t.Value)-closing], startOf(t) + opening
+}
+
+func scanSymbol(text string, first rune) (lexer.TokenType, string, int) {
+	switch three := text[:min(3, len(text))]; three {
+	case "..<":
+		return symbolToken, three, 3
+	case "...":
+		return symbolToken, "..", 3
+	}
+	switch two := text[:min(2, len(text))]; two {
+	case "==", "!=", "<=", ">=", "+=", "-=", "..":
+		return symbolToken, two, 2
+	case "//", "/*":
+		return bad(len(restOfLine(text)), quote(two)+" does not start a comment", "start a comment with #")
+	case "&&", "||", "<>", "=<", "=>", ":=", "*=", "/=", "++", "**":
+		return foreign(two)
+	}
+	size := len(string(first))
+	switch {
+	case strings.ContainsRune("+-*/<>=()[]{},.:|%", first):
+		return symbolToken, text[:1], 1
+	case strings.ContainsRune(dashes, first) && strings.HasPrefix(text[size:], "="):
+		return symbolToken, "-=", size + 1
+	case strings.ContainsRune(dashes, first):
+		return symbolToken, "-", size
+	case pasted[first] != "":
+		return symbolToken, pasted[first], size
+	}
+	_, size = utf8.DecodeRuneInString(text)
+	return foreign(text[:size])
+}
+
+const dashes = "−–—‐‑‒"
+
+// pasted are the symbols of print, which can mean only one thing.
+var pasted = map[rune]string{'×': "*", '·': "*", '÷': "/", '⁄': "/", '≤': "<=", '≥': ">=", '≠': "!=", '…': ".."}
+
+// foreign refuses a symbol, most likely one from another language.
+func foreign(symbol string) (lexer.TokenType, string, int) {
+	hint := "take it out, or put it in a comment after #"
+	switch symbol {
+	case "&&", "&":
+		hint = `write "and"`
+	case "||":
+		hint = `write "or"`
+	case "!", "¬":
+		hint = `write "not"`
+	case "<>":
+		hint = `write "is not" or "!="`
+	case "=<":
+		hint = `write "<="`
+	case "=>":
+		hint = `write ">="`
+	case ":=":
+		hint = `write "="`
+	case "*=", "/=":
+		hint = fmt.Sprintf("write it out, as in who.size = who.size %c 2", symbol[0])
+	case "++":
+		hint = `write "+= 1"`
+	case "**", "^", "²":
+		hint = "write the product out, as in size * size"
+	case ";":
+		hint = "a statement ends with its line: take it out, and give each statement a line of its own"
+	case "'", "‘", "’", "`":
+		hint = `put text between double quotes, "like this"`
+	case "?":
+		hint = `write "if … then … else …"`
+	case "½", "¼", "¾", "⅓", "⅔":
+		hint = "write a fraction like 1/2 or 1.5"
+	}
+	return bad(len(symbol), quote(symbol)+" has no meaning here", hint)
+}
+
+func bad(size int, message, hint string) (lexer.TokenType, string, int) {
+	return badToken, message + "\n" + hint, size
+}
+
+// quote sets off a piece of the source in a message.
+func quote(text string) string {
+	const longest = 40
+	if letters := []rune(text); len(letters) > longest {
+		text = string(letters[:longest]) + "..."
+	}
+	return fmt.Sprintf("%q", text)
+}

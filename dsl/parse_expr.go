@@ -1,0 +1,290 @@
+package dsl
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// From loosest to tightest: or, and, not, comparisons, verbs, + -, * /, signs and roll, then . [ ] keep exploding.
+
+func (c *cursor) expr() Expr        { return c.chain((*cursor).conjunction, "or") }
+func (c *cursor) conjunction() Expr { return c.chain((*cursor).negation, "and") }
+func (c *cursor) sum() Expr         { return c.chain((*cursor).product, "+", "-") }
+func (c *cursor) product() Expr     { return c.chain((*cursor).unary, "*", "/") }
+
+func (c *cursor) chain(operand func(*cursor) Expr, ops ...string) Expr {
+	start := c.here()
+	left := operand(c)
+	for c.at(ops...) {
+		op := c.Next()
+		right := operand(c)
+		left = &Binary{c.since(start), op.Value, spanOf(op), left, right}
+	}
+	return left
+}
+
+// nested reads something one level down.
+func (c *cursor) nested(read func(*cursor) Expr) Expr {
+	c.deeper()
+	inner := read(c)
+	c.depth--
+	return inner
+}
+
+func (c *cursor) negation() Expr {
+	start := c.here()
+	if !c.take("not") {
+		return c.comparison()
+	}
+	x := c.nested((*cursor).negation)
+	return &Unary{c.since(start), "not", x}
+}
+
+var comparisons = []string{"is", "==", "!=", "<", "<=", ">", ">="}
+
+func (c *cursor) comparison() Expr {
+	start := c.here()
+	left := c.sentence()
+	if not := c.take("not", "in") || c.take("is", "not", "in"); not || c.take("in") || c.take("is", "in") {
+		c.need("(")
+		list := c.arguments(c.nested((*cursor).expr))
+		return &In{c.since(start), left, not, list}
+	}
+	if !c.at(comparisons...) {
+		return left
+	}
+	opStart, op := c.here(), "=="
+	if c.take("is", "not") {
+		op = "!="
+	} else if !c.take("is") {
+		op = c.Next().Value
+	}
+	opSpan := c.since(opStart)
+	right := c.sentence()
+	if c.at(comparisons...) {
+		panic(Errorf(spanOf(c.Peek()), "one comparison cannot follow another").
+			WithHint(`join them with "and", as in 1 < size and size < 5`))
+	}
+	return &Binary{c.since(start), op, opSpan, left, right}
+}
+
+func (c *cursor) sentence() Expr {
+	start := c.here()
+	subject := c.sum()
+	if !isPlainWord(c.Peek()) || endsValue(strings.ToLower(c.Peek().Value)) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
+		return subject
+	}
+	switch subject.(type) {
+	case *Ref, *Call, *Cond, *Aggregate:
+		verb := c.name()
+		object := c.postfix()
+		return &Verb{c.since(start), subject, verb, object}
+	}
+	return subject
+}
+
+func (c *cursor) unary() Expr {
+	start := c.here()
+	switch {
+	case c.at("-", "+"):
+		op := c.Next().Value
+		x := c.nested((*cursor).unary)
+		return &Unary{c.since(start), op, x}
+	case c.at("roll") && startsValue(c.ahead(1)):
+		c.Next()
+		dice := c.nested((*cursor).sum)
+		if !c.take("by") {
+			panic(expected(`"by" and whoever rolls`))
+		}
+		by := c.postfix()
+		return &Roll{c.since(start), dice, by}
+	}
+	return c.postfix()
+}
+
+// startsValue leaves out signs, so that a word before one is a name.
+func startsValue(t *token) bool {
+	return t.Type == numberToken || t.Type == diceToken || t.Value == "(" || isPlainWord(t)
+}
+
+func (c *cursor) postfix() Expr {
+	start := c.here()
+	x := c.primary()
+	for {
+		switch {
+		case c.take("."):
+			name := c.name()
+			x = &Dot{c.since(start), x, name}
+		case c.take("["):
+			key := c.nested((*cursor).expr)
+			c.need("]")
+			x = &Index{c.since(start), x, key}
+		case c.take("exploding"):
+			x = &Exploding{c.since(start), x}
+		case c.take("keep"):
+			lowest := c.take("lowest")
+			if !lowest && !c.take("highest") {
+				panic(expected(`"highest" or "lowest"`))
+			}
+			if !startsValue(c.Peek()) {
+				panic(expected("how many dice to keep"))
+			}
+			count := c.primary()
+			x = &Keep{c.since(start), x, lowest, count}
+		default:
+			return x
+		}
+	}
+}
+
+func (c *cursor) primary() Expr {
+	start := c.here()
+	switch t := c.Peek(); {
+	case t.Type == numberToken:
+		return c.number()
+	case t.Type == diceToken:
+		return c.dice(start, nil)
+	case t.Type == stringToken:
+		text := c.quoted()
+		return &String{text.Span, text.Text}
+	case c.at("("):
+		inner := c.bracketed()
+		if next := c.Peek(); c.touching() && (next.Type == diceToken && next.Value[0] == 'd' || next.Value == "d") {
+			return c.dice(start, inner)
+		}
+		return inner
+	case c.at("true", "false"):
+		return &Bool{spanOf(t), c.Next().Value == "true"}
+	case c.take("if"):
+		return c.conditional(start)
+	case t.Type != wordToken || isReserved(t.Value) || c.at("True", "False", "TRUE", "FALSE"):
+		panic(expected("a value"))
+	case c.ahead(1).Value == "(":
+		return c.call()
+	}
+	return c.ref()
+}
+
+func (c *cursor) ref() *Ref {
+	name := c.name()
+	return &Ref{name.Span, name}
+}
+
+func (c *cursor) bracketed() Expr {
+	c.need("(")
+	inner := c.nested((*cursor).expr)
+	c.need(")")
+	return inner
+}
+
+func (c *cursor) conditional(start int) Expr {
+	cond := &Cond{If: c.nested((*cursor).expr)}
+	c.need("then")
+	cond.Then = c.nested((*cursor).expr)
+	c.need("else")
+	cond.Else = c.nested((*cursor).expr)
+	cond.Span = c.since(start)
+	return cond
+}
+
+func (c *cursor) call() Expr {
+	start := c.here()
+	name := c.name()
+	c.need("(")
+	if c.take(")") {
+		return &Call{c.since(start), name, nil}
+	}
+	first := c.nested((*cursor).expr)
+	switch {
+	case name.Text == "declared" || name.Text == "times_declared":
+		c.need(",")
+		c.deeper()
+		action := c.action()
+		c.depth--
+		c.need(")")
+		return &Declared{c.since(start), name.Text != "declared", first, action}
+	case c.take("for"):
+		over := &Aggregate{Func: name, Value: first, Var: c.name()}
+		c.need("in", "everyone")
+		if c.take("if") {
+			over.Filter = c.nested((*cursor).expr)
+		}
+		c.need(")")
+		over.Span = c.since(start)
+		return over
+	}
+	args := c.arguments(first)
+	return &Call{c.since(start), name, args}
+}
+
+// arguments reads the rest of a list in brackets.
+func (c *cursor) arguments(first Expr) []Expr {
+	list := []Expr{first}
+	var suspects []Span
+	for c.at(",") {
+		if c.atDecimalComma() {
+			suspects = append(suspects, spanOf(c.Peek()))
+		}
+		if c.Next(); !c.at(")") {
+			list = append(list, c.nested((*cursor).expr))
+		}
+	}
+	if !c.take(")") {
+		panic(expected(`"," or ")"`))
+	}
+	// max(0, size * 1,5) would pass for three arguments. One who spaces the other commas meant 1.5.
+	if len(suspects) > 0 && len(suspects) < len(list)-1 && slices.ContainsFunc(list, isBinary) {
+		panic(Errorf(suspects[0], "this comma could be a decimal point or part two values").
+			WithHint("write 1.5 for one number, or put a space after the comma"))
+	}
+	return list
+}
+
+func isBinary(x Expr) bool {
+	_, binary := x.(*Binary)
+	return binary
+}
+
+func (c *cursor) atDecimalComma() bool {
+	return c.at(",") && c.touching() && touch(c.Peek(), c.ahead(1)) && c.behind(1).Type == numberToken && c.ahead(1).Type == numberToken
+}
+
+func (c *cursor) number() *Number {
+	if c.Peek().Type != numberToken {
+		panic(expected("a number"))
+	}
+	t := c.Next()
+	return numberOf(spanOf(t), t.Value)
+}
+
+func numberOf(span Span, text string) *Number {
+	const mostDigits = 18
+	whole, decimals, _ := strings.Cut(text, ".")
+	digits, err := strconv.ParseInt(whole+decimals, 10, 64)
+	if err != nil || len(decimals) > mostDigits {
+		panic(Errorf(span, "this number is too large or too long: the limit is %d digits", mostDigits))
+	}
+	return &Number{span, digits, len(decimals)}
+}
+
+// dice reads a token such as 3d6, d20 or 2d. A count in brackets has been read already.
+func (c *cursor) dice(start int, count Expr) Expr {
+	t := c.Next()
+	before, after, _ := strings.Cut(t.Value, "d")
+	part := func(text, otherwise string, offset int) Expr {
+		span := Span{Start: offset, End: offset + len(text)}
+		if text == "" {
+			text = otherwise
+		}
+		return numberOf(span, text)
+	}
+	if count == nil {
+		count = part(before, "1", startOf(t))
+	}
+	sides := part(after, "6", endOf(t)-len(after))
+	if after == "" && c.at("(") && c.touching() {
+		sides = c.bracketed()
+	}
+	return &Dice{c.since(start), count, sides}
+}

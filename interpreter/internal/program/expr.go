@@ -98,17 +98,18 @@ type StmtKind uint8
 
 // The statements, with the fields that each uses.
 const (
-	Let    StmtKind = iota // Var = Value
-	If                     // Value, Body, Else
-	For                    // Var over everyone, Value as the filter (never nil), Body
-	Return                 // Value; only in a define, where every path ends in one or in the Result
-	Assign                 // Target (a Read) = Value; Lasts
-	Change                 // Target += Value, and -= is the same with a Neg; Lasts
-	Start                  // Target (a Related); With; Lasts
-	End                    // Target (a Related)
-	Do                     // Value is a Call of an effect
-	Say                    // Text
-	Emit                   // Event with Args
+	Let      StmtKind = iota // Var = Value
+	If                       // Value, Body, Else
+	For                      // Var over everyone, Value as the filter (never nil), Body
+	Return                   // Value; only in a define, where every path ends in one or in the Result
+	Assign                   // Target (a Read) = Value; Lasts
+	Change                   // Target += Value, and -= is the same with a Neg; Lasts
+	Start                    // Target (a Related); With; Lasts
+	End                      // Target (a Related)
+	Do                       // Value is a Call of an effect
+	Say                      // Text
+	Emit                     // Event with Args
+	ActAgain                 // one more action in this turn
 )
 
 // A Stmt is a typed statement.

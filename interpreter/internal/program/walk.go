@@ -1,0 +1,127 @@
+package program
+
+// A Visitor is shown expressions and statements, each before its parts, and returns whether to go on into them.
+// It doesn't follow calls. Either function may be nil.
+type Visitor struct {
+	OnExpr func(*Expr) bool
+	OnStmt func(*Stmt) bool
+}
+
+// Exprs visits expressions, any of which may be nil.
+func (v Visitor) Exprs(exprs ...*Expr) {
+	for _, e := range exprs {
+		if e != nil && (v.OnExpr == nil || v.OnExpr(e)) {
+			v.Exprs(e.Args...)
+		}
+	}
+}
+
+// Text visits the values in a message, which may be nil.
+func (v Visitor) Text(text *Text) {
+	if text != nil {
+		v.Exprs(text.Values...)
+	}
+}
+
+// Block visits statements.
+func (v Visitor) Block(block []*Stmt) {
+	for _, s := range block {
+		if v.OnStmt != nil && !v.OnStmt(s) {
+			continue
+		}
+		v.Exprs(s.Target, s.Value)
+		v.Exprs(s.Args...)
+		v.Text(s.Text)
+		for _, setting := range s.With {
+			v.Exprs(setting.Value)
+		}
+		if s.Lasts != nil {
+			v.Exprs(s.Lasts.Value)
+		}
+		v.Block(s.Body)
+		v.Block(s.Else)
+	}
+}
+
+// Modifiers visits the conditions and amounts of modifiers.
+func (v Visitor) Modifiers(modifiers []*Applied) {
+	for _, m := range modifiers {
+		v.Exprs(m.When, m.Amount)
+	}
+}
+
+// Triggers visits the conditions and bodies of rules.
+func (v Visitor) Triggers(triggers []*Trigger) {
+	for _, t := range triggers {
+		v.Exprs(t.When)
+		v.Block(t.Body)
+	}
+}
+
+// Function visits everything that a call of f may evaluate.
+func (v Visitor) Function(f *Function) {
+	v.Block(f.Body)
+	v.Exprs(f.Result, f.Allowing, f.Range.Min, f.Range.Max)
+	for _, row := range f.Rows {
+		v.Exprs(row.Result)
+	}
+	v.Modifiers(f.Modifiers)
+	v.Triggers(f.Triggers)
+}
+
+// Step visits one step of a maneuver.
+func (v Visitor) Step(s *Step) {
+	v.Exprs(s.Value)
+	v.Modifiers(s.Modifiers)
+	v.Block(s.Body)
+	v.Triggers(s.Triggers)
+}
+
+// Maneuver visits every part of m.
+func (v Visitor) Maneuver(m *Maneuver) {
+	v.Exprs(m.Phase)
+	for _, option := range m.Options {
+		v.Exprs(option.Default, option.Range.Min, option.Range.Max)
+	}
+	for _, requirement := range m.Requires {
+		v.Exprs(requirement.Holds)
+		v.Text(requirement.Reason)
+	}
+	for _, step := range m.Steps {
+		v.Step(step)
+	}
+}
+
+// Tactic visits every line of t.
+func (v Visitor) Tactic(t *Tactic) {
+	for _, line := range t.Lines {
+		v.Exprs(line.When)
+		v.Exprs(line.Args...)
+		v.Exprs(line.Options...)
+	}
+	for _, choose := range t.Chooses {
+		v.Exprs(choose.When, choose.Value)
+	}
+}
+
+// Play visits the rules that time and change trigger.
+func (v Visitor) Play(p *Play) {
+	for _, triggers := range append([][]*Trigger{p.TurnStart, p.TurnEnd, p.RoundStart, p.RoundEnd, p.Change}, p.OnPhase...) {
+		v.Triggers(triggers)
+	}
+}
+
+// Reach gives a Visitor that shows every expression to see, and follows each function that is called, once.
+func Reach(see func(*Expr)) Visitor {
+	followed := map[*Function]bool{}
+	var v Visitor
+	v.OnExpr = func(e *Expr) bool {
+		see(e)
+		if e.Op == Call && !followed[e.Function] {
+			followed[e.Function] = true
+			v.Function(e.Function)
+		}
+		return true
+	}
+	return v
+}

@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-//go:embed *
+//go:embed */*
 var files embed.FS
 
 // FS is every shipped file, at the paths that the catalog gives.

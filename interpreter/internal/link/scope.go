@@ -1,0 +1,198 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+)
+
+// A scope holds the declarations of a ruleset, or the parts of one declaration.
+type scope struct {
+	owner   *entry   // nil at the top
+	entries []*entry // in order; removed ones stay, to keep their place
+	byKey   map[string]*entry
+	lines   map[string][]*entry // the parts that may share a name, by key
+	added   int                 // how many parts the present amend has added
+}
+
+// An entry is one name in a scope, with all that was done to it.
+type entry struct {
+	decl     dsl.Decl
+	edits    []*edit
+	clash    *clash // not settled so far
+	removed  bool
+	removals []removal // they outlast a new declaration of the name
+	parts    *scope    // set once the declaration is amended
+	renames  []rename
+
+	inherited bool // the part is a family's, and decl is the Replace or Remove for the checker to carry out
+	by        *unit
+	position  int // among the declarations of by
+}
+
+// An edit is one thing done to an entry, by one unit or by several that wrote the very same.
+type edit struct {
+	verb Verb
+	node dsl.Decl
+	by   []*unit
+}
+
+type clash struct{ first, second *edit }
+
+type removal struct {
+	*edit
+	ofOwn bool // the unit removed what it had declared itself
+}
+
+func newScope(owner *entry) *scope {
+	return &scope{owner: owner, byKey: map[string]*entry{}, lines: map[string][]*entry{}}
+}
+
+// keyOf keeps enums, and the parts that are named after their keyword, apart from other names.
+func keyOf(keyword, name string) string {
+	switch keyword {
+	case "enum", "play", "phase", "free", "while", "choose":
+		return keyword + " " + dsl.Fold(name)
+	}
+	return dsl.Fold(name)
+}
+
+// subject is the declaration that a Replace brings, or else decl itself.
+func subject(decl dsl.Decl) dsl.Decl {
+	if replace, ok := decl.(*dsl.Replace); ok && replace.With != nil {
+		return replace.With
+	}
+	return decl
+}
+
+// kindOf is the keyword of what decl declares or aims at. It is empty where that isn't written.
+func kindOf(decl dsl.Decl) string {
+	switch decl := subject(decl).(type) {
+	case *dsl.Replace:
+		return ""
+	case *dsl.Remove:
+		return decl.Kind
+	case *dsl.Amend:
+		return decl.Kind
+	default:
+		return decl.Header().Keyword
+	}
+}
+
+func nameOf(decl dsl.Decl) string { return subject(decl).Header().Name.Text }
+
+// keyFor is the key of what decl declares or aims at. Without a keyword, it is whichever has that very name.
+func (s *scope) keyFor(decl dsl.Decl) string {
+	name := nameOf(decl)
+	if kind := kindOf(decl); kind != "" {
+		return keyOf(kind, name)
+	}
+	for _, keyword := range []string{"", "enum", "choose", name} {
+		key := keyOf(keyword, name)
+		if e := s.byKey[key]; e != nil && nameOf(e.decl) == name || len(s.lines[key]) > 0 {
+			return key
+		}
+	}
+	return keyOf("", name)
+}
+
+// names lists what a unit could aim at.
+func (s *scope) names(u *unit) []string {
+	var names []string
+	for _, e := range s.entries {
+		if !e.removed && e.knownTo(u) {
+			names = append(names, nameOf(e.decl))
+		}
+	}
+	return names
+}
+
+func (e *edit) seenBy(u *unit) bool {
+	return slices.ContainsFunc(e.by, func(author *unit) bool { return u.sees[author] })
+}
+
+// knownTo reports whether u is built on a file that declares the entry.
+func (e *entry) knownTo(u *unit) bool {
+	return e.inherited || slices.ContainsFunc(e.edits, func(done *edit) bool { return done.verb == Declares && done.seenBy(u) })
+}
+
+// admit records what u does to the entry, and returns the record if it should be carried out. It shouldn't if an
+// unrelated file has done the same, or something else, or if it leaves an earlier clash as it is.
+func (e *entry) admit(u *unit, verb Verb, node dsl.Decl) *edit {
+	mine := &edit{verb, node, []*unit{u}}
+	var twin, rival *edit
+	for _, other := range e.edits {
+		switch {
+		case verb == Amends && other.verb == Amends && other.by[0] == u:
+			twin = other
+		case verb == Amends && other.verb == Amends, other.seenBy(u):
+		case other.sameAs(mine):
+			twin = other
+		default:
+			rival = other
+		}
+	}
+	if twin == nil {
+		e.edits = append(e.edits, mine)
+	} else if verb != Amends {
+		twin.by = append(twin.by, u)
+	}
+	switch {
+	case rival != nil:
+		if e.clash == nil {
+			e.clash = &clash{rival, mine}
+		}
+		return nil
+	case twin != nil && verb != Amends, e.clash != nil && !e.settledBy(mine):
+		return nil
+	}
+	e.clash = nil
+	return mine
+}
+
+func (e *edit) sameAs(other *edit) bool {
+	if e.verb != other.verb {
+		return false
+	}
+	if a, b := plainValue(e.node), plainValue(other.node); a != nil && b != nil {
+		return dsl.Equal(a, b)
+	}
+	return e.verb == Removes || dsl.Equal(e.node, other.node)
+}
+
+// plainValue is the 2 of both "replace x = 2" and "replace threshold x = 2".
+func plainValue(node dsl.Decl) dsl.Expr {
+	if replace, ok := node.(*dsl.Replace); ok {
+		if threshold, ok := replace.With.(*dsl.Threshold); ok && threshold.Type == nil {
+			return threshold.Value
+		}
+		if replace.Amount != nil && replace.Amount.Kind == dsl.Plus {
+			return replace.Amount.Value
+		}
+	}
+	return nil
+}
+
+// settledBy reports whether nothing of the clashing edits would outlast this one.
+func (e *entry) settledBy(last *edit) bool {
+	replace, ok := last.node.(*dsl.Replace)
+	if !ok || mentionsPrevious(replace) {
+		return last.verb == Removes
+	}
+	// A new value alone keeps the rest, so the rivals must have differed in nothing but the value.
+	onlyValue := func(rival *edit) bool {
+		return rival.verb == Removes || is[*dsl.Replace](subject(rival.node)) || is[*dsl.Threshold](subject(rival.node))
+	}
+	return replace.With != nil || onlyValue(e.clash.first) && onlyValue(e.clash.second)
+}
+
+func (c *clash) report(name string) *dsl.Diagnostic {
+	first, second := c.first.by[0].label(), c.second.by[0].label()
+	how := "change %q differently"
+	if c.first.verb == Declares && c.second.verb == Declares {
+		how = "both declare %q"
+	}
+	return dsl.Errorf(c.second.node.Where(), "%s and %s "+how+", and neither extends the other", first, second, name).
+		WithHint(`drop one, or write a file that extends both and replaces %q whole, without "previous"`, name).
+		WithNote(c.first.node.Where(), "%s has %s it here", first, c.first.verb)
+}

@@ -1,0 +1,61 @@
+package link
+
+import (
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+)
+
+// set applies "name=value" as a house rule on top of all the others.
+func (l *linker) set(setting *dsl.Source) {
+	whole := setting.Span(0, len(setting.Text))
+	written, text, found := strings.Cut(setting.Text, "=")
+	if !found || strings.TrimSpace(text) == "" {
+		l.report(dsl.Errorf(whole, "a setting needs a name and a value").WithHint("write it as name=value"))
+		return
+	}
+	name := dsl.Name{Span: setting.Span(0, len(written)), Text: strings.TrimSpace(written)}
+	e := l.settable(name)
+	value, problems := dsl.ParseExpr(&dsl.Source{Name: setting.Name, Text: text})
+	if l.problems = append(l.problems, problems...); e == nil || problems.Err() != nil {
+		return
+	}
+	name.Text = nameOf(e.decl)
+
+	l.unit = &unit{name: setting.Name, own: true, sees: map[*unit]bool{}}
+	l.settings = append(l.settings, l.unit)
+	for _, others := range [][]*unit{l.units, l.settings} {
+		for _, u := range others {
+			l.unit.sees[u] = true
+		}
+	}
+	l.replaceEntry(l.top, e, e.decl, &dsl.Replace{
+		Head:   dsl.Head{Span: whole, Keyword: "replace", Name: name},
+		Amount: &dsl.Amount{Span: value.Where(), Value: value},
+	})
+}
+
+func (l *linker) settable(name dsl.Name) *entry {
+	can := func(e *entry) bool { return !e.removed && (is[*dsl.Threshold](e.decl) || is[*dsl.Modifier](e.decl)) }
+	switch e := l.top.byKey[keyOf("", name.Text)]; {
+	case e != nil && can(e):
+		return e
+	case e != nil && e.removed:
+		l.report(dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
+	case e != nil:
+		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold or a modifier can be set", nameOf(e.decl), article(kindOf(e.decl)))
+		if problem.Hint = "change it in a house rule"; is[*dsl.Field](e.decl) {
+			problem.Hint = "give it to a combatant in the encounter"
+		}
+		l.report(problem)
+	case !l.out.Broken[name.Text]:
+		var names []string
+		for _, e := range l.top.entries {
+			if can(e) {
+				names = append(names, nameOf(e.decl))
+			}
+		}
+		l.report(dsl.Errorf(name.Span, "the ruleset has no threshold or modifier %q", name.Text).WithSuggestion(name.Text, names))
+	}
+	return nil
+}

@@ -1,0 +1,203 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+)
+
+// A slot is a place in a declaration for an expression. "previous" is what the same slot held before.
+type slot struct {
+	expr      *dsl.Expr // nil when the declaration has no such place
+	condition bool      // left empty, it means true
+}
+
+// slots lists a declaration's value, or its only condition, first.
+func slots(decl dsl.Decl) []slot {
+	value := func(e *dsl.Expr) slot { return slot{expr: e} }
+	condition := func(e *dsl.Expr) slot { return slot{e, true} }
+	ranged := func(e *dsl.Expr, t *dsl.Type) []slot {
+		if t == nil {
+			return []slot{value(e), {}, {}}
+		}
+		return []slot{value(e), value(&t.Min), value(&t.Max)}
+	}
+	switch d := decl.(type) {
+	case *dsl.Threshold:
+		return []slot{value(&d.Value)}
+	case *dsl.Define:
+		return []slot{value(&d.Value)}
+	case *dsl.Score:
+		return []slot{value(&d.Value)}
+	case *dsl.Let:
+		return []slot{value(&d.Value)}
+	case *dsl.Row:
+		return []slot{value(&d.Value)}
+	case *dsl.Phase:
+		return []slot{value(&d.Value)}
+	case *dsl.Play:
+		return []slot{value(&d.Actions)}
+	case *dsl.Field:
+		return ranged(&d.Default, d.Type)
+	case *dsl.Option:
+		return ranged(&d.Default, d.Type)
+	case *dsl.Choice:
+		return append(ranged(&d.Default, d.Type), condition(&d.Allowing))
+	case *dsl.Modifier:
+		return []slot{value(&d.Amount.Value), condition(&d.When)}
+	case *dsl.Choose:
+		return []slot{value(&d.Value), condition(&d.When)}
+	case *dsl.Requires:
+		return []slot{condition(&d.Cond)}
+	case *dsl.While:
+		return []slot{condition(&d.Cond)}
+	case *dsl.Invariant:
+		return []slot{condition(&d.Cond)}
+	case *dsl.Outcome:
+		return []slot{condition(&d.When)}
+	case *dsl.Forbid:
+		return []slot{condition(&d.When)}
+	case *dsl.Rule:
+		return []slot{condition(&d.When)}
+	case *dsl.Defeat:
+		return []slot{condition(&d.When)}
+	case *dsl.TacticLine:
+		return []slot{condition(&d.When)}
+	}
+	return nil
+}
+
+// hasValue reports whether "replace name = value" makes sense for it.
+func hasValue(decl dsl.Decl) bool {
+	places := slots(decl)
+	return len(places) > 0 && !places[0].condition && !hasBlock(decl) && !is[*dsl.Play](decl)
+}
+
+func hasBlock(decl dsl.Decl) bool {
+	define, ok := decl.(*dsl.Define)
+	return ok && define.Value == nil || is[*dsl.Table](decl) || is[*dsl.Effect](decl)
+}
+
+func paramsOf(decl dsl.Decl) []*dsl.Param {
+	switch d := decl.(type) {
+	case *dsl.Define:
+		return d.Params
+	case *dsl.Score:
+		return d.Params
+	case *dsl.Effect:
+		return d.Params
+	case *dsl.Choice:
+		return d.Params
+	case *dsl.Defeat:
+		return d.Params
+	case *dsl.Invariant:
+		return d.Params
+	case *dsl.Table:
+		return []*dsl.Param{d.Param}
+	}
+	return nil
+}
+
+// A rename says how a unit's names for the parameters of a score or an effect map to those that are kept.
+type rename struct {
+	by    *unit
+	names map[string]string
+}
+
+// keepingParams copies fresh with the parameter names of old, which "previous" and other files' modifiers,
+// rules and tactics read. It also gives what it renamed.
+func keepingParams(old, fresh dsl.Decl) (dsl.Decl, map[string]string) {
+	was, now := paramsOf(old), paramsOf(fresh)
+	renamed := map[string]string{}
+	for i := 0; i < len(was) && len(was) == len(now); i++ {
+		if from, to := now[i].Name.Text, was[i].Name.Text; from != to {
+			renamed[from] = to
+		}
+	}
+	fresh = dsl.Rewrite(fresh, nil)
+	if len(renamed) == 0 {
+		return fresh, nil
+	}
+	// A let or a loop may have taken one of the old names.
+	all, used := map[string]string{}, namesIn(fresh)
+	for _, param := range was {
+		if name := param.Name.Text; binds(fresh, name) {
+			all[name] = unusedName(name, used)
+		}
+	}
+	for from, to := range renamed {
+		all[from] = to
+	}
+	renameIn(fresh, func(name dsl.Name) string { return all[name.Text] })
+	return fresh, renamed
+}
+
+// clearOf renames the loops of value around a "previous", where they would capture a name that was reads.
+func clearOf(value, was dsl.Expr) dsl.Expr {
+	value = dsl.Rewrite(value, nil)
+	used := namesIn(was)
+	dsl.Walk(value, func(node dsl.Node) bool {
+		if loop, ok := node.(*dsl.Aggregate); ok && used[loop.Var.Text] && mentionsPrevious(loop) {
+			renamed := map[string]string{loop.Var.Text: unusedName(loop.Var.Text, used, namesIn(loop))}
+			renameIn(loop, func(name dsl.Name) string { return renamed[name.Text] })
+		}
+		return true
+	})
+	return value
+}
+
+func unusedName(name string, used ...map[string]bool) string {
+	for slices.ContainsFunc(used, func(names map[string]bool) bool { return names[name] }) {
+		name += "_"
+	}
+	return name
+}
+
+func namesIn(node dsl.Node) map[string]bool {
+	names := map[string]bool{}
+	dsl.Walk(node, func(node dsl.Node) bool {
+		if name, ok := node.(*dsl.Name); ok {
+			names[name.Text] = true
+		}
+		return true
+	})
+	return names
+}
+
+// bound is the name that a let or a loop brings in.
+func bound(node dsl.Node) *dsl.Name {
+	switch node := node.(type) {
+	case *dsl.Let:
+		return &node.Name
+	case *dsl.For:
+		return &node.Var
+	case *dsl.Aggregate:
+		return &node.Var
+	}
+	return nil
+}
+
+func binds(node dsl.Node, name string) (found bool) {
+	dsl.Walk(node, func(node dsl.Node) bool {
+		found = found || bound(node) != nil && bound(node).Text == name
+		return !found
+	})
+	return found
+}
+
+// renameIn changes local names in a copy. An empty new name keeps the old one.
+func renameIn(copied dsl.Node, newName func(dsl.Name) string) {
+	dsl.Walk(copied, func(node dsl.Node) bool {
+		name := bound(node)
+		switch node := node.(type) {
+		case *dsl.Ref:
+			name = &node.Name
+		case *dsl.Param:
+			name = &node.Name
+		}
+		if name != nil && newName(*name) != "" {
+			name.Text = newName(*name)
+		}
+		return true
+	})
+}

@@ -61,7 +61,7 @@ func (c *cursor) knownSlip(wanted string) string {
 		return "to carry on from the line above, put the " + quote(next.Value) + " at the end of that line"
 	case next.Value == "=" && !strings.HasPrefix(wanted, "a ") && (c.lineHas(conditionOpeners...) || c.behind(2).Value == "."):
 		return `to compare, write "==" or "is"`
-	case next.Value == "==" && strings.Contains(wanted, `"="`):
+	case next.Value == "==" && wanted != "a value":
 		return `to give a value, write one "="`
 	case next.Value == "." && after.Type == numberToken && wantsValue:
 		return "write 0." + after.Value
@@ -69,6 +69,8 @@ func (c *cursor) knownSlip(wanted string) string {
 		return "write a share as a fraction, such as 1/2 or 0.5"
 	case next.Value == "'s":
 		return "write " + last.Value + "." + after.Value
+	case next.Value == "," && c.lineHas("enum"):
+		return `put "|" between the members`
 	case next.Value == "|":
 		return `between conditions, write "or"`
 	case next.Value == ")" && wanted == "":
@@ -97,6 +99,9 @@ func (c *cursor) knownSlip(wanted string) string {
 
 // nameHasSpace tells a name in two words from a keyword or symbol left out between two names.
 func (c *cursor) nameHasSpace(wanted string) bool {
+	if isOneOf(c.behind(2), "given", "start", "end") {
+		return false
+	}
 	switch wanted {
 	case `"on"`, `"when"`, `"when" or "otherwise"`, `":"`, `"="`:
 		return strings.Contains(wanted, quote(c.ahead(1).Value)) || isOneOf(c.ahead(1), "(")

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ func Format(source *Source) (string, error) {
 	}
 	tokens := scan(source.Text, 0)
 	f := &formatter{spacing: newSpacing(file, tokens), tokens: tokens, ends: map[int]bool{}, tall: tallBraces(tokens)}
-	for _, t := range joinLines(tokens) {
+	for _, t := range joinLines(slices.Clone(tokens)) {
 		if t.Type == newlineToken {
 			f.ends[startOf(&t)] = true
 		}

@@ -3,6 +3,7 @@ package dsl
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -55,13 +56,16 @@ func (l *tokenList) Next() (token, error) {
 
 // scan splits text, which begins at offset base of its source, into tokens. It keeps comments and line breaks.
 func scan(text string, base int) []token {
-	tokens := make([]token, 0, len(text)/5+1)
+	tokens := make([]token, 0, len(text)/4+1)
 	wordEnd := -1
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if isBlank(r) {
 			at += size
 			continue
+		}
+		if len(tokens) == cap(tokens) {
+			tokens = slices.Grow(tokens, len(text)-at+1) // dense text would otherwise be copied many times
 		}
 		kind, value, size := scanToken(text[at:], r, at == wordEnd)
 		tokens = append(tokens, token{Type: kind, Value: value, Pos: lexer.Position{Offset: base + at, Column: size}})

@@ -1,15 +1,18 @@
 package dsl
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
 // joinLines drops comments, and every line break that doesn't end a statement.
-// It turns a bracket that is never closed into a bad token.
+// It turns a bracket that is never closed into a bad token. It overwrites raw.
 func joinLines(raw []token) []token {
-	tokens := make([]token, 0, len(raw))
+	tokens := raw[:0]
 	for _, t := range raw {
 		repeated := t.Type == newlineToken && (len(tokens) == 0 || tokens[len(tokens)-1].Type == newlineToken)
 		if t.Type != commentToken && !repeated {
@@ -24,7 +27,25 @@ func joinLines(raw []token) []token {
 			joined = append(joined, t)
 		}
 	}
-	return joined
+	return cutLongStatements(joined)
+}
+
+// cutLongStatements ends each in a bad token, before memory is spent on its tree.
+func cutLongStatements(tokens []token) []token {
+	kept, length := tokens[:0], 0
+	for _, t := range tokens {
+		if length++; t.EOF() || isOneOf(&t, "\n", "{", "}") {
+			length = 0
+		}
+		if length == limits.Statement+1 {
+			message := fmt.Sprintf("this statement is too long: the limit is %d words and symbols", limits.Statement)
+			t.Type, t.Value, _ = bad(0, message, "split it into several")
+		}
+		if length <= limits.Statement+1 {
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 // matchBrackets gives, for each ( and [, the position of its partner. No pair reaches past a brace or into
@@ -79,6 +100,13 @@ func continues(last *token, rest []token) bool {
 // opensStatement spots a keyword with a name or text after it, which no expression starts with.
 func opensStatement(tokens []token) bool {
 	first := tokens[0].Value
-	return (slices.Contains(topKeywords, first) || slices.Contains(partKeywords, first) || slices.Contains(lineKeywords, first)) &&
-		(isPlainWord(&tokens[1]) || tokens[1].Type == stringToken)
+	switch {
+	case !slices.Contains(topKeywords, first) && !slices.Contains(partKeywords, first) && !slices.Contains(lineKeywords, first):
+		return false
+	case !isPlainWord(&tokens[1]):
+		return tokens[1].Type == stringToken
+	}
+	// Three words may be a name, a verb and a name, as in "family leads who".
+	return !isPlainWord(&tokens[2]) || isOneOf(&tokens[2], "on", "before", "otherwise") ||
+		isOneOf(&tokens[0], "replace", "remove", "amend", "do", "expect", "return")
 }

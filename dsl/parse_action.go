@@ -20,7 +20,7 @@ func (c *cursor) action() *Action {
 	action.Options = c.options()
 	if c.takeAnyCase("choosing") {
 		if action.Choosing = c.options(); action.Choosing == nil {
-			panic(expected("an answer, such as effort=2,"))
+			panic(expected("an answer like effort=2"))
 		}
 	}
 	action.Span = c.since(start)
@@ -119,7 +119,7 @@ func (c *cursor) actionValue() Expr {
 		right := c.literal()
 		value = &Binary{c.since(start), op.Value, spanOf(op), value, right}
 		if c.atTightOperator("/", "+", "-", "*") {
-			panic(Errorf(spanOf(c.Peek()), "arithmetic in an action must be in brackets"))
+			panic(Errorf(spanOf(c.Peek()), "arithmetic in an action must be in brackets").WithHint("for example: effort=(1 + 2 + 3)"))
 		}
 	}
 	return value

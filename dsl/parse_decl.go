@@ -151,7 +151,8 @@ func (p *parser) enum() Decl {
 func (p *parser) relation() Decl {
 	line := opening(p, relationGrammar, true)
 	if endsValue(strings.ToLower(line.Verb.Text)) {
-		p.report(Errorf(line.Verb.Span, "%q has another job in the language, so it cannot be a relation's verb", line.Verb.Text))
+		p.report(Errorf(line.Verb.Span, "%q has another job in the language, so it cannot be a relation's verb", line.Verb.Text).
+			WithHint("choose another word"))
 	}
 	relation := &Relation{Head: line.Head, Params: [2]Name{line.First, line.Second}, Verb: line.Verb, Mutual: line.Mutual}
 	if p.at("{") {

@@ -120,9 +120,11 @@ func (c *cursor) postfix() Expr {
 			key := c.nested((*cursor).expr)
 			c.need("]")
 			x = &Index{c.since(start), x, key}
-		case c.take("exploding"):
+		case c.at("exploding") && c.ahead(1).Value != "=": // with "=" it is an action's option
+			c.Next()
 			x = &Exploding{c.since(start), x}
-		case c.take("keep"):
+		case c.at("keep") && c.ahead(1).Value != "=":
+			c.Next()
 			lowest := c.take("lowest")
 			if !lowest && !c.take("highest") {
 				panic(expected(`"highest" or "lowest"`))
@@ -263,7 +265,8 @@ func numberOf(span Span, text string) *Number {
 	whole, decimals, _ := strings.Cut(text, ".")
 	digits, err := strconv.ParseInt(whole+decimals, 10, 64)
 	if err != nil || len(decimals) > mostDigits {
-		panic(Errorf(span, "this number is too large or too long: the limit is %d digits", mostDigits))
+		panic(Errorf(span, "this number is too large or too long: the limit is %d digits", mostDigits).
+			WithHint("use a smaller number, or fewer decimals"))
 	}
 	return &Number{span, digits, len(decimals)}
 }

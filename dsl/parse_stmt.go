@@ -1,7 +1,5 @@
 package dsl
 
-import "github.com/clinch-rules/clinch/dsl/limits"
-
 func (p *parser) body() []Stmt { return blockOf(p, p.statement) }
 
 func (p *parser) statement() Stmt {
@@ -65,7 +63,7 @@ func (p *parser) statementKeyword() string {
 	case p.at("let", "for", "start", "end", "say", "emit", "act"), p.inTest && p.at("given", "do"):
 		return word.Value
 	case p.at("given", "do", "expect"):
-		panic(Errorf(spanOf(word), "%s belongs in a test", describe(word)))
+		panic(Errorf(spanOf(word), "%s belongs in a test", describe(word)).WithHint("for example: %s", examples["test"]))
 	case p.at(partKeywords...) && isPlainWord(next), p.atDeclaration():
 		panic(Errorf(spanOf(word), "%s cannot stand among statements", describe(word)).WithHint(`move it out of this block, past the "}"`))
 	}
@@ -79,9 +77,7 @@ func (p *parser) ifStatement() *If {
 	switch {
 	case !p.take("else"):
 	case p.at("if"):
-		if p.blocks++; p.blocks > limits.Nesting {
-			panic(tooDeep(spanOf(p.Peek())))
-		}
+		p.enterBlock()
 		stmt.Else = []Stmt{p.ifStatement()}
 		p.blocks--
 	default:

@@ -13,6 +13,8 @@ const (
 	EncounterValues = 500_000
 	// Nesting is the depth of brackets, of chains of operators, of calls and of files that load files.
 	Nesting = 200
+	// Statement is how many words and symbols one statement may have.
+	Statement = 10_000
 	// Diagnostics is how many errors and warnings one run shows.
 	Diagnostics = 100
 	// Combatants is the size of one fight.
@@ -29,6 +31,9 @@ const (
 	// Explosions is how many times one exploding die is rolled again, in play and in odds alike.
 	Explosions = 10
 
+	// CheckWork is the size of a whole ruleset, in source operations, with each family, modifier, forbid and rule
+	// counted once for every place where it applies.
+	CheckWork = 2_000_000
 	// CompileWork is the size of one declaration, in source operations, with every call written out.
 	CompileWork = 1_000_000
 	// StepWork is how many source operations the loops of one step may perform.

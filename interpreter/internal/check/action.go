@@ -1,0 +1,263 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+func totals(numbers []*dsl.Number) []int64 {
+	var totals []int64
+	for _, n := range numbers {
+		totals = append(totals, n.Digits)
+	}
+	return totals
+}
+
+// word is the name in one of an action's words, if that is all it holds.
+func word(e dsl.Expr) dsl.Name {
+	if ref, bare := e.(*dsl.Ref); bare {
+		return ref.Name
+	}
+	return dsl.Name{Span: e.Where(), Text: excerpt(e.Where())}
+}
+
+func (c *checker) isPass(name dsl.Name) bool {
+	return name.Text == "pass" || c.loose && dsl.Fold(name.Text) == "pass"
+}
+
+func (c *checker) isA(keyword string, name dsl.Name) bool {
+	sym, found := lookup(c, c.symbols, name.Text)
+	return found && sym.head.Keyword == keyword
+}
+
+// action checks a maneuver with its actor, or an effect.
+func (s *site) action(a *dsl.Action) *program.Action {
+	s = s.withoutDice("an action")
+	checked := &program.Action{Span: a.Span, Answers: s.answers(a.Choosing)}
+	first, rest := word(a.Words[0]), a.Words[1:]
+	who := s.combatant(first.Text, first.Span)
+	if l := s.scope.find(first.Text); l != nil && l.variable.Type == combatantType {
+		who = s.readLocal(l, first)
+	}
+	switch {
+	case who != nil && len(rest) > 0 && (s.isPass(word(rest[0])) || s.isA("maneuver", word(rest[0])) || !s.isA("effect", first)):
+		checked.Actor = who
+		s.move(checked, rest, a.Options)
+	case s.isA("effect", first):
+		s.effectAction(checked, a)
+	case who != nil:
+		s.errorf(a.Span, "say what %s does", first.Text).WithHint("add pass, or a maneuver: %s", list(s.declaredNames("maneuver"), "or"))
+	case s.isPass(first) || s.isA("maneuver", first):
+		s.errorf(first.Span, "say who takes this action").WithHint("put the combatant first, as in: %s %s", s.someone(), excerpt(a.Span))
+	case !s.accounted(first.Text, first):
+		d := s.errorf(first.Span, "there is no combatant or effect called %q", first.Text)
+		if !s.suggest(d, first.Text, append(s.declaredNames("effect"), s.ids...)) {
+			d.WithHint("the combatants are: %s", list(s.ids, "and"))
+		}
+	}
+	return checked
+}
+
+func (s *site) effectAction(checked *program.Action, a *dsl.Action) {
+	name := word(a.Words[0])
+	sym := s.global(name, "effect")
+	checked.Effect = sym.function.Function
+	if params := checked.Effect.Params; len(a.Options) > 0 || len(a.Words)-1 != len(params) {
+		s.errorf(a.Span, "effect %s takes %s, in order and without names", name.Text, counted(len(params), "value")).
+			WithHint("write %s", usage(checked.Effect.Name, params))
+		return
+	}
+	s.use(name.Span, sym.head)
+	checked.Args, _ = s.arguments(a.Span, name, checked.Effect.Params, a.Words[1:])
+}
+
+// usage is how an action is written.
+func usage(name string, params []*program.Var) string {
+	for _, p := range params {
+		name += " <" + p.Name + ">"
+	}
+	return name
+}
+
+// move checks a maneuver or a pass, with its targets and options.
+func (s *site) move(checked *program.Action, words []dsl.Expr, options []*dsl.Setting) {
+	name, targets := word(words[0]), words[1:]
+	if s.isPass(name) {
+		if len(targets)+len(options) > 0 {
+			s.errorf(name.Span, "a pass has no targets or options").WithHint(`write just "pass"`)
+		}
+		return
+	}
+	if s.isA("effect", name) {
+		s.errorf(name.Span, "%q is an effect, which nobody takes as an action", name.Text).
+			WithHint("name a maneuver; outside a tactic, an effect comes first, followed by its values")
+		return
+	}
+	sym := s.global(name, "maneuver")
+	if sym == nil || !s.resolve(sym.maneuver.options, name.Span) {
+		return
+	}
+	s.use(name.Span, sym.head)
+	m := sym.maneuver
+	checked.Maneuver, checked.Options = m.Maneuver, make([]*program.Expr, len(m.Options))
+	if len(targets) != len(m.Params) {
+		s.wrongTargets(m, name, targets)
+		return
+	}
+	for _, target := range targets {
+		checked.Args = append(checked.Args, s.typed(target, combatantType))
+	}
+	s.distinct(options)
+	allKnown := s.spend(name.Span, len(m.Options)*(1+len(options))/16)
+	for _, setting := range options {
+		d := s.option(m, setting.Name)
+		if i := slices.IndexFunc(m.Options, func(o *program.Option) bool { return d != nil && o.Name == d.Name.Text }); i >= 0 {
+			checked.Options[i] = s.typed(setting.Value, m.Options[i].Var.Type)
+		} else {
+			allKnown = false
+		}
+	}
+	for i, option := range m.Options {
+		if allKnown && option.Default == nil && checked.Options[i] == nil && option.Var.Type != unknown {
+			s.errorf(name.Span, "%s needs the option %s, which has no default", m.Name, option.Name).
+				WithHint("add %s=…, with %s", option.Name, describe(option.Var.Type))
+		}
+	}
+}
+
+func (s *site) wrongTargets(m *maneuver, name dsl.Name, targets []dsl.Expr) {
+	d := s.errorf(name.Span, "%s takes %s, but is given %d", m.Name, counted(len(m.Params), "target"), len(targets)).
+		WithHint("write %s", usage(m.Name, m.Params))
+	if len(targets) > len(m.Params) && len(m.partNames("option")) > 0 {
+		d.WithHint("write %s, and any option as name=value; the options are %s", usage(m.Name, m.Params), list(m.partNames("option"), "and"))
+	}
+}
+
+// option finds an option's declaration, or reports that there is none.
+func (s *site) option(m *maneuver, name dsl.Name) *dsl.Option {
+	part := m.byName[name.Text]
+	if part == nil && s.loose {
+		part = m.byName[s.respell(name.Text, m.partNames("option"))]
+	}
+	switch d, is := part.(*dsl.Option); {
+	case is:
+		s.mention(name.Span, &d.Head)
+		return d
+	case m.incomplete || s.lost(m, name):
+		s.failed = true
+	default:
+		s.missingPart(&m.decl.Head, "option", name, m.partNames("option"))
+	}
+	return nil
+}
+
+func (s *site) answers(settings []*dsl.Setting) []program.Answer {
+	var answers []program.Answer
+	s.distinct(settings)
+	for _, setting := range settings {
+		choice := s.choiceNamed(setting.Name)
+		if choice == nil {
+			continue
+		}
+		given := s.typed(setting.Value, choice.Type)
+		if given.Op != program.Const {
+			s.errorf(given.Span, `an answer after "choosing" must be written out`).
+				WithHint(`write the value itself; a tactic can work one out with "choose"`)
+		}
+		answers = append(answers, program.Answer{Choice: choice.Function, Value: given.Value})
+	}
+	return answers
+}
+
+func (s *site) choiceNamed(name dsl.Name) *function {
+	sym := s.global(name, "choice")
+	if sym == nil || !s.resolve(sym, name.Span) {
+		return nil
+	}
+	s.mention(name.Span, sym.head)
+	return sym.function
+}
+
+// declared checks "declared(who, maneuver targets options)" and "times_declared".
+func (s *site) declared(e *dsl.Declared) *program.Expr {
+	s.needRounds(e.Span, "asking what is declared", "in turns, have the maneuver set a state that lasts, and read that")
+	s.readFight(e.Span, "", cause{e.Span, "reads what is declared"})
+	name, targets := word(e.Action.Words[0]), e.Action.Words[1:]
+	sym := s.global(name, "maneuver", "family")
+	if sym == nil {
+		return invalid(e.Span)
+	}
+	s.use(name.Span, sym.head)
+	m := sym.maneuver
+	if len(targets) > len(m.Params) {
+		s.wrongTargets(m, name, targets)
+		return invalid(e.Span)
+	}
+	for _, setting := range e.Action.Choosing {
+		s.errorf(setting.Span, "choices are not declared").WithHint(`take "choosing" out`)
+	}
+	pattern := &program.Pattern{Maneuvers: []*program.Maneuver{m.Maneuver}, Targets: len(targets)}
+	matched := []*maneuver{m}
+	if m.family != nil {
+		pattern.Maneuvers = m.family.Members
+		if len(m.members) > 0 {
+			matched = m.members
+		}
+	}
+	s.facts.include(facts{size: len(matched)})
+	values := s.patternOptions(pattern, matched, e.Action.Options)
+	times := func(who []*program.Expr) *program.Expr {
+		return &program.Expr{Op: program.Declared, Type: intType, Span: e.Span, Pattern: pattern, Args: append(who, values...)}
+	}
+	who := append([]dsl.Expr{e.Who}, targets...)
+	if !e.Times {
+		return s.overAnyone(e.Span, who, func(who []*program.Expr) *program.Expr {
+			return operation(e.Span, program.Greater, boolType, times(who), constant(e.Span, intType, 0))
+		})
+	}
+	checked := make([]*program.Expr, len(who))
+	for i, each := range who {
+		checked[i] = s.typed(each, combatantType)
+	}
+	return times(checked)
+}
+
+// patternOptions checks the values that options are matched with. Each option has one type in all the maneuvers.
+func (s *site) patternOptions(pattern *program.Pattern, matched []*maneuver, settings []*dsl.Setting) []*program.Expr {
+	var values []*program.Expr
+	s.distinct(settings)
+	for _, setting := range settings {
+		name, common := setting.Name, unknown
+		for _, m := range matched {
+			d := s.option(m, name)
+			if d == nil || !s.spend(name.Span, 1) {
+				return nil
+			}
+			s.use(name.Span, &d.Head)
+			t := s.optionType(m, d, name.Span)
+			if common != unknown && t != unknown && t != common {
+				s.errorf(name.Span, "option %s is %s in %s, but %s in another maneuver", name.Text, describe(t), m.Name, describe(common)).
+					WithHint("ask about each maneuver on its own")
+			}
+			name.Text, common = d.Name.Text, t
+		}
+		pattern.Options, values = append(pattern.Options, name.Text), append(values, s.typed(setting.Value, common))
+	}
+	return values
+}
+
+// optionType avoids checking the options where it can, since their defaults may be what is asking.
+func (s *site) optionType(m *maneuver, d *dsl.Option, span dsl.Span) program.Type {
+	if d.Type != nil {
+		return s.typeOf(d.Type)
+	}
+	if _, plain := d.Default.(*dsl.Bool); plain {
+		return boolType
+	}
+	if s.resolve(m.options, span) && m.scope != nil && m.scope.locals[d.Name.Text] != nil {
+		return m.scope.locals[d.Name.Text].variable.Type
+	}
+	return unknown
+}

@@ -1,0 +1,105 @@
+// Package check resolves names and types, and turns linked declarations into a typed program.
+//
+// One run reports every mistake. What has a mistake gets the unknown type, which fits anywhere, so that it is reported once.
+package check
+
+import (
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// Checked is a ruleset with the names that its tests and fragments may use.
+// Nothing in it changes, so it is safe for concurrent use.
+type Checked struct {
+	// Program is nil if the ruleset has a mistake, and then only References may be called.
+	Program *program.Program
+
+	linked *link.Ruleset
+	names  *ruleset
+}
+
+// Check checks every declaration. Tests are left to Tests. The Checked is never nil.
+func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
+	c := run(linked, nil)
+	checked := &Checked{linked: linked, names: c.ruleset}
+	if !c.failed {
+		checked.Program = c.program
+	}
+	return checked, c.diagnostics
+}
+
+// Expr checks an expression that cannot roll, about the combatants with these ids.
+// Here and in Action and Tactic, a name that isn't found as it is spelled is matched by dsl.Fold.
+func (k *Checked) Expr(source *dsl.Source, ids []string) (*program.Expr, error) {
+	parsed, problems := dsl.ParseExpr(source)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return fragment(k, ids, "question", parsed.Where(), func(s *site) *program.Expr {
+		return s.withoutDice("a question").expr(parsed, unknown)
+	})
+}
+
+// Action checks an action such as "ada pass", and gives the totals after "rolling", or nil if there are none.
+func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Action, rolling []int64, err error) {
+	parsed, problems := dsl.ParseAction(source)
+	if err := problems.Err(); err != nil {
+		return nil, nil, err
+	}
+	action, err = fragment(k, ids, "action", parsed.Span, func(s *site) *program.Action { return s.action(parsed) })
+	if err != nil {
+		return nil, nil, err
+	}
+	return action, totals(parsed.Rolling), nil
+}
+
+// Tactic checks lines from dsl.ParseTacticLine, which may name the combatants with these ids. The tactic has no name.
+func (k *Checked) Tactic(lines []dsl.Part, ids []string) (*program.Tactic, error) {
+	tactic := &program.Tactic{}
+	if len(lines) > 0 {
+		tactic.Span = lines[0].Where()
+	}
+	return fragment(k, ids, "tactic", tactic.Span, func(s *site) *program.Tactic {
+		s.tactic(tactic, lines)
+		return tactic
+	})
+}
+
+func fragment[T any](k *Checked, ids []string, kind string, span dsl.Span, check func(*site) *T) (*T, error) {
+	c := &checker{ruleset: k.names, loose: true}
+	c.ids, c.combatants = ids, make(map[string]int, len(ids))
+	for position, id := range ids {
+		c.combatants[dsl.Fold(id)] = position
+	}
+	s := c.newSite()
+	result := check(s)
+	c.bounded(&dsl.Head{Span: span, Keyword: "this", Name: dsl.Name{Text: kind}}, *s.facts)
+	if err := c.verdict(span).Err(); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// Tests checks each test on its own, and gives those that have no mistake.
+func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
+	var sound []*program.Test
+	var problems dsl.Diagnostics
+	suggested := 0
+	for _, parsed := range tests {
+		c := &checker{ruleset: k.names, suggested: suggested}
+		if checked := c.checkTest(parsed); !c.failed {
+			sound = append(sound, checked)
+		}
+		problems, suggested = append(problems, c.verdict(parsed.Name.Span)...), c.suggested
+	}
+	return sound, problems
+}
+
+// verdict is the diagnostics, of which there is at least one after any failure.
+func (c *checker) verdict(span dsl.Span) dsl.Diagnostics {
+	if c.failed && len(c.diagnostics) == 0 {
+		c.errorf(span, "this uses something that has a mistake").WithHint("mend the rules first")
+	}
+	return c.diagnostics
+}

@@ -1,0 +1,264 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A ruleset is a program with its names. Only the run that makes it changes it.
+type ruleset struct {
+	program *program.Program
+	symbols map[string]*symbol
+	ordered []*symbol // in file order, without those that the linker made
+	verbs   map[string]*symbol
+	enums   map[string]*enum
+	enumOf  map[*program.Enum]*enum
+	members map[string][]*enum // the enums that have a member of that name
+	play    *dsl.Play          // nil after a mistake
+
+	says  map[*dsl.Say]bool
+	emits map[*dsl.Emit]bool
+
+	removed    map[string]dsl.Span
+	broken     map[string]bool
+	undeclared bool // an earlier stage dropped a declaration, which might have had any verb or member
+}
+
+// run declares every name, attaches modifiers, forbids and rules to what they name, and then checks everything.
+func run(linked *link.Ruleset, survey *survey) *checker {
+	c := &checker{survey: survey, ruleset: &ruleset{
+		program: &program.Program{Title: linked.Title},
+		symbols: make(map[string]*symbol, len(linked.Decls)),
+		verbs:   map[string]*symbol{},
+		enums:   map[string]*enum{},
+		enumOf:  map[*program.Enum]*enum{},
+		members: map[string][]*enum{},
+		says:    map[*dsl.Say]bool{},
+		emits:   map[*dsl.Emit]bool{},
+		removed: linked.Removed,
+		broken:  linked.Broken,
+	}}
+	c.declareTypes(linked)
+	var hidden []*symbol
+	for _, decl := range linked.Decls {
+		if sym := c.declare(decl); sym != nil && linked.Hidden[sym.head.Name.Text] {
+			hidden = append(hidden, sym)
+		} else if sym != nil {
+			c.ordered = append(c.ordered, sym)
+		}
+	}
+	for name := range c.broken {
+		c.undeclared = c.undeclared || c.symbols[name] == nil
+	}
+	c.foldFamilies()
+	onTime := c.attach(linked.Decls)
+
+	for _, sym := range c.ordered { // first, so that Fields keep to file order as far as they can
+		if sym.field != nil {
+			c.resolve(sym, sym.head.Span)
+		}
+	}
+	for _, sym := range append(hidden, c.ordered...) {
+		c.resolve(sym, sym.head.Span)
+	}
+	c.checkPlay(onTime)
+	return c
+}
+
+func declOf(head *dsl.Head) program.Decl {
+	return program.Decl{Name: head.Name.Text, Doc: head.Doc, Span: head.Span}
+}
+
+// declareTypes comes first, because parameters need enums.
+func (c *checker) declareTypes(linked *link.Ruleset) {
+	for _, decl := range linked.Decls {
+		switch d := decl.(type) {
+		case *dsl.Play:
+			c.play = d
+		case *dsl.Enum:
+			heads := make([]*dsl.Head, len(d.Members))
+			for i, member := range d.Members {
+				heads[i] = &member.Head
+			}
+			if _, builtIn := typesByName[d.Name.Text]; builtIn {
+				c.errorf(d.Name.Span, "%q is already a type", d.Name.Text).WithHint("give this enum another name")
+			}
+			if len(heads) == 0 {
+				c.errorf(d.Name.Span, "enum %s has no members", d.Name.Text).WithHint("keep at least one")
+				heads = append(heads, &dsl.Head{Name: dsl.Name{Text: "…"}})
+			}
+			c.enums[d.Name.Text] = c.declareEnum(&d.Head, heads)
+			c.program.Enums = append(c.program.Enums, c.enums[d.Name.Text].Enum)
+		}
+	}
+	c.declarePlay(linked)
+}
+
+// An enum is a program.Enum with its members' places.
+type enum struct {
+	*program.Enum
+	head      *dsl.Head
+	heads     []*dsl.Head
+	positions map[string]int64
+}
+
+func (e *enum) valueType() program.Type { return program.Type{Kind: program.Member, Enum: e.Enum} }
+
+func (c *checker) declareEnum(head *dsl.Head, members []*dsl.Head) *enum {
+	e := &enum{Enum: &program.Enum{Decl: declOf(head)}, head: head, positions: make(map[string]int64, len(members))}
+	taken := spellings{}
+	for _, member := range members {
+		if name := member.Name.Text; c.claim(taken, member) {
+			e.Members, e.heads = append(e.Members, name), append(e.heads, member)
+			e.positions[name] = int64(len(e.Members))
+			c.members[name] = append(c.members[name], e)
+		}
+	}
+	c.enumOf[e.Enum] = e
+	return e
+}
+
+// Spellings are names that must differ by more than letter case, because encounters and actions ignore it.
+type spellings map[string]*dsl.Head
+
+func (c *checker) claim(taken spellings, head *dsl.Head) bool {
+	folded := dsl.Fold(head.Name.Text)
+	if first := taken[folded]; first != nil {
+		c.clash(head.Name, first)
+		return false
+	}
+	taken[folded] = head
+	return true
+}
+
+// declare makes a declaration's name known, with as much as can be known without looking at any other.
+func (c *checker) declare(decl dsl.Decl) *symbol {
+	sym := &symbol{head: decl.Header()}
+	switch d := decl.(type) {
+	case *dsl.Enum, *dsl.Play:
+		return nil
+	case *dsl.Field:
+		c.declareStat(sym, d)
+	case *dsl.Relation:
+		c.declareRelation(sym, d)
+	case *dsl.Threshold:
+		c.declareFunction(sym, program.Threshold, nil, func(s *site, f *function) { s.threshold(f, d) })
+	case *dsl.Define:
+		c.declareFunction(sym, program.Define, d.Params, func(s *site, f *function) { s.calculation(f, d) })
+	case *dsl.Table:
+		c.declareFunction(sym, program.Table, []*dsl.Param{d.Param}, func(s *site, f *function) { s.table(f, d) })
+	case *dsl.Score:
+		c.declareFunction(sym, program.Score, d.Params, func(s *site, f *function) { s.score(f, d) })
+	case *dsl.Choice:
+		c.declareFunction(sym, program.Choice, d.Params, func(s *site, f *function) { s.choice(f, d) })
+	case *dsl.Defeat:
+		c.declareFunction(sym, program.Defeat, d.Params, func(s *site, f *function) { s.predicate(f, d.When, 1, 1, "one combatant") })
+	case *dsl.Invariant:
+		c.declareFunction(sym, program.Invariant, d.Params, func(s *site, f *function) { s.predicate(f, d.Cond, 0, 2, "at most two combatants") })
+	case *dsl.Effect:
+		c.declareFunction(sym, program.Effect, d.Params, func(s *site, f *function) { s.effect(f, d) })
+	case *dsl.Maneuver:
+		c.declareManeuver(sym, d)
+	case *dsl.Stacking:
+		c.declareStacking(sym, d)
+	case *dsl.Event:
+		params, vars := c.parameters(d.Params)
+		c.newSite().nested(params...)
+		sym.event = &program.Event{Decl: declOf(sym.head), Params: vars}
+		c.program.Events = append(c.program.Events, sym.event)
+	case *dsl.Tactic:
+		sym.tactic = &program.Tactic{Decl: declOf(sym.head)}
+		sym.build = func(s *site) { s.tactic(sym.tactic, d.Lines) }
+		c.program.Tactics = append(c.program.Tactics, sym.tactic)
+	}
+	c.symbols[sym.head.Name.Text] = sym
+	return sym
+}
+
+// The keys of a combatant in an encounter or a test that aren't stats.
+var sheetKeys = []string{"side", "name", "tactic", "sheet"}
+
+func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
+	if slices.Contains(sheetKeys, dsl.Fold(d.Name.Text)) {
+		c.errorf(d.Name.Span, "%s cannot be called %q, which encounters use for something else", article(d.Keyword), d.Name.Text).
+			WithHint("give it another name; %s are taken", list(sheetKeys, "and"))
+	}
+	who := builtIn("who", combatantType)
+	sym.field = &program.Field{Decl: declOf(sym.head), Type: unknown, Stat: d.Keyword == "stat", Owners: []*program.Var{who.variable}}
+	sym.build = func(s *site) {
+		s = s.nested(who)
+		s.owner = who
+		s.field(sym.field, d)
+		c.program.Fields = append(c.program.Fields, sym.field)
+	}
+}
+
+func (s *site) field(f *program.Field, d *dsl.Field) {
+	if d.Default == nil && (d.Type == nil || !f.Stat) {
+		s.errorf(d.Name.Span, "%s needs a value to start from", title(&d.Head)).
+			WithHint(`add one, as in "= 0" or "= false"; only a stat with a type, such as ": int", may go without`)
+		if d.Type == nil {
+			return
+		}
+	}
+	f.Type, f.Range, f.Default = s.fixed("the default or range of "+article(d.Keyword)).ranged(d.Type, d.Default)
+	if f.Type == combatantType {
+		s.errorf(d.Name.Span, "%s cannot hold a combatant", title(&d.Head)).WithHint("join two combatants with a relation")
+		f.Type = unknown
+	}
+	switch by := s.enums[d.By.Text]; {
+	case d.By.Text == "":
+		return
+	case f.Relation != nil:
+		s.errorf(d.By.Span, "a relation's field has only one value").WithHint("declare a field for each member")
+	case by != nil:
+		s.use(d.By.Span, by.head)
+		f.By = by.Enum
+		return
+	case !s.accounted(d.By.Text, d.By):
+		s.offer(s.errorf(d.By.Span, "there is no enum called %q", d.By.Text), d.By.Text, sortedKeys(s.enums))
+	}
+	f.Type = unknown
+}
+
+// A relation is a program.Relation with its fields by name.
+type relation struct {
+	*program.Relation
+	fields map[string]*symbol
+}
+
+func (c *checker) declareRelation(sym *symbol, d *dsl.Relation) {
+	pair := [2]*local{newLocal("parameter", d.Params[0], combatantType), newLocal("parameter", d.Params[1], combatantType)}
+	r := &relation{fields: map[string]*symbol{}, Relation: &program.Relation{
+		Decl: declOf(sym.head), Params: [2]*program.Var{pair[0].variable, pair[1].variable}, Verb: d.Verb.Text, Mutual: d.Mutual,
+	}}
+	sym.relation, c.program.Relations = r, append(c.program.Relations, r.Relation)
+	if first := c.verbs[r.Verb]; first != nil {
+		c.errorf(d.Verb.Span, "%s has the verb %q already", title(first.head), r.Verb).
+			WithHint("give this relation another verb").WithNote(first.head.Name.Span, "the other relation")
+	} else if r.Verb != "" {
+		c.verbs[r.Verb] = sym
+	}
+	taken := spellings{}
+	for _, written := range d.Fields {
+		if !c.claim(taken, &written.Head) {
+			continue
+		}
+		f := &program.Field{Decl: declOf(&written.Head), Type: unknown, Relation: r.Relation, Owners: r.Params[:]}
+		r.Fields = append(r.Fields, f)
+		r.fields[f.Name] = &symbol{head: &written.Head, field: f, build: func(s *site) { s.nested(pair[:]...).field(f, written) }}
+	}
+	sym.build = func(s *site) {
+		for _, f := range r.Fields {
+			c.resolve(r.fields[f.Name], f.Span)
+		}
+		s = s.nested(pair[:]...).withoutDice(`a "while" condition`)
+		s.bond = &bond{r, pair}
+		for _, while := range d.While {
+			r.While = append(r.While, s.condition(while.Cond))
+		}
+	}
+}

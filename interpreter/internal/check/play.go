@@ -1,0 +1,103 @@
+package check
+
+import (
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+func (c *checker) declarePlay(linked *link.Ruleset) {
+	d, play := c.play, &c.program.Play
+	if d == nil {
+		var start dsl.Span
+		if len(linked.Sources) > 0 {
+			start = linked.Sources[0].Span(0, 0)
+		}
+		if c.failed = true; !c.broken["play"] {
+			c.diagnose(dsl.Errorf(start, "these rules don't say how time passes").
+				WithHint(`add "play in turns" or "play in rounds", or build on other rules with: extends "their name"`))
+		}
+		return
+	}
+	play.Rounds, play.Span = d.Rounds, d.Span
+	if !d.Rounds {
+		return
+	}
+	names := d.Phases
+	if len(names) == 0 {
+		names = []dsl.Name{{Span: d.Name.Span, Text: "main"}}
+	}
+	heads := make([]*dsl.Head, len(names))
+	for i, name := range names {
+		heads[i] = &dsl.Head{Span: name.Span, Keyword: "phase", Name: name}
+		if _, taken := timeEvents(play)[name.Text]; taken {
+			c.errorf(name.Span, "%q is already an event", name.Text).WithHint("give this phase another name")
+		}
+	}
+	phases := c.declareEnum(&dsl.Head{Span: d.Span, Keyword: "enum", Name: dsl.Name{Span: d.Name.Span, Text: "Phase"}}, heads)
+	if c.enums[phases.Name] == nil {
+		c.enums[phases.Name] = phases
+	}
+	play.Phases, play.OnPhase = phases.Enum, make([][]*program.Trigger, len(phases.Members))
+}
+
+// timeEvents are the events that run a rule for each combatant, with the lists that hold their rules.
+func timeEvents(play *program.Play) map[string]*[]*program.Trigger {
+	events := map[string]*[]*program.Trigger{
+		"turn_start": &play.TurnStart, "turn_end": &play.TurnEnd,
+		"round_start": &play.RoundStart, "round_end": &play.RoundEnd, "change": &play.Change,
+	}
+	for i := range play.OnPhase {
+		events[play.Phases.Members[i]] = &play.OnPhase[i]
+	}
+	return events
+}
+
+// A timedRule is a rule on one of the timeEvents.
+type timedRule struct {
+	rule     *rule
+	event    string
+	triggers *[]*program.Trigger
+}
+
+func (c *checker) checkPlay(rules []timedRule) {
+	byEvent := map[string]*facts{} // an event's rules are compiled together
+	for _, r := range rules {
+		who := builtIn("who", combatantType)
+		s := c.newSite().nested(who)
+		if byEvent[r.event] == nil {
+			byEvent[r.event] = s.facts
+		}
+		s.facts = byEvent[r.event]
+		trigger := s.trigger(r.rule, "the event "+r.event)
+		trigger.Who, *r.triggers = who.variable, append(*r.triggers, trigger)
+		c.bounded(&r.rule.decl.Head, *s.facts)
+	}
+	if c.play == nil {
+		return
+	}
+	play, who := &c.program.Play, builtIn("who", combatantType)
+	s := c.newSite().nested(who).withoutDice("the order of play or the number of actions")
+	play.Who = who.variable
+	for _, key := range c.play.Order {
+		play.Order = append(play.Order, s.number(key))
+	}
+	if play.Actions = s.optional(c.play.Actions, intType); play.Rounds && play.Actions == nil {
+		play.Actions = constant(play.Span, intType, 1)
+	}
+	c.bounded(&c.play.Head, *s.facts)
+}
+
+func (c *checker) needTurns(span dsl.Span, what, hint string) {
+	if c.play != nil && c.play.Rounds {
+		c.errorf(span, "%s only works in turns, and these rules are played in rounds", what).WithHint("%s", hint)
+	}
+}
+
+// needRounds reports whether the rules are known to be played in rounds.
+func (c *checker) needRounds(span dsl.Span, what, hint string) bool {
+	if c.play != nil && !c.play.Rounds {
+		c.errorf(span, "%s only works in rounds, and these rules are played in turns", what).WithHint("%s", hint)
+	}
+	return c.program.Play.Rounds
+}

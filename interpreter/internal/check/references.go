@@ -1,0 +1,76 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A Reference is one use of a name.
+type Reference struct {
+	Span dsl.Span
+	// To is the declaration, whose Keyword is its kind. Besides the words that open declarations and parts, that may be
+	// "field", "member", "phase", "parameter" or a loop's "combatant".
+	To *dsl.Head
+}
+
+// References are the uses of declared names in the rules and their own tests, by file name and then by place.
+// A name in a family, a modifier, a forbid or a rule has one for each declaration that it reaches.
+// It works on a ruleset with mistakes too. Each call checks the rules again.
+func (k *Checked) References() []Reference {
+	_, found := k.surveyed()
+	slices.SortStableFunc(found.references, func(a, b Reference) int {
+		return cmp.Or(cmp.Compare(a.Span.Source.Name, b.Span.Source.Name), cmp.Compare(a.Span.Start, b.Span.Start))
+	})
+	return found.references
+}
+
+// A survey is what a run notes for References and Warnings, which an ordinary load has no need of.
+type survey struct {
+	references []Reference
+	referred   map[[2]dsl.Span]bool
+	used       map[dsl.Span]bool // the names of the declarations whose values are read, or which are called
+	set        map[any]bool      // the fields that are assigned, and the relations that are started
+	conditions []*program.Expr
+}
+
+func (k *Checked) surveyed() (*checker, *survey) {
+	found := &survey{referred: map[[2]dsl.Span]bool{}, used: map[dsl.Span]bool{}, set: map[any]bool{}}
+	c := run(k.linked, found)
+	conditions := found.conditions
+	for _, test := range k.linked.Tests {
+		(&checker{ruleset: c.ruleset, survey: found, abandoned: c.abandoned, suggested: c.suggested}).checkTest(test)
+	}
+	found.conditions = conditions
+	return c, found
+}
+
+// mention notes a name that refers to a declaration without needing its value, as a modifier's score does.
+func (c *checker) mention(span dsl.Span, to *dsl.Head) {
+	if c.survey == nil || span.Source == nil || to.Name.Source == nil {
+		return
+	}
+	if pair := [2]dsl.Span{span, to.Name.Span}; !c.survey.referred[pair] {
+		c.survey.referred[pair] = true
+		c.survey.references = append(c.survey.references, Reference{span, to})
+	}
+}
+
+// use notes a name that reads or calls a declaration. A threshold that only tests read changes no fight.
+func (c *checker) use(span dsl.Span, of *dsl.Head) {
+	if c.survey == nil {
+		return
+	}
+	c.mention(span, of)
+	if c.test == nil || of.Keyword != "threshold" {
+		c.survey.used[of.Name.Span] = true
+	}
+}
+
+func (c *checker) noteSet(fieldOrRelation any) {
+	if c.survey != nil && c.test == nil {
+		c.survey.set[fieldOrRelation] = true
+	}
+}

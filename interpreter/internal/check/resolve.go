@@ -1,0 +1,164 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A symbol is a declaration. It is checked when it is first needed, which is what makes the order of declarations free.
+type symbol struct {
+	head     *dsl.Head
+	build    func(*site) // nil when nothing is left to check
+	building bool
+	facts    facts
+
+	// One of these is set, or none for a declaration that has no value.
+	function *function
+	field    *program.Field
+	relation *relation
+	maneuver *maneuver
+	event    *program.Event
+	tactic   *program.Tactic
+	stacking *dsl.Stacking
+}
+
+// A checker is one run over a ruleset, a test or a fragment.
+type checker struct {
+	*ruleset
+	diagnostics dsl.Diagnostics
+	reported    map[dsl.Span]bool
+	failed      bool // even if only by a use of something whose mistake an earlier stage reported
+	abandoned   bool // a limit was passed, and nothing more is checked
+
+	chain     []*dsl.Head // what is being checked, each for the sake of the one before
+	nesting   int         // of expressions and statements, all along the chain
+	work      int
+	suggested int // candidates compared for suggestions
+
+	combatants map[string]int // by folded id
+	ids        []string
+	loose      bool    // names match whatever their case
+	test       *test   // set while a test is checked
+	survey     *survey // set when references or warnings are wanted
+}
+
+// errorf reports a mistake, unless that very text has one already: a family's part or a modifier is checked many times.
+func (c *checker) errorf(span dsl.Span, format string, args ...any) *dsl.Diagnostic {
+	d := dsl.Errorf(span, format, args...)
+	if c.reported == nil {
+		c.reported = map[dsl.Span]bool{}
+	}
+	if !c.reported[span] {
+		c.reported[span] = true
+		c.diagnose(d)
+	}
+	return d
+}
+
+func (c *checker) diagnose(d *dsl.Diagnostic) {
+	c.failed = true
+	if !c.abandoned {
+		c.diagnostics = append(c.diagnostics, d)
+		c.abandoned = len(c.diagnostics) > limits.Diagnostics
+	}
+}
+
+// abandon reports a limit, past which nothing more is checked.
+func (c *checker) abandon(d *dsl.Diagnostic) {
+	c.diagnose(d)
+	c.abandoned = true
+}
+
+// spend counts work, and reports whether checking may go on.
+func (c *checker) spend(span dsl.Span, work int) bool {
+	if c.work += work; c.work > limits.CheckWork && !c.abandoned {
+		c.abandon(dsl.Errorf(span, "these rules are too large: the limit is %d operations", limits.CheckWork).
+			WithHint("a family, modifier, forbid or rule counts once for each place where it applies: move long calculations into defines"))
+	}
+	return !c.abandoned
+}
+
+// descend enters an expression or a statement. If it returns true, the caller lowers nesting when it is done.
+func (s *site) descend(span dsl.Span) bool {
+	if s.nesting > 2*limits.Nesting*limits.Nesting {
+		s.tooDeep(span)
+	}
+	if !s.spend(span, 1) {
+		return false
+	}
+	s.facts.size++
+	s.nesting++
+	return true
+}
+
+func (c *checker) tooDeep(span dsl.Span) {
+	c.abandon(dsl.Errorf(span, "the nesting here is too deep: the limit is %d declarations that each use the next", limits.Nesting).
+		WithHint("shorten the chain"))
+}
+
+// resolve checks a declaration that the text at span needs. It reports false if the declaration needs that text in turn.
+func (c *checker) resolve(sym *symbol, span dsl.Span) bool {
+	switch {
+	case sym.build == nil:
+		return true
+	case sym.building:
+		c.cycle(sym.head, span)
+		return false
+	case len(c.chain) > 3*limits.Nesting: // a link may be a score, its modifier and a stat
+		c.tooDeep(c.chain[0].Name.Span)
+		return false
+	}
+	sym.building = true
+	s := c.newSite()
+	c.within(sym.head, func() { sym.build(s) })
+	sym.build, sym.facts = nil, c.bounded(sym.head, *s.facts)
+	return true
+}
+
+func (c *checker) within(head *dsl.Head, check func()) {
+	c.chain = append(c.chain, head)
+	check()
+	c.chain = c.chain[:len(c.chain)-1]
+}
+
+// bounded refuses a declaration that is too large to compile.
+func (c *checker) bounded(head *dsl.Head, f facts) facts {
+	at := head.Name.Span
+	if at.Source == nil {
+		at = head.Span
+	}
+	if f.depth > limits.Nesting {
+		c.tooDeep(at)
+	}
+	if f.size > limits.CompileWork {
+		c.abandon(dsl.Errorf(at, "%s is too large with all its calls written out: the limit is %d operations", title(head), limits.CompileWork).
+			WithHint("where the same call is made twice, make it once and name the result with let"))
+	}
+	return f
+}
+
+func (c *checker) cycle(head *dsl.Head, span dsl.Span) {
+	links := c.chain[slices.Index(c.chain, head):]
+	names := make([]string, 0, len(links)+1)
+	for _, link := range links {
+		names = append(names, title(link))
+	}
+	hint := "nothing may lead back to itself, so that every step ends: take one of these uses out"
+	switch {
+	case slices.ContainsFunc(links, func(h *dsl.Head) bool { return h.Keyword == "rule" }):
+		hint = "a rule cannot set off its own event: change the state directly, or use another effect"
+	case head.Keyword == "maneuver":
+		hint = "write the option's type, so that it is known without its default"
+	case len(links) == 1:
+		hint = `to build on what a "replace" replaces, write "previous"; otherwise take this use out`
+	}
+	d := c.errorf(span, "%s leads back to itself: %s", title(head), strings.Join(append(names, names[0]), " -> ")).WithHint("%s", hint)
+	const mostNotes = 10
+	for _, link := range links[:min(len(links)-1, mostNotes)] {
+		d.WithNote(link.Name.Span, "%s is part of the cycle", title(link))
+	}
+}

@@ -39,6 +39,9 @@ const (
 	// StepWork is how many source operations the loops of one step may perform.
 	StepWork = 100_000_000
 
+	// Events is how many events the account of one step may have. Past it the step goes on, untold.
+	Events = 200_000
+
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
 	OddsWork = 30_000_000
 	// OddsBytes is the memory that exact odds may use.

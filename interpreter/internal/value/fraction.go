@@ -2,9 +2,8 @@
 package value
 
 import (
+	"cmp"
 	"math/big"
-	"strconv"
-	"strings"
 )
 
 // A Fraction is in lowest terms, so equal fractions are equal integers. The zero value is 0.
@@ -60,14 +59,7 @@ func (f Fraction) Float() float64 { return float64(f.Num()) / float64(f.Den()) }
 
 // Compare is negative, zero or positive as f is less than, equal to or greater than g.
 func (f Fraction) Compare(g Fraction) int {
-	left, right := f.Num()*g.Den(), g.Num()*f.Den()
-	switch {
-	case left < right:
-		return -1
-	case left > right:
-		return 1
-	}
-	return 0
+	return cmp.Compare(f.Num()*g.Den(), g.Num()*f.Den())
 }
 
 // Add is f + g, and reports whether it fits.
@@ -86,5 +78,5 @@ func (f Fraction) String() string {
 	if digits, exact := r.FloatPrec(); exact {
 		return r.FloatString(digits)
 	}
-	return strings.Join([]string{strconv.FormatInt(f.Num(), 10), strconv.FormatInt(f.Den(), 10)}, "/")
+	return r.String()
 }

@@ -1,0 +1,100 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Line is one line of an account. Its Text holds users' text as they wrote it, so escape it for its medium.
+type Line struct {
+	Depth int    `json:"depth"`
+	Kind  Kind   `json:"kind"`
+	Text  string `json:"text"`
+	Place string `json:"place,omitempty"`
+}
+
+// Account tells events as a GM would, in one short block for each action.
+// With why, it takes every score apart, adds the modifiers that didn't apply, and gives each rule's place.
+func Account(events []*Event, why bool) []Line {
+	t := teller{why: why}
+	t.tell(events, 0)
+	return t.lines
+}
+
+// String gives the account as indented plain text.
+func String(events []*Event, why bool) string {
+	var text strings.Builder
+	for _, line := range Account(events, why) {
+		text.WriteString(strings.Repeat("  ", line.Depth) + line.Text)
+		if line.Place != "" {
+			text.WriteString("  (" + line.Place + ")")
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// lineWidth is how long a line may grow by taking in the small things that follow it.
+const lineWidth = 76
+
+type teller struct {
+	why   bool
+	lines []Line
+	block int // where the current block's lines begin
+}
+
+func (t *teller) tell(events []*Event, depth int) {
+	for _, event := range events {
+		if depth == 0 {
+			t.block = len(t.lines)
+		}
+		switch {
+		case t.why:
+			t.lines = append(t.lines, Line{depth, event.Kind, event.Text, event.Place})
+			t.tell(event.Parts, depth+1)
+		case event.Kind == Modifier, event.Skipped:
+		case event.Kind == Score:
+			t.once(Line{Depth: depth, Kind: Score, Text: event.Text})
+			t.tell(rolls(event), depth)
+		case event.Kind == Effect && depth > 0:
+			t.tell(event.Parts, depth)
+		case event.Kind == Let && t.joins(event, depth, Roll, Let):
+		case event.Kind == Change && t.joins(event, depth, Change):
+		default:
+			t.lines = append(t.lines, Line{Depth: depth, Kind: event.Kind, Text: event.Text})
+			t.tell(event.Parts, depth+1)
+		}
+	}
+}
+
+// once adds a line unless this block has said it already.
+func (t *teller) once(line Line) {
+	if !slices.ContainsFunc(t.lines[t.block:], func(l Line) bool { return l.Text == line.Text }) {
+		t.lines = append(t.lines, line)
+	}
+}
+
+// joins puts an event at the end of the last line, if that is of one of the kinds and has room.
+func (t *teller) joins(event *Event, depth int, kinds ...Kind) bool {
+	if len(t.lines) == 0 {
+		return false
+	}
+	last := &t.lines[len(t.lines)-1]
+	if last.Depth != depth || !slices.Contains(kinds, last.Kind) || len(last.Text)+len(event.Text)+2*depth > lineWidth {
+		return false
+	}
+	last.Text += "; " + event.Text
+	return true
+}
+
+// rolls lists the rolls and choices that went into a score.
+func rolls(score *Event) []*Event {
+	var found []*Event
+	for _, part := range score.Parts {
+		if part.Kind == Roll || part.Kind == Choice {
+			found = append(found, part)
+		}
+		found = append(found, rolls(part)...)
+	}
+	return found
+}

@@ -1,0 +1,195 @@
+package enumerate
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// The sizes of things, for keeping to a Budget.
+const (
+	outcomeBytes = 64
+	pathBytes    = 128
+	writeBytes   = 64
+	memoBytes    = 64
+)
+
+// A frame is one procedure being explored. Frames are used again, so that a small step allocates nothing.
+type frame struct {
+	proc      *vm.Proc
+	sink      func(p float64)
+	base      int // the length of the journal on entry
+	registers []int64
+	waves     []*wave // by position in the code, last first
+	spare     []*wave
+	tallies   []Edge
+	changed   []vm.Entry
+}
+
+// A wave is the paths that wait at one stop. Taking the earliest stop first lets most paths meet.
+type wave struct {
+	pc      int
+	live    []int32
+	paths   []path
+	byHash  map[uint64]int32 // only for a large wave
+	values  []int64          // holds the paths' registers and writes
+	pending []vm.Write
+}
+
+type path struct {
+	outcome
+	registers []int64
+	hash      uint64
+}
+
+func (e *enumerator) enter(stage vm.Stage, sink func(float64)) *frame {
+	if e.depth == len(e.frames) {
+		e.frames = append(e.frames, &frame{})
+	}
+	f := e.frames[e.depth]
+	e.depth++
+	for _, w := range f.waves {
+		f.recycle(w)
+	}
+	size := stage.Proc.Registers()
+	f.proc, f.sink, f.base = stage.Proc, sink, len(e.m.Journal)
+	f.registers, f.waves, f.tallies = slices.Grow(f.registers[:0], size)[:size], f.waves[:0], f.tallies[:0]
+	copy(f.registers, stage.Args)
+	return f
+}
+
+func (f *frame) nextWave() *wave {
+	last := len(f.waves) - 1
+	if last < 0 || f.waves[last].pc == finished {
+		return nil
+	}
+	w := f.waves[last]
+	f.waves = f.waves[:last]
+	return w
+}
+
+func (f *frame) recycle(w *wave) {
+	w.paths, w.byHash, w.values, w.pending = w.paths[:0], nil, w.values[:0], w.pending[:0]
+	f.spare = append(f.spare, w)
+}
+
+func (f *frame) waveAt(pc int) *wave {
+	i := len(f.waves)
+	for ; i > 0 && f.waves[i-1].pc <= pc; i-- {
+		if f.waves[i-1].pc == pc {
+			return f.waves[i-1]
+		}
+	}
+	var w *wave
+	if last := len(f.spare) - 1; last >= 0 {
+		w, f.spare = f.spare[last], f.spare[:last]
+	} else {
+		w = &wave{}
+	}
+	w.pc, w.live = pc, f.proc.Live(pc)
+	f.waves = slices.Insert(f.waves, i, w)
+	return w
+}
+
+func (f *frame) bytes() (bytes int64) {
+	for _, w := range slices.Concat(f.waves, f.spare) {
+		// Growing a list leaves the old one in use by earlier paths, hence twice the size.
+		bytes += int64(cap(w.paths)*pathBytes + 2*(cap(w.values)*8+cap(w.pending)*writeBytes))
+	}
+	return bytes
+}
+
+func (f *frame) tally(count Edge) {
+	for i := range f.tallies {
+		if f.tallies[i].To == count.To {
+			f.tallies[i].P += count.P
+			return
+		}
+	}
+	f.tallies = append(f.tallies, count)
+}
+
+func (w *wave) restore(from *path, registers []int64) {
+	for i, register := range w.live {
+		registers[register] = from.registers[i]
+	}
+}
+
+// capture makes the machine's present state a path that waits at pc, or adds p to an equal one.
+func (f *frame) capture(m *vm.Machine, pc int, p float64, result int64) {
+	w := f.waveAt(pc)
+	start := len(w.values)
+	for _, register := range w.live {
+		w.values = append(w.values, f.registers[register])
+	}
+	w.values = f.appendWrites(w.values, m)
+	m.Tidy()
+
+	hash := uint64(result)
+	for _, v := range w.values[start:] {
+		hash = mix(hash+1) ^ uint64(v)
+	}
+	for i := range m.Pending {
+		hash = mix(hash+1) ^ m.Pending[i].Hash()
+	}
+	split := start + len(w.live)
+	candidate := path{outcome{p, result, w.values[split:], m.Pending}, w.values[start:split], hash}
+	if same := w.find(&candidate); same != nil {
+		same.p, w.values = same.p+p, w.values[:start]
+		return
+	}
+	w.pending = append(w.pending, m.Pending...)
+	candidate.pending = w.pending[len(w.pending)-len(m.Pending):]
+	if w.byHash != nil {
+		w.byHash[hash] = int32(len(w.paths))
+	}
+	w.paths = append(w.paths, candidate)
+}
+
+// appendWrites lists, in order, each cell that differs from what it was on entry, and its value.
+func (f *frame) appendWrites(list []int64, m *vm.Machine) []int64 {
+	f.changed = append(f.changed[:0], m.Journal[f.base:]...)
+	slices.SortStableFunc(f.changed, func(x, y vm.Entry) int { return x.Address - y.Address })
+	cells := m.Cells()
+	for i, entry := range f.changed {
+		if (i == 0 || f.changed[i-1].Address != entry.Address) && cells[entry.Address] != entry.Old {
+			list = append(list, int64(entry.Address), cells[entry.Address])
+		}
+	}
+	return list
+}
+
+// find gives the path that equals p. If two differ but hash alike it may miss one, which only costs time.
+func (w *wave) find(p *path) *path {
+	const few = 24
+	if w.byHash == nil && len(w.paths) > few {
+		w.byHash = map[uint64]int32{}
+		for i := range w.paths {
+			w.byHash[w.paths[i].hash] = int32(i)
+		}
+	}
+	candidates := w.paths
+	if w.byHash != nil {
+		i, ok := w.byHash[p.hash]
+		if !ok {
+			return nil
+		}
+		candidates = w.paths[i : i+1]
+	}
+	for i := range candidates {
+		q := &candidates[i]
+		if q.hash == p.hash && q.result == p.result && slices.Equal(q.registers, p.registers) &&
+			slices.Equal(q.writes, p.writes) && slices.Equal(q.pending, p.pending) {
+			return q
+		}
+	}
+	return nil
+}
+
+// mix scrambles x, and leaves 0 as it is.
+func mix(x uint64) uint64 {
+	x *= 0x9e3779b97f4a7c15
+	x ^= x >> 32
+	x *= 0xd6e8feb86659fd93
+	return x ^ x>>32
+}

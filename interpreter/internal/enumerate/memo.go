@@ -1,0 +1,98 @@
+package enumerate
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A memo is a node in a tree of decisions that leads to what a call can do. The first levels are the call's
+// arguments. Each later one is the next cell that the call would read, given what it has read so far.
+type memo struct {
+	address int32
+	value   int64
+	next    *memo // for value; most nodes have only the one
+	others  map[int64]*memo
+	effects *effects
+}
+
+func (n *memo) child(value int64) *memo {
+	if n.value == value {
+		return n.next
+	}
+	return n.others[value]
+}
+
+func (e *enumerator) grow(n *memo, value int64) *memo {
+	child := n.child(value)
+	if child != nil {
+		return child
+	}
+	child = &memo{}
+	e.memoBytes += memoBytes
+	switch {
+	case n.next == nil:
+		n.value, n.next = value, child
+	case n.others == nil:
+		n.others = map[int64]*memo{value: child}
+		e.memoBytes += 3 * memoBytes
+	default:
+		n.others[value] = child
+	}
+	return child
+}
+
+func (e *enumerator) effectsOfCall(call vm.Stage) *effects {
+	root := e.memos[call.Proc]
+	if root == nil {
+		root = &memo{}
+		e.memos[call.Proc] = root
+	}
+	for _, arg := range call.Args {
+		root = e.grow(root, arg)
+	}
+	// Reading through the machine makes these cells part of what the caller depends on too.
+	n := root
+	for n != nil && n.next != nil {
+		n = n.child(e.m.Read(int(n.address)))
+	}
+	if n != nil && n.effects != nil {
+		return n.effects
+	}
+	found, reads := e.discover(call)
+	n = root
+	for _, address := range reads {
+		n.address = address
+		n = e.grow(n, e.m.Read(int(address)))
+	}
+	n.effects = found
+	return found
+}
+
+// discover explores a call, and gives what it can do and the cells that it read, in order.
+func (e *enumerator) discover(call vm.Stage) (*effects, []int32) {
+	t := e.tracker
+	outer, start := t.Epoch, len(t.Reads)
+	e.epochs++
+	epoch := e.epochs
+	t.Epoch = epoch
+	f := e.explore(call, nil)
+
+	var reads []int32
+	for _, address := range t.Reads[start:] {
+		if e.listed[address] != epoch {
+			e.listed[address], reads = epoch, append(reads, address)
+		}
+	}
+	t.Epoch, t.Reads = outer, t.Reads[:start]
+
+	w := f.waves[0]
+	found := &effects{outcomes: make([]outcome, len(w.paths)), tallies: slices.Clone(f.tallies)}
+	values, pending := make([]int64, 0, len(w.values)), make([]vm.Write, 0, len(w.pending))
+	for i, p := range w.paths {
+		values, pending = append(values, p.writes...), append(pending, p.pending...)
+		found.outcomes[i] = outcome{p.p, p.result, values[len(values)-len(p.writes):], pending[len(pending)-len(p.pending):]}
+	}
+	e.memoBytes += int64(len(w.paths)*outcomeBytes + len(values)*8 + len(pending)*writeBytes)
+	return found, reads
+}

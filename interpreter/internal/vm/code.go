@@ -1,0 +1,199 @@
+package vm
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// Use is what code is compiled for. It changes the bookkeeping, and never a result.
+type Use uint8
+
+// The uses.
+const (
+	Playing     Use = iota // changes can be undone, and somebody may supply the dice
+	Sampling               // as fast as possible, with generated dice and no undoing
+	Enumerating            // it stops at each roll, and reports the cells that it reads
+)
+
+// A Mode says how to compile.
+type Mode struct {
+	Use         Use
+	Explain     bool // record events
+	Answers     bool // choices may be answered with an action or by a Dealer
+	EveryChoice bool // a choice is a die with a side for each allowed answer
+	Tally       bool // report each outcome in Machine.Tallies
+	Cover       bool // report the parts that take effect in Machine.Covered
+}
+
+// Code is Rules compiled in one Mode. It is safe for concurrent use.
+type Code struct {
+	rules  *Rules
+	mode   Mode
+	cast   *Machine // if set, the code serves only this fight's combatants, whose stats are constants
+	bounds []interval
+
+	mutex sync.Mutex
+	procs map[procKey]*Proc
+}
+
+// Code gives the code that serves any fight.
+func (r *Rules) Code(mode Mode) *Code {
+	code, ok := r.codes.Load(mode)
+	if !ok {
+		code, _ = r.codes.LoadOrStore(mode, newCode(r, mode, nil))
+	}
+	return code.(*Code)
+}
+
+// largestCast is the most combatants for whom loops are unrolled.
+const largestCast = 8
+
+// Specialize gives code for this fight's combatants alone, with their stats folded in and loops unrolled.
+// Where that would be too large, it gives the code that serves any fight.
+func (m *Machine) Specialize(mode Mode) *Code {
+	mode.Answers = mode.Answers || slices.ContainsFunc(m.Tactics, func(tactic *program.Tactic) bool {
+		return tactic != nil && slices.ContainsFunc(tactic.Lines, func(line *program.Line) bool { return len(line.Answers) > 0 })
+	})
+	if m.n == 0 || m.n > largestCast || !m.fitsUnrolled() {
+		return m.rules.Code(mode)
+	}
+	return newCode(m.rules, mode, m.Clone(m.code))
+}
+
+// fitsUnrolled also ensures that no step can come near its budget, which unrolled code doesn't count.
+func (m *Machine) fitsUnrolled() bool {
+	s := surveyor{laps: int64(m.n), known: map[*program.Function]traits{}}
+	p := m.rules.Program
+	fits := func(visit func(program.Visitor)) bool { return s.of(visit).work*s.laps <= limits.CompileWork }
+	return !slices.ContainsFunc(p.Maneuvers, func(maneuver *program.Maneuver) bool {
+		return !fits(func(v program.Visitor) { v.Maneuver(maneuver) })
+	}) && !slices.ContainsFunc(slices.Concat(p.Functions, p.Invariants), func(f *program.Function) bool {
+		return s.function(f).work*s.laps > limits.CompileWork
+	}) && fits(func(v program.Visitor) {
+		v.Play(&p.Play)
+		for _, relation := range p.Relations {
+			v.Exprs(relation.While...)
+		}
+		for _, tactic := range m.Tactics {
+			if tactic != nil {
+				v.Tactic(tactic)
+			}
+		}
+	})
+}
+
+func newCode(r *Rules, mode Mode, cast *Machine) *Code {
+	c := &Code{rules: r, mode: mode, cast: cast, procs: map[procKey]*Proc{}}
+	c.findBounds()
+	return c
+}
+
+// A Proc is a procedure, which is compiled when it is first run.
+type Proc struct {
+	once  sync.Once
+	build func()
+
+	code      []instr
+	spans     []dsl.Span // for each instruction, where a fault in it is reported
+	registers int
+	natives   []native
+	callees   []*Proc
+	rolls     []rollSite
+	live      map[int][]int32 // when enumerating: the registers that matter at each stop
+	recalls   []recall        // when enumerating: the once-per-round values that it may read
+}
+
+func (p *Proc) ready() { p.once.Do(p.build) }
+
+// newProc makes a procedure whose first registers hold args. The constants among args are compiled in.
+func (c *Code) newProc(within context, args []operand, body func(*builder, []operand)) *Proc {
+	p := &Proc{}
+	args = slices.Clone(args)
+	p.build = func() {
+		b := newBuilder(c, p, within)
+		for i, arg := range args {
+			register := b.register()
+			if arg.place != constant {
+				args[i] = inRegister(register, arg.interval)
+			}
+		}
+		body(b, args)
+		b.finish()
+	}
+	return p
+}
+
+type procKey struct {
+	of     any
+	within context
+	consts string
+}
+
+// proc gives the one procedure for of, which is a declaration or any other comparable name for body.
+// Only code for one cast has a version for each set of constant arguments.
+func (c *Code) proc(of any, within context, types []program.Type, args []operand, body func(*builder, []operand)) *Proc {
+	var consts []byte
+	params := c.parameters(types)
+	for i, arg := range args {
+		if c.cast != nil && arg.place == constant {
+			params[i] = arg
+			consts = binary.AppendVarint(binary.AppendUvarint(consts, uint64(i)), arg.offset)
+		}
+	}
+	key := procKey{of, within, string(consts)}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.procs[key] == nil {
+		c.procs[key] = c.newProc(within, params, body)
+	}
+	return c.procs[key]
+}
+
+// entry is proc for a caller in Go, who knows the arguments.
+func (c *Code) entry(of any, within context, types []program.Type, args []int64, body func(*builder, []operand)) *Proc {
+	operands := make([]operand, len(args))
+	for i, arg := range args {
+		operands[i] = number(arg)
+	}
+	return c.proc(of, within, types, operands, body)
+}
+
+// parameters are arguments of some types that are known only at run time.
+func (c *Code) parameters(types []program.Type) []operand {
+	params := make([]operand, len(types))
+	for i, t := range types {
+		params[i] = inRegister(0, c.boundsOfType(t))
+	}
+	return params
+}
+
+func typesOf(vars ...*program.Var) []program.Type {
+	types := make([]program.Type, len(vars))
+	for i, v := range vars {
+		types[i] = v.Type
+	}
+	return types
+}
+
+// Expression compiles e, which cannot roll, for Machine.Value.
+func (c *Code) Expression(e *program.Expr) *Proc {
+	return c.newProc(context{pure: true}, nil, func(b *builder, _ []operand) { b.leave(b.value(e)) })
+}
+
+// Breakdown is Expression, but code that explains also reports the scores that e reads.
+func (c *Code) Breakdown(e *program.Expr) *Proc {
+	return c.newProc(context{pure: true, aloud: true}, nil, func(b *builder, _ []operand) { b.leave(b.value(e)) })
+}
+
+// Statement compiles a change made from outside the rules, with everything that follows from it.
+func (c *Code) Statement(s *program.Stmt) Stage {
+	return Stage{Proc: c.newProc(context{}, nil, func(b *builder, _ []operand) {
+		b.together(func() { b.statement(s) })
+		b.judge(nil)
+	})}
+}

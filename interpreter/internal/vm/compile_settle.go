@@ -1,0 +1,222 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// together compiles changes that, in rounds, land at once and are then settled.
+func (b *builder) together(changes func()) {
+	changes()
+	if b.rules.Program.Play.Rounds {
+		b.settleIfChanged(b.land(""))
+	}
+}
+
+// land applies the pending writes, under a heading if one is given, and gives whether any changed a value.
+func (b *builder) land(heading string) operand {
+	return b.native(yesOrNo, func(m *Machine, _ []int64) int64 {
+		if m.log.on && heading != "" {
+			m.openPhase(heading)
+			defer m.closeIfUsed()
+		}
+		return truth(m.land()).offset
+	})
+}
+
+func (b *builder) settleIfChanged(changed operand) {
+	b.skippable(func(unchanged *label) {
+		b.jumpIf(changed, false, unchanged)
+		b.settle(b.rules.Program.Relations)
+	})
+}
+
+// settle compiles what follows a change: the change rules, and then the while conditions that it may have broken.
+func (b *builder) settle(suspects []*program.Relation) {
+	r := b.rules
+	rules := r.Program.Play.Change
+	suspects = r.withDependents(suspects)
+	if len(rules) == 0 && len(suspects) == 0 {
+		return
+	}
+	var key strings.Builder
+	t := r.functions.of(func(v program.Visitor) {
+		v.Triggers(rules)
+		for _, relation := range suspects {
+			key.WriteString(relation.Name + " ")
+			v.Exprs(relation.While...)
+		}
+	})
+	if t.work *= 4; b.cast != nil {
+		t.work *= int64(b.cast.n * b.cast.n)
+	}
+	b.apart(context{settling: true}, func() {
+		b.invoke("settle "+key.String(), t, nil, nil, anything, func(b *builder, _ []operand) operand {
+			b.triggersForEveryone(rules)
+			if r.Program.Play.Rounds && len(rules) > 0 {
+				b.land("")
+			}
+			b.testWhile(suspects)
+			return number(0)
+		})
+	})
+}
+
+// withDependents gives, in file order, the relations with a while condition that are among suspects,
+// or that could fail because a change rule ran or one of those ended.
+func (r *Rules) withDependents(suspects []*program.Relation) []*program.Relation {
+	suspected := map[*program.Relation]bool{}
+	var suspect func(relations []*program.Relation)
+	suspect = func(relations []*program.Relation) {
+		for _, relation := range relations {
+			if len(relation.While) > 0 && !suspected[relation] {
+				suspected[relation] = true
+				suspect(r.relations[relation].watchers)
+			}
+		}
+	}
+	suspect(suspects)
+	suspect(r.changeSuspects)
+	return slices.DeleteFunc(slices.Clone(r.Program.Relations), func(relation *program.Relation) bool { return !suspected[relation] })
+}
+
+// testWhile tests the conditions together, and ends the relations that fail, until none does.
+func (b *builder) testWhile(suspects []*program.Relation) {
+	if len(suspects) == 0 {
+		return
+	}
+	b.repeat(func(done *label) {
+		failed := inRegister(b.held(number(0)), yesOrNo)
+		for _, relation := range suspects {
+			plane := b.rules.relations[relation]
+			b.span = relation.Span
+			b.pairs(plane, relation.Mutual, func(first, second operand, next *label) {
+				b.charge(b.workOf(relation.While...))
+				b.bind(relation.Params[:], []operand{first, second})
+				for _, condition := range relation.While {
+					b.skippable(func(holds *label) {
+						b.holdsForPair(relation, condition, first, second, holds)
+						b.note(func(m *Machine, v []int64) { m.noteWhile(relation, condition, int(v[0]), int(v[1])) }, first, second)
+						b.sever(&edit{waits: true}, b.pair(plane, first, second))
+						b.move(failed.index, number(1))
+						b.jump(next)
+					})
+				}
+			})
+		}
+		b.jumpIf(failed, false, done)
+		b.land("")
+		b.store(b.global(cellStirred), number(1))
+	})
+}
+
+// holdsForPair goes to a label if a while condition holds. That of a mutual relation must hold both ways round,
+// or the order of the combatants in a file would matter.
+func (b *builder) holdsForPair(relation *program.Relation, condition *program.Expr, first, second operand, holds *label) {
+	b.skippable(func(fails *label) {
+		b.bind(relation.Params[:], []operand{first, second})
+		b.unlessQuietly(condition, fails)
+		if relation.Mutual {
+			b.bind(relation.Params[:], []operand{second, first})
+			b.unlessQuietly(condition, fails)
+		}
+		b.jump(holds)
+	})
+}
+
+// judge compiles the end of a step: who is defeated, whether the fight is over, and the invariants.
+// In turns it is skipped if nothing that it reads has changed. If the fight is over it goes to a label, if given one.
+func (b *builder) judge(over *label) {
+	b.skippable(func(unchanged *label) {
+		if !b.rules.Program.Play.Rounds {
+			b.jumpIf(b.load(b.global(cellStirred)), false, unchanged)
+		}
+		t := traits{work: inlineCastWork}
+		if b.cast == nil || b.cast.n > 2 {
+			t.work++
+		}
+		b.apart(context{}, func() {
+			b.invoke("judge", t, nil, nil, anything, func(b *builder, _ []operand) operand {
+				b.findFallen(!b.rules.Program.Play.Rounds)
+				if b.rules.Program.Play.Rounds {
+					b.do((*Machine).findOver)
+				}
+				b.testInvariants()
+				return number(0)
+			})
+		})
+		if over != nil {
+			b.jumpIf(b.load(b.global(cellOver)), true, over)
+		}
+	})
+}
+
+// findFallen records each combatant's first defeat, and with atOnce, whether that ends the fight.
+func (b *builder) findFallen(atOnce bool) {
+	b.store(b.global(cellStirred), number(0))
+	var work int64
+	for _, defeat := range b.rules.Defeats {
+		work += b.rules.functions.known[defeat].work
+		b.span = defeat.Span
+	}
+	changed := inRegister(b.held(number(0)), yesOrNo)
+	b.combatants(work, func(who operand, next *label) {
+		becomes := func(defeat int64) {
+			b.jumpEqual(b.load(spot{b.rules.fallen, who}), number(defeat), true, next)
+			b.store(spot{b.rules.fallen, who}, number(defeat))
+			b.move(changed.index, number(1))
+			b.note(func(m *Machine, v []int64) { m.noteDefeat(int(v[0])) }, who)
+			b.jump(next)
+		}
+		for i, defeat := range b.rules.Defeats {
+			b.skippable(func(spared *label) {
+				b.purely(func() { b.testCall(defeat, []operand{who}, false, spared) })
+				becomes(int64(i + 1))
+			})
+		}
+		becomes(0)
+	})
+	if atOnce {
+		b.skippable(func(same *label) {
+			b.jumpIf(changed, false, same)
+			b.do((*Machine).findOver)
+		})
+	}
+}
+
+func (b *builder) testInvariants() {
+	for _, f := range b.rules.Program.Invariants {
+		b.span = f.Span
+		var among func(args []operand)
+		among = func(args []operand) {
+			if len(args) < len(f.Params) {
+				b.combatants(b.rules.functions.known[f].work, func(who operand, next *label) {
+					for _, other := range args {
+						b.jumpEqual(who, other, true, next)
+					}
+					among(append(slices.Clip(args), who))
+				})
+				return
+			}
+			b.skippable(func(holds *label) {
+				b.purely(func() { b.testCall(f, args, true, holds) })
+				b.abort(func(m *Machine, v []int64) { m.breakInvariant(f, v) }, args...)
+			})
+		}
+		among(nil)
+	}
+}
+
+func (m *Machine) breakInvariant(f *program.Function, who []int64) {
+	var names []string
+	for _, combatant := range who {
+		names = append(names, m.Entrants[combatant].Name)
+	}
+	about := ""
+	if len(names) > 0 {
+		about = " for " + strings.Join(names, " and ")
+	}
+	fail(f.Span, "mend the rule or the change that led here, or else the invariant", "the invariant %s is broken%s", f.Name, about)
+}

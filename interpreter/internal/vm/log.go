@@ -1,0 +1,264 @@
+package vm
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
+)
+
+// A log gathers the events of a step.
+type log struct {
+	on         bool
+	events     []*explain.Event
+	open       []*explain.Event // the events that are taking parts, outermost first
+	count      int
+	lastScore  map[int]*explain.Event
+	stacked    []stacked
+	candidates []int
+}
+
+// TakeEvents gives the events since it was last called.
+func (m *Machine) TakeEvents() []*explain.Event {
+	events := m.log.events
+	if m.log.count > limits.Events {
+		events = append(events, &explain.Event{Kind: explain.Say,
+			Text: fmt.Sprintf("The account of this step stops here, at its limit of %d events.", limits.Events)})
+	}
+	if m.log.count > 0 {
+		m.log = log{on: m.log.on}
+	}
+	return events
+}
+
+func (l *log) siblings() *[]*explain.Event {
+	if len(l.open) == 0 {
+		return &l.events
+	}
+	return &l.open[len(l.open)-1].Parts
+}
+
+func (m *Machine) add(event *explain.Event) {
+	if m.log.count++; m.log.count <= limits.Events {
+		siblings := m.log.siblings()
+		*siblings = append(*siblings, event)
+	}
+}
+
+func (m *Machine) open(event *explain.Event) {
+	m.add(event)
+	m.log.open = append(m.log.open, event)
+}
+
+func (m *Machine) innermost() *explain.Event { return m.log.open[len(m.log.open)-1] }
+
+func (m *Machine) close([]int64) { m.log.open = m.log.open[:len(m.log.open)-1] }
+
+// closeUnless closes the innermost event, and takes it back if idle says that nothing came of it.
+func (m *Machine) closeUnless(idle func(*explain.Event) bool) {
+	event := m.innermost()
+	m.close(nil)
+	if siblings := m.log.siblings(); m.log.count <= limits.Events && idle(event) {
+		*siblings = (*siblings)[:len(*siblings)-1]
+		m.log.count--
+	}
+}
+
+func (m *Machine) closeIfUsed() {
+	m.closeUnless(func(e *explain.Event) bool { return len(e.Parts) == 0 })
+}
+
+func (m *Machine) closeRule([]int64) { m.closeUnless(idle) }
+
+// idle reports whether an event only worked out numbers.
+func idle(event *explain.Event) bool {
+	for _, part := range event.Parts {
+		switch part.Kind {
+		case explain.Score, explain.Modifier, explain.Let, explain.Effect:
+			if !idle(part) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func placeOf(span dsl.Span) string {
+	if span.Source == nil {
+		return ""
+	}
+	return span.Source.Name + ":" + strconv.Itoa(span.Line())
+}
+
+// Format spells a value for a person.
+func (m *Machine) Format(t program.Type, raw int64) string {
+	switch t.Kind {
+	case program.Combatant:
+		return m.Entrants[raw].Name
+	case program.Member:
+		return dsl.Words(t.Format(raw))
+	}
+	return t.Format(raw)
+}
+
+// Export gives a value as explain.Event describes them. The member that an absent relation lacks is nil.
+func (m *Machine) Export(t program.Type, raw int64) any {
+	switch {
+	case t.Kind == program.Int:
+		return raw
+	case t.Kind == program.Bool:
+		return raw != 0
+	case t.Kind == program.Fraction:
+		return value.Fraction(raw).Float()
+	case t.Kind == program.Combatant:
+		return m.Entrants[raw].ID
+	case t.Kind == program.Member && raw == 0:
+		return nil
+	}
+	return t.Format(raw)
+}
+
+// Phrase states a relation, as in "ada sees bob".
+func (m *Machine) Phrase(relation *program.Relation, first, second int) string {
+	a, b := m.Entrants[first].Name, m.Entrants[second].Name
+	if relation.Verb != "" {
+		return a + " " + dsl.Words(relation.Verb) + " " + b
+	}
+	return fmt.Sprintf("%s(%s, %s)", dsl.Words(relation.Name), a, b)
+}
+
+// about starts an event about a declaration, and perhaps a combatant.
+func (m *Machine) about(kind explain.Kind, decl *program.Decl, who int) *explain.Event {
+	event := &explain.Event{Kind: kind, Name: decl.Name, Text: dsl.Words(decl.Name), Place: placeOf(decl.Span)}
+	if who != nobody {
+		event.Who = m.Entrants[who].ID
+	}
+	return event
+}
+
+func (m *Machine) noteRound([]int64) {
+	m.add(&explain.Event{Kind: explain.Round, Value: int64(m.Round()), Text: "Round " + strconv.Itoa(m.Round())})
+}
+
+func (m *Machine) openPhase(name string) {
+	m.open(&explain.Event{Kind: explain.Phase, Name: name, Text: "after " + dsl.Words(name)})
+}
+
+func (m *Machine) openRule(rule *program.Rule, who int) {
+	event := m.about(explain.Rule, &rule.Decl, who)
+	if who != nobody && len(m.log.open) == 0 {
+		event.Text = m.Entrants[who].Name + ": " + event.Text
+	}
+	m.open(event)
+}
+
+func (m *Machine) openAction(kind explain.Kind, maneuver *program.Maneuver, args []int64) *explain.Event {
+	event := m.about(kind, &maneuver.Decl, int(args[0]))
+	event.Text = m.Entrants[args[0]].Name + ": " + event.Text
+	for _, target := range args[1 : 1+len(maneuver.Params)] {
+		event.With, event.Text = append(event.With, m.Entrants[target].ID), event.Text+" "+m.Entrants[target].Name
+	}
+	var notable []string
+	for i, option := range maneuver.Options {
+		raw, usual := args[1+len(maneuver.Params)+i], int64(0)
+		if option.Default != nil && option.Default.Op == program.Const {
+			usual = option.Default.Value
+		}
+		if event.Args = append(event.Args, explain.Arg{Name: option.Name, Value: m.Export(option.Var.Type, raw)}); raw != usual {
+			notable = append(notable, m.setting(option.Name, option.Var.Type, raw))
+		}
+	}
+	if notable != nil {
+		event.Text += " (" + strings.Join(notable, ", ") + ")"
+	}
+	clear(m.log.lastScore)
+	m.open(event)
+	return event
+}
+
+// setting spells a named value, as in "size 2", "hidden" or "not hidden".
+func (m *Machine) setting(name string, t program.Type, raw int64) string {
+	switch {
+	case t.Kind != program.Bool:
+		return dsl.Words(name) + " " + m.Format(t, raw)
+	case raw == 0:
+		return "not " + dsl.Words(name)
+	}
+	return dsl.Words(name)
+}
+
+func (m *Machine) callEvent(kind explain.Kind, decl *program.Decl, params []*program.Var, args []int64) *explain.Event {
+	event := m.about(kind, decl, nobody)
+	var spelled []string
+	for i, param := range params {
+		event.Args = append(event.Args, explain.Arg{Name: param.Name, Value: m.Export(param.Type, args[i])})
+		if param.Type.Kind == program.Combatant {
+			spelled = append(spelled, m.Entrants[args[i]].Name)
+		} else {
+			spelled = append(spelled, m.setting(param.Name, param.Type, args[i]))
+		}
+	}
+	if spelled != nil {
+		event.Text += ": " + strings.Join(spelled, ", ")
+	}
+	return event
+}
+
+func (m *Machine) noteLet(decl *program.Decl, t program.Type, raw int64, who int) {
+	event := m.about(explain.Let, decl, who)
+	if event.Value, event.Text = m.Export(t, raw), m.setting(decl.Name, t, raw); who != nobody {
+		event.Text = m.Entrants[who].Name + "'s " + event.Text + ", as before"
+	}
+	m.add(event)
+}
+
+func (m *Machine) noteRoll(q Question, total int64) {
+	if !m.log.on {
+		return
+	}
+	event := m.about(explain.Roll, &program.Decl{Name: q.Dice.String(), Span: q.Span}, q.Who)
+	switch event.Value = total; {
+	case len(q.Candidates) >= int(total) && q.Candidates != nil:
+		event.Text = fmt.Sprintf("%s is drawn by lot, of %d", m.Entrants[q.Candidates[total-1]].Name, len(q.Candidates))
+	case q.Who == nobody:
+		event.Text = fmt.Sprintf("%v comes up %d", q.Dice, total)
+	default:
+		event.Text = fmt.Sprintf("%s rolls %d on %v", m.Entrants[q.Who].Name, total, q.Dice)
+	}
+	delete(m.log.lastScore, q.Who)
+	m.add(event)
+}
+
+func (m *Machine) noteChoice(f *program.Function, args []int64) {
+	who, answer := int(args[0]), args[len(args)-1]
+	event := m.about(explain.Choice, &f.Decl, who)
+	event.Value, event.Text = m.Export(f.Type, answer), m.Entrants[who].Name+" chooses "+m.setting(f.Name, f.Type, answer)
+	if f.Type.Kind != program.Bool {
+		event.Text = fmt.Sprintf("%s's %s: %s", m.Entrants[who].Name, dsl.Words(f.Name), m.Format(f.Type, answer))
+	}
+	// Declining something is not worth a line of the short account.
+	event.Skipped = f.Type.Kind == program.Bool && answer == 0
+	m.add(event)
+}
+
+func (m *Machine) noteDisallowed(f *program.Function, who int, answer int64) {
+	if m.log.on {
+		m.add(&explain.Event{Kind: explain.Say, Place: placeOf(f.Span),
+			Text: fmt.Sprintf("%s cannot choose %s here", m.Entrants[who].Name, m.setting(f.Name, f.Type, answer))})
+	}
+}
+
+func (m *Machine) noteDefeat(who int) {
+	if defeat := m.Defeat(who); defeat != nil {
+		event := m.about(explain.Defeat, &defeat.Decl, who)
+		event.Text = m.Entrants[who].Name + " is defeated: " + event.Text
+		m.add(event)
+	}
+}

@@ -1,0 +1,143 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A Request is an action compiled for one Code, ready to be asked for any number of times.
+type Request struct {
+	*program.Action
+	exprs    []*program.Expr // the actor, the arguments and the options; nil for an option left to its default
+	compiled []*Proc         // for those of exprs that aren't constant
+	vet, act *Proc
+}
+
+// Prepare compiles an action.
+func (c *Code) Prepare(action *program.Action) *Request {
+	r := &Request{Action: action, exprs: slices.Concat(action.Args, action.Options)}
+	if action.Effect == nil {
+		r.exprs = slices.Insert(r.exprs, 0, action.Actor)
+	}
+	r.compiled = make([]*Proc, len(r.exprs))
+	for i, e := range r.exprs {
+		if e != nil && e.Op != program.Const {
+			r.compiled[i] = c.Expression(e)
+		}
+	}
+	switch m := action.Maneuver; {
+	case action.Effect != nil:
+		r.act = c.proc("call "+action.Effect.Name, context{}, typesOf(action.Effect.Params...), nil, func(b *builder, args []operand) {
+			b.together(func() { b.call(action.Effect, args) })
+			b.finishAction()
+		})
+	case c.rules.Program.Play.Rounds && m != nil:
+		r.vet = c.vetProc(m, toResolve, action.Options)
+	case m != nil:
+		r.vet, r.act = c.vetProc(m, inFull, action.Options), c.actProc(m, nil)
+	}
+	return r
+}
+
+func (b *builder) finishAction() {
+	if b.mode.Answers {
+		b.store(b.global(cellAnswers), number(0))
+	}
+	b.judge(nil)
+}
+
+// vetProc tests a maneuver whose options are given except where options has a nil; with no list, all are given.
+// If it is legal the procedure returns 1, and leaves all its arguments in Machine.args.
+func (c *Code) vetProc(m *program.Maneuver, how scrutiny, options []*program.Expr) *Proc {
+	type key struct {
+		maneuver *program.Maneuver
+		how      scrutiny
+		omitted  string
+	}
+	omitted := make([]byte, len(m.Options))
+	for i, option := range options {
+		omitted[i] = byte(truth(option == nil).offset)
+	}
+	return c.proc(key{m, how, string(omitted)}, context{}, typesOf(varsOf(m)...), nil, func(b *builder, args []operand) {
+		b.skippable(func(refused *label) {
+			combatants := 1 + len(m.Params)
+			v := vetting{builder: b, maneuver: m, refused: refused, tells: true}
+			args = v.vet(how, args[:combatants], func(i int) (operand, bool) { return args[combatants+i], omitted[i] == 0 })
+			if slices.Contains(omitted, 1) {
+				b.do(func(m *Machine, resolved []int64) { copy(m.args, resolved) }, args...)
+			}
+			b.leave(number(1))
+		})
+	})
+}
+
+// actProc takes a legal action in turns. With a cast, it is compiled for args if there are any.
+func (c *Code) actProc(m *program.Maneuver, args []int64) *Proc {
+	type key struct{ act *program.Maneuver }
+	types := oneCombatant
+	if m != nil {
+		types = typesOf(varsOf(m)...)
+	}
+	return c.entry(key{m}, context{}, types, args, func(b *builder, args []operand) {
+		turn{builder: b, who: args[0]}.act(m, args)
+		b.finishAction()
+	})
+}
+
+// arguments evaluates a request's arguments into Machine.args.
+func (m *Machine) arguments(r *Request) []int64 {
+	m.args = m.args[:0]
+	for i := range r.exprs {
+		m.args = append(m.args, m.argument(r, i))
+	}
+	return m.args
+}
+
+func (m *Machine) argument(r *Request, i int) int64 {
+	switch {
+	case r.compiled[i] != nil:
+		return m.Value(r.compiled[i])
+	case r.exprs[i] != nil:
+		return r.exprs[i].Value
+	}
+	return 0
+}
+
+// Actor is who makes a request that isn't for an effect.
+func (m *Machine) Actor(r *Request) int { return int(m.argument(r, 0)) }
+
+// Vet tests a maneuver or a pass in turns. If it is legal, it gives the actor, the targets and the options.
+func (m *Machine) Vet(r *Request) ([]int64, *Refusal) {
+	if m.arguments(r); r.vet != nil && m.call(r.vet, m.args) == 0 {
+		return nil, m.refusal
+	}
+	return m.args, nil
+}
+
+// Act gives the stage for an effect at any time, or in turns for an action of the open turn.
+// If the action is refused, the stage is a pass in its place.
+func (m *Machine) Act(r *Request) (Stage, *Refusal) {
+	args, refusal := m.Vet(r)
+	if refusal != nil || r.act == nil {
+		return Stage{m.cached("pass", func() *Proc { return m.code.actProc(nil, nil) }), m.args[:1]}, refusal
+	}
+	if len(r.Answers) > 0 {
+		m.Write(cellAnswers, m.plans.answerID(r.Answers))
+	}
+	if m.code.cast != nil && r.Maneuver != nil {
+		return Stage{m.code.actProc(r.Maneuver, args), args}, nil
+	}
+	return Stage{r.act, args}, nil
+}
+
+// OptionValues gives the ends of what an option can be, given the arguments that come before it.
+// An open end is the lowest or the highest int64.
+func (m *Machine) OptionValues(maneuver *program.Maneuver, option int, args []int64) (low, high int64) {
+	o := maneuver.Options[option]
+	return m.choicesOf(o.Var.Type, o.Range, varsOf(maneuver)[:1+len(maneuver.Params)+option], args)
+}
+
+// Error describes the refusal of an action.
+func (r *Refusal) Error() string { return fmt.Sprintf("%s (%s)", r.Reason, r.By) }

@@ -145,7 +145,7 @@ func (c *checker) attachForbid(f *forbid) {
 	}
 	for _, sym := range c.ordered {
 		m := sym.maneuver
-		if m != nil && m.family == nil && c.spend(f.decl.Span, len(m.lineage)) &&
+		if m != nil && m.family == nil && c.spend(f.decl.Span, partWork+len(m.lineage)) &&
 			!slices.ContainsFunc(m.lineage, func(layer *maneuver) bool { return named[layer] }) {
 			m.forbids = append(m.forbids, f)
 		}

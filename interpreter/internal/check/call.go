@@ -139,7 +139,9 @@ func (s *site) loop(span dsl.Span, name dsl.Name, filter dsl.Expr) (*site, *loca
 	s.readFight(span, "", cause{span, "looks at everyone in the fight"})
 	each := newLocal("combatant", name, combatantType)
 	inside := s.nested(each)
-	inside.noFight = "" // one error is enough
+	if s.noFight != "" { // one error is enough
+		inside.noFight, inside.facts = "", &facts{}
+	}
 	if filter == nil {
 		return inside, each, truth(span, true)
 	}

@@ -83,15 +83,17 @@ func fragment[T any](k *Checked, ids []string, kind string, span dsl.Span, check
 
 // Tests checks each test on its own, and gives those that have no mistake.
 func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
-	var sound []*program.Test
-	var problems dsl.Diagnostics
-	suggested := 0
+	return (&checker{ruleset: k.names}).checkTests(tests)
+}
+
+// checkTests gives each test a checker of its own, with what those before it have left of the limits on work.
+func (c *checker) checkTests(tests []*dsl.Test) (sound []*program.Test, problems dsl.Diagnostics) {
 	for _, parsed := range tests {
-		c := &checker{ruleset: k.names, suggested: suggested}
+		c = &checker{ruleset: c.ruleset, survey: c.survey, work: c.work, suggested: c.suggested}
 		if checked := c.checkTest(parsed); !c.failed {
 			sound = append(sound, checked)
 		}
-		problems, suggested = append(problems, c.verdict(parsed.Name.Span)...), c.suggested
+		problems = append(problems, c.verdict(parsed.Name.Span)...)
 	}
 	return sound, problems
 }

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -29,7 +27,7 @@ type ruleset struct {
 
 // run declares every name, attaches modifiers, forbids and rules to what they name, and then checks everything.
 func run(linked *link.Ruleset, survey *survey) *checker {
-	c := &checker{survey: survey, ruleset: &ruleset{
+	c := &checker{survey: survey, failed: len(linked.Broken) > 0, ruleset: &ruleset{
 		program: &program.Program{Title: linked.Title},
 		symbols: make(map[string]*symbol, len(linked.Decls)),
 		verbs:   map[string]*symbol{},
@@ -176,89 +174,4 @@ func (c *checker) declare(decl dsl.Decl) *symbol {
 	}
 	c.symbols[sym.head.Name.Text] = sym
 	return sym
-}
-
-// The keys of a combatant in an encounter or a test that aren't stats.
-var sheetKeys = []string{"side", "name", "tactic", "sheet"}
-
-func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
-	if slices.Contains(sheetKeys, dsl.Fold(d.Name.Text)) {
-		c.errorf(d.Name.Span, "%s cannot be called %q, which encounters use for something else", article(d.Keyword), d.Name.Text).
-			WithHint("give it another name; %s are taken", list(sheetKeys, "and"))
-	}
-	who := builtIn("who", combatantType)
-	sym.field = &program.Field{Decl: declOf(sym.head), Type: unknown, Stat: d.Keyword == "stat", Owners: []*program.Var{who.variable}}
-	sym.build = func(s *site) {
-		s = s.nested(who)
-		s.owner = who
-		s.field(sym.field, d)
-		c.program.Fields = append(c.program.Fields, sym.field)
-	}
-}
-
-func (s *site) field(f *program.Field, d *dsl.Field) {
-	if d.Default == nil && (d.Type == nil || !f.Stat) {
-		s.errorf(d.Name.Span, "%s needs a value to start from", title(&d.Head)).
-			WithHint(`add one, as in "= 0" or "= false"; only a stat with a type, such as ": int", may go without`)
-		if d.Type == nil {
-			return
-		}
-	}
-	f.Type, f.Range, f.Default = s.fixed("the default or range of "+article(d.Keyword)).ranged(d.Type, d.Default)
-	if f.Type == combatantType {
-		s.errorf(d.Name.Span, "%s cannot hold a combatant", title(&d.Head)).WithHint("join two combatants with a relation")
-		f.Type = unknown
-	}
-	switch by := s.enums[d.By.Text]; {
-	case d.By.Text == "":
-		return
-	case f.Relation != nil:
-		s.errorf(d.By.Span, "a relation's field has only one value").WithHint("declare a field for each member")
-	case by != nil:
-		s.use(d.By.Span, by.head)
-		f.By = by.Enum
-		return
-	case !s.accounted(d.By.Text, d.By):
-		s.offer(s.errorf(d.By.Span, "there is no enum called %q", d.By.Text), d.By.Text, sortedKeys(s.enums))
-	}
-	f.Type = unknown
-}
-
-// A relation is a program.Relation with its fields by name.
-type relation struct {
-	*program.Relation
-	fields map[string]*symbol
-}
-
-func (c *checker) declareRelation(sym *symbol, d *dsl.Relation) {
-	pair := [2]*local{newLocal("parameter", d.Params[0], combatantType), newLocal("parameter", d.Params[1], combatantType)}
-	r := &relation{fields: map[string]*symbol{}, Relation: &program.Relation{
-		Decl: declOf(sym.head), Params: [2]*program.Var{pair[0].variable, pair[1].variable}, Verb: d.Verb.Text, Mutual: d.Mutual,
-	}}
-	sym.relation, c.program.Relations = r, append(c.program.Relations, r.Relation)
-	if first := c.verbs[r.Verb]; first != nil {
-		c.errorf(d.Verb.Span, "%s has the verb %q already", title(first.head), r.Verb).
-			WithHint("give this relation another verb").WithNote(first.head.Name.Span, "the other relation")
-	} else if r.Verb != "" {
-		c.verbs[r.Verb] = sym
-	}
-	taken := spellings{}
-	for _, written := range d.Fields {
-		if !c.claim(taken, &written.Head) {
-			continue
-		}
-		f := &program.Field{Decl: declOf(&written.Head), Type: unknown, Relation: r.Relation, Owners: r.Params[:]}
-		r.Fields = append(r.Fields, f)
-		r.fields[f.Name] = &symbol{head: &written.Head, field: f, build: func(s *site) { s.nested(pair[:]...).field(f, written) }}
-	}
-	sym.build = func(s *site) {
-		for _, f := range r.Fields {
-			c.resolve(r.fields[f.Name], f.Span)
-		}
-		s = s.nested(pair[:]...).withoutDice(`a "while" condition`)
-		s.bond = &bond{r, pair}
-		for _, while := range d.While {
-			r.While = append(r.While, s.condition(while.Cond))
-		}
-	}
 }

@@ -156,6 +156,9 @@ func (s *site) reached(span dsl.Span, marks []dsl.Span) *program.Expr {
 }
 
 func (s *site) outcomeMarks(path *dsl.Path) []dsl.Span {
+	if !s.spend(path.Span, len(s.program.Maneuvers)) {
+		return nil
+	}
 	var owners []*maneuver
 	if path.Owner.Text == "" {
 		for _, m := range s.program.Maneuvers {
@@ -164,7 +167,6 @@ func (s *site) outcomeMarks(path *dsl.Path) []dsl.Span {
 	} else if owner := s.partOwner(path, "outcome"); owner != nil {
 		owners = append([]*maneuver{owner}, owner.members...)
 	}
-	s.spend(path.Span, len(owners))
 	var marks []dsl.Span
 	for _, m := range owners {
 		if outcome, is := m.byName[path.Name.Text].(*dsl.Outcome); is {
@@ -188,7 +190,10 @@ func (s *site) sayMarks(part *dsl.String) []dsl.Span {
 	for say := range s.says {
 		written := say.Text.Span.Text()
 		has := func(text string) bool { return strings.Contains(text, part.Value) }
-		if s.spend(part.Span, 1+len(written)/256) && (has(written) || slices.ContainsFunc(say.Text.Pieces, has)) {
+		if !s.spend(part.Span, 1+len(written)/256) {
+			return nil
+		}
+		if has(written) || slices.ContainsFunc(say.Text.Pieces, has) {
 			marks = append(marks, say.Span)
 		}
 	}

@@ -75,12 +75,15 @@ func partKey(part dsl.Part) string {
 	return part.Header().Name.Text
 }
 
+// partWork is what placing a part costs, in operations.
+const partWork = 4
+
 func (c *checker) addLayer(m *maneuver, layer *dsl.Maneuver) {
 	own := map[string]bool{}
 	// Where a family has said how the maneuver ends, what follows can only be meant to come before that.
 	ending := m.ending()
 	for _, part := range layer.Parts {
-		if !c.spend(part.Where(), 1) {
+		if !c.spend(part.Where(), partWork) {
 			return
 		}
 		switch part := part.(type) {
@@ -225,7 +228,8 @@ func (c *checker) lost(m *maneuver, name dsl.Name) bool {
 		c.stillUsed(name, at)
 		return true
 	}
-	return slices.ContainsFunc(m.lineage, func(layer *maneuver) bool { return c.accounted(layer.decl.Name.Text+"."+name.Text, name) })
+	return !c.spend(name.Span, len(m.lineage)) ||
+		slices.ContainsFunc(m.lineage, func(layer *maneuver) bool { return c.accounted(layer.decl.Name.Text+"."+name.Text, name) })
 }
 
 // partNames are the names of the parts of one kind, or of all.

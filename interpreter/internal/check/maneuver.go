@@ -167,6 +167,7 @@ func (s *site) valueStep(m *maneuver, head *dsl.Head, value dsl.Expr) *program.S
 	s.facts.include(*inside.facts)
 	if first := m.scope.locals[step.Name]; first != nil {
 		s.clash(head.Name, first.head)
+		return step
 	}
 	l := s.define(head, step.Value.Type)
 	step.Var, l.rolls = l.variable, inside.facts.rolls

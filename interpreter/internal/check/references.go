@@ -40,8 +40,8 @@ func (k *Checked) surveyed() (*checker, *survey) {
 	found := &survey{referred: map[[2]dsl.Span]bool{}, used: map[dsl.Span]bool{}, set: map[any]bool{}}
 	c := run(k.linked, found)
 	conditions := found.conditions
-	for _, test := range k.linked.Tests {
-		(&checker{ruleset: c.ruleset, survey: found, abandoned: c.abandoned, suggested: c.suggested}).checkTest(test)
+	if !c.abandoned {
+		c.checkTests(k.linked.Tests)
 	}
 	found.conditions = conditions
 	return c, found

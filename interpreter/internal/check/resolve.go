@@ -55,6 +55,8 @@ func (c *checker) errorf(span dsl.Span, format string, args ...any) *dsl.Diagnos
 	if !c.reported[span] {
 		c.reported[span] = true
 		c.diagnose(d)
+	} else {
+		c.spend(span, len(c.ordered)/8) // working out a hint may have gone through every name
 	}
 	return d
 }

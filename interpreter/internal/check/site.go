@@ -145,9 +145,10 @@ func (c *checker) clash(name dsl.Name, first *dsl.Head) {
 }
 
 // roll notes a roll or a choice, which the text at span makes itself or, if it has a name, leads to.
+// One that is refused is left out of the facts, so that callers aren't blamed for it too.
 func (s *site) roll(span dsl.Span, name string, why cause) {
-	s.facts.include(facts{rolls: why})
 	if s.noDice == "" {
+		s.facts.include(facts{rolls: why})
 		return
 	}
 	const hint = "roll in a maneuver, a rule or an effect, and keep the result in a state that can be read here"
@@ -161,8 +162,8 @@ func (s *site) roll(span dsl.Span, name string, why cause) {
 
 // readFight notes a read of something that changes, made at span itself or through the name there.
 func (s *site) readFight(span dsl.Span, name string, why cause) {
-	s.facts.include(facts{fight: why})
 	if s.noFight == "" {
+		s.facts.include(facts{fight: why})
 		return
 	}
 	d := s.errorf(span, "%s is fixed before the fight, but %s %s", s.noFight, quote(span), why.does).

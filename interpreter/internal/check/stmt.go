@@ -139,7 +139,11 @@ func (s *site) start(stmt *dsl.Start, checked *program.Stmt) {
 			s.noteSet(sym.field)
 		}
 	}
-	for _, sym := range owner.relation.fields { // their defaults are worked out here
+	for _, f := range owner.relation.Fields { // their defaults are worked out here
+		sym := owner.relation.fields[f.Name]
+		if !s.spend(stmt.Span, 1) || !s.resolve(sym, stmt.Span) {
+			return
+		}
 		s.facts.include(facts{size: sym.facts.size})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -16,6 +17,9 @@ func (s *site) table(f *function, d *dsl.Table) {
 		return
 	}
 	results := s.rowResults(f, d)
+	for i, row := range d.Rows {
+		s.repeat(results[i], len(row.Key.Members)-1) // each member gets a row of its own
+	}
 	switch key := f.Params[0].Type; {
 	case key.Kind == program.Member:
 		f.Rows = s.memberRows(d, s.enumOf[key.Enum], results)
@@ -42,6 +46,21 @@ func (s *site) rowResults(f *function, d *dsl.Table) []*program.Expr {
 		results[i] = s.typed(row.Value, f.Type)
 	}
 	return results
+}
+
+// repeat counts further copies of an expression toward the size of its declaration.
+func (s *site) repeat(e *program.Expr, copies int) {
+	if copies < 1 {
+		return
+	}
+	program.Visitor{OnExpr: func(e *program.Expr) bool {
+		size := 1
+		if e.Op == program.Call {
+			size += s.symbols[e.Function.Name].facts.size
+		}
+		s.facts.include(facts{size: min(size, limits.CompileWork/copies+1) * copies})
+		return true
+	}}.Exprs(e)
 }
 
 func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*program.Row {

@@ -104,8 +104,6 @@ func (s *site) ranged(t *dsl.Type, initial dsl.Expr) (program.Type, program.Rang
 	declared := s.typeOf(t)
 	if isNumber(declared) {
 		bounds = program.Range{Min: s.optional(t.Min, declared), Max: s.optional(t.Max, declared)}
-	} else if declared != unknown && (t.Min != nil || t.Max != nil) {
-		s.errorf(t.Span, "only numbers have a range, and this is %s", describe(declared)).WithHint("take the range out")
 	}
 	checked := s.optional(initial, declared)
 	switch {

@@ -142,12 +142,11 @@ func (c *checker) stillUsed(name dsl.Name, removal dsl.Span) {
 // missing reports that a name is not one of the kinds of declaration that belong here.
 func (c *checker) missing(name dsl.Name, keywords ...string) {
 	wanted := list(keywords, "or")
-	candidates := c.declaredNames(keywords...)
 	if sym, found := lookup(c, c.symbols, name.Text); found {
 		d := c.errorf(name.Span, "%q is %s, not %s", name.Text, article(sym.head.Keyword), article(wanted))
-		c.offer(d, name.Text, candidates)
+		c.offer(d, name.Text, c.declaredNames(keywords...))
 	} else if !c.accounted(name.Text, name) {
-		c.offer(c.errorf(name.Span, "there is no %s called %q", wanted, name.Text), name.Text, candidates)
+		c.offer(c.errorf(name.Span, "there is no %s called %q", wanted, name.Text), name.Text, c.declaredNames(keywords...))
 	}
 }
 
@@ -162,6 +161,9 @@ func (c *checker) missingPart(owner *dsl.Head, kind string, name dsl.Name, candi
 
 func (c *checker) declaredNames(keywords ...string) []string {
 	var names []string
+	if !c.spend(dsl.Span{}, len(c.ordered)/8) {
+		return nil
+	}
 	for _, sym := range c.ordered {
 		if slices.Contains(keywords, sym.head.Keyword) {
 			names = append(names, sym.head.Name.Text)

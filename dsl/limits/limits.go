@@ -10,7 +10,7 @@ const (
 	// SheetBytes is the size of a GCS sheet, which may hold a portrait, and SheetEntries how many values it may have.
 	SheetBytes, SheetEntries = 32 << 20, 500_000
 	// EncounterValues is how many values an encounter or a YAML sheet may have, with its aliases written out.
-	EncounterValues = 500_000
+	EncounterValues = 200_000
 	// Nesting is the depth of brackets, of chains of operators, of calls and of files that load files.
 	Nesting = 200
 	// Statement is how many words and symbols one statement may have.
@@ -41,6 +41,9 @@ const (
 
 	// Events is how many events the account of one step may have. Past it the step goes on, untold.
 	Events = 200_000
+
+	// Undo is how many steps can be taken back.
+	Undo = 1000
 
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
 	OddsWork = 30_000_000

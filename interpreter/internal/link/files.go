@@ -61,7 +61,7 @@ func FS(files fs.FS) Files {
 func Memory(texts map[string]string) Files {
 	byPath := make(map[string]string, len(texts))
 	for name, text := range texts {
-		byPath[locate(Ref{Name: name})] = text
+		byPath[Locate(Ref{Name: name})] = text
 	}
 	return Files{
 		Read: func(name string) ([]byte, error) {
@@ -190,11 +190,11 @@ func (s Sort) resolve(ref Ref) string {
 			return shippedMark + entry.Path
 		}
 	}
-	return locate(ref)
+	return Locate(ref)
 }
 
-// locate gives the path that ref stands for. A shipped file's paths stay among the shipped files.
-func locate(ref Ref) string {
+// Locate gives the path that ref stands for. A shipped file's paths stay among the shipped files.
+func Locate(ref Ref) string {
 	name, from := slashed(ref.Name), ""
 	if ref.Span.Source != nil {
 		from = slashed(ref.Span.Source.Name)
@@ -219,7 +219,7 @@ func (f Files) missing(ref Ref, sort Sort) *dsl.Diagnostic {
 	if others := shippedEntries(ref.Name); len(others) > 0 {
 		return dsl.Errorf(ref.Span, "%q is a shipped %s, but %s is wanted here", ref.Name, others[0].Kind, article(sort.noun))
 	}
-	name := locate(ref)
+	name := Locate(ref)
 	problem := dsl.Errorf(ref.Span, "cannot find the %s %q", sort.noun, ref.Name)
 	if name != path.Clean(slashed(ref.Name)) {
 		problem.Message += ": there is no " + name

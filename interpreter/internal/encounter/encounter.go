@@ -1,0 +1,145 @@
+// Package encounter reads who is in a fight from YAML files and character sheets, and resolves it against a ruleset.
+package encounter
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter/gcs"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+)
+
+// An Encounter is a fight as it is described, before any ruleset is known. A program may also fill one in.
+type Encounter struct {
+	Description string
+	Rules       []link.Ref
+	Combatants  []*Combatant
+	Relations   []*Relation
+	Span        dsl.Span // the start of its file
+}
+
+// Text is something that was written, and where. The Span may be left out, and an empty Text is absent.
+type Text struct {
+	Text string
+	Span dsl.Span
+}
+
+// A Combatant needs only an ID.
+type Combatant struct {
+	ID, Name, Side Text
+	Sheet          Text    // a path; whatever else is given here wins over the sheet
+	Tactic         Text    // a tactic's name, which wins over Lines
+	Lines          []Text  // a tactic of its own, if not nil
+	Values         []Value // a later one wins
+}
+
+// A Value is given for a stat, a state or a field of a relation.
+type Value struct {
+	Name   Text
+	Member Text // for one that has a value for each member of an enum; absent for all of them
+	Value  Text
+}
+
+// A Relation exists between two combatants as the fight begins.
+type Relation struct {
+	Name          Text
+	First, Second Text
+	Values        []Value
+}
+
+// Set gives the combatant one key of an encounter file: its name, side, sheet or tactic, or else a stat or a state.
+// One member's value may be given as "name[member]" or "name.member".
+func (c *Combatant) Set(key, value Text) {
+	if own := c.own(key.Text); own != nil {
+		*own = value
+		return
+	}
+	given := Value{Name: key, Value: value}
+	if at := strings.IndexAny(key.Text, "[."); at > 0 {
+		given.Name.Text, given.Member = key.Text[:at], Text{strings.TrimSuffix(key.Text[at+1:], "]"), key.Span}
+	}
+	c.Values = append(c.Values, given)
+}
+
+// ownKeys are what every combatant has, whatever the ruleset.
+func ownKeys() []string { return []string{"name", "side", "sheet", "tactic"} }
+
+func (c *Combatant) own(key string) *Text {
+	if at := slices.Index(ownKeys(), dsl.Fold(key)); at >= 0 {
+		return []*Text{&c.Name, &c.Side, &c.Sheet, &c.Tactic}[at]
+	}
+	return nil
+}
+
+// Find gives the position of the combatant with that ID.
+func (e *Encounter) Find(id Text) (int, *dsl.Diagnostic) {
+	if at := e.position(id.Text); at >= 0 {
+		return at, nil
+	}
+	problem := dsl.Errorf(id.Span, "there is no combatant %q", id.Text)
+	return 0, hintAmong(problem, id.Text, e.ids())
+}
+
+func (e *Encounter) position(id string) int {
+	id = dsl.Fold(id)
+	return slices.IndexFunc(e.Combatants, func(c *Combatant) bool { return dsl.Fold(c.ID.Text) == id })
+}
+
+func (e *Encounter) ids() []string {
+	return namesOf(e.Combatants, func(c *Combatant) string { return c.ID.Text })
+}
+
+// AddSheet adds a combatant that is known by its sheet's file name.
+// If the encounter has no rules so far, a GCS sheet brings those that it is written for.
+func (e *Encounter) AddSheet(file string) {
+	stem := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	stem = strings.TrimSuffix(stem, path.Ext(stem))
+	id := stem
+	for n := 2; e.position(id) >= 0; n++ {
+		id = fmt.Sprint(stem, "_", n)
+	}
+	e.Combatants = append(e.Combatants, &Combatant{ID: Text{Text: id}, Sheet: Text{Text: file}})
+	if len(e.Rules) == 0 && IsGCS(file) {
+		e.Rules = []link.Ref{{Name: gcs.Ruleset}}
+	}
+}
+
+// Stack is the encounter's rules with more on top. It is a mistake if that leaves none.
+func (e *Encounter) Stack(more ...link.Ref) ([]link.Ref, *dsl.Diagnostic) {
+	if len(e.Rules)+len(more) == 0 {
+		return nil, dsl.Errorf(e.Span, "this encounter doesn't say which rules it uses").
+			WithHint(`name a shipped ruleset or a file, in a line such as "rules: ./ours.rules"`)
+	}
+	return slices.Concat(e.Rules, more), nil
+}
+
+// SourceOf writes out maps, slices and structs for Read or ReadCombatant, under a name for its mistakes to cite.
+// A map has no order, so combatants whose order matters go in a list, each with an "id".
+func SourceOf(name string, value any) (*dsl.Source, *dsl.Diagnostic) {
+	text, err := json.MarshalIndent(value, "", " ")
+	if err != nil {
+		return nil, dsl.Errorf(dsl.Span{}, "%s holds something other than text, finite numbers, booleans, lists and maps", name)
+	}
+	return link.Decode(name, text)
+}
+
+func namesOf[T any](list []T, name func(T) string) []string {
+	names := make([]string, len(list))
+	for i, item := range list {
+		names[i] = name(item)
+	}
+	return names
+}
+
+// hintAmong suggests a near miss, or else lists the names.
+func hintAmong(problem *dsl.Diagnostic, name string, names []string) *dsl.Diagnostic {
+	const mostListed = 40
+	if len(names) > 0 && len(names) <= mostListed {
+		problem.WithHint("choose from: %s", strings.Join(names, ", "))
+	}
+	return problem.WithSuggestion(name, names)
+}

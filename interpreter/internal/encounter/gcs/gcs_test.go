@@ -1,0 +1,132 @@
+package gcs
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+)
+
+const attributes = `"attributes": [
+  {"attr_id": "st", "adj": 2, "calc": {"value": 12}}, {"attr_id": "dx", "calc": {"value": 11}}, {"attr_id": "ht", "calc": {"value": 12}},
+  {"attr_id": "divider"}, {"attr_id": "will", "calc": {"value": 9}}, {"attr_id": "basic_speed", "calc": {"value": 5.75}},
+  {"attr_id": "hp", "calc": {"value": 12, "current": 12}}, {"attr_id": "fp", "calc": {"value": 10, "current": 10}}]`
+
+const locations = `{"locations": [
+  {"id": "torso", "calc": {"dr": {"all": 5, "crushing": -2, "burning": 4}}}, {"id": "skull", "calc": {"dr": {"all": 7}}},
+  {"id": "arm", "calc": {"dr": {"all": 2}}}, {"id": "arm", "calc": {"dr": {"all": 1}}},
+  {"id": "top", "sub_table": {"locations": [{"id": "face", "calc": {"dr": 4}}]}}]}`
+
+const current = `{"version": 5, "id": "A1", "profile": {"title": "Ferryman", "SM": 1, "weight": "1,100 lb"},
+"settings": {"body_type": ` + locations + `}, ` + attributes + `,
+"traits": [TRAITS],
+"skills": [{"name": "Knife", "defaults": [{"name": "Judo"}], "calc": {"level": 15}},
+  {"name": "Sport", "children": [{"name": "Sumo Wrestling", "calc": {"level": 13}}, {"name": "Wrestling", "calc": {"level": -1}}]}],
+"equipment": [{"calc": {"extended_weight": "10 kg"}, "children": [{"calc": {"extended_weight": "9 kg"}}]}, {"calc": {"extended_weight": "8 oz"}}],
+"other_equipment": [{"calc": {"extended_weight": "99 lb"}}],
+"calc": {"dodge": [9, 8, 7, 6, 5], "dodge_bonus": 1}}`
+
+const early = `{"type": "character", "version": 2, "profile": {"name": "Eel"}, "settings": {"hit_locations": ` + locations + `}, ` + attributes + `,
+"advantages": [{"name": "Extra Arms", "levels": "2"}, {"features": [{"type": "attribute_bonus", "attribute": "dodge", "amount": 2}]}]}`
+
+func edited(pairs ...string) string {
+	return strings.NewReplacer(append(pairs, "TRAITS", "")...).Replace(current)
+}
+
+func read(t *testing.T, text string) (values map[string]string, warnings []string) {
+	t.Helper()
+	sheet, fault := Read(text)
+	require.Nil(t, fault)
+	values = map[string]string{"name": sheet.Name}
+	for _, v := range sheet.Values {
+		values[strings.TrimSpace(v.Name+" "+v.Member)] = v.Text
+	}
+	for _, warning := range sheet.Warnings {
+		warnings = append(warnings, warning.About)
+	}
+	return values, warnings
+}
+
+func TestCurrentVersion(t *testing.T) {
+	values, warnings := read(t, edited())
+	assert.Empty(t, warnings)
+	assert.Equal(t, map[string]string{
+		"name": "Ferryman", "ST": "12", "DX": "11", "HT": "12", "Will": "9", "HP": "12", "FP": "10", "Speed": "5.75", "injury": "0", "fatigue": "0",
+		"dodge": "9", "judo": "0", "wrestling": "0", "sumo": "13", "SM": "1", "arms": "2", "weight": "1100", "load": "20.5",
+		"DR torso": "3", "DR head": "4", "DR arm": "1",
+	}, values)
+}
+
+func TestEarlyVersion(t *testing.T) {
+	values, warnings := read(t, early)
+	assert.Subset(t, values, map[string]string{"name": "Eel", "arms": "4", "dodge": "10", "DR torso": "3"})
+	assert.Equal(t, []string{"dodge"}, warnings)
+}
+
+func TestTraits(t *testing.T) {
+	const size = `"features": [{"type": "attribute_bonus", "attribute": "sm", "amount": 1, "per_level": true}]`
+	for traits, want := range map[string]string{
+		`{"name": "Body", "children": [{"name": "Extra Arm", "levels": 3}, {"name": "Extra Arm (Long)"}]}`: "arms=6",
+		`{"disabled": true, "children": [{"name": "Extra Arm", "levels": 3}]}, {"name": "Extra Armor"}`:    "arms=2",
+		`{"name": "Extra Arm", "can_level": true}`:                                                         "arms=2",
+		`{"name": "One Arm"}`:         "arms=1",
+		`{"name": "No Manipulators"}`: "arms=0",
+		`{"name": "No Manipulators"}, {"name": "Constriction Attack"}`:                                "arms=2",
+		`{"name": "No Fine Manipulators"}`:                                                            "arms=2",
+		`{"levels": 2, "calc": {"current_level": 3}, ` + size + `}`:                                   "SM=4",
+		`{"modifiers": [{"levels": 2, ` + size + `}, {"disabled": true, "levels": 5, ` + size + `}]}`: "SM=3",
+	} {
+		values, _ := read(t, edited("TRAITS", traits))
+		name, value, _ := strings.Cut(want, "=")
+		assert.Equal(t, value, values[name], traits)
+	}
+}
+
+func TestHurtAndTired(t *testing.T) {
+	values, warnings := read(t, edited(`"current": 12`, `"current": 11`))
+	assert.Subset(t, values, map[string]string{"injury": "1", "dodge": "9"})
+	assert.Empty(t, warnings)
+
+	values, warnings = read(t, edited(`"current": 12`, `"current": 2`, `"current": 10`, `"current": -3`, "[9, 8, 7, 6, 5]", "[3, 2, 1, 1, 1]"))
+	assert.Subset(t, values, map[string]string{"injury": "10", "fatigue": "10", "dodge": "9"})
+	assert.Equal(t, []string{"fatigue", "dodge"}, warnings)
+}
+
+func TestRefusals(t *testing.T) {
+	for text, want := range map[string]string{
+		`<?xml version="1.0"?><character/>`:         "XML",
+		`{"version": 1, "ST": 10, "skills": 3}`:     "version 1;",
+		edited(`"version": 5`, `"version": 6`):      "version 6;",
+		`{"version": 5, "traits": []}`:              "not a GCS character",
+		`[1]`:                                       "the start is not what GCS writes",
+		``:                                          "not JSON",
+		edited("TRAITS", `{"name": 3}`):             "traits.name is not what GCS writes",
+		edited("5.75", "1e999999999"):               "where a number should be",
+		edited("8 oz", "8 stone"):                   "where a weight should be",
+		edited(`"calc": {"value"`, `"old": {"was"`): "no worked-out values",
+		edited("TRAITS", strings.Repeat("0,", limits.SheetEntries)+"0"): "too many entries",
+	} {
+		if _, fault := Read(text); assert.NotNil(t, fault, want) {
+			assert.Contains(t, fault.Message, want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(edited("TRAITS", `{"name": "Extra Arm", "levels": 1, "modifiers": [{"children": [{}]}]}`))
+	f.Add(early)
+	f.Fuzz(func(t *testing.T, text string) {
+		sheet, fault := Read(text)
+		if fault != nil {
+			assert.LessOrEqual(t, fault.Offset, len(text))
+			return
+		}
+		for _, v := range sheet.Values {
+			assert.Empty(t, strings.Trim(v.Text, "-.0123456789"), v.Name)
+			assert.NotEmpty(t, v.Text, v.Name)
+		}
+	})
+}

@@ -1,0 +1,195 @@
+package encounter
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/check"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// Resolve gives the encounter's names their meaning in a ruleset, and reads its sheets.
+// The Scene is nil if there is any mistake; there may be warnings either way.
+// Ranges and missing stats are left to whoever starts the fight.
+func Resolve(e *Encounter, rules *check.Checked, files link.Files) (*program.Scene, dsl.Diagnostics) {
+	p := rules.Program
+	r := &resolver{encounter: e, rules: rules, files: files, program: p, fieldNames: fieldNames(p.Fields), sheets: map[string]*Sheet{}}
+	if len(e.Combatants) > limits.Combatants {
+		r.errorf(e.Combatants[limits.Combatants].ID.Span, "%d combatants are too many: the limit is %d", len(e.Combatants), limits.Combatants)
+		return nil, r.list
+	}
+	scene := &program.Scene{Entrants: r.entrants(), Bonds: r.bonds()}
+	if r.errors > 0 {
+		return nil, r.list
+	}
+	return scene, r.list
+}
+
+type resolver struct {
+	problems
+	rules      *check.Checked
+	files      link.Files
+	encounter  *Encounter
+	program    *program.Program
+	fieldNames []string
+	positions  map[string]int // of the combatants, by folded ID
+	sheets     map[string]*Sheet
+	values     int // taken from sheets so far
+}
+
+func fieldNames(fields []*program.Field) []string {
+	return namesOf(fields, func(f *program.Field) string { return f.Name })
+}
+
+func tidy(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
+
+func (r *resolver) entrants() (entrants []program.Entrant) {
+	r.positions = map[string]int{}
+	sides := map[string]string{}
+	uses := map[string]int{}
+	for i, given := range r.encounter.Combatants {
+		id := tidy(given.ID.Text)
+		if first, taken := r.positions[dsl.Fold(id)]; taken {
+			r.errorf(given.ID.Span, "there are two combatants %q", id).WithHint(`give each its own ID; with "name" they can still be shown alike`).
+				WithNote(r.encounter.Combatants[first].ID.Span, "the first is here")
+		} else if id == "" {
+			r.errorf(given.ID.Span, "a combatant needs an ID")
+		}
+		r.positions[dsl.Fold(id)] = i
+
+		c := r.withSheets(*given)
+		side := cmp.Or(tidy(c.Side.Text), id)
+		side = cmp.Or(sides[dsl.Fold(side)], side)
+		sides[dsl.Fold(side)] = side
+		name := cmp.Or(tidy(c.Name.Text), id)
+		uses[name]++
+		entrants = append(entrants, program.Entrant{
+			ID: id, Name: name, Side: side, Span: c.ID.Span, Tactic: r.tactic(&c),
+			Values: r.settings(c.Values, r.program.Fields, "these rules have no stat or state", ownKeys()),
+		})
+	}
+	// Several who share a sheet are told apart by their IDs, unless they were given the same name on purpose.
+	for i := range entrants {
+		if uses[entrants[i].Name] > 1 && r.encounter.Combatants[i].Name.Text == "" {
+			entrants[i].Name = entrants[i].ID
+		}
+	}
+	return entrants
+}
+
+// settings leaves out the values that later ones hide, so that a key beside a sheet can mend a bad value in it.
+func (r *resolver) settings(values []Value, fields []*program.Field, noSuch string, otherKeys []string) (settings []program.Setting) {
+	names := fieldNames(fields)
+	type slot struct {
+		field  *program.Field
+		member int64
+	}
+	given := map[slot]bool{}
+	for _, v := range slices.Backward(values) {
+		if r.full() {
+			break
+		}
+		at := indexByName(names, v.Name.Text)
+		if at < 0 {
+			r.unknownKey(v, noSuch, slices.Concat(names, otherKeys))
+			continue
+		}
+		field := fields[at]
+		member, ok := r.member(field, v)
+		if !ok || given[slot{field, member}] || given[slot{field, 0}] {
+			continue
+		}
+		given[slot{field, member}] = true
+		if constant, problem := ParseValue(field.Name, v.Value, field.Type); problem != nil {
+			r.add(problem)
+		} else {
+			settings = append(settings, program.Setting{Field: field, Member: member, Value: constant})
+		}
+	}
+	slices.Reverse(settings)
+	return settings
+}
+
+func (r *resolver) unknownKey(v Value, noSuch string, names []string) {
+	problem := hintAmong(r.errorf(v.Name.Span, "%s %q", noSuch, v.Name.Text), v.Name.Text, names)
+	hintAtPunctuation(problem, v.Name.Text)
+}
+
+// hintAtPunctuation knows the keys that a slip between { and } makes.
+func hintAtPunctuation(problem *dsl.Diagnostic, key string) {
+	switch {
+	case strings.Trim(key, "0123456789") == "":
+		problem.WithHint("a comma ends a value here, so write a decimal with a point, as in 5.75")
+	case strings.ContainsAny(key, ":="):
+		problem.WithHint(`write "name: value", with a colon and a space`)
+	}
+}
+
+func (r *resolver) member(field *program.Field, v Value) (int64, bool) {
+	switch {
+	case v.Member.Text == "":
+		return 0, true
+	case field.By == nil:
+		r.errorf(v.Member.Span, "%s has a single value, so it takes no %q", field.Name, v.Member.Text).
+			WithHint("write the value after the colon, and line the next key up with %s", field.Name)
+		return 0, false
+	}
+	at := indexByName(field.By.Members, v.Member.Text)
+	if at < 0 {
+		problem := r.errorf(v.Member.Span, "%s has no %s %q", field.Name, field.By.Name, v.Member.Text)
+		hintAtPunctuation(hintAmong(problem, v.Member.Text, field.By.Members), v.Member.Text)
+	}
+	return int64(at + 1), at >= 0
+}
+
+func (r *resolver) bonds() (bonds []program.Bond) {
+	type pairing struct {
+		relation      *program.Relation
+		first, second int
+	}
+	names := namesOf(r.program.Relations, func(relation *program.Relation) string { return relation.Name })
+	seen := map[pairing]dsl.Span{}
+	for _, given := range r.encounter.Relations {
+		if r.full() {
+			break
+		}
+		first, second := r.position(given.First), r.position(given.Second)
+		at := indexByName(names, given.Name.Text)
+		if at < 0 {
+			hintAmong(r.errorf(given.Name.Span, "these rules have no relation %q", given.Name.Text), given.Name.Text, names)
+			continue
+		}
+		relation := r.program.Relations[at]
+		values := r.settings(given.Values, relation.Fields, "the relation "+relation.Name+" has no field", nil)
+		key := pairing{relation, first, second}
+		if relation.Mutual {
+			key.first, key.second = min(first, second), max(first, second)
+		}
+		switch earlier, twice := seen[key]; {
+		case first < 0 || second < 0:
+		case first == second:
+			r.errorf(given.Second.Span, "a relation joins two different combatants, and this names %q twice", given.Second.Text)
+		case twice:
+			r.errorf(given.Name.Span, "this %s is given twice", relation.Name).WithHint("keep one").WithNote(earlier, "the first is here")
+		default:
+			seen[key] = given.Name.Span
+			bonds = append(bonds, program.Bond{Relation: relation, First: first, Second: second, Values: values, Span: given.Name.Span})
+		}
+	}
+	return bonds
+}
+
+func (r *resolver) position(id Text) int {
+	if at, known := r.positions[dsl.Fold(id.Text)]; known {
+		return at
+	}
+	_, problem := r.encounter.Find(id)
+	r.add(problem)
+	return -1
+}

@@ -1,0 +1,180 @@
+package encounter
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
+)
+
+// ParseValue reads text as a value of a type, and gives it as a Const. Its mistakes say that it is for name.
+func ParseValue(name string, text Text, t program.Type) (*program.Expr, *dsl.Diagnostic) {
+	written := strings.TrimSpace(text.Text)
+	if n := len(written); n >= 2 && (written[0] == '"' || written[0] == '\'') && written[n-1] == written[0] {
+		written = strings.TrimSpace(written[1 : n-1])
+	}
+	if written == "" {
+		return nil, dsl.Errorf(text.Span, "%s has no value", name).WithHint("give it %s, or leave it out for the default", describe(t))
+	}
+	raw, err := parse(written, t)
+	if err == nil {
+		return &program.Expr{Op: program.Const, Type: t, Span: text.Span, Value: raw}, nil
+	}
+	problem := dsl.Errorf(text.Span, "%s takes %s, not %.60q", name, describe(t), written)
+	if t.Kind == program.Member {
+		problem.WithSuggestion(written, t.Enum.Members)
+	} else if !errors.Is(err, errUnreadable) {
+		problem.Hint = err.Error()
+	}
+	return nil, problem
+}
+
+// errUnreadable has nothing to add. Any other error of parse is a hint.
+var errUnreadable = errors.New("unreadable")
+
+func describe(t program.Type) string {
+	if t.Kind == program.Member {
+		return "one of " + strings.Join(t.Enum.Members, ", ")
+	}
+	return [...]string{
+		program.Int: "a whole number", program.Fraction: "a number such as 5, 5.75 or 1/3", program.Bool: "yes or no",
+		program.Dice: "dice such as 1d6 or 2d6+1", program.Combatant: "a combatant",
+	}[t.Kind]
+}
+
+func parse(text string, t program.Type) (int64, error) {
+	switch t.Kind {
+	case program.Int:
+		return parseInt(plainSigns(text))
+	case program.Fraction:
+		exact, err := parseNumber(plainSigns(text))
+		if err != nil {
+			return 0, err
+		}
+		if fraction, fits := value.FromRat(exact); fits {
+			return int64(fraction), nil
+		}
+		return 0, errors.New("it has too many digits to keep exactly; round it, or write a ratio such as 1/3")
+	case program.Dice:
+		return parseDice(strings.ToLower(plainSigns(text)))
+	case program.Bool:
+		if at := slices.Index([]string{"false", "true", "no", "yes"}, dsl.Fold(text)); at >= 0 {
+			return int64(at % 2), nil
+		}
+	case program.Member:
+		if at := indexByName(t.Enum.Members, text); at >= 0 {
+			return int64(at + 1), nil
+		}
+	}
+	return 0, errUnreadable
+}
+
+// indexByName prefers the very spelling, and otherwise takes any that folds to the same.
+func indexByName(names []string, name string) int {
+	if at := slices.Index(names, name); at >= 0 {
+		return at
+	}
+	name = dsl.Fold(name)
+	return slices.IndexFunc(names, func(candidate string) bool { return dsl.Fold(candidate) == name })
+}
+
+// plainSigns undoes typesetting: a book's minus sign or dash, and full-width digits.
+func plainSigns(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '−' || unicode.Is(unicode.Pd, r) {
+			return '-'
+		}
+		return r
+	}, width.Narrow.String(text))
+}
+
+func parseInt(text string) (int64, error) {
+	exact, err := parseNumber(text)
+	_, decimals, _ := strings.Cut(text, ".")
+	switch {
+	case err != nil:
+		return 0, err
+	case !exact.IsInt():
+		return 0, errors.New("round it, up or down")
+	case decimals == "000": // one, or a thousand
+		return 0, errors.New("write it without the point")
+	case !exact.Num().IsInt64():
+		return 0, errTooLarge
+	}
+	return exact.Num().Int64(), nil
+}
+
+var errTooLarge = errors.New("it is too large")
+
+// parseNumber reads a decimal or a ratio of whole numbers, always in base ten.
+func parseNumber(text string) (*big.Rat, error) {
+	const longest = 60
+	if strings.Trim(text, "+-0123456789.,/ ") != "" || len(text) > longest {
+		if strings.Trim(text, "+-0123456789") == "" {
+			return nil, errTooLarge
+		}
+		return nil, errUnreadable
+	}
+	if before, after, found := strings.Cut(text, ","); found {
+		return nil, fmt.Errorf("a comma can be read in two ways: write %s.%s for a decimal, or %[1]s%[2]s for thousands", before, after)
+	}
+	top, bottom, isRatio := strings.Cut(text, "/")
+	if !isRatio {
+		if exact, ok := new(big.Rat).SetString(text); ok && strings.Trim(text, "+-0123456789.") == "" {
+			return exact, nil
+		}
+		return nil, errUnreadable
+	}
+	numerator, ok := new(big.Int).SetString(strings.TrimSpace(top), 10)
+	denominator, alsoOK := new(big.Int).SetString(strings.TrimSpace(bottom), 10)
+	if !ok || !alsoOK || denominator.Sign() <= 0 {
+		return nil, errUnreadable
+	}
+	return new(big.Rat).SetFrac(numerator, denominator), nil
+}
+
+func parseDice(text string) (int64, error) {
+	written, _ := dsl.ParseExpr(&dsl.Source{Text: text})
+	parts, ok := diceParts(written)
+	if !ok || strings.Contains(text, "#") {
+		return 0, errUnreadable
+	}
+	packed, err := parts.Pack()
+	return int64(packed), err
+}
+
+// diceParts reads dice that are written out in numbers.
+func diceParts(e dsl.Expr) (parts value.DiceParts, ok bool) {
+	readable := true
+	whole := func(e dsl.Expr) int64 {
+		number, ok := e.(*dsl.Number)
+		if readable = readable && ok && number.Places == 0 && number.Digits < 1<<40; readable {
+			return number.Digits
+		}
+		return 0
+	}
+	switch e := e.(type) {
+	case *dsl.Dice:
+		parts, ok = value.DiceParts{Count: whole(e.Count), Sides: whole(e.Sides)}, true
+	case *dsl.Exploding:
+		parts, ok = diceParts(e.Dice)
+		parts.Exploding = true
+	case *dsl.Keep:
+		parts, ok = diceParts(e.Dice)
+		parts.Keep, parts.Lowest = whole(e.Count), e.Lowest
+		ok = ok && parts.Keep > 0
+	case *dsl.Binary:
+		parts, ok = diceParts(e.Left)
+		sign := map[string]int64{"+": 1, "-": -1}[e.Op]
+		parts.Add, ok = parts.Add+sign*whole(e.Right), ok && sign != 0
+	}
+	return parts, ok && readable
+}

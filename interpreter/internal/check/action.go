@@ -101,6 +101,9 @@ func (s *site) move(checked *program.Action, words []dsl.Expr, options []*dsl.Se
 	}
 	s.use(name.Span, sym.head)
 	m := sym.maneuver
+	if !s.spend(name.Span, len(m.Options)*(1+len(options))/8) {
+		return
+	}
 	checked.Maneuver, checked.Options = m.Maneuver, make([]*program.Expr, len(m.Options))
 	if len(targets) != len(m.Params) {
 		s.wrongTargets(m, name, targets)
@@ -110,7 +113,7 @@ func (s *site) move(checked *program.Action, words []dsl.Expr, options []*dsl.Se
 		checked.Args = append(checked.Args, s.typed(target, combatantType))
 	}
 	s.distinct(options)
-	allKnown := s.spend(name.Span, len(m.Options)*(1+len(options))/16)
+	allKnown := true
 	for _, setting := range options {
 		d := s.option(m, setting.Name)
 		if i := slices.IndexFunc(m.Options, func(o *program.Option) bool { return d != nil && o.Name == d.Name.Text }); i >= 0 {

@@ -156,7 +156,7 @@ func (s *site) reached(span dsl.Span, marks []dsl.Span) *program.Expr {
 }
 
 func (s *site) outcomeMarks(path *dsl.Path) []dsl.Span {
-	if !s.spend(path.Span, len(s.program.Maneuvers)) {
+	if !s.spend(path.Span, partWork*len(s.program.Maneuvers)) {
 		return nil
 	}
 	var owners []*maneuver

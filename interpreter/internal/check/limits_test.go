@@ -77,6 +77,10 @@ func TestWhatAppliesInManyPlacesIsBounded(t *testing.T) {
 	maneuvers := repeated(3000, "maneuver m# is f { outcome done otherwise }")
 	assertOneRefusal(t, maneuvers+"family f {}\n"+repeated(3000, `forbid b# on all when false because ""`), limits.CheckWork)
 	assertOneRefusal(t, maneuvers+"family f {\n"+repeated(3000, "let x# = 1")+"}\n", limits.CheckWork)
+
+	const ending = "outcome last otherwise\n}\n"
+	assertOneRefusal(t, "maneuver m {\n"+repeated(3000, "outcome o# when true")+ending+repeated(3000, "rule r# on m {}"), limits.CheckWork)
+	assertOneRefusal(t, "maneuver m {\n"+repeated(5000, "option o# = 1")+ending+"tactic t {\n"+repeated(5000, "m")+"}\n", limits.CheckWork)
 }
 
 func TestVeryManyMistakesStopEarly(t *testing.T) {

@@ -118,6 +118,9 @@ func (s *site) checkParts(m *maneuver) {
 	steps := s.nested()
 	shared := map[*rule]sizedTrigger{}
 	for _, part := range m.parts {
+		if !s.spend(part.Where(), len(m.lineage)) { // each layer may have something to attach
+			return
+		}
 		switch d := part.(type) {
 		case *dsl.Free:
 			m.Free = true

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -117,6 +118,9 @@ func (s *site) unknownName(name dsl.Name, want program.Type) {
 	case misplacedWords[name.Text] != "":
 		d.WithHint("%s", misplacedWords[name.Text])
 	case s.suggest(d, name.Text, append(s.visibleNames(want), "true", "false")):
+	case s.host != "" && want == combatantType:
+		others := slices.DeleteFunc(visible, func(name string) bool { return s.scope.find(name).variable.Type != combatantType })
+		d.WithHint("the combatants that it offers are: %s", list(others, "and"))
 	case s.host != "":
 		d.WithHint("the names that it offers here are: %s", list(visible, "and"))
 	case s.test != nil && want == combatantType:

@@ -102,9 +102,12 @@ func (c *checker) tooDeep(span dsl.Span) {
 		WithHint("shorten the chain"))
 }
 
-// resolve checks a declaration that the text at span needs. It reports false if the declaration needs that text in turn.
+// resolve checks a declaration that the text at span needs. It reports false if the declaration needs that text in turn,
+// or a limit has been passed.
 func (c *checker) resolve(sym *symbol, span dsl.Span) bool {
 	switch {
+	case c.abandoned:
+		return false
 	case sym.build == nil:
 		return true
 	case sym.building:

@@ -223,6 +223,10 @@ func (c *checker) mismatch(e *program.Expr, want program.Type) *program.Expr {
 		d.WithHint("say how to round it: floor(%s) rounds down, ceil up, trunc toward zero and round to the nearest", text)
 	case want.Kind == program.Member:
 		d.WithHint("write %s", list(want.Enum.Members, "or"))
+	case isConstant(e) && e.Type.Kind == program.Member && (want == boolType || want == combatantType):
+		d.WithHint("say what is %[1]s, as in who.%[2]s is %[1]s", text, c.someField(e.Type))
+	case isConstant(e) && want == boolType:
+		d.WithHint("write true or false")
 	case want == combatantType:
 		d.WithHint("name a combatant, such as actor, target or who")
 	case e.Type == combatantType:
@@ -234,7 +238,7 @@ func (c *checker) mismatch(e *program.Expr, want program.Type) *program.Expr {
 	case want == boolType && e.Type.Kind == program.Member:
 		d.WithHint("compare it, as in %s is %s", text, e.Type.Enum.Members[0])
 	case want == boolType:
-		d.WithHint("write true or false, or compare it, as in %s > 0", text)
+		d.WithHint("compare it, as in %s > 0", text)
 	case e.Type == boolType:
 		d.WithHint("write a number, or choose one, as in: if %s then 1 else 0", text)
 	default:

@@ -42,6 +42,12 @@ func (r *resolver) tactic(c *Combatant) *program.Tactic {
 	var found dsl.Diagnostics
 	errors.As(err, &found)
 	r.add(found...)
+	if checked != nil {
+		checked.Written = make([]string, len(lines))
+		for i, line := range lines {
+			checked.Written[i] = line.Text
+		}
+	}
 	return checked
 }
 

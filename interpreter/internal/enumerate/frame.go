@@ -149,12 +149,8 @@ func (f *frame) capture(m *vm.Machine, pc int, p float64, result int64) {
 // appendWrites lists, in order, each cell that differs from what it was on entry, and its value.
 func (f *frame) appendWrites(list []int64, m *vm.Machine) []int64 {
 	f.changed = append(f.changed[:0], m.Journal[f.base:]...)
-	slices.SortStableFunc(f.changed, func(x, y vm.Entry) int { return x.Address - y.Address })
-	cells := m.Cells()
-	for i, entry := range f.changed {
-		if (i == 0 || f.changed[i-1].Address != entry.Address) && cells[entry.Address] != entry.Old {
-			list = append(list, int64(entry.Address), cells[entry.Address])
-		}
+	for _, entry := range m.Net(f.changed) {
+		list = append(list, int64(entry.Address), m.Cells()[entry.Address])
 	}
 	return list
 }

@@ -51,13 +51,17 @@ func NewSpaceOn(ctx context.Context, m *vm.Machine, budget Budget) *Space {
 	s.enumerator = enumerator{
 		m: m, tracker: m.Track(), ctx: ctx, budget: budget, listed: make([]uint32, len(m.Cells())),
 		memos: map[*vm.Proc]*memo{}, dice: map[value.Dice]*effects{},
-		otherBytes: func() int64 { return s.Held + s.states.bytes() + s.waypointBytes() + int64(4*cap(s.sums)+16*cap(s.edges)) },
+		otherBytes: func() int64 {
+			return s.Held + s.states.bytes() + s.waypointBytes() + int64(4*cap(s.sums)+16*cap(s.edges))
+		},
 	}
 	s.Intern()
 	return s
 }
 
-func (s *Space) waypointBytes() int64 { return s.waypoints.bytes() + int64(8*cap(s.onward)+16*cap(s.routes)) }
+func (s *Space) waypointBytes() int64 {
+	return s.waypoints.bytes() + int64(8*cap(s.onward)+16*cap(s.routes))
+}
 
 // Len is how many states have been met.
 func (s *Space) Len() int { return s.states.count }

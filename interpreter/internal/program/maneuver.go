@@ -81,6 +81,7 @@ type Tactic struct {
 	Actor   *Var
 	Lines   []*Line
 	Chooses []*Choose
+	Written []string // its lines, if it is a combatant's own rather than the ruleset's
 }
 
 // A Line of a tactic is a maneuver or a pass, whose Actor reads the tactic's.

@@ -56,3 +56,18 @@ func (t Type) Format(raw int64) string {
 	}
 	return strconv.FormatInt(raw, 10)
 }
+
+// Export gives a value as an int64, a bool, a float64 or a string, and the member that an absent relation lacks as nil.
+func (t Type) Export(raw int64) any {
+	switch {
+	case t.Kind == Int:
+		return raw
+	case t.Kind == Bool:
+		return raw != 0
+	case t.Kind == Fraction:
+		return value.Fraction(raw).Float()
+	case t.Kind == Member && raw == 0:
+		return nil
+	}
+	return t.Format(raw)
+}

@@ -56,8 +56,8 @@ const largestCast = 8
 // Specialize gives code for this fight's combatants alone, with their stats folded in and loops unrolled.
 // Where that would be too large, it gives the code that serves any fight.
 func (m *Machine) Specialize(mode Mode) *Code {
-	mode.Answers = mode.Answers || slices.ContainsFunc(m.Tactics, func(tactic *program.Tactic) bool {
-		return tactic != nil && slices.ContainsFunc(tactic.Lines, func(line *program.Line) bool { return len(line.Answers) > 0 })
+	mode.Answers = mode.Answers || slices.ContainsFunc(m.tactics(), func(tactic *program.Tactic) bool {
+		return slices.ContainsFunc(tactic.Lines, func(line *program.Line) bool { return len(line.Answers) > 0 })
 	})
 	if m.n == 0 || m.n > largestCast || !m.fitsUnrolled() {
 		return m.rules.Code(mode)
@@ -79,10 +79,8 @@ func (m *Machine) fitsUnrolled() bool {
 		for _, relation := range p.Relations {
 			v.Exprs(relation.While...)
 		}
-		for _, tactic := range m.Tactics {
-			if tactic != nil {
-				v.Tactic(tactic)
-			}
+		for _, tactic := range m.tactics() {
+			v.Tactic(tactic)
 		}
 	})
 }

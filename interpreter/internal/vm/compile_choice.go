@@ -14,7 +14,7 @@ func (b *builder) choice(f *program.Function, args []operand) operand {
 	who := args[0]
 	switch {
 	case b.cast != nil && who.place == constant:
-		answer = b.tacticAnswer(b.cast.Tactics[who.offset], f, args, answer)
+		answer = b.tacticAnswer(b.cast.chooser(int(who.offset)), f, args, answer)
 	default:
 		answer = b.native(within, func(m *Machine, v []int64) int64 { return m.tacticAnswer(f, v) }, slices.Concat(args, []operand{answer})...)
 	}
@@ -105,7 +105,7 @@ func (m *Machine) aboutChoice(of any, f *program.Function, args []int64, body fu
 }
 
 func (m *Machine) tacticAnswer(f *program.Function, args []int64) int64 {
-	tactic := m.Tactics[args[0]]
+	tactic := m.chooser(int(args[0]))
 	if !answers(tactic, f) {
 		return args[len(args)-1]
 	}

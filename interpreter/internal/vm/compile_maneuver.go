@@ -14,6 +14,8 @@ type Refusal struct {
 	By     string // the name of a requirement, a forbid or an option, or one of the built-in reasons
 	Reason string
 	Span   dsl.Span
+	// Late is set if the test read an option, or the round's declarations, so that others might pass it.
+	Late bool
 }
 
 // The reasons for a refusal that no ruleset states.
@@ -48,6 +50,7 @@ type vetting struct {
 	maneuver *program.Maneuver
 	refused  *label
 	tells    bool // the machine is to record why
+	late     bool
 	worked   map[*program.Step]bool
 }
 
@@ -59,7 +62,8 @@ func (v vetting) vet(how scrutiny, combatants []operand, given func(option int) 
 	v.purely(func() {
 		v.bind(varsOf(m)[:len(args)], args)
 		v.builtIn(args)
-		v.requirements(false)
+		v.requirements()
+		v.late = true
 		for i, option := range m.Options {
 			x, ok := given(i)
 			if !ok {
@@ -72,7 +76,7 @@ func (v vetting) vet(how scrutiny, combatants []operand, given func(option int) 
 			}
 		}
 		if how != toResolve {
-			v.requirements(true)
+			v.requirements()
 		}
 	})
 	return args
@@ -93,7 +97,9 @@ func (v vetting) require(decl program.Decl, test func(fails *label), about func(
 			return
 		}
 		v.cover(decl.Span)
-		v.do(func(m *Machine, values []int64) { m.refusal = &Refusal{decl.Name, reason(m, values), decl.Span} }, about()...)
+		v.do(func(m *Machine, values []int64) {
+			m.refusal = &Refusal{decl.Name, reason(m, values), decl.Span, v.late}
+		}, about()...)
 		v.jump(v.refused)
 	})
 }
@@ -124,10 +130,10 @@ func (b *builder) freeUse(m *program.Maneuver, args []operand) (spot, bool) {
 	return used, used.plane != nil
 }
 
-func (v vetting) requirements(late bool) {
+func (v vetting) requirements() {
 	for _, requirement := range v.maneuver.Requires {
 		needs := v.rules.requirements[requirement]
-		if needs.late != late || v.dead {
+		if needs.late != v.late || v.dead {
 			continue
 		}
 		for _, step := range needs.steps {
@@ -217,7 +223,7 @@ func (b *builder) maneuver(m *program.Maneuver, args []operand) {
 
 func (b *builder) outcome(m *program.Maneuver, step *program.Step) {
 	b.note(func(machine *Machine, _ []int64) {
-		machine.add(&explain.Event{Kind: explain.Outcome, Name: step.Name, Text: dsl.Words(step.Name), Place: placeOf(step.Span)})
+		machine.add(&explain.Event{Kind: explain.Outcome, Name: step.Name, Text: dsl.Words(step.Name), Place: Place(step.Span)})
 	})
 	b.cover(step.Span)
 	b.happen(step.Span)

@@ -53,7 +53,7 @@ func (b *builder) statement(s *program.Stmt) {
 		b.happen(s.Span)
 		// The text is worked out whether or not it is shown, so that a fault in it is a fault in every mode.
 		b.note(func(m *Machine, v []int64) {
-			m.add(&explain.Event{Kind: explain.Say, Text: m.compose(s.Text, v), Place: placeOf(s.Span)})
+			m.add(&explain.Event{Kind: explain.Say, Text: m.compose(s.Text, v), Place: Place(s.Span)})
 		}, b.textValues(s.Text)...)
 	case program.Emit:
 		b.happen(s.Span)

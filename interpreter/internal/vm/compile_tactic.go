@@ -54,7 +54,7 @@ func (m *Machine) aboutTactic(purpose string, who int, body func(b *builder, tac
 		purpose string
 		tactic  *program.Tactic
 	}
-	c, tactic := m.code, m.Tactics[who]
+	c, tactic := m.code, m.TacticOf(who)
 	build := func(b *builder, args []operand) { body(b, tactic, args[0]) }
 	if c.cast != nil || tactic == nil || slices.Contains(m.rules.Program.Tactics, tactic) {
 		return c.entry(key{purpose, tactic}, context{}, oneCombatant, []int64{int64(who)}, build)

@@ -63,7 +63,7 @@ func (m *Machine) roll(site *rollSite, dice value.Dice, who int64) int64 {
 }
 
 // CheckTotal gives an error if the dice cannot show total.
-func (q Question) CheckTotal(total int64) error {
+func (q Question) CheckTotal(total int64) *dsl.Diagnostic {
 	if q.Dice.CanTotal(total) {
 		return nil
 	}

@@ -72,12 +72,12 @@ func (m *Machine) refuseExtra(d *declaration) *Refusal {
 		if earlier.takesAction() {
 			spent++
 		} else if d.maneuver != nil && earlier.maneuver == d.maneuver && (len(d.maneuver.Params) == 0 || earlier.args[1] == d.args[1]) {
-			return &Refusal{RefusedRepeat, m.Entrants[who].Name + " has already declared that this round", d.maneuver.Span}
+			return &Refusal{By: RefusedRepeat, Reason: m.Entrants[who].Name + " has already declared that this round", Span: d.maneuver.Span}
 		}
 	}
 	if d.takesAction() && spent >= m.Actions(who) {
 		reason := fmt.Sprintf("%s has no action left, of %d in a round", m.Entrants[who].Name, m.Actions(who))
-		return &Refusal{RefusedActions, reason, m.rules.Program.Play.Span}
+		return &Refusal{By: RefusedActions, Reason: reason, Span: m.rules.Program.Play.Span}
 	}
 	return nil
 }

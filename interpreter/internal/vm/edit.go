@@ -32,7 +32,7 @@ func (m *Machine) Edit(c Cell, v int64, span dsl.Span) {
 		m.Set(Cell{derived, c.Slot, c.Who}, 0)
 	}
 	m.Write(cellReorder, 1)
-	m.sheet(c.Who[0], func(c Cell) {
+	m.Sheet(c.Who[0], func(c Cell) {
 		switch {
 		case m.Derived(c):
 			m.fill(c, nil, span)

@@ -28,13 +28,14 @@ type Plane struct {
 	Relation *program.Relation // set where it holds whether a relation exists, or one of its fields
 	Timer    *Plane            // how long each value lasts; nil if no rule gives it a duration
 
-	id       int32
-	times    *Plane   // for a timer
-	presence *Plane   // for a relation's field
-	fields   []*Plane // for a relation
-	clocks   [3]clockOwner
-	watchers []*program.Relation // the relations whose while conditions a change here may come to break
-	stirs    bool                // a defeat or an invariant reads it
+	id        int32
+	slotNames []string
+	times     *Plane   // for a timer
+	presence  *Plane   // for a relation's field
+	fields    []*Plane // for a relation
+	clocks    [3]clockOwner
+	watchers  []*program.Relation // the relations whose while conditions a change here may come to break
+	stirs     bool                // a defeat or an invariant reads it
 }
 
 // The cells of the first plane, which say where the fight stands.
@@ -66,6 +67,14 @@ type Cell struct {
 	Plane *Plane
 	Slot  int // which of the plane's Width values
 	Who   [2]int
+}
+
+// Name is the plane's, with the member if its field has a value for each.
+func (c Cell) Name() string {
+	if c.Plane.slotNames != nil {
+		return c.Plane.slotNames[c.Slot]
+	}
+	return c.Plane.Name
 }
 
 func (c Cell) index(n int) int {

@@ -9,7 +9,6 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // A log gathers the events of a step.
@@ -90,7 +89,8 @@ func idle(event *explain.Event) bool {
 	return true
 }
 
-func placeOf(span dsl.Span) string {
+// Place is the file and line of a rule.
+func Place(span dsl.Span) string {
 	if span.Source == nil {
 		return ""
 	}
@@ -108,21 +108,12 @@ func (m *Machine) Format(t program.Type, raw int64) string {
 	return t.Format(raw)
 }
 
-// Export gives a value as explain.Event describes them. The member that an absent relation lacks is nil.
+// Export gives a value as explain.Event describes them.
 func (m *Machine) Export(t program.Type, raw int64) any {
-	switch {
-	case t.Kind == program.Int:
-		return raw
-	case t.Kind == program.Bool:
-		return raw != 0
-	case t.Kind == program.Fraction:
-		return value.Fraction(raw).Float()
-	case t.Kind == program.Combatant:
+	if t.Kind == program.Combatant {
 		return m.Entrants[raw].ID
-	case t.Kind == program.Member && raw == 0:
-		return nil
 	}
-	return t.Format(raw)
+	return t.Export(raw)
 }
 
 // Phrase states a relation, as in "ada sees bob".
@@ -136,7 +127,7 @@ func (m *Machine) Phrase(relation *program.Relation, first, second int) string {
 
 // about starts an event about a declaration, and perhaps a combatant.
 func (m *Machine) about(kind explain.Kind, decl *program.Decl, who int) *explain.Event {
-	event := &explain.Event{Kind: kind, Name: decl.Name, Text: dsl.Words(decl.Name), Place: placeOf(decl.Span)}
+	event := &explain.Event{Kind: kind, Name: decl.Name, Text: dsl.Words(decl.Name), Place: Place(decl.Span)}
 	if who != nobody {
 		event.Who = m.Entrants[who].ID
 	}
@@ -250,7 +241,7 @@ func (m *Machine) noteChoice(f *program.Function, args []int64) {
 
 func (m *Machine) noteDisallowed(f *program.Function, who int, answer int64) {
 	if m.log.on {
-		m.add(&explain.Event{Kind: explain.Say, Place: placeOf(f.Span),
+		m.add(&explain.Event{Kind: explain.Say, Place: Place(f.Span),
 			Text: fmt.Sprintf("%s cannot choose %s here", m.Entrants[who].Name, m.setting(f.Name, f.Type, answer))})
 	}
 }

@@ -23,11 +23,7 @@ func (m *Machine) noteChange(c Cell, old, now int64) {
 	case plane.Field == nil:
 		m.noteRelation(c, now != 0)
 	case plane.Relation == nil:
-		name := plane.Field.Name
-		if plane.Field.By != nil {
-			name += "[" + plane.Field.By.Members[c.Slot] + "]"
-		}
-		m.add(m.changeOf(&explain.Event{Who: m.Entrants[c.Who[0]].ID, Text: m.Entrants[c.Who[0]].Name}, name, plane.Type, old, now))
+		m.add(m.changeOf(&explain.Event{Who: m.Entrants[c.Who[0]].ID, Text: m.Entrants[c.Who[0]].Name}, c.Name(), plane.Type, old, now))
 	case m.cells[m.address(Cell{Plane: plane.presence, Who: c.Who})] != 0:
 		m.noteRelationField(c, old, now)
 	}
@@ -85,7 +81,7 @@ func (m *Machine) noteRelationField(c Cell, old, now int64) {
 func (m *Machine) noteWhile(relation *program.Relation, condition *program.Expr, first, second int) {
 	event := m.aboutPair(explain.While, relation, first, second)
 	written := strings.Join(strings.Fields(condition.Span.Text()), " ")
-	event.Value, event.Place = written, placeOf(condition.Span)
+	event.Value, event.Place = written, Place(condition.Span)
 	event.Text += " only while " + written
 	m.add(event)
 }
@@ -93,7 +89,7 @@ func (m *Machine) noteWhile(relation *program.Relation, condition *program.Expr,
 func (m *Machine) noteLeaving(c Cell, who int) {
 	if m.log.on {
 		event := m.aboutPair(explain.While, c.Plane.Relation, c.Who[0], c.Who[1])
-		event.Value, event.Place = m.Entrants[who].Name+" is in the fight", placeOf(c.Plane.Relation.Span)
+		event.Value, event.Place = m.Entrants[who].Name+" is in the fight", Place(c.Plane.Relation.Span)
 		event.Text += fmt.Sprint(" only while ", event.Value)
 		m.add(event)
 	}

@@ -10,10 +10,11 @@ import (
 
 // A Machine is one fight. It is not safe for concurrent use.
 type Machine struct {
-	// Entrants are the combatants' ids, names and sides, and Tactics are what they follow; a nil one passes.
-	// Clones share both, so they are replaced rather than changed.
+	// Entrants give the combatants' ids, names, sides and tactics. Clones share them, so they are never changed.
 	Entrants []program.Entrant
-	Tactics  []*program.Tactic
+	// Automatic says that tactics are playing the fight, so that the default one answers choices
+	// for those who have none.
+	Automatic bool
 
 	Generator rand.PCG
 	Dealer    Dealer  // nil leaves dice to the Generator, and choices to tactics and defaults
@@ -38,6 +39,7 @@ type Machine struct {
 	plans   *planBook
 	args    []int64 // the arguments of the next Stage
 	keys    []int64 // scratch for sorting the turn order
+	changed []Entry // scratch for Changes
 	refusal *Refusal
 }
 
@@ -60,11 +62,19 @@ func (m *Machine) Run(s Stage) { m.call(s.Proc, s.Args) }
 // Value evaluates an expression that Code.Expression compiled.
 func (m *Machine) Value(expression *Proc) int64 { return m.call(expression, nil) }
 
+// Peek is Value for use outside Try, between steps.
+func (m *Machine) Peek(expression *Proc) (result int64, err error) {
+	defer m.recoverFault(m.top, &err)
+	defer m.Rewind(len(m.Journal))
+	m.Refill()
+	return m.call(expression, nil), nil
+}
+
 // Clone copies the fight, to be run by code. It has an empty journal and no Dealer.
 // The fight must be between steps.
 func (m *Machine) Clone(code *Code) *Machine {
 	clone := &Machine{
-		Entrants: m.Entrants, Tactics: m.Tactics, Generator: m.Generator,
+		Entrants: m.Entrants, Automatic: m.Automatic, Generator: m.Generator,
 		rules: m.rules, n: m.n, bases: m.bases, cells: slices.Clone(m.cells),
 	}
 	clone.Use(code)
@@ -80,8 +90,30 @@ func (m *Machine) Use(code *Code) {
 	}
 }
 
-// Follow sets everybody's tactic.
-func (m *Machine) Follow(tactics []*program.Tactic) { m.Tactics, m.stages = tactics, stageCache{} }
+// TacticOf gives what a combatant follows when he is played automatically. With none at all, he passes.
+func (m *Machine) TacticOf(who int) *program.Tactic {
+	if m.Entrants[who].Tactic == nil && len(m.rules.Program.Tactics) > 0 {
+		return m.rules.Program.Tactics[0]
+	}
+	return m.Entrants[who].Tactic
+}
+
+// chooser gives the tactic that answers a combatant's choices, if any does.
+func (m *Machine) chooser(who int) *program.Tactic {
+	if m.Automatic {
+		return m.TacticOf(who)
+	}
+	return m.Entrants[who].Tactic
+}
+
+func (m *Machine) tactics() (tactics []*program.Tactic) {
+	for who := range m.n {
+		if tactic := m.TacticOf(who); tactic != nil {
+			tactics = append(tactics, tactic)
+		}
+	}
+	return tactics
+}
 
 // Code is the code that runs the fight.
 func (m *Machine) Code() *Code { return m.code }
@@ -127,6 +159,30 @@ func (m *Machine) Rewind(length int) {
 	m.Journal = m.Journal[:length]
 }
 
+// Unwind is Rewind, but it gives what Wind needs to make the same changes again.
+func (m *Machine) Unwind(length int) []Entry {
+	undone := slices.Clone(m.Journal[length:])
+	for i := range undone {
+		undone[i].Old = m.cells[undone[i].Address]
+	}
+	m.Rewind(length)
+	return undone
+}
+
+// Wind makes again the changes that Unwind took back, without telling of them twice.
+func (m *Machine) Wind(undone []Entry) {
+	for _, entry := range undone {
+		m.Journal = append(m.Journal, Entry{entry.Address, m.cells[entry.Address]})
+		m.cells[entry.Address] = entry.Old
+	}
+}
+
+// Seed restarts the generator. The scrambling keeps neighboring seeds from giving related dice.
+func (m *Machine) Seed(seed uint64) {
+	m.Generator.Seed(seed, seed^0x9e3779b97f4a7c15)
+	m.Generator.Seed(m.Generator.Uint64(), m.Generator.Uint64())
+}
+
 // of reads what a plane holds for one combatant.
 func (m *Machine) of(p *Plane, who int) int64 { return m.Read(m.bases[p.id] + who) }
 
@@ -147,16 +203,30 @@ func (m *Machine) Visit(p *Plane, see func(Cell, int64)) {
 	}
 }
 
-// Changes shows each stat, state, relation and field that differs from what it was at a length of the journal.
-func (m *Machine) Changes(since int, see func(c Cell, old, now int64)) {
-	seen := map[int]bool{}
-	for _, entry := range m.Journal[since:] {
-		c, now := m.cellAt(entry.Address), m.cells[entry.Address]
-		if c.Plane.visible() && !seen[entry.Address] && entry.Old != now {
-			see(c, entry.Old, now)
+// Changes shows each stat, state, relation and field that differs from what it was as the journal began.
+func (m *Machine) Changes(see func(c Cell, old, now int64)) {
+	m.changed = m.changed[:0]
+	for _, entry := range m.Journal {
+		if entry.Address >= globalCells && entry.Address < m.bases[m.rules.side.id] {
+			m.changed = append(m.changed, entry)
 		}
-		seen[entry.Address] = true
 	}
+	for _, entry := range m.Net(m.changed) {
+		see(m.cellAt(entry.Address), entry.Old, m.cells[entry.Address])
+	}
+}
+
+// Net reduces a copy of some of the journal to one entry for each cell that has really changed, in order of address.
+func (m *Machine) Net(entries []Entry) []Entry {
+	slices.SortStableFunc(entries, func(x, y Entry) int { return x.Address - y.Address })
+	net, last := entries[:0], -1
+	for _, entry := range entries {
+		if entry.Address != last && m.cells[entry.Address] != entry.Old {
+			net = append(net, entry)
+		}
+		last = entry.Address
+	}
+	return net
 }
 
 func (p *Plane) visible() bool { return p.Field != nil || p.Relation != nil }

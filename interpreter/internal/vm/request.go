@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -132,12 +131,19 @@ func (m *Machine) Act(r *Request) (Stage, *Refusal) {
 	return Stage{r.act, args}, nil
 }
 
-// OptionValues gives the ends of what an option can be, given the arguments that come before it.
-// An open end is the lowest or the highest int64.
-func (m *Machine) OptionValues(maneuver *program.Maneuver, option int, args []int64) (low, high int64) {
-	o := maneuver.Options[option]
-	return m.choicesOf(o.Var.Type, o.Range, varsOf(maneuver)[:1+len(maneuver.Params)+option], args)
+// OptionRange gives the ends of what an option of a request can be; an open end is the lowest or the highest int64.
+// It reports false if the request is refused before its options are read.
+func (m *Machine) OptionRange(r *Request, option int) (low, high int64, ok bool) {
+	options := slices.Clone(r.Options)
+	for i, o := range r.Maneuver.Options {
+		if o.Default == nil {
+			options[i] = r.Actor // any expression marks it as given, and it reads as 0 if it wasn't
+		}
+	}
+	if m.call(m.code.vetProc(r.Maneuver, toResolve, options), m.arguments(r)) == 0 {
+		return 0, 0, false
+	}
+	o := r.Maneuver.Options[option]
+	low, high = m.choicesOf(o.Var.Type, o.Range, m.rules.vars[r.Maneuver], m.args)
+	return low, high, true
 }
-
-// Error describes the refusal of an action.
-func (r *Refusal) Error() string { return fmt.Sprintf("%s (%s)", r.Reason, r.By) }

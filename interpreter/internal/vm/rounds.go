@@ -115,7 +115,7 @@ func (m *Machine) performer(d *declaration) *Proc {
 		})
 		b.note(func(m *Machine, v []int64) {
 			lapse := m.openAction(explain.Lapse, maneuver, v)
-			lapse.Value, lapse.Place = m.refusal.Reason, placeOf(m.refusal.Span)
+			lapse.Value, lapse.Place = m.refusal.Reason, Place(m.refusal.Span)
 			lapse.Text += " lapses: " + m.refusal.Reason
 			m.close(nil)
 		}, args...)

@@ -76,6 +76,11 @@ func (r *Rules) add(p *Plane) *Plane {
 func (r *Rules) addSheets() {
 	for _, f := range r.Program.Fields {
 		r.fields[f] = r.add(&Plane{Name: f.Name, Shape: Each, Width: variety(program.Type{Enum: f.By}), Type: f.Type, Field: f})
+		if f.By != nil {
+			for _, member := range f.By.Members {
+				r.fields[f].slotNames = append(r.fields[f].slotNames, f.Name+"["+member+"]")
+			}
+		}
 	}
 	for _, relation := range r.Program.Relations {
 		presence := r.add(&Plane{Name: relation.Name, Shape: Pair, Type: program.Type{Kind: program.Bool}, Relation: relation})
@@ -190,3 +195,6 @@ func (r *Rules) visitStatements(v program.Visitor) {
 	}
 	v.Play(&r.Program.Play)
 }
+
+// ChangeRolls reports whether settling a change may take a roll or a choice.
+func (r *Rules) ChangeRolls() bool { return r.changeRolls }

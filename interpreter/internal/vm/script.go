@@ -23,6 +23,7 @@ func Advance(r Runner, next func(*Machine) Stage) {
 
 // A Verdict says how a request fared over all the states in which the fight was not over.
 type Verdict struct {
+	Reached bool     // there was such a state, at least before its turn began
 	Taken   bool     // it was legal in at least one
 	Refusal *Refusal // why it was not legal in one of them, where it became a pass
 }
@@ -36,7 +37,7 @@ func (v Verdict) Refused() *Refusal {
 }
 
 func (v *Verdict) add(refusal *Refusal) {
-	if v.Taken = v.Taken || refusal == nil; v.Refusal == nil {
+	if v.Reached, v.Taken = true, v.Taken || refusal == nil; v.Refusal == nil {
 		v.Refusal = refusal
 	}
 }
@@ -44,7 +45,10 @@ func (v *Verdict) add(refusal *Refusal) {
 // Do plays an effect, or in turns one action, with the start of its turn and, if it leaves no action, the end.
 func Do(r Runner, request *Request) (verdict Verdict) {
 	if request.Effect == nil {
-		Advance(r, func(m *Machine) Stage { return m.TowardTurn(m.Actor(request)) })
+		Advance(r, func(m *Machine) Stage {
+			verdict.Reached = verdict.Reached || !m.Over()
+			return m.TowardTurn(m.Actor(request))
+		})
 	} else {
 		Advance(r, (*Machine).settleOnce)
 	}

@@ -52,9 +52,6 @@ func newEmptyMachine(code *Code, entrants []program.Entrant) (*Machine, error) {
 	}
 	m.cells = make([]int64, size)
 	m.Use(code)
-	for _, entrant := range entrants {
-		m.Tactics = append(m.Tactics, entrant.Tactic)
-	}
 	m.numberSides()
 	return m, nil
 }
@@ -98,20 +95,17 @@ func (c Cell) owners() []int64 { return []int64{int64(c.Who[0]), int64(c.Who[1])
 // Label names a cell for a person, as in "ada's ST".
 func (m *Machine) Label(c Cell) string {
 	f := c.Plane.Field
-	switch {
-	case c.Plane.Relation != nil:
+	if c.Plane.Relation != nil {
 		return fmt.Sprintf("%s(%s, %s).%s", c.Plane.Relation.Name, m.Entrants[c.Who[0]].ID, m.Entrants[c.Who[1]].ID, f.Name)
-	case f.By != nil:
-		return fmt.Sprintf("%s's %s[%s]", m.Entrants[c.Who[0]].Name, f.Name, f.By.Members[c.Slot])
 	}
-	return m.Entrants[c.Who[0]].Name + "'s " + f.Name
+	return m.Entrants[c.Who[0]].Name + "'s " + c.Name()
 }
 
 // setWithin sets a field, and refuses a value outside its range.
 func (m *Machine) setWithin(c Cell, v int64, span dsl.Span) {
 	f := c.Plane.Field
 	if low, high := m.Range(c); c.Plane.clamp(v, low, high) != v || high != highest && compare(f.Type, v, high) > 0 {
-		fail(span, "the range is set at "+placeOf(f.Span), "%s must be %s, not %s", m.Label(c), describeRange(f.Type, low, high), f.Type.Format(v))
+		fail(span, "the range is set at "+Place(f.Span), "%s must be %s, not %s", m.Label(c), describeRange(f.Type, low, high), f.Type.Format(v))
 	}
 	m.Set(c, v)
 }
@@ -143,13 +137,19 @@ func (m *Machine) fill(c Cell, settings []program.Setting, span dsl.Span) {
 	}
 }
 
+// IsDefault reports whether a field has the value that its default gives.
+func (m *Machine) IsDefault(c Cell) bool {
+	f := c.Plane.Field
+	return f.Default != nil && m.Get(c) == m.evaluate(f.Default, f.Owners, c.owners())
+}
+
 func (m *Machine) setClamped(c Cell, v int64) {
 	low, high := m.Range(c)
 	m.Set(c, c.Plane.clamp(v, low, high))
 }
 
-// sheet shows each cell of a combatant's stats and state, each after those that it depends on.
-func (m *Machine) sheet(who int, see func(Cell)) {
+// Sheet shows each cell of a combatant's stats and state, each after those that it depends on.
+func (m *Machine) Sheet(who int, see func(Cell)) {
 	for _, f := range m.rules.Program.Fields {
 		plane := m.rules.fields[f]
 		for slot := range plane.Width {
@@ -160,7 +160,7 @@ func (m *Machine) sheet(who int, see func(Cell)) {
 
 func (m *Machine) fillSheet(who int) {
 	entrant := m.Entrants[who]
-	m.sheet(who, func(c Cell) { m.fill(c, entrant.Values, entrant.Span) })
+	m.Sheet(who, func(c Cell) { m.fill(c, entrant.Values, entrant.Span) })
 }
 
 func (m *Machine) bond(bond program.Bond) {

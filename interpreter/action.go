@@ -1,0 +1,247 @@
+package interpreter
+
+import (
+	"context"
+	"errors"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// An Action is a maneuver, a pass or a call of an effect, compiled to be used any number of times.
+// It serves the fight that prepared it and that fight's clones, and goroutines may share it.
+type Action struct {
+	text    string
+	orPass  bool
+	roster  *core.Roster
+	code    *vm.Code
+	request *vm.Request
+	rolling []int64
+}
+
+// A Refusal is an action that the rules don't allow.
+type Refusal struct {
+	Action string `json:"action"`
+	By     string `json:"by"` // the name of the requirement, forbid or option, or self, defeated, repeat or actions
+	Reason string `json:"reason"`
+	Place  string `json:"place"`
+}
+
+func (r *Refusal) Error() string { return r.Action + " is refused: " + r.Reason }
+
+func refusalOf(action string, r *vm.Refusal) *Refusal {
+	return &Refusal{action, r.By, r.Reason, vm.Place(r.Span)}
+}
+
+// Prepare compiles an action as it is spelled everywhere: "ada push bob hard=true choosing guard=duck rolling 9, 12",
+// "ada pass", or for an effect "hurt bob 7".
+func (f *Fight) Prepare(text string) (*Action, error) {
+	action, rolling, err := f.ruleset.core.Checked.Action(&dsl.Source{Name: "action", Text: text}, f.roster.IDs)
+	if err != nil {
+		return nil, err
+	}
+	return &Action{text: text, roster: f.roster, code: f.m.Code(), request: f.m.Code().Prepare(action), rolling: rolling}, nil
+}
+
+// String is the action as it was written.
+func (a *Action) String() string { return a.text }
+
+// IsEffect reports whether the action calls an effect, which takes nobody's turn.
+func (a *Action) IsEffect() bool { return a.request.Effect != nil }
+
+// OrPass gives an action that becomes a pass where this one would be refused.
+func (a *Action) OrPass() *Action {
+	lenient := *a
+	lenient.orPass = true
+	return &lenient
+}
+
+// current prepares an action again if the combatants have changed since.
+func (f *Fight) current(a *Action) (*Action, error) {
+	if a.roster == f.roster && a.code == f.m.Code() {
+		return a, nil
+	}
+	again, err := f.Prepare(a.text)
+	if err == nil {
+		again.orPass = a.orPass
+	}
+	return again, err
+}
+
+func (f *Fight) prepareAll(texts []string) (actions []*Action, err error) {
+	for _, text := range texts {
+		action, err := f.Prepare(text)
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, action)
+	}
+	return actions, nil
+}
+
+// Do prepares actions and takes them, as Act does.
+func (f *Fight) Do(actions ...string) (Step, error) {
+	prepared, err := f.prepareAll(actions)
+	if err != nil {
+		return Step{}, err
+	}
+	return f.Act(prepared...)
+}
+
+// Act takes actions as one step.
+//
+// In turns, each is its actor's turn, with its start and end rules, whatever the initiative. A turn stays open
+// while its combatant has an action left. In rounds, the actions make one round, in which the others pass,
+// and any effects among them come first.
+func (f *Fight) Act(actions ...*Action) (Step, error) { return f.act(false, actions) }
+
+// Auto plays the next turn, or the rest of the open one, by its combatant's tactic.
+// In rounds it plays one round, in which those who have none of the given actions follow their tactics.
+func (f *Fight) Auto(actions ...*Action) (Step, error) { return f.act(true, actions) }
+
+func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
+	if f.paused != nil {
+		return Step{}, ErrPaused
+	}
+	for _, a := range actions {
+		f.dealer.rolling = append(f.dealer.rolling, a.rolling...)
+	}
+	describe := func() command {
+		c := command{Kind: actCommand, Auto: auto}
+		for _, a := range actions {
+			c.Actions = append(c.Actions, commandAction{a.text, a.orPass})
+		}
+		return c
+	}
+	return f.step(describe, func() {
+		if f.m.Automatic = auto; f.ruleset.InRounds() {
+			f.playRound(auto, actions)
+			return
+		}
+		for _, a := range actions {
+			f.playAction(must(f.current(a)))
+		}
+		if auto {
+			f.playTurn()
+		}
+	})
+}
+
+func (f *Fight) playAction(a *Action) {
+	m := f.m
+	start, generator := len(m.Journal), m.Generator
+	verdict := vm.Do(m, a.request)
+	if !verdict.Reached {
+		vm.Abort(ErrOver)
+	}
+	if verdict.Refusal == nil || a.orPass {
+		return
+	}
+	// It stays a pass if it was the rules at the start of the turn that made it illegal.
+	after, rolled := m.Unwind(start), m.Generator
+	m.Generator = generator
+	if _, refusal := m.Consider(a.request); refusal != nil {
+		vm.Abort(refusalOf(a.text, verdict.Refusal))
+	}
+	m.Wind(after)
+	m.Generator = rolled
+}
+
+func (f *Fight) playTurn() {
+	m := f.m
+	if m.Unsettled() {
+		m.Run(m.Settle())
+	} else if m.Over() {
+		vm.Abort(ErrOver)
+	}
+	for len(m.Entrants) > 0 && !m.Over() {
+		if m.Run(m.Auto()); m.Resting() {
+			return
+		}
+	}
+}
+
+func (f *Fight) playRound(auto bool, actions []*Action) {
+	var declared []*Action
+	var requests []*vm.Request
+	acting := make([]bool, len(f.m.Entrants))
+	for _, a := range actions {
+		if a = must(f.current(a)); a.IsEffect() {
+			vm.Do(f.m, a.request)
+			continue
+		}
+		declared, requests, acting[f.m.Actor(a.request)] = append(declared, a), append(requests, a.request), true
+	}
+	if !auto && len(declared) == 0 && len(actions) > 0 {
+		return
+	}
+	if f.m.Over() {
+		vm.Abort(ErrOver)
+	}
+	vm.Advance(f.m, (*vm.Machine).TowardAction)
+	if f.m.Over() {
+		return
+	}
+	// A refusal comes before any roll, so that nobody is asked for dice that will be thrown away.
+	for i, refusal := range f.m.Declare(requests, func(who int) bool { return auto && !acting[who] }) {
+		if refusal != nil && !declared[i].orPass {
+			vm.Abort(refusalOf(declared[i].text, refusal))
+		}
+	}
+	vm.Advance(f.m, (*vm.Machine).Resolve)
+}
+
+// Check gives the Refusal that the last of some actions would meet now, or nil.
+// In rounds the others are what is declared with it.
+func (f *Fight) Check(actions ...*Action) error {
+	return f.look(func() {
+		var requests []*vm.Request
+		for _, a := range actions {
+			requests = append(requests, must(f.current(a)).request)
+		}
+		if len(requests) == 0 {
+			return
+		}
+		if _, refusal := f.m.Consider(requests...); refusal != nil {
+			vm.Abort(refusalOf(actions[len(actions)-1].text, refusal))
+		}
+	})
+}
+
+// Advance goes on until somebody is about to act, in the turn order, running the rules that start his turn
+// and passing over the defeated. In rounds it goes on to the declarations. It does nothing if that is so already.
+func (f *Fight) Advance() (Step, error) { return f.run(command{Kind: advanceCommand}) }
+
+// BeginTurn ends any other open turn and begins that of who, for a host that runs initiative itself.
+// Going back in the turn order begins a new round.
+func (f *Fight) BeginTurn(who string) (Step, error) {
+	return f.run(command{Kind: beginCommand, Who: who})
+}
+
+// EndTurn ends the open turn, though it has an action left.
+func (f *Fight) EndTurn() (Step, error) { return f.run(command{Kind: endCommand}) }
+
+// Finish calls Auto until the fight is over, a step pauses, or the last of a number of further rounds has ended.
+// It shows each step to see, which may be nil.
+func (f *Fight) Finish(ctx context.Context, rounds int, see func(Step)) error {
+	last := f.m.Round() + rounds
+	for !f.m.Over() && len(f.m.Entrants) > 0 && (f.m.Round() < last || !f.m.BetweenRounds()) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		step, err := f.Auto()
+		if err != nil {
+			return err
+		}
+		if see != nil {
+			see(step)
+		}
+		if step.Question != nil {
+			return ErrPaused
+		}
+	}
+	return nil
+}
+
+var errNoTurns = errors.New("these rules are played in rounds, so there are no turns")

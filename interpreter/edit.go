@@ -1,0 +1,134 @@
+package interpreter
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Each change here is a step, after which the change rules and while conditions run as usual.
+// A value is a number, a bool, a Value, or a string as an encounter file would have it.
+
+// Set changes a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
+// Stats that were left to their defaults follow.
+func (f *Fight) Set(who, field string, value any) (Step, error) {
+	return f.run(command{Kind: setCommand, Who: who, Name: field, Text: spell(value)})
+}
+
+// Relate starts a relation, or changes the given fields of one that exists.
+func (f *Fight) Relate(relation, who, with string, fields map[string]any) (Step, error) {
+	c := command{Kind: relateCommand, Name: relation, Who: who, With: with, Fields: map[string]string{}}
+	for name, value := range fields {
+		c.Fields[name] = spell(value)
+	}
+	return f.run(c)
+}
+
+// Unrelate ends a relation, if it exists.
+func (f *Fight) Unrelate(relation, who, with string) (Step, error) {
+	return f.run(command{Kind: unrelateCommand, Name: relation, Who: who, With: with})
+}
+
+// Add brings a combatant into the fight. He acts last until the next round.
+func (f *Fight) Add(c Combatant) (Step, error) {
+	source, err := c.source()
+	if err != nil {
+		return Step{}, err
+	}
+	return f.run(command{Kind: addCommand, Who: c.ID, Text: source.Text})
+}
+
+// Remove takes a combatant out of the fight, which ends his relations and drops the tactic lines that name him.
+func (f *Fight) Remove(who string) (Step, error) {
+	return f.run(command{Kind: removeCommand, Who: who})
+}
+
+func spell(value any) string {
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+// described is the combatants as an encounter, with no more than what a change needs to be read among them.
+func (f *Fight) described() *encounter.Encounter {
+	e := &encounter.Encounter{}
+	for _, entrant := range f.m.Entrants {
+		text := func(s string) encounter.Text { return encounter.Text{Text: s} }
+		e.Combatants = append(e.Combatants, &encounter.Combatant{ID: text(entrant.ID), Name: text(entrant.Name), Side: text(entrant.Side)})
+	}
+	return e
+}
+
+func (f *Fight) resolve(e *encounter.Encounter) *program.Scene {
+	scene, problems := f.ruleset.core.Resolve(e)
+	return must(scene, problems.Err())
+}
+
+func (f *Fight) set(id, key, value string) {
+	who, e := must(f.roster.Find(id)), f.described()
+	combatant := e.Combatants[who]
+	combatant.Set(core.Typed("key", key), core.Typed(key, value))
+	scene := f.resolve(e)
+	changed := scene.Entrants[who]
+	for _, setting := range changed.Values {
+		plane := f.m.Rules().FieldPlane(setting.Field)
+		for slot := range plane.Width {
+			if setting.Member == 0 || setting.Member == int64(slot+1) {
+				f.m.Edit(vm.Cell{Plane: plane, Slot: slot, Who: [2]int{who}}, setting.Value.Value, setting.Value.Span)
+			}
+		}
+	}
+	if len(combatant.Values) == 0 {
+		entrants := slices.Clone(f.m.Entrants)
+		for i := range entrants {
+			entrants[i].Side = scene.Entrants[i].Side
+		}
+		if entrants[who].Name = changed.Name; changed.Tactic != nil {
+			entrants[who].Tactic = changed.Tactic
+		}
+		f.recast(entrants)
+	}
+}
+
+func (f *Fight) bond(c command) program.Bond {
+	e := f.described()
+	relation := &encounter.Relation{Name: core.Typed("relation", c.Name), First: core.Typed("combatant", c.Who), Second: core.Typed("combatant", c.With)}
+	for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
+		relation.Values = append(relation.Values, encounter.Value{Name: core.Typed("field", name), Value: core.Typed(name, c.Fields[name])})
+	}
+	e.Relations = append(e.Relations, relation)
+	return f.resolve(e).Bonds[0]
+}
+
+func (f *Fight) add(id, sheet string) {
+	e := f.described()
+	e.Combatants = append(e.Combatants, must(readCombatant(&dsl.Source{Name: id, Text: sheet})))
+	f.recast(append(slices.Clip(f.m.Entrants), f.resolve(e).Entrants[len(f.m.Entrants)]))
+}
+
+func (f *Fight) remove(id string) {
+	who := must(f.roster.Find(id))
+	f.m.Isolate(who)
+	entrants := slices.Delete(slices.Clone(f.m.Entrants), who, who+1)
+	roster := core.RosterOf(entrants)
+	for i := range entrants {
+		entrants[i].Tactic = f.ruleset.core.Retarget(entrants[i].Tactic, roster)
+	}
+	f.recast(entrants)
+}
+
+// recast moves the fight to a new machine. The old one stays as it is, for Undo.
+func (f *Fight) recast(entrants []program.Entrant) {
+	m := must(f.m.Recast(entrants))
+	m.Dealer = f.m.Dealer
+	m.Refill()
+	f.present = present{m, core.RosterOf(entrants)}
+}

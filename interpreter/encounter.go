@@ -1,0 +1,120 @@
+package interpreter
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+)
+
+// An Encounter is a fight that is ready to begin, any number of times. It never changes, and goroutines may share it.
+type Encounter struct {
+	ruleset *Ruleset
+	core    *core.Encounter
+}
+
+// A Combatant describes somebody from Go.
+type Combatant struct {
+	// ID is how actions and events name him. It may be any text.
+	ID string
+	// Sheet is a map or a struct with the keys that an encounter file gives a combatant:
+	// any stats and state, and "name", "side" and "tactic". A struct's fields go by their names or their yaml tags.
+	Sheet any
+}
+
+func (c Combatant) source() (*dsl.Source, error) {
+	if c.Sheet == nil {
+		c.Sheet = struct{}{}
+	}
+	source, problem := encounter.SourceOf(c.ID, c.Sheet)
+	if problem != nil {
+		return nil, problem
+	}
+	return source, nil
+}
+
+func readCombatant(source *dsl.Source) (*encounter.Combatant, error) {
+	combatant, problems := encounter.ReadCombatant(source)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	combatant.ID = core.Typed("id", source.Name)
+	return combatant, nil
+}
+
+// Encounter sets up a fight among some combatants, or among none, for Fight.Add to bring them in.
+func (r *Ruleset) Encounter(combatants ...Combatant) (*Encounter, error) {
+	described := &encounter.Encounter{}
+	for _, c := range combatants {
+		source, err := c.source()
+		if err != nil {
+			return nil, err
+		}
+		combatant, err := readCombatant(source)
+		if err != nil {
+			return nil, err
+		}
+		described.Combatants = append(described.Combatants, combatant)
+	}
+	return r.stage(described)
+}
+
+// ReadEncounter reads the text of an encounter file, YAML or JSON, and uses these rules in place of any it names.
+func (r *Ruleset) ReadEncounter(name, text string) (*Encounter, error) {
+	source, err := dsl.Decode(name, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	described, problems := encounter.Read(source)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return r.stage(described)
+}
+
+func (r *Ruleset) stage(described *encounter.Encounter) (*Encounter, error) {
+	staged, err := r.core.Stage(described)
+	if err != nil {
+		return nil, err
+	}
+	return &Encounter{r, staged}, nil
+}
+
+// Core is for Clinch's own tools.
+func (e *Encounter) Core() *core.Encounter { return e.core }
+
+// Ruleset is the encounter's rules.
+func (e *Encounter) Ruleset() *Ruleset { return e.ruleset }
+
+// Description is the comment at the top of the encounter's file.
+func (e *Encounter) Description() string { return e.core.Described.Description }
+
+// Warnings are doubts about what was read from character sheets.
+func (e *Encounter) Warnings() dsl.Diagnostics { return slices.Clone(e.core.Warnings) }
+
+// Under gives the same combatants under other rules.
+func (e *Encounter) Under(r *Ruleset) (*Encounter, error) { return r.stage(e.core.Described) }
+
+// With gives the encounter with one key of one combatant set: a stat, a state, "name", "side" or "tactic".
+func (e *Encounter) With(who, key, value string) (*Encounter, error) {
+	changed, err := e.core.With(who, key, value)
+	if err != nil {
+		return nil, err
+	}
+	return &Encounter{e.ruleset, changed}, nil
+}
+
+// Start begins a fight. The change rules and while conditions are applied to the combatants as they were given:
+// at once, or if one of those rules may roll, as part of the first step.
+func (e *Encounter) Start(options Options) (*Fight, error) {
+	m := e.core.Machine.Clone(e.core.Machine.Code())
+	m.Seed(options.Seed)
+	if !m.Rules().ChangeRolls() {
+		if err := m.Try(func() { m.Run(m.Settle()) }); err != nil {
+			return nil, err
+		}
+		m.Journal = m.Journal[:0]
+	}
+	return newFight(e.ruleset, e.core.Roster, m, options), nil
+}

@@ -1,0 +1,70 @@
+package interpreter
+
+import (
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// An Expr is an expression without dice, compiled to be read any number of times.
+// It serves the fight that compiled it and that fight's clones, and goroutines may share it.
+type Expr struct {
+	text   string
+	t      program.Type
+	roster *core.Roster
+	code   *vm.Code
+	proc   *vm.Proc
+}
+
+func (f *Fight) checkExpr(text string) (*program.Expr, error) {
+	return f.ruleset.core.Checked.Expr(&dsl.Source{Name: "expression", Text: text}, f.roster.IDs)
+}
+
+// Compile prepares an expression about the combatants, such as "defense(bob) > 10".
+func (f *Fight) Compile(text string) (*Expr, error) {
+	e, err := f.checkExpr(text)
+	if err != nil {
+		return nil, err
+	}
+	return &Expr{text, e.Type, f.roster, f.m.Code(), f.m.Code().Expression(e)}, nil
+}
+
+// Read gives the value of a compiled expression, without allocating.
+func (f *Fight) Read(e *Expr) (v Value, err error) {
+	if e.roster != f.roster || e.code != f.m.Code() {
+		if e, err = f.Compile(e.text); err != nil {
+			return v, err
+		}
+	}
+	raw, err := f.m.Peek(e.proc)
+	if err != nil {
+		return v, err
+	}
+	return valueOf(f.m, e.t, raw), nil
+}
+
+// Eval compiles an expression and reads it.
+func (f *Fight) Eval(text string) (Value, error) {
+	e, err := f.Compile(text)
+	if err != nil {
+		return Value{}, err
+	}
+	return f.Read(e)
+}
+
+// Why is Eval with the explanation of each score that the expression reads.
+func (f *Fight) Why(text string) (v Value, events []*explain.Event, err error) {
+	e, err := f.checkExpr(text)
+	if err != nil {
+		return v, nil, err
+	}
+	defer f.m.Use(f.m.Code())
+	f.m.Use(f.ruleset.code(Options{}))
+	err = f.look(func() {
+		v = valueOf(f.m, e.Type, f.m.Value(f.m.Code().Breakdown(e)))
+		events = f.m.TakeEvents()
+	})
+	return v, events, err
+}

@@ -1,0 +1,101 @@
+package interpreter
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A history lets steps be undone and redone. Both swap what it holds with what the fight holds.
+type history struct {
+	records []record
+	done    int // the records from here on have been undone
+	entries []vm.Entry
+	retired int // cells in the machines that only records keep
+}
+
+type record struct {
+	present
+	generator rand.PCG
+	end       int // of its entries
+}
+
+// record takes over the journal of a step that began at before.
+func (h *history) record(before present, generator rand.PCG) {
+	h.records, h.entries = h.records[:h.done], h.entries[:h.start(h.done)]
+	if last := len(h.records) - 1; last >= 0 && h.records[last].m != before.m {
+		h.retired += len(h.records[last].m.Cells())
+	}
+	if len(h.records) >= 2*limits.Undo || h.retired+len(h.entries) > limits.Cells/2 {
+		h.forget(max(len(h.records)-limits.Undo, (len(h.records)+1)/2))
+	}
+	h.entries, before.m.Journal = append(h.entries, before.m.Journal...), before.m.Journal[:0]
+	h.records = append(h.records, record{before, generator, len(h.entries)})
+	h.done = len(h.records)
+}
+
+func (h *history) start(record int) int {
+	if record == 0 {
+		return 0
+	}
+	return h.records[record-1].end
+}
+
+func (h *history) forget(oldest int) {
+	cut := h.start(oldest)
+	h.records, h.entries, h.retired = slices.Delete(h.records, 0, oldest), slices.Delete(h.entries, 0, cut), 0
+	for i := range h.records {
+		h.records[i].end -= cut
+		if i > 0 && h.records[i].m != h.records[i-1].m {
+			h.retired += len(h.records[i-1].m.Cells())
+		}
+	}
+}
+
+func (h *history) entriesOf(record int) []vm.Entry {
+	return h.entries[h.start(record):h.records[record].end]
+}
+
+func (f *Fight) swapPresent(r *record) {
+	generator := f.m.Generator
+	f.present, r.present = r.present, f.present
+	f.m.Generator, r.generator = r.generator, generator
+}
+
+func (f *Fight) swapCell(entry *vm.Entry) {
+	cell := &f.m.Cells()[entry.Address]
+	*cell, entry.Old = entry.Old, *cell
+}
+
+// Undo takes back the last step, dice and all, and reports whether there was one.
+// It cancels a paused step instead. The last thousand steps can be undone.
+func (f *Fight) Undo() bool {
+	h := &f.history
+	if f.paused != nil || h.done == 0 {
+		return f.Cancel()
+	}
+	h.done--
+	f.swapPresent(&h.records[h.done])
+	entries := h.entriesOf(h.done)
+	for i := range slices.Backward(entries) {
+		f.swapCell(&entries[i])
+	}
+	return true
+}
+
+// Redo brings back the last step that was undone, and reports whether there was one.
+func (f *Fight) Redo() bool {
+	h := &f.history
+	if f.paused != nil || h.done == len(h.records) {
+		return false
+	}
+	entries := h.entriesOf(h.done)
+	for i := range entries {
+		f.swapCell(&entries[i])
+	}
+	f.swapPresent(&h.records[h.done])
+	h.done++
+	return true
+}

@@ -1,0 +1,110 @@
+package core
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Constant is an expression that is one value.
+func Constant(t program.Type, raw int64) *program.Expr {
+	return &program.Expr{Op: program.Const, Type: t, Value: raw}
+}
+
+func combatant(who int) *program.Expr {
+	return Constant(program.Type{Kind: program.Combatant}, int64(who))
+}
+
+// Pass is the action of doing nothing.
+func Pass(actor int) *program.Action { return &program.Action{Actor: combatant(actor)} }
+
+// OnEachTarget gives a maneuver on every list of targets in a fight of n, with no option given.
+func OnEachTarget(maneuver *program.Maneuver, actor, n int) iter.Seq[*program.Action] {
+	return func(yield func(*program.Action) bool) {
+		if math.Pow(float64(n-1), float64(len(maneuver.Params))) > limits.Combatants*limits.Combatants {
+			vm.Abort(dsl.Errorf(maneuver.Span, "%s has too many sets of targets to list: the limit is %d", maneuver.Name, limits.Combatants*limits.Combatants))
+		}
+		var extend func(targets []*program.Expr) bool
+		extend = func(targets []*program.Expr) bool {
+			if len(targets) == len(maneuver.Params) {
+				return yield(&program.Action{Actor: combatant(actor), Maneuver: maneuver, Args: targets, Options: make([]*program.Expr, len(maneuver.Options))})
+			}
+			for target := range n {
+				if target != actor && !extend(append(slices.Clip(targets), combatant(target))) {
+					return false
+				}
+			}
+			return true
+		}
+		extend(nil)
+	}
+}
+
+// WithOption copies an action, giving one option a value.
+func WithOption(action *program.Action, option int, raw int64) *program.Action {
+	changed := *action
+	changed.Options = slices.Clone(action.Options)
+	changed.Options[option] = Constant(action.Maneuver.Options[option].Var.Type, raw)
+	return &changed
+}
+
+// mostValues is how many values of one option are tried. An open or wider range is tried from its low end, or from 0.
+const mostValues = 21
+
+// OptionValues lists values worth trying for an option of an action whose actor and targets are constants.
+// It is empty if a requirement refuses the action before its options are read.
+func OptionValues(m *vm.Machine, action *program.Action, option int) (values []int64) {
+	low, high, ok := m.OptionRange(m.Code().Prepare(action), option)
+	if !ok {
+		return nil
+	}
+	if low == math.MinInt64 {
+		low = min(0, high)
+	}
+	if action.Maneuver.Options[option].Var.Type.Kind == program.Fraction {
+		return []int64{low}
+	}
+	for v := low; v <= high && v >= low && len(values) < mostValues; v++ {
+		values = append(values, v)
+	}
+	return values
+}
+
+// Legalize gives the options of an action that have no default their first values. If the action is then refused,
+// it tries changing one option at a time. It gives a legal action, or else the first one with its refusal.
+// In rounds, before are the other declarations.
+func Legalize(m *vm.Machine, action *program.Action, before []*vm.Request) (*program.Action, *vm.Refusal) {
+	consider := func(action *program.Action) *vm.Refusal {
+		_, refusal := m.Consider(append(before, m.Code().Prepare(action))...)
+		return refusal
+	}
+	for i, option := range action.Maneuver.Options {
+		if option.Default == nil && action.Options[i] == nil {
+			action = WithOption(action, i, append(OptionValues(m, action, i), firstOf(option.Var.Type))[0])
+		}
+	}
+	refusal := consider(action)
+	for i, option := range action.Maneuver.Options {
+		if refusal == nil || !refusal.Late || option.ByGM {
+			continue
+		}
+		for _, raw := range OptionValues(m, action, i) {
+			if other := WithOption(action, i, raw); consider(other) == nil {
+				return other, nil
+			}
+		}
+	}
+	return action, refusal
+}
+
+func firstOf(t program.Type) int64 {
+	if t.Kind == program.Member {
+		return 1
+	}
+	return 0
+}

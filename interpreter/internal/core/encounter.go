@@ -1,0 +1,169 @@
+package core
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// An Encounter is a fight ready to begin. It is safe for concurrent use.
+type Encounter struct {
+	Ruleset   *Ruleset
+	Described *encounter.Encounter
+	Roster    *Roster
+	Warnings  dsl.Diagnostics
+	// Machine is the scene as it was set, and so is Unsettled. It is only to be cloned.
+	Machine *vm.Machine
+}
+
+// A Roster is who is in a fight. It never changes, so what was compiled for one can be told from what wasn't.
+type Roster struct{ IDs []string }
+
+// RosterOf lists some entrants.
+func RosterOf(entrants []program.Entrant) *Roster {
+	roster := &Roster{}
+	for _, entrant := range entrants {
+		roster.IDs = append(roster.IDs, entrant.ID)
+	}
+	return roster
+}
+
+// Stage sets the scene that an encounter describes under this ruleset, whatever rules it names itself.
+func (r *Ruleset) Stage(described *encounter.Encounter) (*Encounter, error) {
+	scene, problems := r.Resolve(described)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	m, err := vm.NewMachine(r.Rules.Code(vm.Mode{Answers: true}), *scene)
+	if err != nil {
+		return nil, err
+	}
+	return &Encounter{r, described, RosterOf(scene.Entrants), problems, m}, nil
+}
+
+// Resolve gives the names in an encounter their meaning. The scene is nil if there is a mistake.
+func (r *Ruleset) Resolve(described *encounter.Encounter) (*program.Scene, dsl.Diagnostics) {
+	return encounter.Resolve(described, r.Checked, r.Recipe.Files)
+}
+
+// Problems gives an error as diagnostics.
+func Problems(err error) dsl.Diagnostics {
+	switch problem := err.(type) {
+	case nil:
+		return nil
+	case dsl.Diagnostics:
+		return problem
+	case *dsl.Diagnostic:
+		return dsl.Diagnostics{problem}
+	}
+	return dsl.Diagnostics{dsl.Errorf(dsl.Span{}, "%v", err)}
+}
+
+// Typed is text that came from a caller rather than from a file, under a name for its mistakes to cite.
+func Typed(name, text string) encounter.Text {
+	source := &dsl.Source{Name: name, Text: text}
+	return encounter.Text{Text: text, Span: source.Span(0, len(text))}
+}
+
+// With gives the encounter with one key of one combatant set, as its file would.
+func (e *Encounter) With(who, key, value string) (*Encounter, error) {
+	position, err := e.Roster.Find(who)
+	if err != nil {
+		return nil, err
+	}
+	described, combatant := *e.Described, *e.Described.Combatants[position]
+	described.Combatants, combatant.Values = slices.Clone(described.Combatants), slices.Clip(combatant.Values)
+	described.Combatants[position] = &combatant
+	combatant.Set(Typed("key", key), Typed(key, value))
+	return e.Ruleset.Stage(&described)
+}
+
+// Find gives a combatant's position, by his id in any letter case.
+func (r *Roster) Find(id string) (int, error) {
+	if who := slices.Index(r.IDs, id); who >= 0 {
+		return who, nil
+	}
+	folded := dsl.Fold(id)
+	if who := slices.IndexFunc(r.IDs, func(known string) bool { return dsl.Fold(known) == folded }); who >= 0 {
+		return who, nil
+	}
+	problem := dsl.Errorf(Typed("combatant", id).Span, "nobody in this fight is called %q", id)
+	if problem.Hint = "the combatants are " + strings.Join(r.IDs, ", "); len(r.IDs) == 0 {
+		problem.Hint = "add somebody first"
+	}
+	return 0, problem
+}
+
+// Retarget checks a combatant's own tactic again after somebody has left, since its lines name combatants
+// by position. It leaves out the lines about him.
+func (r *Ruleset) Retarget(tactic *program.Tactic, roster *Roster) *program.Tactic {
+	if tactic == nil || tactic.Written == nil {
+		return tactic
+	}
+	var lines []dsl.Part
+	written := []string{}
+	for _, text := range tactic.Written {
+		line, _ := dsl.ParseTacticLine(&dsl.Source{Name: "tactic", Text: text}) // it has been parsed before
+		if _, err := r.Checked.Tactic([]dsl.Part{line}, roster.IDs); err == nil {
+			lines, written = append(lines, line), append(written, text)
+		}
+	}
+	retargeted, err := r.Checked.Tactic(lines, roster.IDs)
+	if err != nil {
+		vm.Abort(err)
+	}
+	retargeted.Written = written
+	return retargeted
+}
+
+// Spell writes an action whose actor, arguments and options are constants, so that it can be read back.
+func (r *Roster) Spell(action *program.Action) string {
+	var words []string
+	spell := func(e *program.Expr) string {
+		if e.Type.Kind == program.Combatant {
+			return Word(r.IDs[e.Value])
+		}
+		if text := e.Type.Format(e.Value); !strings.ContainsAny(text, "/ ") {
+			return text
+		}
+		return "(" + e.Type.Format(e.Value) + ")"
+	}
+	switch {
+	case action.Effect != nil:
+		words = []string{action.Effect.Name}
+	case action.Maneuver != nil:
+		words = []string{spell(action.Actor), action.Maneuver.Name}
+	default:
+		words = []string{spell(action.Actor), "pass"}
+	}
+	for _, arg := range action.Args {
+		words = append(words, spell(arg))
+	}
+	for i, option := range action.Options {
+		if option != nil {
+			words = append(words, action.Maneuver.Options[i].Name+"="+spell(option))
+		}
+	}
+	var answers []string
+	for _, answer := range action.Answers {
+		answers = append(answers, answer.Choice.Name+"="+answer.Choice.Type.Format(answer.Value))
+	}
+	if answers != nil {
+		words = append(words, "choosing", strings.Join(answers, ", "))
+	}
+	return strings.Join(words, " ")
+}
+
+// Word spells a combatant's id as one word of an action, in quotes unless it is a plain name.
+func Word(id string) string {
+	e, problems := dsl.ParseExpr(&dsl.Source{Text: id})
+	if ref, ok := e.(*dsl.Ref); ok && len(problems) == 0 && ref.Span.Text() == id && id != "choosing" && id != "rolling" {
+		return id
+	}
+	return strconv.Quote(id)
+}

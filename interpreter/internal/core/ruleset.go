@@ -1,0 +1,90 @@
+// Package core is what the public types hold: the stages of loading, joined up. Tools reach it through Core methods.
+package core
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/check"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Recipe is everything that a ruleset is loaded from. A tool changes a copy to load a variant.
+type Recipe struct {
+	Files   link.Files
+	Refs    []link.Ref
+	Options link.Options
+}
+
+// A Ruleset is linked, checked and laid out. It is safe for concurrent use.
+type Ruleset struct {
+	Recipe  Recipe
+	Linked  *link.Ruleset
+	Checked *check.Checked
+	Program *program.Program
+	Rules   *vm.Rules
+}
+
+// Analyze links and checks as far as it can, and reports every mistake. Either result may be nil after one.
+func (r Recipe) Analyze() (*link.Ruleset, *check.Checked, dsl.Diagnostics) {
+	linked, problems := link.Link(r.Files, r.Refs, r.Options)
+	if linked == nil {
+		return nil, nil, problems
+	}
+	checked, more := check.Check(linked)
+	return linked, checked, slices.Concat(problems, more)
+}
+
+// Load gives the ruleset, or dsl.Diagnostics.
+func (r Recipe) Load() (*Ruleset, error) {
+	linked, checked, problems := r.Analyze()
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return &Ruleset{r, linked, checked, checked.Program, vm.NewRules(checked.Program, nil)}, nil
+}
+
+// Stack gives the recipe with more rules on top.
+func (r Recipe) Stack(names ...string) Recipe {
+	r.Refs = slices.Clone(r.Refs)
+	for _, name := range names {
+		r.Refs = append(r.Refs, link.Ref{Name: name})
+	}
+	return r
+}
+
+// Set gives the recipe with more settings such as "size=2".
+func (r Recipe) Set(settings ...string) Recipe {
+	r.Options.Set = slices.Clone(r.Options.Set)
+	for _, setting := range settings {
+		r.Options.Set = append(r.Options.Set, &dsl.Source{Name: "setting", Text: setting})
+	}
+	return r
+}
+
+// Overlay reaches some texts by their paths, and otherwise the files under them.
+func Overlay(texts map[string]string, under link.Files) link.Files {
+	if under.Read == nil {
+		return link.Memory(texts)
+	}
+	identify := func(path string) string { return path }
+	if under.Identify != nil {
+		identify = under.Identify
+	}
+	byIdentity := map[string]string{}
+	for name, text := range texts {
+		byIdentity[identify(path.Clean(strings.ReplaceAll(name, `\`, "/")))] = text
+	}
+	files := under
+	files.Read = func(name string) ([]byte, error) {
+		if text, ok := byIdentity[identify(name)]; ok {
+			return []byte(text), nil
+		}
+		return under.Read(name)
+	}
+	return files
+}

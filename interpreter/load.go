@@ -1,0 +1,136 @@
+package interpreter
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Loader says where files come from. Shipped rulesets and encounters can always be named.
+// The zero value reaches nothing else, and with Texts alone it suits rules that aren't trusted.
+type Loader struct {
+	// Texts are files by their paths. They win over FS and Disk.
+	Texts map[string]string
+	// FS, if set, holds the other files.
+	FS fs.FS
+	// Disk lets paths reach the computer's own files, when there is no FS.
+	Disk bool
+	// Set gives thresholds other values on top of everything, each as in "size_bonus=2".
+	Set []string
+}
+
+// Core is for Clinch's own tools. It gives what Load would load from.
+func (l Loader) Core(names ...string) core.Recipe {
+	var files link.Files
+	switch {
+	case l.FS != nil:
+		files = link.FS(l.FS)
+	case l.Disk:
+		files = link.Disk()
+	}
+	if l.Texts != nil {
+		files = core.Overlay(l.Texts, files)
+	}
+	return core.Recipe{Files: files}.Stack(names...).Set(l.Set...)
+}
+
+// Load compiles a ruleset, by a shipped name or a path, with any house rules stacked on it.
+// Its error is dsl.Diagnostics, with every mistake that was found.
+func (l Loader) Load(names ...string) (*Ruleset, error) { return load(l.Core(names...)) }
+
+func load(recipe core.Recipe) (*Ruleset, error) {
+	if len(recipe.Refs) == 0 {
+		return nil, core.Problems(fmt.Errorf("no ruleset was named"))
+	}
+	loaded, err := recipe.Load()
+	if err != nil {
+		return nil, err
+	}
+	return &Ruleset{loaded}, nil
+}
+
+// Open reads an encounter, by a shipped name or a path, and loads its rules with any more stacked on top.
+// Sheets add a combatant for each character sheet; with those, the encounter's name may be empty.
+func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encounter, error) {
+	recipe := l.Core(moreRules...)
+	described, problems := &encounter.Encounter{}, dsl.Diagnostics(nil)
+	if name != "" {
+		source, problem := recipe.Files.Open(link.Ref{Name: name}, link.Encounter)
+		if problem != nil {
+			return nil, dsl.Diagnostics{problem}
+		}
+		if described, problems = encounter.Read(source); described == nil {
+			return nil, problems.Err()
+		}
+	}
+	for _, sheet := range sheets {
+		described.AddSheet(sheet)
+	}
+	var problem *dsl.Diagnostic
+	if recipe.Refs, problem = described.Stack(recipe.Refs...); problem != nil {
+		return nil, append(problems, problem).Err()
+	}
+	var staged *Encounter
+	ruleset, err := load(recipe)
+	if err == nil {
+		staged, err = ruleset.stage(described)
+	}
+	if err := slices.Concat(problems, core.Problems(err)).Err(); err != nil {
+		return nil, err
+	}
+	return staged, nil
+}
+
+// A Ruleset is compiled rules. It never changes, and goroutines may share it.
+type Ruleset struct{ core *core.Ruleset }
+
+// Core is for Clinch's own tools.
+func (r *Ruleset) Core() *core.Ruleset { return r.core }
+
+// Title is the ruleset's own, or else the name of its file.
+func (r *Ruleset) Title() string { return r.core.Program.Title }
+
+// InRounds reports whether everybody declares and acts at once, rather than in turns.
+func (r *Ruleset) InRounds() bool { return r.core.Program.Play.Rounds }
+
+// Warnings point out what can have no effect.
+func (r *Ruleset) Warnings() dsl.Diagnostics { return r.core.Checked.Warnings() }
+
+// Fingerprint changes whenever the text of the rules does.
+func (r *Ruleset) Fingerprint() string {
+	hash := sha256.New()
+	for _, source := range slices.Concat(r.core.Linked.Sources, r.core.Recipe.Options.Set) {
+		fmt.Fprintf(hash, "%d:%s", len(source.Text), source.Text)
+	}
+	return fmt.Sprintf("%.12x", hash.Sum(nil))
+}
+
+// Stack loads the ruleset's files again, with any more house rules on top.
+func (r *Ruleset) Stack(names ...string) (*Ruleset, error) {
+	return load(r.core.Recipe.Stack(names...))
+}
+
+// Set loads the ruleset's files again, with settings as for Loader.Set.
+func (r *Ruleset) Set(settings ...string) (*Ruleset, error) {
+	return load(r.core.Recipe.Set(settings...))
+}
+
+func (r *Ruleset) code(options Options) *vm.Code {
+	return r.core.Rules.Code(vm.Mode{Answers: true, Explain: !options.Quiet})
+}
+
+func parseValue(text string, t program.Type) (int64, error) {
+	e, problem := encounter.ParseValue("the answer", core.Typed("answer", text), t)
+	if problem != nil {
+		return 0, problem
+	}
+	return e.Value, nil
+}

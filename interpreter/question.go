@@ -1,0 +1,195 @@
+package interpreter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Question is a roll or a choice that a step needs. It is plain data.
+type Question struct {
+	Text  string `json:"text"`          // such as "ada rolls 3d6 for the attack, against skill 12"
+	Who   string `json:"who,omitempty"` // who rolls or chooses; empty for a draw by lot
+	For   string `json:"for"`           // the rules' name for the roll or the choice
+	Place string `json:"place"`
+
+	// A roll has Dice, and takes their total, from Min to Max.
+	Dice    string         `json:"dice,omitempty"`
+	Min     int64          `json:"min,omitempty"`
+	Max     int64          `json:"max,omitempty"`
+	Against *explain.Event `json:"against,omitempty"` // the score last worked out for the roller, unless the fight is Quiet
+
+	// A choice takes one of Answers. For a draw by lot, they are whom the totals from 1 pick.
+	Answers []string `json:"answers,omitempty"`
+	Default string   `json:"default,omitempty"`
+
+	// SoFar is the account of a paused step up to here.
+	SoFar []*explain.Event `json:"soFar,omitempty"`
+}
+
+// An AnswerError is an answer that its question cannot take. A paused step goes on waiting.
+type AnswerError struct {
+	Question Question
+	Answer   string
+	Reason   string
+}
+
+func (e *AnswerError) Error() string { return e.Reason }
+
+// A pause is a step that will be run again from its start, with the answers so far.
+// Generated dice needn't be kept, since the generator is wound back too.
+type pause struct {
+	Command  command
+	Answers  []string
+	question Question
+}
+
+var errPause = errors.New("paused")
+
+// Question is what a paused step is waiting for, or nil.
+func (f *Fight) Question() *Question {
+	if f.paused == nil {
+		return nil
+	}
+	question := f.paused.question
+	return &question
+}
+
+// Answer goes on with a paused step, given a total, an answer, or "" for generated dice or the default.
+func (f *Fight) Answer(answer string) (Step, error) {
+	if f.paused == nil {
+		return Step{}, ErrNotPaused
+	}
+	paused := f.paused
+	step, err := f.replay(paused.Command, append(slices.Clip(paused.Answers), answer))
+	if err != nil {
+		f.paused = paused
+	}
+	return step, err
+}
+
+// replay runs a command with some answers ready, and pauses at the next question unless Options.Ask answers it.
+func (f *Fight) replay(c command, answers []string) (Step, error) {
+	f.paused, f.dealer = nil, dealer{answers: answers, replaying: true}
+	defer func() { f.dealer = dealer{} }()
+	return f.run(c)
+}
+
+// Cancel drops a paused step, and reports whether there was one.
+func (f *Fight) Cancel() bool {
+	was := f.paused != nil
+	f.paused = nil
+	return was
+}
+
+// A dealer answers one step's questions: from the action's own totals, then from the answers so far, then by asking.
+type dealer struct {
+	fight     *Fight
+	rolling   []int64
+	answers   []string
+	used      int
+	replaying bool
+	waiting   *Question
+}
+
+func (d *dealer) scripted() bool { return d.replaying || len(d.rolling) > 0 }
+
+func (d *dealer) checkSpent() error {
+	if len(d.rolling) > 0 {
+		return &AnswerError{Answer: strconv.FormatInt(d.rolling[0], 10), Reason: fmt.Sprintf("there are more totals than rolls: %d is left over", d.rolling[0])}
+	}
+	return nil
+}
+
+// finish readies the dealer for the next step, and gives the pause that this one came to, if any.
+func (d *dealer) finish() (p *pause) {
+	if d.waiting != nil {
+		p = &pause{Answers: d.answers, question: *d.waiting}
+	}
+	*d = dealer{}
+	return p
+}
+
+func (d *dealer) next(question Question) string {
+	if d.used == len(d.answers) {
+		answer, later := "", d.replaying
+		if ask := d.fight.options.Ask; ask != nil {
+			answer, later = ask(question)
+		}
+		if later {
+			d.waiting = &question
+			vm.Abort(errPause)
+		}
+		d.answers = append(d.answers, answer)
+	}
+	d.used++
+	return strings.TrimSpace(d.answers[d.used-1])
+}
+
+func (d *dealer) Asks(int) bool { return d.replaying || d.fight.options.Ask != nil }
+
+func (d *dealer) Roll(q vm.Question) (int64, bool) {
+	question, answer := d.describeRoll(q), ""
+	if len(d.rolling) > 0 {
+		answer, d.rolling = strconv.FormatInt(d.rolling[0], 10), d.rolling[1:]
+	} else if d.Asks(q.Who) {
+		answer = d.next(question)
+	}
+	if answer == "" {
+		return 0, false
+	}
+	total, err := strconv.ParseInt(answer, 10, 64)
+	if err != nil {
+		vm.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not a total: give a whole number from %d to %d", answer, question.Min, question.Max)})
+	}
+	if err := q.CheckTotal(total); err != nil {
+		vm.Abort(&AnswerError{question, answer, err.Message + ": " + err.Hint})
+	}
+	return total, true
+}
+
+func (d *dealer) describeRoll(q vm.Question) Question {
+	m := d.fight.m
+	question := Question{For: q.Purpose, Place: vm.Place(q.Span), Dice: q.Dice.String(), Against: q.Against}
+	question.Min, question.Max = q.Dice.Bounds()
+	if question.Text = "roll " + question.Dice; q.Who >= 0 {
+		question.Who, question.Text = m.Entrants[q.Who].ID, m.Entrants[q.Who].Name+" rolls "+question.Dice
+	}
+	if q.Purpose != "" {
+		question.Text += " for " + dsl.Words(q.Purpose)
+	}
+	if q.Against != nil {
+		question.Text += fmt.Sprintf(" (%s %v)", dsl.Words(q.Against.Name), q.Against.Value)
+	}
+	for i, who := range q.Candidates {
+		question.Answers = append(question.Answers, m.Entrants[who].ID)
+		question.Text += fmt.Sprintf(", %d is %s", i+1, m.Entrants[who].Name)
+	}
+	return question
+}
+
+func (d *dealer) Choose(q vm.Question) int64 {
+	chooser, t := d.fight.m.Entrants[q.Who], q.Choice.Type
+	question := Question{
+		Text: chooser.Name + " chooses " + dsl.Words(q.Choice.Name), Who: chooser.ID, For: q.Choice.Name,
+		Place: vm.Place(q.Span), Default: t.Format(q.Default),
+	}
+	for _, allowed := range q.Allowed {
+		question.Answers = append(question.Answers, t.Format(allowed))
+	}
+	answer := d.next(question)
+	if answer == "" {
+		return q.Default
+	}
+	raw, err := parseValue(answer, t)
+	if err != nil || !slices.Contains(q.Allowed, raw) {
+		vm.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not an answer: choose from %s", answer, strings.Join(question.Answers, ", "))})
+	}
+	return raw
+}

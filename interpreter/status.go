@@ -1,0 +1,122 @@
+package interpreter
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Over reports whether the fight has ended.
+func (f *Fight) Over() bool { return f.m.Over() }
+
+// Winner is the side that is left when the fight is over. It is empty before then, and after a draw.
+func (f *Fight) Winner() string {
+	if survivor := f.m.Survivor(); f.m.Over() && survivor >= 0 {
+		return f.m.Entrants[survivor].Side
+	}
+	return ""
+}
+
+// Round is how many rounds have begun.
+func (f *Fight) Round() int { return f.m.Round() }
+
+// Turn gives whose turn is open and how many actions he has left, or "" between turns and in a game of rounds.
+func (f *Fight) Turn() (who string, actions int) {
+	open, actions := f.m.Turn()
+	if open < 0 {
+		return "", 0
+	}
+	return f.m.Entrants[open].ID, actions
+}
+
+// A Status is how a fight stands.
+type Status struct {
+	Round      int        `json:"round"`
+	Turn       string     `json:"turn,omitempty"`
+	Over       bool       `json:"over"`
+	Winner     string     `json:"winner,omitempty"`
+	Order      []string   `json:"order,omitempty"` // in turns
+	Combatants []Standing `json:"combatants"`
+	Relations  []Bond     `json:"relations"`
+}
+
+// A Standing is how one combatant stands.
+type Standing struct {
+	ID      string  `json:"id"`
+	Name    string  `json:"name"`
+	Side    string  `json:"side"`
+	Tactic  bool    `json:"tactic"`           // he was given one, rather than falling back on the default
+	Defeat  string  `json:"defeat,omitempty"` // what has defeated him
+	Actions int     `json:"actions"`          // in a round, or left in his open turn
+	Stats   []Field `json:"stats"`
+	State   []Field `json:"state"`
+}
+
+// A Field is a stat, a state or a field of a relation, named as Fight.Set takes it.
+type Field struct {
+	Name  string `json:"name"`
+	Value Value  `json:"value"`
+	Usual bool   `json:"usual"` // it equals its default
+}
+
+// A Bond is a relation that exists.
+type Bond struct {
+	Name   string  `json:"name"`
+	Who    string  `json:"who"`
+	With   string  `json:"with"`
+	Mutual bool    `json:"mutual,omitempty"`
+	Text   string  `json:"text"` // such as "ada sees bob"
+	Fields []Field `json:"fields"`
+}
+
+// Status describes the whole fight.
+func (f *Fight) Status() (Status, error) {
+	m := f.m
+	status := Status{Round: f.Round(), Over: f.Over(), Winner: f.Winner(), Combatants: []Standing{}, Relations: []Bond{}}
+	status.Turn, _ = f.Turn()
+	err := f.look(func() {
+		for who := range m.Entrants {
+			status.Combatants = append(status.Combatants, f.standing(who))
+			if !f.ruleset.InRounds() {
+				status.Order = append(status.Order, m.Entrants[m.Seated(who)].ID)
+			}
+		}
+		for _, relation := range m.Rules().Program.Relations {
+			m.Visit(m.Rules().RelationPlane(relation), func(c vm.Cell, _ int64) {
+				bond := Bond{relation.Name, m.Entrants[c.Who[0]].ID, m.Entrants[c.Who[1]].ID, relation.Mutual, m.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}
+				for _, field := range relation.Fields {
+					bond.Fields = append(bond.Fields, f.field(field.Name, vm.Cell{Plane: m.Rules().FieldPlane(field), Who: c.Who}))
+				}
+				status.Relations = append(status.Relations, bond)
+			})
+		}
+	})
+	return status, err
+}
+
+func (f *Fight) standing(who int) Standing {
+	m, entrant := f.m, f.m.Entrants[who]
+	s := Standing{ID: entrant.ID, Name: entrant.Name, Side: entrant.Side, Tactic: entrant.Tactic != nil, Stats: []Field{}, State: []Field{}}
+	if defeat := m.Defeat(who); defeat != nil {
+		s.Defeat = defeat.Name
+	} else if open, actions := m.Turn(); open == who {
+		s.Actions = actions
+	} else if f.ruleset.InRounds() {
+		s.Actions = m.Actions(who)
+	}
+	m.Sheet(who, func(c vm.Cell) {
+		list := &s.State
+		if c.Plane.Field.Stat {
+			list = &s.Stats
+		}
+		*list = append(*list, f.field(c.Name(), c))
+	})
+	return s
+}
+
+func (f *Fight) field(name string, c vm.Cell) Field {
+	return Field{name, Value{t: c.Plane.Type, raw: f.m.Get(c)}, f.m.IsDefault(c)}
+}
+
+// IDs lists the combatants, in the order in which they joined.
+func (f *Fight) IDs() []string { return slices.Clone(f.roster.IDs) }

@@ -1,0 +1,68 @@
+package interpreter
+
+import (
+	"encoding/json"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Value is an int, a fraction, a bool, dice, a member of an enum or a combatant.
+type Value struct {
+	t   program.Type
+	raw int64
+	id  string // of a combatant
+}
+
+func valueOf(m *vm.Machine, t program.Type, raw int64) Value {
+	if t.Kind == program.Combatant {
+		return Value{t, 1, m.Entrants[raw].ID}
+	}
+	return Value{t: t, raw: raw}
+}
+
+// Type is "int", "fraction", "bool", "dice", "combatant" or the name of an enum.
+func (v Value) Type() string { return v.t.String() }
+
+// Bool reports whether the value is true, or for a number, not 0.
+func (v Value) Bool() bool { return v.raw != 0 }
+
+// Int gives an int. A fraction is rounded toward zero, a bool is 0 or 1, and anything else is 0.
+func (v Value) Int() int64 {
+	num, den := v.Ratio()
+	return num / den
+}
+
+// Float gives the float64 nearest to a number.
+func (v Value) Float() float64 {
+	num, den := v.Ratio()
+	return float64(num) / float64(den)
+}
+
+// Ratio gives a number exactly, in lowest terms.
+func (v Value) Ratio() (num, den int64) {
+	switch v.t.Kind {
+	case program.Fraction:
+		return value.Fraction(v.raw).Num(), value.Fraction(v.raw).Den()
+	case program.Int, program.Bool:
+		return v.raw, 1
+	}
+	return 0, 1
+}
+
+// String spells the value as the language does, and a combatant as his id.
+func (v Value) String() string {
+	if v.t.Kind == program.Combatant {
+		return v.id
+	}
+	return v.t.Format(v.raw)
+}
+
+// MarshalJSON gives a number, a boolean or a string, and null for the member that an absent relation lacks.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v.t.Kind == program.Combatant {
+		return json.Marshal(v.id)
+	}
+	return json.Marshal(v.t.Export(v.raw))
+}

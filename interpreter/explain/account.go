@@ -44,7 +44,7 @@ type teller struct {
 }
 
 func (t *teller) tell(events []*Event, depth int) {
-	for _, event := range events {
+	for i, event := range events {
 		if depth == 0 {
 			t.block = len(t.lines)
 		}
@@ -54,8 +54,10 @@ func (t *teller) tell(events []*Event, depth int) {
 			t.tell(event.Parts, depth+1)
 		case event.Kind == Modifier, event.Skipped:
 		case event.Kind == Score:
-			t.once(Line{Depth: depth, Kind: Score, Text: event.Text})
 			t.tell(rolls(event), depth)
+			if !passedOn(events[i:]) {
+				t.once(Line{Depth: depth, Kind: Score, Text: event.Text})
+			}
 		case event.Kind == Effect && depth > 0:
 			t.tell(event.Parts, depth)
 		case event.Kind == Let && t.joins(event, depth, Roll, Let):
@@ -65,6 +67,13 @@ func (t *teller) tell(events []*Event, depth int) {
 			t.tell(event.Parts, depth+1)
 		}
 	}
+}
+
+// passedOn reports whether the first event is a score with nothing to show, from which the next one starts.
+func passedOn(events []*Event) bool {
+	score := events[0]
+	return len(events) > 1 && events[1].Kind == Score && events[1].Old == score.Value && events[1].Who == score.Who &&
+		!slices.ContainsFunc(Find(score.Parts, Modifier), func(modifier *Event) bool { return !modifier.Skipped })
 }
 
 // once adds a line unless this block has said it already.

@@ -13,9 +13,9 @@ const (
 	Rule     Kind = "rule"     // Name, and Who for a rule that runs for each combatant
 	Effect   Kind = "effect"   // Name and Args
 	Score    Kind = "score"    // Name, Who and Value; Old is the base, and Parts are modifiers and the scores within
-	Modifier Kind = "modifier" // Name and Value, or Skipped
+	Modifier Kind = "modifier" // Name and Value; Skipped if it changed nothing
 	Roll     Kind = "roll"     // Who rolled the dice Name, and Value is the total
-	Let      Kind = "let"      // Name and Value
+	Let      Kind = "let"      // Name and Value; Skipped if that is no number
 	Choice   Kind = "choice"   // Who answered Name with Value; Skipped if that is no
 	Outcome  Kind = "outcome"  // Name
 	Change   Kind = "change"   // the field Name of Who, or of a relation from Who to With, went from Old to Value

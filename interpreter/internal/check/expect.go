@@ -147,15 +147,17 @@ func (s *site) happened(e *dsl.Call) *program.Expr {
 	return invalid(e.Span)
 }
 
-func (s *site) reached(span dsl.Span, marks []dsl.Span) *program.Expr {
+func (s *site) reached(span dsl.Span, marks []program.Mark) *program.Expr {
 	if !s.test.acted {
 		s.errorf(span, "nothing has been done yet, so there is nothing to ask this about").WithHint(`put a "do" line above it`)
 	}
-	slices.SortFunc(marks, func(a, b dsl.Span) int { return cmp.Or(cmp.Compare(a.Source.Name, b.Source.Name), a.Start-b.Start) })
+	slices.SortFunc(marks, func(a, b program.Mark) int {
+		return cmp.Or(cmp.Compare(a.Span.Source.Name, b.Span.Source.Name), a.Span.Start-b.Span.Start, cmp.Compare(a.Maneuver, b.Maneuver))
+	})
 	return &program.Expr{Op: program.Happened, Type: boolType, Span: span, Marks: slices.Compact(marks)}
 }
 
-func (s *site) outcomeMarks(path *dsl.Path) []dsl.Span {
+func (s *site) outcomeMarks(path *dsl.Path) []program.Mark {
 	if !s.spend(path.Span, partWork*len(s.program.Maneuvers)) {
 		return nil
 	}
@@ -167,11 +169,11 @@ func (s *site) outcomeMarks(path *dsl.Path) []dsl.Span {
 	} else if owner := s.partOwner(path, "outcome"); owner != nil {
 		owners = append([]*maneuver{owner}, owner.members...)
 	}
-	var marks []dsl.Span
+	var marks []program.Mark
 	for _, m := range owners {
 		if outcome, is := m.byName[path.Name.Text].(*dsl.Outcome); is {
 			s.mention(path.Name.Span, &outcome.Head)
-			marks = append(marks, outcome.Span)
+			marks = append(marks, program.Mark{Span: outcome.Span, Maneuver: m.decl.Name.Text})
 		}
 	}
 	if len(marks) == 0 && path.Owner.Text == "" {
@@ -185,8 +187,8 @@ func (s *site) outcomeMarks(path *dsl.Path) []dsl.Span {
 	return marks
 }
 
-func (s *site) sayMarks(part *dsl.String) []dsl.Span {
-	var marks []dsl.Span
+func (s *site) sayMarks(part *dsl.String) []program.Mark {
+	var marks []program.Mark
 	for say := range s.says {
 		written := say.Text.Span.Text()
 		has := func(text string) bool { return strings.Contains(text, part.Value) }
@@ -194,7 +196,7 @@ func (s *site) sayMarks(part *dsl.String) []dsl.Span {
 			return nil
 		}
 		if has(written) || slices.ContainsFunc(say.Text.Pieces, has) {
-			marks = append(marks, say.Span)
+			marks = append(marks, program.Mark{Span: say.Span})
 		}
 	}
 	if len(marks) == 0 {
@@ -203,16 +205,16 @@ func (s *site) sayMarks(part *dsl.String) []dsl.Span {
 	return marks
 }
 
-func (s *site) emitMarks(name dsl.Name) []dsl.Span {
+func (s *site) emitMarks(name dsl.Name) []program.Mark {
 	sym := s.global(name, "event")
 	if sym == nil || !s.spend(name.Span, len(s.emits)) {
 		return nil
 	}
 	s.mention(name.Span, sym.head)
-	var marks []dsl.Span
+	var marks []program.Mark
 	for emit := range s.emits {
 		if emit.Call.Name.Text == name.Text {
-			marks = append(marks, emit.Span)
+			marks = append(marks, program.Mark{Span: emit.Span})
 		}
 	}
 	return marks

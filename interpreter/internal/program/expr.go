@@ -76,7 +76,13 @@ type Expr struct {
 	Relation *Relation
 	Function *Function
 	Pattern  *Pattern
-	Marks    []dsl.Span // the Spans of outcomes, or of say or emit statements
+	Marks    []Mark
+}
+
+// A Mark is an outcome of one maneuver, or a say or an emit statement.
+type Mark struct {
+	Span     dsl.Span
+	Maneuver string // for an outcome, which its family may share with others
 }
 
 // A Pattern matches declarations. What it matches against is in the Args of its Expr, after the declarer:

@@ -226,7 +226,7 @@ func (b *builder) outcome(m *program.Maneuver, step *program.Step) {
 		machine.add(&explain.Event{Kind: explain.Outcome, Name: step.Name, Text: dsl.Words(step.Name), Place: Place(step.Span)})
 	})
 	b.cover(step.Span)
-	b.happen(step.Span)
+	b.happen(program.Mark{Span: step.Span, Maneuver: m.Name})
 	if index := b.rules.outcomeIndex[Outcome{m, step}]; b.mode.Tally {
 		b.do(func(m *Machine, actor []int64) { m.Tallies = append(m.Tallies, int32(index*m.n)+int32(actor[0])) }, b.vars[m.Actor])
 	}

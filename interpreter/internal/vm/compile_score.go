@@ -26,9 +26,13 @@ func (b *builder) score(decl *program.Decl, t program.Type, base *program.Expr, 
 	}
 	b.addModifiers(total, t, ordered[:sums], who)
 	for _, modifier := range ordered[sums:] {
-		b.modify(total, modifier, func() operand { return b.scale(total.operand, t, modifier) })
+		b.modify(total, modifier, func() operand {
+			scaled := b.scale(total.operand, t, modifier)
+			b.note(func(m *Machine, v []int64) { m.innermost().Skipped = v[0] == v[1] }, total.operand, scaled)
+			return scaled
+		})
 	}
-	b.note(func(m *Machine, v []int64) { m.closeScore(t, v[0], int(v[1])) }, total.operand, who)
+	b.note(func(m *Machine, v []int64) { m.closeScore(t, v[0]) }, total.operand)
 	return total.operand
 }
 

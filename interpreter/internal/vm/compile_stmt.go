@@ -50,13 +50,13 @@ func (b *builder) statement(s *program.Stmt) {
 	case program.Do:
 		b.call(s.Value.Function, b.kept(s.Value.Args))
 	case program.Say:
-		b.happen(s.Span)
+		b.happen(program.Mark{Span: s.Span})
 		// The text is worked out whether or not it is shown, so that a fault in it is a fault in every mode.
 		b.note(func(m *Machine, v []int64) {
 			m.add(&explain.Event{Kind: explain.Say, Text: m.compose(s.Text, v), Place: Place(s.Span)})
 		}, b.textValues(s.Text)...)
 	case program.Emit:
-		b.happen(s.Span)
+		b.happen(program.Mark{Span: s.Span})
 		if args := b.values(s.Args); b.mode.Use == Playing {
 			decl := &program.Decl{Name: s.Event.Name, Span: s.Span}
 			b.do(func(m *Machine, v []int64) { m.add(m.callEvent(explain.Emit, decl, s.Event.Params, v)) }, args...)
@@ -78,7 +78,7 @@ func (b *builder) let(decl *program.Decl, v *program.Var, e *program.Expr, aloud
 	b.vars[v] = x
 	// A roll or a score has just been reported under its own name.
 	told := e.Op == program.Roll || e.Op == program.Call && (e.Function.Kind == program.Score || e.Function.Kind == program.Choice)
-	if aloud && !told && v.Type.Kind != program.Bool {
+	if aloud && !told {
 		b.noteLet(decl, v.Type, x, number(nobody))
 	}
 }
@@ -150,8 +150,8 @@ func (b *builder) cover(span dsl.Span) {
 }
 
 // happen sets the flag of a place that a test asks about.
-func (b *builder) happen(span dsl.Span) {
-	if flag, watched := b.rules.watched[span]; watched {
+func (b *builder) happen(mark program.Mark) {
+	if flag, watched := b.rules.watched[mark]; watched {
 		b.store(spot{b.rules.happened, number(int64(flag))}, number(1))
 	}
 }

@@ -50,7 +50,9 @@ func (m *Machine) roll(site *rollSite, dice value.Dice, who int64) int64 {
 	if site.lot {
 		q.Who, q.Candidates = nobody, m.log.candidates
 	}
-	q.Against = m.log.lastScore[q.Who]
+	if q.Who != nobody {
+		q.Against = m.log.lastScore[m.Entrants[q.Who].ID]
+	}
 	total, given := int64(0), false
 	if m.Dealer != nil {
 		total, given = m.Dealer.Roll(q)

@@ -17,7 +17,7 @@ type log struct {
 	events     []*explain.Event
 	open       []*explain.Event // the events that are taking parts, outermost first
 	count      int
-	lastScore  map[int]*explain.Event
+	lastScore  map[string]*explain.Event
 	stacked    []stacked
 	candidates []int
 }
@@ -207,6 +207,7 @@ func (m *Machine) noteLet(decl *program.Decl, t program.Type, raw int64, who int
 	if event.Value, event.Text = m.Export(t, raw), m.setting(decl.Name, t, raw); who != nobody {
 		event.Text = m.Entrants[who].Name + "'s " + event.Text + ", as before"
 	}
+	event.Skipped = t.Kind == program.Member || t.Kind == program.Bool
 	m.add(event)
 }
 
@@ -223,7 +224,7 @@ func (m *Machine) noteRoll(q Question, total int64) {
 	default:
 		event.Text = fmt.Sprintf("%s rolls %d on %v", m.Entrants[q.Who].Name, total, q.Dice)
 	}
-	delete(m.log.lastScore, q.Who)
+	delete(m.log.lastScore, event.Who)
 	m.add(event)
 }
 

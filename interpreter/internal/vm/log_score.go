@@ -63,53 +63,59 @@ func (m *Machine) noteStacking(kind string, best, worst int64) {
 	})
 }
 
-func (m *Machine) closeScore(t program.Type, total int64, who int) {
+func (m *Machine) closeScore(t program.Type, total int64) {
 	score := m.innermost()
 	m.close(nil)
-	score.Value = m.Export(t, total)
-	if score.Text = m.setting(score.Name, t, total) + breakdown(score); who != nobody {
+	score.Value, score.Text = m.Export(t, total), m.setting(score.Name, t, total)
+	// A maneuver's score that only passes on somebody else's is his.
+	if base := baseOf(score); base != nil && base.Who != "" {
+		score.Who = base.Who
+	}
+	if who := slices.IndexFunc(m.Entrants, func(e program.Entrant) bool { return e.ID == score.Who }); who != nobody {
 		score.Text = m.Entrants[who].Name + "'s " + score.Text
+	}
+	if sums := sumsOf(score, ""); sums != nil {
+		score.Text += " (" + strings.Join(sums, "; ") + ")"
 	}
 	if len(m.log.open) == 0 || m.innermost().Kind != explain.Score && m.innermost().Kind != explain.Modifier {
 		if m.log.lastScore == nil {
-			m.log.lastScore = map[int]*explain.Event{}
+			m.log.lastScore = map[string]*explain.Event{}
 		}
-		m.log.lastScore[who] = score
+		m.log.lastScore[score.Who] = score
 	}
 }
 
-// breakdown spells a score's base and modifiers in brackets, or is empty if there is nothing to add.
-func breakdown(score *explain.Event) string {
-	terms, plain := termsOf(score, "")
-	if plain {
-		return ""
-	}
-	return " (" + strings.Join(terms, ", ") + ")"
-}
-
-// termsOf lists a score's base and then its modifiers. A base that is another score gives way to that one's terms.
-// It is plain if no modifier counts.
-func termsOf(score *explain.Event, label string) (terms []string, plain bool) {
-	terms, plain = []string{label + fmt.Sprint(score.Old)}, true
-	var within []string
+// baseOf finds the score within a score that gave it its base, if one did.
+func baseOf(score *explain.Event) *explain.Event {
 	for _, part := range score.Parts {
-		switch {
-		case part.Kind == explain.Score && part.Value == score.Old && part.Who == score.Who && len(terms) == 1:
-			terms, plain = termsOf(part, dsl.Words(part.Name)+" ")
-			within = nil
-		case part.Kind == explain.Score:
-			if inner := breakdown(part); inner != "" {
-				within = append(within, fmt.Sprint(dsl.Words(part.Name), " ", part.Value, inner))
+		if part.Kind == explain.Score && part.Value == score.Old {
+			return part
+		}
+	}
+	return nil
+}
+
+// sumsOf spells a score as its base and its modifiers, and then each other modified score that went into it.
+// A base that is itself a score gives way to that one's terms. It is empty if no modifier counts anywhere.
+func sumsOf(score *explain.Event, label string) []string {
+	var modifiers, others []string
+	for {
+		var own []string
+		base := baseOf(score)
+		for _, part := range score.Parts {
+			if part.Kind == explain.Modifier && !part.Skipped {
+				own = append(own, part.Text)
+			} else if part.Kind == explain.Score && part != base {
+				others = append(others, sumsOf(part, dsl.Words(part.Name)+" ")...)
 			}
 		}
-	}
-	if within != nil && plain {
-		terms[0], plain = terms[0]+" from "+strings.Join(within, " and "), false
-	}
-	for _, part := range score.Parts {
-		if part.Kind == explain.Modifier && !part.Skipped {
-			terms, plain = append(terms, part.Text), false
+		if modifiers = append(own, modifiers...); base == nil {
+			break
 		}
+		score, label = base, dsl.Words(base.Name)+" "
 	}
-	return terms, plain
+	if modifiers == nil && others == nil {
+		return nil
+	}
+	return append([]string{strings.Join(append([]string{label + fmt.Sprint(score.Old)}, modifiers...), ", ")}, others...)
 }

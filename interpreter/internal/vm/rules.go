@@ -7,7 +7,6 @@ package vm
 import (
 	"sync"
 
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -31,7 +30,7 @@ type Rules struct {
 	derived map[*program.Field]*Plane
 	// happened has a flag for each place that a test asks about.
 	happened *Plane
-	watched  map[dsl.Span]int
+	watched  map[program.Mark]int
 
 	analysis
 	codes  sync.Map // Mode to *Code
@@ -56,7 +55,7 @@ func NewRules(p *program.Program, tests []*program.Test) *Rules {
 		memories:  map[*program.Function]memory{},
 		freeUses:  map[*program.Maneuver]*Plane{},
 		derived:   map[*program.Field]*Plane{},
-		watched:   map[dsl.Span]int{},
+		watched:   map[program.Mark]int{},
 	}
 	r.add(&Plane{Name: "fight", Width: globalCells})
 	r.addSheets()

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/interpreter"
+)
+
+// jsonFlag is embedded by every command that reports.
+type jsonFlag struct {
+	JSON bool `name:"json" help:"Print JSON."`
+}
+
+// rulesArgs is embedded by a command that takes a ruleset, with any house rules after it.
+type rulesArgs struct {
+	Rules []string `arg:"" name:"rules" sep:"none" help:"A shipped ruleset or a .rules file, then any house rules."`
+	Set   []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value."`
+}
+
+func (r *rulesArgs) loader() interpreter.Loader { return interpreter.Loader{Disk: true, Set: r.Set} }
+
+// load stacks the files in order.
+func (r *rulesArgs) load() (*interpreter.Ruleset, error) { return r.loader().Load(r.Rules...) }
+
+// encounterArgs is embedded by a command that takes an encounter. Any argument after it must be tagged optional.
+type encounterArgs struct {
+	Encounter string   `arg:"" optional:"" help:"An encounter file, or a shipped one such as gurps/duel."`
+	Rules     []string `sep:"none" placeholder:"FILE" help:"Stack house rules on top."`
+	Set       []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value, or a combatant's stat, as in ada.ST=12."`
+	Tactic    []string `sep:"none" placeholder:"WHO=NAME" help:"Give a combatant a tactic."`
+	With      []string `sep:"none" placeholder:"SHEET" help:"Add a combatant from a character sheet. The encounter may then be left out."`
+}
+
+// open loads the encounter as the flags change it, and prints any doubts about its sheets.
+func (e *encounterArgs) open(console *term.Console) (*interpreter.Encounter, error) {
+	if e.Encounter == "" && len(e.With) == 0 {
+		return nil, usagef("name an encounter, such as gurps/duel, or give character sheets with --with")
+	}
+	thresholds, edits, err := e.settings()
+	if err != nil {
+		return nil, err
+	}
+	encounter, err := interpreter.Loader{Disk: true, Set: thresholds}.Open(e.Encounter, e.Rules, e.With...)
+	if err != nil {
+		return nil, err
+	}
+	for _, edit := range edits {
+		if encounter, err = encounter.With(edit.who, edit.key, edit.value); err != nil {
+			return nil, err
+		}
+	}
+	console.Err.Error(encounter.Warnings())
+	return encounter, nil
+}
+
+// An edit sets one key of one combatant.
+type edit struct{ who, key, value string }
+
+// settings sorts --set and --tactic into what changes the rules and what changes a combatant.
+func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error) {
+	for _, setting := range e.Set {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return nil, nil, usagef("--set %q needs a value, as in --set size_bonus=2 or --set ada.ST=12", setting)
+		}
+		if dot := strings.LastIndex(name, "."); dot >= 0 {
+			edits = append(edits, edit{strings.TrimSpace(name[:dot]), strings.TrimSpace(name[dot+1:]), strings.TrimSpace(value)})
+		} else {
+			thresholds = append(thresholds, setting)
+		}
+	}
+	for _, setting := range e.Tactic {
+		who, name, ok := strings.Cut(setting, "=")
+		if !ok {
+			return nil, nil, usagef("--tactic %q needs a combatant and a tactic, as in --tactic ada=pinner", setting)
+		}
+		edits = append(edits, edit{strings.TrimSpace(who), "tactic", strings.TrimSpace(name)})
+	}
+	return thresholds, edits, nil
+}

@@ -1,0 +1,100 @@
+// Clinch runs, explains, tests and weighs tabletop combat rules.
+//
+// Each command has a file, which holds its flags and its output. A command is a struct with a Run method, which may
+// take a context.Context (canceled by Ctrl-C) and a *term.Console, and a Help method with an example.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+)
+
+// commands are listed in the order in which help shows them.
+type commands struct {
+	Run runCommand `cmd:"" help:"Play a fight and explain every roll."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `Clinch runs tabletop combat rules, explains them and gives their odds.
+
+To watch a fight:  clinch run gurps/duel`
+
+// The exit statuses.
+const (
+	succeeded   = 0
+	atFault     = 1 // a file, a test or an action
+	wrongCall   = 2
+	interrupted = 130
+)
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("reported")
+
+// A usageError is a wrong call, rather than a fault in what the call names.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C doesn't wait
+	os.Exit(execute(ctx, os.Args[1:], term.Standard()))
+}
+
+func execute(ctx context.Context, args []string, console *term.Console) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	parser := kong.Must(&commands{},
+		kong.Name("clinch"), kong.Description(description), kong.Vars{"version": "clinch " + currentVersion()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(console))
+	call, err := parser.Parse(args)
+	if mistake, ok := errors.AsType[*kong.ParseError](err); ok {
+		call, err = mistake.Context, usageError{err}
+	} else if err == nil {
+		err = call.Run()
+	}
+	if failure := console.Out.Flush(); failure != nil {
+		err = term.FileError("write", "the output", failure)
+	}
+	return report(err, call, console.Err)
+}
+
+// report says what went wrong, and gives the exit status.
+func report(err error, call *kong.Context, to *term.Writer) int {
+	// Kong joins a command's error with those of hooks, of which there are none.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && len(joined.Unwrap()) == 1 {
+		err = joined.Unwrap()[0]
+	}
+	switch {
+	case err == nil, errors.Is(err, syscall.EPIPE):
+		return succeeded
+	case errors.Is(err, errReported):
+		return atFault
+	case errors.Is(err, context.Canceled):
+		to.Println("interrupted")
+		return interrupted
+	case errors.As(err, new(usageError)):
+		to.Error(err)
+		help := "clinch"
+		if call != nil && call.Selected() != nil {
+			help = call.Selected().FullPath()
+		}
+		to.Printf("  hint: see \"%s --help\"\n", help)
+		return wrongCall
+	}
+	to.Error(err)
+	return atFault
+}

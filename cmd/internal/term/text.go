@@ -1,0 +1,63 @@
+package term
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Width is how many columns text takes.
+func Width(text string) int { return runewidth.StringWidth(text) }
+
+// Wrap breaks text at spaces into a line of at most first columns and others of at most rest.
+// A word that is too long for a line is left whole.
+func Wrap(text string, first, rest int) []string {
+	if Width(text) <= first {
+		return []string{text}
+	}
+	var lines, line []string
+	room := first
+	for _, word := range strings.Fields(text) {
+		if Width(word) > room && len(line) > 0 {
+			lines, line, room = append(lines, strings.Join(line, " ")), nil, rest
+		}
+		line, room = append(line, word), room-Width(word)-1
+	}
+	return append(lines, strings.Join(line, " "))
+}
+
+// Count is a number with its noun, as in "1 test" and "2 tests".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Percent spells a probability to two places. What is merely unlikely never reads as impossible, nor likely as certain.
+func Percent(p float64) string {
+	const rounding = 1e-12 // what sums of floats may be off by
+	switch text := fmt.Sprintf("%.2f%%", 100*p); {
+	case p <= 0:
+		return "0%"
+	case p >= 1-rounding:
+		return "100%"
+	case text == "0.00%":
+		return "<0.01%"
+	case text == "100.00%":
+		return ">99.99%"
+	default:
+		return text
+	}
+}
+
+// Bar draws a share, from 0 to 1, of some columns. Any share above 0 shows.
+func Bar(share float64, columns int) string {
+	if !(share > 0) {
+		return ""
+	}
+	eighths := max(1, int(math.Round(min(share, 1)*float64(columns)*8)))
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	p "github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -174,7 +173,7 @@ func TestOneBrokenTestLeavesTheOthers(t *testing.T) {
 	assert.Equal(t, []int64{0, 3}, []int64{entrants[0].Values[0].Member, entrants[0].Values[1].Member}, "the one member wins over all")
 	require.Len(t, lines, 7)
 	assert.Equal(t, []int64{9}, lines[1].Rolling)
-	assert.Equal(t, []program.Mark{{Span: checked.Program.Maneuvers[0].Steps[2].Span, Maneuver: checked.Program.Maneuvers[0].Name}}, lines[2].Value.Marks)
+	assert.Equal(t, []p.Mark{{Span: checked.Program.Maneuvers[0].Steps[2].Span, Maneuver: checked.Program.Maneuvers[0].Name}}, lines[2].Value.Marks)
 	assert.Equal(t, p.Greater, lines[4].Value.Op, "a let is written out")
 	assert.InDeltaSlice(t, []float64{45.36, 0.005, 2.5, 0}, []float64{lines[4].About, lines[4].Within, lines[5].About, lines[5].Within}, 1e-8)
 	assert.Equal(t, "upright", lines[6].By)

@@ -155,6 +155,8 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		ada + "---\nrules: x":                          "4:1|second document",
 		"combatants: &a {ada: *a}":                     "1:22|inside the value",
 		"combatants: {é: {Speed: 5,75}}":               "1:27|decimal with a point",
+		"```yaml\n" + ada:                              "1:1|Markdown fence",
+		"// Ours\n{\"combatants\": [\"ada\"]}":         "2:1|starts with #",
 		"combatants: [ada, Ada]":                       "1:19|two combatants",
 		"combatants: [{ST: 1}]":                        `1:14|needs an "id"`,
 		two + "- tie: [ada, bop]":                      `3:14|did you mean "bob"?`,

@@ -90,29 +90,29 @@ func (r *resolver) settings(values []Value, fields []*program.Field, noSuch stri
 		field  *program.Field
 		member int64
 	}
-	given := map[slot]bool{}
-	for _, v := range slices.Backward(values) {
+	slots := make([]slot, len(values))
+	last := map[slot]int{} // counted from 1
+	for i, v := range values {
 		if r.full() {
-			break
+			return nil
 		}
-		at := indexByName(names, v.Name.Text)
-		if at < 0 {
+		if at := indexByName(names, v.Name.Text); at < 0 {
 			r.unknownKey(v, noSuch, slices.Concat(names, otherKeys))
-			continue
-		}
-		field := fields[at]
-		member, ok := r.member(field, v)
-		if !ok || given[slot{field, member}] || given[slot{field, 0}] {
-			continue
-		}
-		given[slot{field, member}] = true
-		if constant, problem := ParseValue(field.Name, v.Value, field.Type); problem != nil {
-			r.add(problem)
-		} else {
-			settings = append(settings, program.Setting{Field: field, Member: member, Value: constant})
+		} else if member, ok := r.member(fields[at], v); ok {
+			slots[i] = slot{fields[at], member}
+			last[slots[i]] = i + 1
 		}
 	}
-	slices.Reverse(settings)
+	for i, s := range slots {
+		if s.field == nil || max(last[s], last[slot{s.field, 0}]) > i+1 {
+			continue
+		}
+		if constant, problem := ParseValue(s.field.Name, values[i].Value, s.field.Type); problem != nil {
+			r.add(problem)
+		} else {
+			settings = append(settings, program.Setting{Field: s.field, Member: s.member, Value: constant})
+		}
+	}
 	return settings
 }
 

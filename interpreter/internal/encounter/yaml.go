@@ -127,6 +127,12 @@ func explain(source *dsl.Source, text string, failure error) dsl.Diagnostics {
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
 	message, hint := inPlainWords(reason)
+	switch start := strings.TrimSpace(text); {
+	case strings.HasPrefix(start, "```"):
+		message, hint = "this file starts with a Markdown fence", "take out the lines of backticks"
+	case strings.HasPrefix(start, "//") || strings.HasPrefix(strings.TrimSpace(lines[at]), "//"):
+		hint = "a comment starts with #, not //"
+	}
 	found.errorf(spanOf(at, len(indent(lines[at])), len(lines[at])), "%s", message).Hint = hint
 	return found.list
 }

@@ -12,20 +12,22 @@ import (
 type linker struct {
 	*loader
 	replacer
-	top        *scope
-	out        *Ruleset
-	unit       *unit // the one being applied
-	settings   []*unit
-	positions  map[dsl.Decl]int
-	lastChange dsl.Span
-	hints      int // how many suggestions were looked for, which is slow among very many names
+	top          *scope
+	out          *Ruleset
+	unit         *unit // the one being applied
+	settings     []*unit
+	positions    map[dsl.Decl]int
+	removedParts map[string]bool // by name alone, to spare most searches through families
+	lastChange   dsl.Span
+	hints        int // how many suggestions were looked for, which is slow among very many names
 }
 
 func newLinker(loaded *loader) *linker {
 	return &linker{
-		loader: loaded,
-		top:    newScope(nil),
-		out:    &Ruleset{Sources: loaded.sources, Hidden: map[string]bool{}, Removed: map[string]dsl.Span{}, Broken: map[string]bool{}},
+		loader:       loaded,
+		top:          newScope(nil),
+		removedParts: map[string]bool{},
+		out:          &Ruleset{Sources: loaded.sources, Hidden: map[string]bool{}, Removed: map[string]dsl.Span{}, Broken: map[string]bool{}},
 	}
 }
 
@@ -244,5 +246,6 @@ func (l *linker) removeEntry(s *scope, e *entry, remove dsl.Decl) {
 		old = e.whole()
 	}
 	e.removed, e.removals = true, append(e.removals, removal{done, e.by == l.unit})
+	l.removedParts[nameOf(remove)] = l.removedParts[nameOf(remove)] || s.owner != nil
 	l.record(s, Removes, remove, old, nil)
 }

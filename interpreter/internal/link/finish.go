@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
 func (l *linker) finish() *Ruleset {
@@ -121,7 +122,11 @@ func (l *linker) removalOf(owner, name dsl.Name) *edit {
 	}
 	// The part may be the maneuver's own, or come from one of its families, which may be gone with it.
 	seen := map[string]bool{}
-	for queue := []dsl.Name{owner}; len(queue) > 0; queue = queue[1:] {
+	for queue := []dsl.Name{owner}; len(queue) > 0 && l.removedParts[name.Text]; queue = queue[1:] {
+		if l.copied++; l.copied > limits.CompileWork {
+			l.report(tooMuchCopying(l.lastChange))
+			break
+		}
 		e := l.top.byKey[keyOf("", queue[0].Text)]
 		if e == nil || seen[queue[0].Text] {
 			continue

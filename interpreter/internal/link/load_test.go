@@ -118,6 +118,13 @@ func TestLimits(t *testing.T) {
 	assert.ErrorContains(t, chain(60, "replace bonus = previous + previous"), "too much work")
 	assert.ErrorContains(t, chain(10, "#"+strings.Repeat("x", limits.FileBytes-100)), "too large together")
 
+	families := "family f0 { let x = 1 }\n"
+	for i := 1; i < 2000; i++ {
+		families += fmt.Sprintf("family f%d is f%d { }\nmodifier m%[1]d on f1999.x: 1\n", i, i-1)
+	}
+	_, problems := linked(map[string]string{"deep.rules": families, "ours.rules": "amend family f0 { remove x }"}, Options{}, "deep.rules", "ours.rules")
+	assert.ErrorContains(t, problems, "too much work")
+
 	wide := func(count int) error {
 		texts := map[string]string{}
 		for i := 1; i < count; i++ {

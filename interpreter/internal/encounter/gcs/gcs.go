@@ -69,7 +69,7 @@ func Read(text string) (*Sheet, *Fault) {
 
 // versionOf looks only at what every version shares, since the old ones give the other keys other shapes.
 func versionOf(text string) (int, *Fault) {
-	const convert = "open it in a GCS release from 2021 and save it there, since current releases cannot convert it"
+	const convert = "convert it by saving it in an older release of GCS, since current ones cannot open it either"
 	if strings.HasPrefix(strings.TrimSpace(text), "<") {
 		return 0, &Fault{Message: fmt.Sprintf("this sheet is in the XML format that GCS used until 2020; Clinch reads versions %d to %d",
 			oldestVersion, newestVersion), Hint: convert}

@@ -19,7 +19,8 @@ import (
 
 // commands are listed in the order in which help shows them.
 type commands struct {
-	Run runCommand `cmd:"" help:"Play a fight and explain every roll."`
+	Run  runCommand  `cmd:"" help:"Play a fight and explain every roll."`
+	Test testCommand `cmd:"" help:"Run the tests in rules, and measure how much they prove."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

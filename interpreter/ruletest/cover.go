@@ -1,0 +1,104 @@
+package ruletest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Coverage is how many of a ruleset's own parts took effect in some test. An outcome must happen, a requirement
+// or a forbid must refuse an action, a modifier must apply, a rule must run, and a table's row must be looked up.
+type Coverage struct {
+	Parts   int     `json:"parts"`
+	Reached int     `json:"reached"`
+	Percent float64 `json:"percent"`
+	Missed  []Part  `json:"missed"`
+}
+
+// A Part is a piece of the rules.
+type Part struct {
+	Kind  string `json:"kind"` // outcome, requirement, forbid, modifier, rule or row
+	Name  string `json:"name"`
+	Place string `json:"place"`
+}
+
+func (s *suite) coverage() *Coverage {
+	own, reached := s.ownFiles(), s.reached()
+	parts := map[dsl.Span]Part{}
+	// The names come from the syntax tree, where a family's part still stands in its family.
+	for _, decl := range s.Linked.Decls {
+		dsl.Walk(decl, func(node dsl.Node) bool {
+			if part, ok := node.(dsl.Decl); ok && own[part.Where().Source] {
+				parts[part.Where()] = describe(decl, part)
+			}
+			return true
+		})
+	}
+	coverage := &Coverage{Missed: []Part{}}
+	for _, span := range s.inFileOrder(coverable(s.Program)) {
+		if !own[span.Source] {
+			continue
+		}
+		if coverage.Parts++; reached[span] {
+			coverage.Reached++
+		} else {
+			coverage.Missed = append(coverage.Missed, parts[span])
+		}
+	}
+	coverage.Percent = percent(coverage.Reached, coverage.Parts)
+	return coverage
+}
+
+func describe(owner, part dsl.Decl) Part {
+	head := part.Header()
+	described := Part{strings.Replace(head.Keyword, "requires", "requirement", 1), head.Name.Text, vm.Place(head.Span)}
+	switch {
+	case head.Keyword == "row":
+		described.Name += " of " + owner.Header().Name.Text
+	case part != owner:
+		described.Name = owner.Header().Name.Text + "." + described.Name
+	}
+	return described
+}
+
+// coverable lists the places that the machine reports reaching.
+func coverable(p *program.Program) (spans []dsl.Span) {
+	for _, maneuver := range p.Maneuvers {
+		for _, requirement := range maneuver.Requires {
+			spans = append(spans, requirement.Span)
+		}
+		for _, step := range maneuver.Steps {
+			if step.Kind == program.OutcomeStep {
+				spans = append(spans, step.Span)
+			}
+		}
+	}
+	for _, modifier := range p.Modifiers {
+		spans = append(spans, modifier.Span)
+	}
+	for _, rule := range p.Rules {
+		spans = append(spans, rule.Span)
+	}
+	for _, function := range p.Functions {
+		for _, row := range function.Rows {
+			spans = append(spans, row.Span)
+		}
+	}
+	return spans
+}
+
+func (s *suite) inFileOrder(spans []dsl.Span) []dsl.Span {
+	slices.SortFunc(spans, s.compare)
+	return slices.Compact(spans)
+}
+
+func (s *suite) compare(a, b dsl.Span) int {
+	if a.Source != b.Source {
+		return slices.Index(s.Linked.Sources, a.Source) - slices.Index(s.Linked.Sources, b.Source)
+	}
+	return cmp.Compare(a.Start, b.Start)
+}

@@ -1,0 +1,196 @@
+// Package ruletest runs the tests that are written in a ruleset, and measures how much they prove.
+package ruletest
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// ErrNoTests is in the error for rules that have no test to run.
+var ErrNoTests = errors.New("there is no test")
+
+// Options choose what Run does beyond running the ruleset's own tests.
+type Options struct {
+	// Only, if set, leaves out the tests whose titles don't contain it, in any letter case.
+	Only string `json:"only,omitempty"`
+	// Cover finds the parts of the rules that no test reaches.
+	Cover bool `json:"cover,omitempty"`
+	// Mutate finds small changes to the rules that no test notices. It is skipped if a test fails.
+	Mutate bool `json:"mutate,omitempty"`
+	// Base runs the tests of the rules that a house rule extends, to find what it has changed.
+	Base bool `json:"base,omitempty"`
+	// Progress, if set, is told as mutants are tried, by one goroutine at a time.
+	Progress func(done, total int) `json:"-"`
+}
+
+// A Report is what came of testing one ruleset or house rule.
+type Report struct {
+	Title    string    `json:"title"`
+	Passed   int       `json:"passed"`
+	Failed   int       `json:"failed"`
+	Tests    []Result  `json:"tests"`
+	Coverage *Coverage `json:"coverage,omitempty"`
+	Mutation *Mutation `json:"mutation,omitempty"`
+	Base     *Base     `json:"base,omitempty"`
+}
+
+// A Result is how one test went.
+type Result struct {
+	Title   string   `json:"title"`
+	Place   string   `json:"place"`
+	Failure *Failure `json:"failure,omitempty"` // nil if it passed
+}
+
+// Run tests a ruleset, or for a house rule only what that adds. A test that fails is in the report.
+// The error is for tests that have mistakes (dsl.Diagnostics), for ErrNoTests, and for a context that has ended.
+func Run(ctx context.Context, rules *interpreter.Ruleset, options Options) (*Report, error) {
+	loaded, err := withTests(rules.Core().Recipe)
+	if err != nil {
+		return nil, err
+	}
+	s := &suite{Ruleset: loaded, written: titled(loaded.Linked.Tests, options.Only)}
+	var problems dsl.Diagnostics
+	if s.tests, problems = s.Checked.Tests(s.written); problems.Err() != nil {
+		return nil, problems.Err()
+	}
+	if len(s.tests) == 0 && !options.Base {
+		return nil, noTests{loaded, options.Only}
+	}
+
+	report := &Report{Title: rules.Title(), Tests: s.run(ctx, options.Cover || options.Mutate)}
+	for _, result := range report.Tests {
+		if result.Failure != nil {
+			report.Failed++
+		}
+	}
+	report.Passed = len(report.Tests) - report.Failed
+	if options.Cover {
+		report.Coverage = s.coverage()
+	}
+	if options.Base {
+		if report.Base, err = changedBehavior(ctx, loaded, options.Only); err != nil {
+			return nil, err
+		}
+	}
+	if options.Mutate && report.Failed == 0 {
+		report.Mutation = s.mutate(ctx, options.Progress)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return report, nil
+}
+
+func withTests(recipe core.Recipe) (*core.Ruleset, error) {
+	recipe.Options.Tests = true
+	return recipe.Load()
+}
+
+func titled(tests []*dsl.Test, part string) []*dsl.Test {
+	return slices.DeleteFunc(slices.Clone(tests), func(test *dsl.Test) bool {
+		return !strings.Contains(dsl.Fold(test.Name.Text), dsl.Fold(part))
+	})
+}
+
+type noTests struct {
+	rules *core.Ruleset
+	only  string
+}
+
+func (noTests) Unwrap() error { return ErrNoTests }
+
+func (e noTests) Error() string {
+	refs := e.rules.Recipe.Refs
+	problem := dsl.Errorf(dsl.Span{}, "there is no test in %s", refs[len(refs)-1].Name).
+		WithHint(`write one, as in: test "what should be so" { … }`)
+	if len(e.rules.Linked.Tests) > 0 {
+		problem.Message += ` with "` + e.only + `" in its title`
+		problem.Hint = ""
+	}
+	return problem.Error()
+}
+
+// A suite is a ruleset with the tests to run on it.
+type suite struct {
+	*core.Ruleset
+	written []*dsl.Test
+	tests   []*program.Test
+	traces  []trace // one for each test, once they have run
+}
+
+// A trace is what one test did.
+type trace struct {
+	reached map[dsl.Span]bool
+	work    int64
+}
+
+func (s *suite) run(ctx context.Context, cover bool) []Result {
+	rules := vm.NewRules(s.Program, s.tests)
+	results := make([]Result, len(s.tests))
+	s.traces = make([]trace, len(s.tests))
+	inParallel(ctx, len(s.tests), func(i int) {
+		test, t := s.tests[i], &trial{}
+		if cover {
+			t.reached = map[dsl.Span]bool{}
+		}
+		results[i] = Result{Title: test.Name, Place: vm.Place(test.Span)}
+		if t.run(ctx, rules, test) != nil {
+			results[i].Failure = investigate(ctx, s.Program, test)
+		}
+		s.traces[i] = t.trace
+	})
+	return results
+}
+
+// reached is every part that any test has reached.
+func (s *suite) reached() map[dsl.Span]bool {
+	all := map[dsl.Span]bool{}
+	for _, t := range s.traces {
+		maps.Copy(all, t.reached)
+	}
+	return all
+}
+
+// ownFiles are the files of the ruleset itself, rather than of its bases.
+func (s *suite) ownFiles() map[*dsl.Source]bool {
+	own := map[*dsl.Source]bool{}
+	for _, change := range s.Linked.Changes {
+		if change.Own && !slices.Contains(s.Recipe.Options.Set, change.Span.Source) {
+			own[change.Span.Source] = true
+		}
+	}
+	return own
+}
+
+// inParallel does jobs 0 to n-1 on every core, until the context ends.
+func inParallel(ctx context.Context, n int, do func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func percent(part, whole int) float64 {
+	if whole == 0 {
+		return 100
+	}
+	return 100 * float64(part) / float64(whole)
+}

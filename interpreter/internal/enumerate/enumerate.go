@@ -57,7 +57,7 @@ type effects struct {
 func (e *enumerator) explore(stage vm.Stage, sink func(p float64)) *frame {
 	f := e.enter(stage, sink)
 	e.m.Pending = e.m.Pending[:0]
-	e.advance(f, 0, 1)
+	e.advance(f, vm.Start, 1)
 	e.m.Rewind(f.base)
 	for w := f.nextWave(); w != nil; w = f.nextWave() {
 		for i := range w.paths {
@@ -87,7 +87,7 @@ func (e *enumerator) fork(f *frame, w *wave, from *path) {
 		m.Pending = append(append(m.Pending[:0], from.pending...), o.pending...)
 		w.restore(from, f.registers)
 		f.registers[stop.Register] = o.result
-		e.advance(f, w.pc+1, from.p*o.p)
+		e.advance(f, w.pc, from.p*o.p)
 		m.Rewind(mark)
 	}
 	m.Rewind(f.base)
@@ -100,11 +100,11 @@ func (e *enumerator) apply(writes []int64) {
 }
 
 // advance runs one path to its next stop, or to its end.
-func (e *enumerator) advance(f *frame, pc int, p float64) {
+func (e *enumerator) advance(f *frame, after int, p float64) {
 	m := e.m
 	m.Refill()
 	size := int64(len(m.Pending))
-	result, at, stopped := m.Resume(f.proc, pc, f.registers)
+	result, at, stopped := m.Resume(f.proc, after, f.registers)
 	for _, index := range m.Tallies {
 		f.tally(Edge{^index, p})
 	}

@@ -15,11 +15,13 @@ const oneDraw = 4096
 // FewDice is the most dice that are ever rolled in one draw.
 const FewDice = 12
 
-// Draw is a uniform number from 0 to n-1. Its bias, below 2^-50, is not worth a second draw.
-func Draw(generator *rand.PCG, n int64) int64 {
-	high, _ := bits.Mul64(generator.Uint64(), uint64(n))
-	return int64(high)
+// Scale turns 64 random bits into a uniform number from 0 to n-1. The bias, below 2^-50, is not worth a second draw.
+func Scale(random uint64, n int) int {
+	high, _ := bits.Mul64(random, uint64(n))
+	return int(high)
 }
+
+func draw(generator *rand.PCG, n int64) int64 { return int64(Scale(generator.Uint64(), int(n))) }
 
 // combinations is how many ways plain dice can fall, or 0 if they aren't rolled in one draw.
 func (p DiceParts) combinations() int64 {
@@ -59,15 +61,15 @@ func (d Dice) Table() []int32 {
 func (d Dice) Roll(generator *rand.PCG) int64 {
 	p := d.Parts()
 	if ways := p.combinations(); ways != 0 {
-		return p.totalOf(Draw(generator, ways))
+		return p.totalOf(draw(generator, ways))
 	}
 	var room [16]int64
 	faces := room[:0]
 	for range p.Count {
-		last := 1 + Draw(generator, p.Sides)
+		last := 1 + draw(generator, p.Sides)
 		face := last
 		for again := 0; p.Exploding && last == p.Sides && again < limits.Explosions; again++ {
-			last = 1 + Draw(generator, p.Sides)
+			last = 1 + draw(generator, p.Sides)
 			face += last
 		}
 		faces = append(faces, face)

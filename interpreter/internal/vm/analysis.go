@@ -98,9 +98,17 @@ func (r *Rules) analyze() {
 		r.functions.function(f)
 	}
 	r.changeRolls = r.functions.of(func(v program.Visitor) { v.Triggers(p.Play.Change) }).rolls
+	for _, relation := range p.Relations {
+		if len(relation.While) > 0 {
+			r.relations[relation].markWritten()
+		}
+	}
 	r.extraActions = len(r.freeUses) > 0
 	r.visitStatements(program.Visitor{OnStmt: func(s *program.Stmt) bool {
 		r.extraActions = r.extraActions || s.Kind == program.ActAgain
+		if s.Target != nil {
+			r.planeOf(s.Target).markWritten()
+		}
 		return true
 	}})
 	r.reads(func(plane *Plane) {
@@ -129,6 +137,13 @@ func (r *Rules) analyze() {
 	}
 	r.findWatchers()
 	r.findForgettable()
+}
+
+func (p *Plane) markWritten() {
+	p.written = true
+	for _, field := range p.fields {
+		field.written = true
+	}
 }
 
 // reads gives a Visitor that reports each plane that is read. Ending a relation changes its fields too.

@@ -264,8 +264,13 @@ func (b *builder) bind(vars []*program.Var, args []operand) {
 func (b *builder) finish() {
 	b.leave(number(0))
 	b.out.registers = max(b.out.registers, 1)
-	b.out.tighten()
-	if b.mode.Use == Enumerating {
-		b.out.findLive()
+	flow, first := b.out.thread(func(address int) interval {
+		if address < globalCells {
+			return b.bounds[0]
+		}
+		return b.bounds[b.cast.cellAt(address).Plane.id]
+	})
+	if b.out.link(flow, first); b.mode.Use == Enumerating {
+		b.out.findLive(flow)
 	}
 }

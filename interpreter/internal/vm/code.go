@@ -97,6 +97,7 @@ type Proc struct {
 	build func()
 
 	code      []instr
+	first     *instr
 	spans     []dsl.Span // for each instruction, where a fault in it is reported
 	registers int
 	natives   []native

@@ -96,7 +96,7 @@ func (b *builder) load(s spot) operand {
 // staysPut reports whether a plane cannot change while this code is in use.
 func (c *Code) staysPut(p *Plane) bool {
 	r := c.rules
-	return c.cast != nil && (p.Field != nil && p.Field.Stat || p == r.side || (p == r.seat || p == r.rank) && c.fixedOrder())
+	return c.cast != nil && (p.visible() && !p.written || p == r.side || (p == r.seat || p == r.rank) && c.fixedOrder())
 }
 
 func (c *Code) fixedOrder() bool {

@@ -38,14 +38,19 @@ func (b *builder) tactic(tactic *program.Tactic, actor operand, how scrutiny, ta
 		}
 		b.combatants(b.workOf(line.When), func(foe operand, next *label) {
 			b.jumpAllied(actor, foe, true, next)
-			// Of two, the other cannot have fallen while the fight goes on.
-			if b.cast == nil || b.cast.n > 2 || b.rules.Program.Play.Rounds {
-				b.jumpIf(b.load(spot{b.rules.fallen, foe}), true, next)
-			}
+			b.jumpIf(b.hasFallen(foe), true, next)
 			b.vars[line.Foe] = foe
 			try(next)
 		})
 	}
+}
+
+// hasFallen is whether who is defeated, in a fight that isn't over. In a duel, nobody is.
+func (b *builder) hasFallen(who operand) operand {
+	if m := b.cast; m != nil && m.n == 2 && m.Entrants[0].Side != m.Entrants[1].Side && !b.rules.Program.Play.Rounds {
+		return number(0)
+	}
+	return b.load(spot{b.rules.fallen, who})
 }
 
 // aboutTactic gives the one procedure for a purpose that follows the tactic of who, and takes him as its argument.
@@ -67,9 +72,9 @@ var oneCombatant = []program.Type{{Kind: program.Combatant}}
 
 // A stageCache saves a machine from looking up its procedures in the shared Code.
 type stageCache struct {
-	begin, end, whole, declare []*Proc // for each combatant
-	startRound, endRound       *Proc
-	others                     map[any]*Proc
+	begin, end, whole, declare  []*Proc // for each combatant
+	startRound, endRound, round *Proc
+	others                      map[any]*Proc
 }
 
 func (m *Machine) cached(key any, build func() *Proc) *Proc {

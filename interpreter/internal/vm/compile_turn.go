@@ -87,6 +87,29 @@ func (b *builder) inTurn(who operand, whole bool, body func(turn)) {
 	b.skippable(func(over *label) { body(turn{b, who, over, whole}) })
 }
 
+// play compiles the whole turn, by a tactic.
+func (t turn) play(tactic *program.Tactic) {
+	if t.fixedOrder() && t.seatAfter() == number(1) && len(t.rules.Program.Play.RoundStart) > 0 {
+		t.skippable(func(started *label) {
+			t.jumpIf(t.load(t.global(cellPlace)), true, started)
+			t.startRound(t.over)
+		})
+	}
+	t.begin()
+	t.follow(tactic)
+	t.end()
+}
+
+// wholeRound compiles every turn of a round, for a cast whose order is fixed.
+func (b *builder) wholeRound() {
+	b.skippable(func(over *label) {
+		for seat := range b.cast.n {
+			who := b.cast.Seated(seat)
+			turn{b, number(int64(who)), over, true}.play(b.cast.TacticOf(who))
+		}
+	})
+}
+
 func (t turn) countsActions() bool { return !t.whole || t.rules.extraActions }
 
 func (t turn) saysWhose() bool { return t.countsActions() || t.rules.turnTimers }
@@ -153,7 +176,7 @@ func (t turn) act(m *program.Maneuver, args []operand) {
 // follow compiles the actions that a tactic takes in the rest of the turn.
 func (t turn) follow(tactic *program.Tactic) {
 	once := func(done *label) {
-		t.jumpIf(t.load(spot{t.rules.fallen, t.who}), true, done)
+		t.jumpIf(t.hasFallen(t.who), true, done)
 		t.skippable(func(acted *label) {
 			t.tactic(tactic, t.who, inFull, func(line *program.Line, args []operand, _ *label) {
 				t.answering(line.Answers, func() { t.act(line.Maneuver, args) })

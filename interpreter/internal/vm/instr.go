@@ -42,11 +42,13 @@ const (
 	opReturn // return r[b]*k + l
 )
 
-// An instr has a fixed width, so that a procedure is one array.
+// An instr has a fixed width, so that a procedure is one array. Each says where to go next, so that a finished
+// procedure has no plain jumps.
 type instr struct {
-	op      opcode
-	a, b, c int32
-	k, l    int64
+	op       opcode
+	a, b, c  int32
+	k, l     int64
+	next, to *instr // set once the procedure is finished; until then a jump's target is a
 }
 
 // A native is a rare or large operation, written in Go.
@@ -55,6 +57,16 @@ type native func(m *Machine, args []int64) int64
 func (in *instr) jumps() bool { return in.op >= opJump && in.op <= opNext }
 
 func (in *instr) fallsThrough() bool { return in.op != opJump && in.op != opReturn }
+
+// invert makes a conditional jump go when it would have stayed.
+func (in *instr) invert() {
+	switch in.op {
+	case opJumpIn, opJumpCellIn:
+		in.k, in.l = in.k+in.l+1, ^in.l-1
+	case opJumpLess, opJumpEqual:
+		in.op++
+	}
+}
 
 func (in *instr) defines(register int32) bool { return in.op < opJump && in.a == register }
 

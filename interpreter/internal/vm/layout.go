@@ -35,6 +35,7 @@ type Plane struct {
 	fields    []*Plane // for a relation
 	clocks    [3]clockOwner
 	watchers  []*program.Relation // the relations whose while conditions a change here may come to break
+	written   bool                // some rule may change it
 	stirs     bool                // a defeat or an invariant reads it
 }
 

@@ -4,19 +4,61 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
-// returned is what run gives in place of the position of a stop.
-const returned = -1
+// run executes a procedure from one of its instructions. It gives the result, or an instruction that needs
+// the enumerator.
+func (m *Machine) run(p *Proc, in *instr, r []int64) (result int64, stop *instr) {
+	for ; ; in = in.next {
+		switch in = m.runSimple(in, r, p.rolls); in.op {
+		case opReturn:
+			return r[in.b]*in.k + in.l, nil
+		case opNative:
+			r[in.a] = p.natives[in.k](m, r[in.b:in.b+in.c])
+		case opCall:
+			r[in.a] = m.call(p.callees[in.k], r[in.b:in.b+in.c])
+		case opTrack:
+			r[in.a] = m.Read(m.bases[in.c] + int(r[in.b]*in.k+in.l))
+		case opWrite:
+			m.Write(m.bases[in.c]+int(r[in.b]*in.k+in.l), r[in.a])
+		case opDivide:
+			r[in.a] = divide(r[in.b], r[in.c], program.Op(in.k))
+		case opDraw:
+			r[in.a] = m.roll(&p.rolls[in.c], p.rolls[in.c].dice, r[in.b])
+		case opRoll, opPerform, opFork:
+			if m.tracker != nil {
+				return 0, in
+			}
+			if in.op == opRoll {
+				r[in.a] = m.roll(&p.rolls[in.k], value.Dice(r[in.c]), r[in.b])
+			} else {
+				m.Run(m.performing(r[in.b]))
+			}
+		case opNext, opCharge:
+			outOfWork(p.spanOf(in))
+		default:
+			overflow(p.spanOf(in))
+		}
+	}
+}
 
-// run executes p from pc. It gives the result, or the position of an instruction that needs the enumerator.
-func (m *Machine) run(p *Proc, pc int, r []int64) (result int64, stop int) {
-	code, cells := p.code, m.cells
+// runSimple executes instructions until one needs a call, or fails, and gives that one.
+// It calls nothing itself, which lets the Go compiler keep all that it uses in registers.
+func (m *Machine) runSimple(in *instr, r []int64, rolls []rollSite) *instr {
+	cells := m.cells
 	for {
-		in := &code[pc]
-		pc++
+		// The commonest instruction by far is spared the indirect jump.
+		if in.op == opJumpCellIn {
+			if uint64(cells[in.b]-in.k) <= uint64(in.l) {
+				in = in.to
+				continue
+			}
+			in = in.next
+			continue
+		}
 		switch in.op {
 		case opConst:
 			r[in.a] = in.k
@@ -29,21 +71,19 @@ func (m *Machine) run(p *Proc, pc int, r []int64) (result int64, stop int) {
 		case opAdd:
 			x, y := r[in.b], r[in.c]
 			if r[in.a] = x + y; (x^(x+y))&(y^(x+y)) < 0 {
-				overflow(p.spans[pc-1])
+				return in
 			}
 		case opSub:
 			x, y := r[in.b], r[in.c]
 			if r[in.a] = x - y; (x^y)&(x^(x-y)) < 0 {
-				overflow(p.spans[pc-1])
+				return in
 			}
 		case opMul:
 			x, y := r[in.b], r[in.c]
 			high, low := bits.Mul64(uint64(x), uint64(y))
 			if r[in.a] = int64(low); int64(high)-x>>63&y-y>>63&x != int64(low)>>63 {
-				overflow(p.spans[pc-1])
+				return in
 			}
-		case opDivide:
-			r[in.a] = divide(r[in.b], r[in.c], program.Op(in.k))
 		case opShift:
 			r[in.a] = r[in.b] >> (in.k & 63)
 		case opMin:
@@ -59,78 +99,68 @@ func (m *Machine) run(p *Proc, pc int, r []int64) (result int64, stop int) {
 			r[in.a] = min(x, y)*int64(m.n) + max(x, y)
 		case opLoad:
 			r[in.a] = cells[m.bases[in.c]+int(r[in.b]*in.k+in.l)]
-		case opTrack:
-			r[in.a] = m.Read(m.bases[in.c] + int(r[in.b]*in.k+in.l))
+		case opStore:
+			cells[in.a] = r[in.b]*in.k + in.l
 		case opDraw:
-			site := &p.rolls[in.c]
-			if m.Dealer == nil {
-				r[in.a] = int64(site.table[value.Draw(&m.Generator, int64(len(site.table)))])
-			} else {
-				r[in.a] = m.roll(site, site.dice, r[in.b])
+			if m.Dealer != nil {
+				return in
 			}
-		case opRoll:
-			if m.tracker != nil {
-				return 0, pc - 1
+			table := rolls[in.c].table
+			r[in.a] = int64(table[value.Scale(m.Generator.Uint64(), len(table))])
+		case opCharge:
+			if m.budget -= in.k; m.budget < 0 {
+				return in
 			}
-			r[in.a] = m.roll(&p.rolls[in.k], value.Dice(r[in.c]), r[in.b])
-		case opNative:
-			r[in.a] = p.natives[in.k](m, r[in.b:in.b+in.c])
-		case opCall:
-			r[in.a] = m.call(p.callees[in.k], r[in.b:in.b+in.c])
-		case opFork:
-			return 0, pc - 1
-		case opPerform:
-			if m.tracker != nil {
-				return 0, pc - 1
-			}
-			m.Run(m.performing(r[in.b]))
 
 		case opJump:
-			pc = int(in.a)
+			in = in.to
+			continue
 		case opJumpIn:
 			if uint64(r[in.b]-in.k) <= uint64(in.l) {
-				pc = int(in.a)
-			}
-		case opJumpCellIn:
-			if uint64(cells[in.b]-in.k) <= uint64(in.l) {
-				pc = int(in.a)
+				in = in.to
+				continue
 			}
 		case opJumpLess:
 			if r[in.b] < r[in.c] {
-				pc = int(in.a)
+				in = in.to
+				continue
 			}
 		case opJumpNotLess:
 			if r[in.b] >= r[in.c] {
-				pc = int(in.a)
+				in = in.to
+				continue
 			}
 		case opJumpEqual:
 			if r[in.b] == r[in.c] {
-				pc = int(in.a)
+				in = in.to
+				continue
 			}
 		case opJumpUnequal:
 			if r[in.b] != r[in.c] {
-				pc = int(in.a)
+				in = in.to
+				continue
 			}
 		case opNext:
 			if m.budget -= in.k; m.budget < 0 {
-				outOfWork(p.spans[pc-1])
+				return in
 			}
 			if r[in.b]++; r[in.b] >= int64(m.n) {
-				pc = int(in.a)
+				in = in.to
+				continue
 			}
-
-		case opStore:
-			cells[in.a] = r[in.b]*in.k + in.l
-		case opWrite:
-			m.Write(m.bases[in.c]+int(r[in.b]*in.k+in.l), r[in.a])
-		case opCharge:
-			if m.budget -= in.k; m.budget < 0 {
-				outOfWork(p.spans[pc-1])
-			}
-		case opReturn:
-			return r[in.b]*in.k + in.l, returned
+		default:
+			return in
 		}
+		in = in.next
 	}
+}
+
+func (p *Proc) spanOf(in *instr) dsl.Span {
+	pc := 0
+	for &p.code[pc] != in {
+		pc++
+	}
+	return p.spans[pc]
 }
 
 // call runs p to its end in a new frame.
@@ -145,7 +175,7 @@ func (m *Machine) call(p *Proc, args []int64) int64 {
 	for i, arg := range args {
 		frame[i] = arg
 	}
-	result, _ := m.run(p, 0, frame)
+	result, _ := m.run(p, p.first, frame)
 	m.top = top
 	return result
 }

@@ -31,13 +31,22 @@ func (p *Proc) Registers() int {
 	return p.registers
 }
 
-// Resume runs p from pc until it returns, or comes to a Stop. It gives the result, or where it stopped.
-func (m *Machine) Resume(p *Proc, pc int, registers []int64) (result int64, at int, stopped bool) {
-	result, at = m.run(p, pc, registers)
-	return result, at, at != returned
+// Start is the position from which Resume runs a whole procedure.
+const Start = -1
+
+// Resume runs p from after a Stop until it returns, or comes to another. It gives the result, or where it stopped.
+func (m *Machine) Resume(p *Proc, after int, registers []int64) (result int64, at int, stopped bool) {
+	in := p.first
+	if after != Start {
+		in = p.code[after].next
+	}
+	if result, in = m.run(p, in, registers); in != nil {
+		return 0, int(in.l), true
+	}
+	return result, 0, false
 }
 
-// A Stop is a roll, or a call that may roll. The procedure goes on at the next instruction.
+// A Stop is a roll, or a call that may roll.
 type Stop struct {
 	Register int32 // takes the total or the result
 	Call     Stage // zero for a roll

@@ -134,17 +134,7 @@ func endTurn(m *Machine, who int) *Proc { return m.partOfTurn("end turn", who, t
 
 func wholeTurn(m *Machine, who int) *Proc {
 	return m.aboutTactic("whole turn", who, func(b *builder, tactic *program.Tactic, who operand) {
-		b.inTurn(who, true, func(t turn) {
-			if b.fixedOrder() && t.seatAfter() == number(1) && len(b.rules.Program.Play.RoundStart) > 0 {
-				b.skippable(func(started *label) {
-					b.jumpIf(b.load(b.global(cellPlace)), true, started)
-					b.startRound(t.over)
-				})
-			}
-			t.begin()
-			t.follow(tactic)
-			t.end()
-		})
+		b.inTurn(who, true, func(t turn) { t.play(tactic) })
 	})
 }
 
@@ -250,6 +240,9 @@ func (m *Machine) PlayOut(rounds int, stop func() bool) (played int) {
 	if !m.BetweenRounds() {
 		played = 1
 	}
+	if m.stages.round == nil && m.code.fixedOrder() && !m.rules.Program.Play.Rounds {
+		m.stages.round = m.code.plain("whole round", (*builder).wholeRound)
+	}
 	for !m.Over() {
 		if m.BetweenRounds() {
 			if played >= rounds {
@@ -257,6 +250,10 @@ func (m *Machine) PlayOut(rounds int, stop func() bool) (played int) {
 			}
 			played++
 			m.Journal = m.Journal[:0]
+			if stop == nil && m.stages.round != nil {
+				m.call(m.stages.round, nil)
+				continue
+			}
 		}
 		m.Refill()
 		m.Run(m.Auto())

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
@@ -54,7 +55,11 @@ func load(recipe core.Recipe) (*Ruleset, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Ruleset{loaded}, nil
+	r := &Ruleset{core: loaded, fingerprint: sync.OnceValue(func() string { return fingerprintOf(loaded) })}
+	for _, ref := range recipe.Refs {
+		r.stack = append(r.stack, recipe.Files.Portable(ref))
+	}
+	return r, nil
 }
 
 // Open reads an encounter, by a shipped name or a path, and loads its rules with any more stacked on top.
@@ -90,7 +95,11 @@ func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encoun
 }
 
 // A Ruleset is compiled rules. It never changes, and goroutines may share it.
-type Ruleset struct{ core *core.Ruleset }
+type Ruleset struct {
+	core        *core.Ruleset
+	stack       []string // its names, as a saved fight keeps them
+	fingerprint func() string
+}
 
 // Core is for Clinch's own tools.
 func (r *Ruleset) Core() *core.Ruleset { return r.core }
@@ -105,9 +114,11 @@ func (r *Ruleset) InRounds() bool { return r.core.Program.Play.Rounds }
 func (r *Ruleset) Warnings() dsl.Diagnostics { return r.core.Checked.Warnings() }
 
 // Fingerprint changes whenever the text of the rules does.
-func (r *Ruleset) Fingerprint() string {
+func (r *Ruleset) Fingerprint() string { return r.fingerprint() }
+
+func fingerprintOf(r *core.Ruleset) string {
 	hash := sha256.New()
-	for _, source := range slices.Concat(r.core.Linked.Sources, r.core.Recipe.Options.Set) {
+	for _, source := range slices.Concat(r.Linked.Sources, r.Recipe.Options.Set) {
 		fmt.Fprintf(hash, "%d:%s", len(source.Text), source.Text)
 	}
 	return fmt.Sprintf("%.12x", hash.Sum(nil))

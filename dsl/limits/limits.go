@@ -3,7 +3,7 @@
 package limits
 
 const (
-	// FileBytes is the size of one rules file, encounter or request.
+	// FileBytes is the size of one rules file or encounter.
 	FileBytes = 1 << 20
 	// Files is how many files one ruleset or one encounter may load, and TotalBytes the size of a ruleset's files together.
 	Files, TotalBytes = 1000, 8 << 20
@@ -44,6 +44,15 @@ const (
 
 	// Undo is how many steps can be taken back.
 	Undo = 1000
+	// SaveBytes is the size of a saved fight, and SaveValues how many values it may have.
+	SaveBytes, SaveValues = 32 << 20, 1_000_000
+
+	// RequestBytes is the size of one request to the JSON service, with all the files that it sends.
+	RequestBytes = 48 << 20
+	// KeptFights and KeptCells bound the fights that the service keeps: their number, and their values together.
+	KeptFights, KeptCells = 1000, 1 << 26
+	// KeptRulesets is how many compiled rulesets the service remembers.
+	KeptRulesets = 16
 
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
 	OddsWork = 30_000_000

@@ -19,8 +19,8 @@ func (m *Machine) Derived(c Cell) bool {
 // Edit gives a stat, a state or a field of an existing relation a value, and refuses one outside its range.
 // Stats that follow their defaults are worked out again, and state stays within its new range.
 func (m *Machine) Edit(c Cell, v int64, span dsl.Span) {
-	if presence := c.Plane.presence; presence != nil && m.Get(Cell{Plane: presence, Who: c.Who}) == 0 {
-		fail(span, "start it first", "it is not so that %s", m.Phrase(presence.Relation, c.Who[0], c.Who[1]))
+	if !m.Exists(c) {
+		fail(span, "start it first", "it is not so that %s", m.Phrase(c.Plane.Relation, c.Who[0], c.Who[1]))
 	}
 	m.setWithin(c, v, span)
 	m.setTimer(c.Plane, c.index(m.n), forever)
@@ -117,6 +117,7 @@ func (m *Machine) Recast(entrants []program.Entrant) (*Machine, error) {
 			}
 		}
 		next.seatAll(seats)
+		next.findOver(nil)
 	})
 	next.cells[cellUnsettled], next.cells[cellReorder] = 1, 1
 	next.Journal, next.log.on = nil, m.log.on

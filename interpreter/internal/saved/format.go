@@ -1,0 +1,111 @@
+// Package saved is the file format of a saved fight: JSON that is keyed by names, so that it outlives edits to the rules.
+package saved
+
+import "encoding/json"
+
+// Version is that of the format. Every earlier one must go on opening.
+const Version = 1
+
+// A Fight is the whole file.
+type Fight struct {
+	Version    int         `json:"clinchSave"`
+	Rules      Rules       `json:"rules"`
+	Generator  string      `json:"generator"`
+	Combatants []Combatant `json:"combatants"`
+	Relations  []Relation  `json:"relations,omitempty"`
+	Durations  []Duration  `json:"durations,omitempty"`
+	Round      Round       `json:"round"`
+	Over       bool        `json:"over,omitempty"`
+	Unsettled  bool        `json:"unsettled,omitempty"`
+	Paused     *Pause      `json:"paused,omitempty"`
+}
+
+// Rules say how the ruleset was loaded.
+type Rules struct {
+	Stack       []string `json:"stack"`
+	Set         []string `json:"set,omitempty"`
+	Play        string   `json:"play"` // "turns" or "rounds"
+	Fingerprint string   `json:"fingerprint"`
+}
+
+// A Combatant leaves out of his Stats those that still follow their defaults.
+type Combatant struct {
+	ID     string    `json:"id"`
+	Name   string    `json:"name"`
+	Side   string    `json:"side"`
+	Tactic string    `json:"tactic,omitempty"`
+	Lines  *[]string `json:"tacticLines,omitempty"`
+	Defeat string    `json:"defeat,omitempty"`
+	Stats  Values    `json:"stats"`
+	State  Values    `json:"state"`
+}
+
+// Values are numbers, booleans and strings by name. What JSON cannot hold exactly is a string.
+type Values map[string]any
+
+// A Relation exists from Who to With.
+type Relation struct {
+	Name   string `json:"name"`
+	Who    string `json:"who"`
+	With   string `json:"with"`
+	Fields Values `json:"fields,omitempty"`
+}
+
+// A Duration runs on a state, a relation or a relation's field until it has counted some more ticks of its clock.
+type Duration struct {
+	Field string `json:"field"`
+	Who   string `json:"who"`
+	With  string `json:"with,omitempty"`
+	Until string `json:"until"`
+	Of    string `json:"of,omitempty"` // whose turns it counts
+	Count int64  `json:"count"`
+}
+
+// clocks spell Duration.Until, by program.Clock.
+func clocks() []string { return []string{"end of round", "end of turn", "start of turn"} }
+
+// A Round is the fight's place in time.
+type Round struct {
+	Number     int          `json:"number"`
+	UnderWay   bool         `json:"underWay,omitempty"`
+	Order      []string     `json:"order"`
+	Reorder    bool         `json:"reorder,omitempty"`
+	TurnsBegun int          `json:"turnsBegun,omitempty"`
+	Turn       *Turn        `json:"turn,omitempty"`
+	Remembered []Remembered `json:"remembered,omitempty"`
+}
+
+// A Turn is open.
+type Turn struct {
+	Who      string    `json:"who"`
+	Actions  int       `json:"actions"`
+	HadExtra bool      `json:"hadExtra,omitempty"`
+	FreeUses []FreeUse `json:"freeUses,omitempty"`
+}
+
+// A FreeUse is a free maneuver that has been made in the open turn.
+type FreeUse struct {
+	Maneuver string `json:"maneuver"`
+	Target   string `json:"target,omitempty"`
+}
+
+// Remembered is a value that is worked out once per round.
+type Remembered struct {
+	Define string `json:"define"`
+	Args   []any  `json:"args"`
+	Value  any    `json:"value"`
+}
+
+// A Pause is a step that waits for an answer. It is run again with the Answers, and must come to the same Question.
+type Pause struct {
+	Step     json.RawMessage `json:"step"`
+	Answers  []string        `json:"answers"`
+	Question Question        `json:"question"`
+}
+
+// A Question is enough of one to know it again.
+type Question struct {
+	Who  string `json:"who,omitempty"`
+	For  string `json:"for"`
+	Dice string `json:"dice,omitempty"`
+}

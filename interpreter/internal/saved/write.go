@@ -1,0 +1,130 @@
+package saved
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"strings"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// generatorMark starts the bytes of a generator's state.
+const generatorMark = "pcg:"
+
+// Describe writes down a machine that is between steps. It leaves Paused, and how the rules were loaded, to the caller.
+func Describe(m *vm.Machine) *Fight {
+	w, p := writer{m}, m.Progress()
+	generator, _ := m.Generator.MarshalBinary() // it cannot fail
+	s := &Fight{
+		Version: Version, Rules: Rules{Play: playOf(m.Rules().Program)}, Generator: hex.EncodeToString(generator[len(generatorMark):]),
+		Combatants: []Combatant{}, Relations: w.relations(), Round: w.round(p), Over: p.Over, Unsettled: p.Unsettled,
+	}
+	for who, defeat := range p.Defeats {
+		s.Combatants = append(s.Combatants, w.combatant(who, defeat))
+	}
+	for _, d := range p.Durations {
+		s.Durations = append(s.Durations, w.duration(d))
+	}
+	return s
+}
+
+// Bytes is the file's text.
+func (s *Fight) Bytes() []byte {
+	text, _ := json.MarshalIndent(s, "", " ") // it holds only plain data
+	return append(text, '\n')
+}
+
+func playOf(p *program.Program) string {
+	if p.Play.Rounds {
+		return "rounds"
+	}
+	return "turns"
+}
+
+type writer struct{ *vm.Machine }
+
+func (w writer) id(who int) string { return w.Entrants[who].ID }
+
+func (w writer) value(t program.Type, raw int64) any {
+	const exactInJavaScript = 1 << 53
+	switch {
+	case t.Kind == program.Combatant:
+		return w.id(int(raw))
+	case t.Kind == program.Fraction, t.Kind == program.Int && (raw > exactInJavaScript || raw < -exactInJavaScript):
+		return t.Format(raw)
+	case t.Kind == program.Dice && strings.HasPrefix(t.Format(raw), "0d0"): // what an absent relation's dice read as
+		return "0d1" + t.Format(raw)[len("0d0"):]
+	}
+	return t.Export(raw)
+}
+
+func (w writer) combatant(who int, defeat *program.Function) Combatant {
+	e := w.Entrants[who]
+	c := Combatant{ID: e.ID, Name: e.Name, Side: e.Side, Stats: Values{}, State: Values{}}
+	if e.Tactic != nil && e.Tactic.Written != nil {
+		c.Lines = &e.Tactic.Written
+	} else if e.Tactic != nil {
+		c.Tactic = e.Tactic.Name
+	}
+	if defeat != nil {
+		c.Defeat = defeat.Name
+	}
+	w.Sheet(who, func(cell vm.Cell) {
+		if !cell.Plane.Field.Stat {
+			c.State[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
+		} else if !w.Derived(cell) {
+			c.Stats[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
+		}
+	})
+	return c
+}
+
+func (w writer) relations() (relations []Relation) {
+	for _, relation := range w.Rules().Program.Relations {
+		w.Visit(w.Rules().RelationPlane(relation), func(c vm.Cell, _ int64) {
+			fields := Values{}
+			for _, field := range relation.Fields {
+				fields[field.Name] = w.value(field.Type, w.Get(vm.Cell{Plane: w.Rules().FieldPlane(field), Who: c.Who}))
+			}
+			relations = append(relations, Relation{relation.Name, w.id(c.Who[0]), w.id(c.Who[1]), fields})
+		})
+	}
+	return relations
+}
+
+func (w writer) duration(d vm.Duration) Duration {
+	written := Duration{Field: d.Cell.Name(), Who: w.id(d.Cell.Who[0]), Until: clocks()[d.Timer.Clock], Count: d.Timer.Ticks}
+	if d.Cell.Plane.Relation != nil {
+		written.With = w.id(d.Cell.Who[1])
+	}
+	if d.Timer.Clock != program.RoundEnds {
+		written.Of = w.id(d.Timer.Who)
+	}
+	return written
+}
+
+func (w writer) round(p vm.Progress) Round {
+	round := Round{Number: p.Round, UnderWay: p.UnderWay, Order: []string{}, Reorder: p.Reorder, TurnsBegun: p.Passed}
+	for _, who := range p.Seats {
+		round.Order = append(round.Order, w.id(who))
+	}
+	if p.Turn >= 0 {
+		round.Turn = &Turn{Who: w.id(p.Turn), Actions: p.Actions, HadExtra: p.Again}
+		for _, use := range p.FreeUses {
+			written := FreeUse{Maneuver: use.Maneuver.Name}
+			if len(use.Maneuver.Params) > 0 {
+				written.Target = w.id(use.Target)
+			}
+			round.Turn.FreeUses = append(round.Turn.FreeUses, written)
+		}
+	}
+	for _, memory := range p.Memories {
+		written := Remembered{memory.Function.Name, []any{}, w.value(memory.Function.Type, memory.Value)}
+		for i, param := range memory.Function.Params {
+			written.Args = append(written.Args, w.value(param.Type, memory.Args[i]))
+		}
+		round.Remembered = append(round.Remembered, written)
+	}
+	return round
+}

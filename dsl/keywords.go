@@ -97,3 +97,6 @@ var examples = map[string]string{
 	"expect":    `expect ada.tired, or expect chance(ada.tired) is about 12.5%`,
 	"action":    `ada chase bob effort=2 rolling 9, 12`,
 }
+
+// DeclarationKeywords are the words that may open a line at the top of a file.
+func DeclarationKeywords() []string { return slices.Clone(topKeywords) }

@@ -1,0 +1,326 @@
+package editor
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/rulesets"
+)
+
+// A Completion is what may be typed at a place. The editor narrows it down by the text in Range, which an item replaces.
+type Completion struct {
+	Range
+	Items []Item `json:"items"` // the likeliest first
+}
+
+// An Item is one thing that may be typed.
+type Item struct {
+	Label string `json:"label"`
+	// Kind is the word that declares it, or keyword, function, field, member, parameter, phase, file or ruleset.
+	Kind   string `json:"kind"`
+	Detail string `json:"detail,omitempty"` // the first line of its declaration
+	Doc    string `json:"doc,omitempty"`
+}
+
+const (
+	timeEvents = "turn_start turn_end round_start round_end change"
+	amendable  = "maneuver family relation enum table tactic"
+)
+
+// Complete lists the keywords and names that fit at an offset. The line there need not parse.
+func (d *Document) Complete(offset int) Completion {
+	at := bytesIn(d.source.Text, offset)
+	s := scope{cursorAt(d.source.Text, at), d.parsed.Decls}
+	if d.linked != nil {
+		s.decls = slices.DeleteFunc(slices.Clone(d.linked.Decls), func(decl dsl.Decl) bool { return d.linked.Hidden[decl.Header().Name.Text] })
+	}
+	var items []Item
+	switch {
+	case s.inComment:
+	case s.quoted:
+		items = d.paths(s.first(), d.source.Text[s.start:at])
+	case len(s.line) == 0:
+		items = s.lineStarts()
+	default:
+		items = s.midLine()
+	}
+	completion, seen := Completion{rangeOf(d.source.Span(s.start, at)), []Item{}}, map[string]bool{}
+	for _, item := range items {
+		if !seen[item.Label] {
+			completion.Items, seen[item.Label] = append(completion.Items, item), true
+		}
+	}
+	return completion
+}
+
+// paths lists what extends or include may name.
+func (d *Document) paths(keyword, typed string) (items []Item) {
+	if keyword != "extends" && keyword != "include" {
+		return nil
+	}
+	for _, entry := range rulesets.Catalog() {
+		if keyword == "extends" && entry.Kind != rulesets.Encounter {
+			items = append(items, Item{Label: entry.Name, Kind: "ruleset", Detail: "shipped " + string(entry.Kind)})
+		}
+	}
+	folder, _ := path.Split(typed)
+	if folder == "" {
+		folder = "./"
+	}
+	for _, name := range d.folders.list(beside(d.source.Name, folder)) {
+		if isRules(name) && beside(d.source.Name, folder+name) != d.source.Name {
+			items = append(items, Item{Label: folder + name, Kind: "file"})
+		}
+	}
+	return items
+}
+
+func (s scope) lineStarts() []Item {
+	changes := ""
+	if nth(s.declared, 0) == "amend" {
+		changes = " replace remove"
+	}
+	switch s.block() {
+	case "":
+		return keywords(strings.Join(dsl.DeclarationKeywords(), " "))
+	case "maneuver", "family":
+		return keywords("option requires score let outcome phase free replace remove")
+	case "relation":
+		return keywords("while" + changes)
+	case "play":
+		return keywords("order phases actions")
+	case "enum":
+		return nil
+	case "table":
+		return append(s.members(), keywords(changes)...)
+	case "tactic":
+		return append(s.named("maneuver"), keywords("pass choose"+changes)...)
+	case "test":
+		return slices.Concat(keywords("given do expect let start end"), s.locals(), s.named("effect", "relation"))
+	}
+	if nth(bare(s.declared), 0) == "define" {
+		return keywords("let if else return")
+	}
+	return slices.Concat(s.locals(), keywords("let if else for start end say emit act"), s.named("effect", "relation"))
+}
+
+func (s scope) midLine() []Item {
+	last, keyword := s.last(0), s.keyword()
+	if last == "." && s.last(1) != "." {
+		return s.afterDot()
+	}
+	if items, ok := s.aim(); ok {
+		return items
+	}
+	if items, ok := s.heading(); ok {
+		return items
+	}
+	var likely []Item
+	switch {
+	case last == "start" && len(s.line) == 1, last == "end" && len(s.line) == 1:
+		return s.named("relation")
+	case last == "emit", last == "(" && s.last(1) == "emitted":
+		return s.named("event")
+	case last == "choose", s.listAfter() == "choosing":
+		return s.named("choice")
+	case keyword == "expect" && (last == "outcome" || last == "(" && s.last(1) == "outcome"):
+		return s.allParts("outcome")
+	case keyword == "expect" && last == "by":
+		return append(s.allParts("requires", "option"), s.named("forbid")...)
+	case last == "expect":
+		likely = keywords("outcome chance mean refused said emitted")
+	case keyword == "given" && (last == "with" || last == ","):
+		return append(s.named("stat", "state"), keywords("side tactic")...)
+	case keyword == "given" && last == "=" && s.last(1) == "tactic":
+		return s.named("tactic")
+	case keyword == "start" && slices.Contains(s.line, "with") && (last == "with" || last == ","):
+		return itemsOf(s.parts(s.line[1]))
+	case last == "phase":
+		likely = s.phases()
+	case last == "in" && s.last(2) == "for":
+		return keywords("everyone")
+	case last == "[":
+		likely = s.keysOf(s.last(1))
+	case last == "=" || last == "is" || last == "not" && s.last(1) == "is":
+		back := 1
+		for slices.Contains([]string{"is", "=", "!"}, s.last(back)) {
+			back++
+		}
+		likely = s.valuesFor(s.beforeBrackets(back))
+	case keyword == "do" || keyword == "expect" && nth(s.line, 1) == "refused" || s.block() == "tactic" && !slices.Contains(s.line, "when"):
+		return s.action()
+	}
+	if s.endsValue() && likely == nil {
+		return append(s.verbs(), keywords("and or is in not then else when because otherwise as for if until by with allowing rounded keep exploding")...)
+	}
+	return slices.Concat(likely, s.locals(), s.named("threshold", "define", "table", "score", "relation", "defeat", "choice", "enum"),
+		s.ownStats(), s.members(), builtIns(), keywords("not if roll true false anyone"), s.amounts())
+}
+
+// endsValue reports whether an operator is due, rather than a value.
+func (s scope) endsValue() bool {
+	last := s.last(0)
+	return last == ")" || last == "]" || last == `"` || isWord(last) && !slices.Contains(strings.Fields(
+		"and or not is in if then else when roll by return while expect allowing times most least for of highest lowest"), last)
+}
+
+func builtIns() []Item {
+	items := keywords("min max abs floor ceil trunc round any all sum count pick allied declared times_declared")
+	for i := range items {
+		items[i].Kind = "function"
+	}
+	return items
+}
+
+// ownStats are seen by bare name in a default or a range.
+func (s scope) ownStats() []Item {
+	if keyword := s.keyword(); keyword == "stat" || keyword == "state" {
+		return s.named("stat")
+	}
+	return nil
+}
+
+func (s scope) amounts() []Item {
+	if s.keyword() == "modifier" && s.last(0) == ":" {
+		return append(keywords("times"), Item{Label: "at most", Kind: "keyword"}, Item{Label: "at least", Kind: "keyword"})
+	}
+	return nil
+}
+
+func (s scope) keysOf(field string) []Item {
+	if field, ok := s.find(field).(*dsl.Field); ok {
+		return itemsOf(s.parts(field.By.Text))
+	}
+	return nil
+}
+
+func (s scope) allParts(kinds ...string) (items []Item) {
+	for _, owner := range s.named("maneuver", "family") {
+		items = append(items, itemsOf(s.parts(owner.Label), kinds...)...)
+	}
+	return items
+}
+
+func (s scope) afterDot() []Item {
+	owner := s.beforeBrackets(1)
+	called := s.last(1) == ")"
+	switch decl := s.find(owner).(type) {
+	case *dsl.Relation:
+		if called {
+			return itemsOf(s.parts(owner))
+		}
+	case *dsl.Enum:
+		return membersOf(decl)
+	case *dsl.Maneuver:
+		if after := s.listAfter(); after == "on" && s.keyword() == "modifier" {
+			return itemsOf(s.parts(owner), "score")
+		} else if after == "on" || after == "outcome" || after == "(" && s.keyword() == "expect" {
+			return itemsOf(s.parts(owner), "outcome")
+		}
+	case *dsl.Threshold:
+		return keywords("count sides add")
+	}
+	if s.last(2) == "." { // no field holds a combatant, so this can only be dice
+		return keywords("count sides add")
+	}
+	return s.named("state", "stat")
+}
+
+// aim completes the name after replace, remove, amend and before.
+func (s scope) aim() (items []Item, ok bool) {
+	first := s.first()
+	changes := first == "replace" || first == "remove" || first == "amend"
+	candidates := s.decls
+	if s.block() != "" {
+		candidates = s.parts(nth(bare(s.declared), 1))
+		for _, family := range s.locals() {
+			candidates = append(candidates, s.parts(family.Label)...)
+		}
+	}
+	switch {
+	case s.last(0) == "before":
+		return itemsOf(candidates), true
+	case !changes || len(s.line) > 2:
+		return nil, false
+	case len(s.line) == 2:
+		return itemsOf(candidates, s.line[1]), true
+	case first == "amend":
+		return keywords(amendable), true
+	}
+	all := itemsOf(candidates)
+	var kinds []string
+	for _, item := range all {
+		kinds = append(kinds, item.Kind)
+	}
+	if first == "replace" {
+		all = itemsOf(candidates, "threshold", "modifier")
+	}
+	return append(all, keywords(strings.Join(slices.DeleteFunc(kinds, func(kind string) bool { return kind == "field" || kind == "member" }), " "))...), true
+}
+
+// heading completes what comes before a declaration's first value.
+func (s scope) heading() (items []Item, ok bool) {
+	line, last, after := bare(s.line), s.last(0), s.listAfter()
+	keyword := line[0]
+	declares := s.block() == "" || slices.Contains([]string{"option", "requires", "score", "let", "outcome", "given", "for"}, keyword)
+	typed := slices.Contains([]string{"stat", "state", "threshold", "define", "table", "choice", "option"}, keyword) || s.block() == "relation"
+	switch {
+	case keyword == "play" && len(line) == 1:
+		return keywords("in"), true
+	case keyword == "play" && len(line) == 2:
+		return keywords("turns rounds"), true
+	case keyword == "stacking" && last == "=":
+		return keywords("best_and_worst"), true
+	case last == ":" && (typed || s.inParameters()):
+		return append(s.named("enum"), keywords("int fraction bool dice")...), true
+	case declares && (len(line) == 1 || s.inParameters()), keyword == "enum":
+		return nil, true // a new name
+	case last == "by" && (keyword == "stat" || keyword == "state"):
+		return s.named("enum"), true
+	case last == "by" && keyword == "option":
+		return keywords("gm"), true
+	case last == "as":
+		return s.named("stacking"), true
+	case after == "is" && (keyword == "maneuver" || keyword == "family"):
+		return s.named("family"), true
+	case len(line) == 2 && (keyword == "modifier" || keyword == "forbid" || keyword == "rule"):
+		return keywords("on"), true
+	case after == "on" && keyword == "modifier":
+		return append(s.named("score"), s.dotted("score")...), true
+	case (after == "on" || after == "except") && keyword == "forbid":
+		return append(s.named("maneuver", "family"), keywords("all")...), true
+	case after == "on" && keyword == "rule":
+		return slices.Concat(keywords(timeEvents), s.phases(), s.named("effect", "maneuver", "family"), s.dotted("outcome")), true
+	}
+	return nil, false
+}
+
+// dotted lists the parts of one kind as "owner.part".
+func (s scope) dotted(kind string) (items []Item) {
+	for _, owner := range s.named("maneuver", "family") {
+		for _, part := range itemsOf(s.parts(owner.Label), kind) {
+			part.Label = owner.Label + "." + part.Label
+			items = append(items, part)
+		}
+	}
+	return items
+}
+
+// action completes the words of a do or of a tactic's line.
+func (s scope) action() []Item {
+	for i := len(s.line) - 1; i >= 0 && s.line[i] != "and"; i-- {
+		if _, ok := s.find(s.line[i]).(*dsl.Maneuver); ok {
+			more := "choosing rolling and by"
+			if s.block() == "tactic" {
+				more = "choosing when"
+			}
+			return slices.Concat(s.locals(), itemsOf(s.parts(s.line[i]), "option"), keywords(more))
+		}
+	}
+	if last := s.last(0); last == "do" || last == "refused" || last == "and" {
+		return append(s.locals(), s.named("effect")...)
+	}
+	return slices.Concat(s.named("maneuver"), keywords("pass"), s.locals())
+}

@@ -1,0 +1,78 @@
+// Package editor is what a text editor needs to know about a rules file: its mistakes, what may be typed at a place,
+// what a name means and where it is used. The language server and the workbench both use it.
+//
+// Places are counted in UTF-16 code units, as JavaScript and the Language Server Protocol count them.
+package editor
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/check"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+)
+
+// A Workspace remembers parsed files from one keystroke to the next. The zero value is ready, and goroutines may share it.
+type Workspace struct{ cache link.Cache }
+
+// A Document is one version of a file, analyzed with everything that it loads. Goroutines may share it.
+type Document struct {
+	folders  folders
+	source   *dsl.Source
+	parsed   *dsl.File
+	linked   *link.Ruleset  // nil if a file is missing
+	checked  *check.Checked // nil with linked
+	problems dsl.Diagnostics
+	uses     func() []use
+}
+
+// Open analyzes a file, whose unsaved text belongs in the loader's Texts. A shipped file is named as in Location.
+// A file that another includes is analyzed as part of that one, if it is in the same folder or a few above.
+// Under are rulesets to stack the file on, for a house rule that extends nothing.
+//
+// The error is the context's, or says that the file cannot be read. Mistakes in the file are its Diagnostics.
+func (w *Workspace) Open(ctx context.Context, loader interpreter.Loader, file string, under ...string) (*Document, error) {
+	recipe := loader.Core(under...)
+	recipe.Options.Tests, recipe.Options.Cache = true, &w.cache
+	d := &Document{folders: folders{recipe.Files, loader.Texts}}
+	d.uses = sync.OnceValue(d.findUses)
+
+	name, data, problem := recipe.Files.Bytes(refTo(file), link.Rules)
+	if problem != nil {
+		return nil, problem
+	}
+	if d.source, problem = link.Decode(name, data); problem != nil {
+		d.source, d.parsed, d.problems = problem.Span.Source, &dsl.File{}, dsl.Diagnostics{problem}
+		return d, nil
+	}
+	recipe.Refs = append(recipe.Refs, refTo(d.folders.outermost(name)))
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	d.analyze(recipe)
+	return d, ctx.Err()
+}
+
+func (d *Document) analyze(recipe core.Recipe) {
+	if d.linked, d.checked, d.problems = recipe.Analyze(); d.linked != nil {
+		// Spans are compared by their Source, so the linker's copy of the file is the one to use.
+		if i := slices.IndexFunc(d.linked.Sources, d.isOwn); i >= 0 {
+			d.source = d.linked.Sources[i]
+		}
+	}
+	d.parsed, _ = dsl.Parse(d.source) // the linker has reported its mistakes
+}
+
+func (d *Document) isOwn(source *dsl.Source) bool {
+	return source != nil && (source == d.source || source.Text == d.source.Text && d.folders.same(source.Name, d.source.Name))
+}
+
+// Text is the file as it was analyzed.
+func (d *Document) Text() string { return d.source.Text }
+
+// Format gives the file in the standard layout. Its error is dsl.Diagnostics, if the file doesn't parse.
+func (d *Document) Format() (string, error) { return dsl.Format(d.source) }

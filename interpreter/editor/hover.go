@@ -1,0 +1,88 @@
+package editor
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Hover says what a name means. All of it is plain text.
+type Hover struct {
+	Range
+	Kind        string   `json:"kind"`              // such as "threshold" or "parameter"
+	Declaration string   `json:"declaration"`       // as it is written, or its first lines
+	Doc         string   `json:"doc,omitempty"`     // the comment above it
+	Value       string   `json:"value,omitempty"`   // of a threshold, under all the house rules and settings
+	History     []string `json:"history,omitempty"` // such as "ours.rules:3: replace reach = 2"
+}
+
+// shownLines is how much of a declaration a Hover has.
+const shownLines = 12
+
+// Hover describes the name at an offset. It is nil if there is none.
+func (d *Document) Hover(offset int) *Hover {
+	uses := d.usesAt(offset)
+	if len(uses) == 0 {
+		return nil
+	}
+	u := uses[0]
+	hover := &Hover{Range: rangeOf(u.span), Kind: u.of.Keyword, Declaration: excerpt(u.of.Span, shownLines), Doc: u.of.Doc}
+	if hover.Declaration == "" {
+		hover.Declaration = u.of.Name.Text
+	}
+	history := d.linked.History(u.of.Name.Text)
+	history = slices.DeleteFunc(history, func(change link.Change) bool { return change.Part != "" })
+	if len(history) == 0 || history[0].New == nil || history[0].New.Header().Name.Span != u.origin {
+		return hover // it is a part or a parameter
+	}
+	first := history[0].New.Header()
+	hover.Declaration, hover.Value = excerpt(first.Span, shownLines), d.thresholdValue(first.Name.Text)
+	if hover.Doc == "" {
+		hover.Doc = first.Doc
+	}
+	for _, change := range history[1:] {
+		if at := change.Span; at.Source != nil {
+			hover.History = append(hover.History, fmt.Sprintf("%s:%d: %s", path.Base(at.Source.Name), at.Line(), excerpt(at, 1)))
+		}
+	}
+	return hover
+}
+
+func excerpt(span dsl.Span, most int) string {
+	lines := strings.SplitN(span.Text(), "\n", most+1)
+	for i, line := range lines {
+		lines[i] = strings.TrimSuffix(line, "\r")
+	}
+	if len(lines) > most {
+		return strings.Join(lines[:most], "\n") + " …"
+	}
+	return strings.Join(lines, "\n")
+}
+
+// thresholdValue is empty for anything else, and while the rules have a mistake.
+func (d *Document) thresholdValue(name string) string {
+	rules := d.checked.Program
+	if rules == nil {
+		return ""
+	}
+	i := slices.IndexFunc(rules.Functions, func(f *program.Function) bool { return f.Kind == program.Threshold && f.Name == name })
+	if i < 0 {
+		return ""
+	}
+	threshold, code := rules.Functions[i], vm.NewRules(rules, nil).Code(vm.Mode{})
+	m, err := vm.NewMachine(code, program.Scene{})
+	if err != nil {
+		return ""
+	}
+	raw, err := m.Peek(code.Expression(&program.Expr{Op: program.Call, Type: threshold.Type, Function: threshold}))
+	if err != nil {
+		return ""
+	}
+	return threshold.Type.Format(raw)
+}

@@ -17,31 +17,31 @@ type Base struct {
 }
 
 func changedBehavior(ctx context.Context, house *core.Ruleset, only string) (*Base, error) {
-	if len(house.Linked.Bases) == 0 {
-		return nil, dsl.Errorf(dsl.Span{}, "%s extends nothing, so it has no base to compare with", house.Recipe.Refs[0].Name).
-			WithHint(`name a house rule: a file with a line such as extends "./base.rules"`)
-	}
-	recipe := house.Recipe
-	recipe.Refs, recipe.Options.Set = house.Linked.Bases, nil
-	base, err := withTests(recipe)
+	base, err := house.Base()
 	if err != nil {
 		return nil, err
 	}
-	after := attempt(ctx, house, titled(house.Linked.BaseTests, only))
-	changed := slices.DeleteFunc(slices.Clone(after), func(r Result) bool { return r.Failure == nil })
-
-	// A base that is itself a house rule has broken some tests of its own base already.
-	failing := map[[2]string]bool{}
-	for _, result := range changed {
-		failing[[2]string{result.Place, result.Title}] = true
+	if base == nil {
+		return nil, dsl.Errorf(dsl.Span{}, "%s extends nothing, so it has no base to compare with", house.Recipe.Refs[0].Name).
+			WithHint(`name a house rule: a file with a line such as extends "./base.rules"`)
 	}
-	suspects := slices.DeleteFunc(slices.Concat(base.Linked.BaseTests, base.Linked.Tests), func(test *dsl.Test) bool {
-		return !failing[[2]string{vm.Place(test.Span), test.Name.Text}]
-	})
-	for _, before := range attempt(ctx, base, suspects) {
-		failing[[2]string{before.Place, before.Title}] = before.Failure == nil
+	written := titled(slices.Concat(base.Linked.BaseTests, base.Linked.Tests), only)
+	after := attempt(ctx, house, written)
+	var suspects []*dsl.Test
+	var failed []Result
+	for i, result := range after {
+		if result.Failure != nil {
+			suspects, failed = append(suspects, written[i]), append(failed, result)
+		}
 	}
-	return &Base{len(after), slices.DeleteFunc(changed, func(r Result) bool { return !failing[[2]string{r.Place, r.Title}] })}, nil
+	// A base that is itself a house rule has already broken some tests of its own base.
+	changed := []Result{}
+	for i, before := range attempt(ctx, base, suspects) {
+		if before.Failure == nil {
+			changed = append(changed, failed[i])
+		}
+	}
+	return &Base{len(written), changed}, nil
 }
 
 // attempt runs tests that were written for other rules, so one that has a mistake merely fails.

@@ -1,0 +1,191 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Definition is all that is known of one name.
+type Definition struct {
+	Entry
+	Kind   string `json:"kind"`            // the word that declares it, or "field"
+	Value  string `json:"value,omitempty"` // of a threshold
+	Source string `json:"source"`
+	// History starts with its declaration, and ends with what changed it last.
+	History    []Change    `json:"history"`
+	AffectedBy []Influence `json:"affectedBy"`
+	UsedBy     []string    `json:"usedBy"` // the declarations that name it
+}
+
+// An Influence is a threshold or a table that something reads, a modifier, a forbid or a rule that is placed on it or
+// on what it reads, or a declaration that sets it.
+type Influence struct {
+	Entry
+	Kind   string `json:"kind"`
+	Detail string `json:"detail,omitempty"` // such as a threshold's value or a modifier's amount
+}
+
+// A named thing is a declaration, or a part of one.
+type named struct {
+	path  string
+	owner dsl.Decl
+	part  dsl.Decl // the owner itself for a whole declaration
+}
+
+// Lookup finds a declaration, or a part as "owner.part" or by its own name. A name that isn't found as it is spelled
+// is matched in any letter case. There may be several, such as outcomes of one name in different maneuvers.
+func Lookup(rules *interpreter.Ruleset, name string) ([]Definition, error) {
+	d := newDescriber(rules)
+	all, folded := d.names(), dsl.Fold(name)
+	for _, matches := range []func(named) bool{
+		func(n named) bool { return n.path == name },
+		func(n named) bool { return dsl.Fold(n.path) == folded },
+		func(n named) bool { return dsl.Fold(n.part.Header().Name.Text) == folded && n.isOwn() },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(all), func(n named) bool { return !matches(n) }); len(found) > 0 {
+			meanings := d.meanings()
+			return each(found, func(n named) Definition { return d.define(n, meanings) }), nil
+		}
+	}
+	return nil, d.notFound(name, all)
+}
+
+func (n named) isOwn() bool { return strings.HasPrefix(n.path+".", n.owner.Header().Name.Text+".") }
+
+func (d *describer) names() (all []named) {
+	for _, decl := range d.Linked.Decls {
+		if name := decl.Header().Name.Text; !d.Linked.Hidden[name] {
+			all = append(all, named{name, decl, decl})
+			all = append(all, d.parts(name, decl, map[string]bool{})...)
+		}
+	}
+	return all
+}
+
+// parts lists those of a declaration, and those that it has from its families, under a name.
+func (d *describer) parts(under string, decl dsl.Decl, seen map[string]bool) (all []named) {
+	var parts []dsl.Decl
+	var families []dsl.Name
+	switch decl := decl.(type) {
+	case *dsl.Maneuver:
+		parts, families = decl.Parts, decl.Families
+	case *dsl.Relation:
+		parts = each(decl.Fields, func(f *dsl.Field) dsl.Decl { return f })
+	}
+	for _, part := range parts {
+		if replace, ok := part.(*dsl.Replace); ok && replace.With != nil {
+			part = replace.With
+		}
+		if head := part.Header(); !seen[head.Name.Text] && head.Keyword != "remove" {
+			all = append(all, named{under + "." + head.Name.Text, decl, part})
+		}
+		seen[part.Header().Name.Text] = true
+	}
+	for _, family := range families {
+		if mark := "is " + family.Text; !seen[mark] { // a family may be reached by two ways
+			seen[mark] = true
+			all = append(all, d.parts(under, d.written[family.Text], seen)...)
+		}
+	}
+	return all
+}
+
+func (d *describer) notFound(name string, all []named) error {
+	const mostListed = 12
+	problem := dsl.Errorf(dsl.Span{}, "nothing in these rules is called %q", name)
+	var paths, containing []string
+	for _, n := range all {
+		paths = append(paths, n.path)
+		if n.isOwn() && strings.Contains(dsl.Fold(n.part.Header().Name.Text), dsl.Fold(name)) {
+			containing = append(containing, n.path)
+		}
+	}
+	if removal, gone := d.Linked.Removed[name]; gone {
+		return problem.WithNote(removal, "it is removed here")
+	}
+	if problem.WithSuggestion(name, paths); len(containing) > 0 {
+		problem.WithHint("these have it in their names: %s", strings.Join(containing[:min(len(containing), mostListed)], ", "))
+	}
+	return problem
+}
+
+// meanings gives, for each place where a name is used, the names of the declarations that it stands for.
+func (d *describer) meanings() map[dsl.Span][]dsl.Span {
+	meanings := map[dsl.Span][]dsl.Span{}
+	for _, reference := range d.Checked.References() {
+		meanings[reference.Span] = append(meanings[reference.Span], reference.To.Name.Span)
+	}
+	return meanings
+}
+
+func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition {
+	head := n.part.Header()
+	definition := Definition{
+		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: head.Keyword, Source: sourceOf(head.Span),
+		History: d.history(n), AffectedBy: d.influences(n), UsedBy: []string{},
+	}
+	for _, f := range d.functions(program.Threshold) {
+		if f.Name == n.path && head.Keyword == "threshold" {
+			definition.Value = d.formula(f.Result).Text
+		}
+	}
+	for _, decl := range d.Linked.Decls {
+		uses, sets := usage(decl, func(name dsl.Name) bool { return slices.Contains(meanings[name.Span], head.Name.Span) })
+		user := decl.Header()
+		if sets {
+			definition.AffectedBy = append(definition.AffectedBy, Influence{Entry{user.Name.Text, user.Doc, vm.Place(user.Span)}, user.Keyword, "sets it"})
+		} else if uses && decl != n.part && !d.Linked.Hidden[user.Name.Text] {
+			definition.UsedBy = append(definition.UsedBy, user.Name.Text)
+		}
+	}
+	return definition
+}
+
+// usage reports whether a declaration has a name that is meant, and whether it changes what that name stands for.
+func usage(decl dsl.Decl, meant func(dsl.Name) bool) (uses, sets bool) {
+	dsl.Walk(decl, func(node dsl.Node) bool {
+		switch node := node.(type) {
+		case *dsl.Name:
+			uses = uses || meant(*node)
+		case *dsl.Assign:
+			target := node.Target
+			if index, ok := target.(*dsl.Index); ok {
+				target = index.X
+			}
+			if dot, ok := target.(*dsl.Dot); ok {
+				sets = sets || meant(dot.Name)
+			}
+		case *dsl.Start:
+			sets = sets || meant(node.Relation.Name) || slices.ContainsFunc(node.With, func(s *dsl.Setting) bool { return meant(s.Name) })
+		case *dsl.End:
+			sets = sets || meant(node.Relation.Name)
+		}
+		return true
+	})
+	return uses, sets
+}
+
+func (d *describer) history(n named) []Change {
+	history := []Change{}
+	part := n.part.Header()
+	for _, c := range d.Linked.History(n.owner.Header().Name.Text) {
+		switch whole := c.Part == ""; {
+		case c.New != nil && whole && (c.New.Header().Keyword == "enum") != (n.owner.Header().Keyword == "enum"): // a namesake
+		case n.part == n.owner && whole, n.part != n.owner && c.Part == part.Name.Text:
+			history = append(history, change(c))
+		case n.part != n.owner && whole && c.New != nil:
+			// A part that came with the whole of its owner has no change of its own.
+			for _, old := range d.parts("", c.New, map[string]bool{}) {
+				if span := old.part.Where(); old.path == "."+part.Name.Text && span.Source == c.Span.Source && span.Start >= c.Span.Start && span.End <= c.Span.End {
+					history = append(history, Change{string(c.Verb), n.path, c.File, vm.Place(span), sourceOf(span)})
+				}
+			}
+		}
+	}
+	return history
+}

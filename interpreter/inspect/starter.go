@@ -1,0 +1,172 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+)
+
+// StartHouseRule writes a commented house rule that changes nothing yet, with a test that passes.
+// The file is what it will be called, and bases are the rules as it will name them.
+func StartHouseRule(rules *interpreter.Ruleset, file string, bases ...string) string {
+	d := Describe(rules)
+	var text strings.Builder
+	write := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
+	write("# Say here what your table does differently. This heads the players' handout.")
+	write("ruleset %s", quoted(d.Title+", our way"))
+	for _, base := range bases {
+		write("extends %s", quoted(base))
+	}
+	file = dsl.Printable(file)
+	write("\n# To find what to change:  clinch show %s", file)
+	write("# To try your changes:     clinch test %s --base", file)
+	write("# To print them:           clinch handout %s", file)
+	write("\n# A line that starts with # is a comment. To use an example, take its # away.")
+
+	names := combatantNames(rules)
+	title, claim := "those who are given no side are not allies", fmt.Sprintf("not allied(%s, %s)", names[0], names[1])
+	if at := slices.IndexFunc(d.Thresholds, func(t Threshold) bool { return t.Type.Kind == "int" && t.Value != nil }); at >= 0 {
+		t := d.Thresholds[at]
+		write("\n# Give a threshold another value:\n# replace %s = %d", t.Name, t.Value.(int64)+1)
+		title, claim = dsl.Words(t.Name)+" is "+t.Text, t.Name+" == "+t.Text
+	}
+	if at := slices.IndexFunc(d.Modifiers, func(m Modifier) bool { _, err := strconv.Atoi(m.Amount); return err == nil }); at >= 0 {
+		m := d.Modifiers[at]
+		write("\n# Change a modifier, which is %s until you do:\n# replace %s = previous * 2", m.Amount, m.Name)
+		write("\n# Add a modifier of your own:\n# modifier our_bonus on %s: +1", m.On[0])
+	}
+
+	write("\n# A test sets a scene and says what should be so. Write one for each change.")
+	write("test %s {", quoted(title))
+	var required []string
+	for _, f := range slices.Concat(d.Stats, d.State) {
+		if f.Default == nil {
+			required = append(required, f.Name+" = "+f.Type.example())
+		}
+	}
+	for _, name := range names {
+		write("  %s", strings.TrimSuffix("given "+name+" with "+strings.Join(required, ", "), " with "))
+	}
+	write("\n  expect %s\n}", claim)
+	return text.String()
+}
+
+// StartEncounter writes a commented encounter between two, which names its rules as given.
+func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
+	const statsWrittenOut = 3
+	d := Describe(rules)
+	var text strings.Builder
+	write := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
+	write("# Say here who is fighting, and why.")
+	if names = each(names, yamlWord); len(names) == 1 {
+		write("rules: %s", names[0])
+	} else {
+		write("rules: [%s]", strings.Join(names, ", "))
+	}
+	write("combatants:")
+	ids := combatantNames(rules)
+	for who, id := range ids {
+		write("  %s:", id)
+		line := func(setting, remark string) {
+			if remark, _, _ = strings.Cut(remark, "\n"); who == 0 && remark != "" {
+				setting = fmt.Sprintf("%-26s # %s", setting, dsl.Printable(remark))
+			}
+			write("    %s", setting)
+		}
+		line("side: "+[]string{"heroes", "villains"}[who], "Those on one side are allies.")
+		if len(d.Tactics) > 0 {
+			line("tactic: "+d.Tactics[0].Name, "One of "+strings.Join(each(d.Tactics, func(t Entry) string { return t.Name }), ", ")+".")
+		} else {
+			line("tactic: ["+strings.Join(tacticLines(d), ", ")+"]", "The first that is legal is taken.")
+		}
+		for i, f := range slices.Concat(d.Stats, d.State) {
+			switch {
+			case f.Default == nil:
+				line(f.Name+": "+f.Type.example(), f.Doc)
+			case i >= len(d.Stats):
+			case i < statsWrittenOut && f.Default.Value != nil:
+				line(f.Name+": "+f.Default.Text, f.Doc)
+			case who == 0 && f.Default.Value != nil:
+				line("# "+f.Name+": "+f.Default.Text, f.Doc)
+			case who == 0:
+				line("# "+f.Name+": "+f.Type.example(), "Unless it is given, "+f.Default.Text+".")
+			}
+		}
+	}
+	if len(d.Relations) > 0 {
+		write("\n# To begin in the thick of it:\n# relations:\n#   - %s: [%s, %s]", d.Relations[0].Name, ids[0], ids[1])
+	}
+	return text.String()
+}
+
+// combatantNames gives two that nothing in the rules is called.
+func combatantNames(rules *interpreter.Ruleset) []string {
+	taken := map[string]bool{}
+	for _, decl := range rules.Core().Linked.Decls {
+		taken[dsl.Fold(decl.Header().Name.Text)] = true
+	}
+	return each([]string{"ada", "bob"}, func(name string) string {
+		for taken[name] {
+			name += "2"
+		}
+		return name
+	})
+}
+
+// tacticLines tries each maneuver that needs no decision, those with a target first.
+// Later ones come before earlier ones, on which they tend to build.
+func tacticLines(d *Description) []string {
+	var lines, alone []string
+	for _, m := range slices.Backward(d.Maneuvers) {
+		if len(m.Targets) <= 1 && !slices.ContainsFunc(m.Options, func(o Field) bool { return o.Default == nil }) {
+			if len(m.Targets) == 1 {
+				lines = append(lines, m.Name+" foe")
+			} else {
+				alone = append(alone, m.Name)
+			}
+		}
+	}
+	return slices.Concat(lines, alone, []string{"pass"})
+}
+
+// example is a value that the type allows, as far as its range is the same in every fight.
+func (t Type) example() string {
+	const usual = 10
+	end := func(f *Formula) float64 {
+		if f == nil || f.Value == nil {
+			return usual
+		}
+		if n, whole := f.Value.(int64); whole {
+			return float64(n)
+		}
+		return f.Value.(float64)
+	}
+	switch {
+	case t.Kind == "enum":
+		return t.Members[0]
+	case t.Kind == "bool":
+		return "false"
+	case t.Kind == "dice":
+		return "1d6"
+	case end(t.Min) > usual, t.Min != nil && t.Min.Value != nil && t.Max != nil && t.Max.Value == nil:
+		return t.Min.Text
+	case end(t.Max) < usual:
+		return t.Max.Text
+	}
+	return strconv.Itoa(usual)
+}
+
+func quoted(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(dsl.Printable(text)) + `"`
+}
+
+func yamlWord(name string) string {
+	if strings.ContainsAny(name, ` :#,[]{}"'\&*!|>%@`) {
+		return quoted(name)
+	}
+	return name
+}

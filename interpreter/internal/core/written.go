@@ -1,0 +1,58 @@
+package core
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// Heading gives the title of a file of rules, and the comment that stands above that or above its extends.
+func Heading(source *dsl.Source) (title, doc string) {
+	file, _ := dsl.Parse(source)
+	for _, decl := range file.Decls {
+		head := decl.Header()
+		if head.Keyword == "ruleset" {
+			title = head.Name.Text
+		}
+		if doc == "" && (head.Keyword == "ruleset" || head.Keyword == "extends") {
+			doc = head.Doc
+		}
+	}
+	return title, doc
+}
+
+// Doc is the comment at the head of the last file that was named.
+func (r *Ruleset) Doc() string {
+	source, problem := r.Recipe.Files.Open(r.Recipe.Refs[len(r.Recipe.Refs)-1], link.Rules)
+	if problem != nil {
+		return "" // it has gone since it was loaded
+	}
+	_, doc := Heading(source)
+	return doc
+}
+
+// Sheet is the stats and state in the order in which they are written.
+func (r *Ruleset) Sheet() []*program.Field {
+	positions := map[string]int{}
+	for i, decl := range r.Linked.Decls {
+		if field, ok := decl.(*dsl.Field); ok {
+			positions[field.Name.Text] = i
+		}
+	}
+	return slices.SortedFunc(slices.Values(r.Program.Fields), func(a, b *program.Field) int { return positions[a.Name] - positions[b.Name] })
+}
+
+// Base loads the rules as they are without the ruleset's own files and settings. It gives nil if it has neither
+// a base nor settings.
+func (r *Ruleset) Base() (*Ruleset, error) {
+	recipe := r.Recipe
+	if len(r.Linked.Bases) > 0 {
+		recipe.Refs = r.Linked.Bases
+	} else if len(recipe.Options.Set) == 0 {
+		return nil, nil
+	}
+	recipe.Options.Set = nil
+	return recipe.Load()
+}

@@ -19,8 +19,15 @@ import (
 
 // commands are listed in the order in which help shows them.
 type commands struct {
-	Run  runCommand  `cmd:"" help:"Play a fight and explain every roll."`
-	Test testCommand `cmd:"" help:"Run the tests in rules, and measure how much they prove."`
+	Run        runCommand        `cmd:"" help:"Play a fight and explain every roll."`
+	Odds       oddsCommand       `cmd:"" help:"Give the odds of a fight, or of some actions."`
+	Check      checkCommand      `cmd:"" help:"Report every error in rules and encounters."`
+	Fmt        fmtCommand        `cmd:"" help:"Lay rules files out in the standard style."`
+	Test       testCommand       `cmd:"" help:"Run the tests in rules, and measure how much they prove."`
+	Show       showCommand       `cmd:"" help:"Show what is shipped, or what rules, a name or a file hold."`
+	New        newCommand        `cmd:"" help:"Start a house rule or an encounter."`
+	Handout    handoutCommand    `cmd:"" help:"Write rules out for players."`
+	Completion completionCommand `cmd:"" help:"Print a script for tab completion in a shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

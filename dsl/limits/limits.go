@@ -56,8 +56,14 @@ const (
 
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
 	OddsWork = 30_000_000
+	// SampleWork is the work, about two seconds' worth, after which a sample makes do with the fights that it has.
+	SampleWork = 600_000_000
 	// OddsBytes is the memory that exact odds may use.
 	OddsBytes = 1 << 30
 	// Rounds is how long a played or sampled fight may last before it is called endless.
 	Rounds = 10_000
+	// ToldRounds is how long a fight is told before it is stopped, unless more rounds are asked for.
+	ToldRounds = 500
+	// TableBytes is the size of a fight that was saved at the prompt, with its log.
+	TableBytes = 256 << 20
 )

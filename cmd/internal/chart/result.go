@@ -1,0 +1,230 @@
+// Package chart shows odds: on a terminal, as SVG and as CSV.
+package chart
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+// A section is one bar chart of a result.
+type section struct {
+	title, note string
+	bars        []bar
+}
+
+type bar struct {
+	label    string
+	p        float64
+	interval *odds.Interval
+}
+
+// mostBars is how many bars an ask may have before its values are put in groups.
+const mostBars = 24
+
+func sectionsOf(r *odds.Result) (sections []section) {
+	for _, action := range r.Actions {
+		sections = append(sections, actionSection(action))
+	}
+	// After a few actions, that the fight goes on is no news.
+	if len(r.Endings) > 0 || r.Endless > 0 || len(r.Actions)+len(r.Asks) == 0 {
+		sections = append(sections, winsSection(r))
+	}
+	for _, answer := range r.Asks {
+		sections = append(sections, askSection(answer, r))
+	}
+	return sections
+}
+
+func actionSection(action odds.Action) section {
+	s := section{title: action.Action}
+	for _, outcome := range action.Outcomes {
+		if outcome.P > 0 {
+			s.bars = append(s.bars, bar{dsl.Words(outcome.Name), outcome.P, outcome.Interval})
+		}
+	}
+	if action.Skipped > 0 {
+		s.bars = append(s.bars, bar{"(not made)", action.Skipped, action.Interval})
+	}
+	return s
+}
+
+func winsSection(r *odds.Result) section {
+	s, intervals := section{title: "Who wins"}, r.Intervals
+	if intervals == nil {
+		intervals = &odds.Intervals{}
+	}
+	const mostSides = 8
+	for _, side := range r.Sides {
+		if r.Wins[side] > 0 || len(r.Sides) <= mostSides {
+			s.bars = append(append(s.bars, bar{side, r.Wins[side], intervals.Wins[side]}), endingBars(r, side)...)
+		}
+	}
+	for _, other := range []bar{{"(draw)", r.Draw, intervals.Draw}, {"(still fighting)", r.Stopped, intervals.Stopped}, {"(never ends)", r.Endless, intervals.Endless}} {
+		if other.p > 0 {
+			s.bars = append(s.bars, other)
+		}
+	}
+	return s
+}
+
+func endingBars(r *odds.Result, side string) (bars []bar) {
+	for _, ending := range r.Endings {
+		if ending.Winner == side {
+			bars = append(bars, bar{"  foe " + dsl.Words(strings.Join(ending.By, ", ")), ending.P, ending.Interval})
+		}
+	}
+	return bars
+}
+
+func askSection(answer odds.Answer, r *odds.Result) section {
+	s := section{title: answer.Ask}
+	if answer.Mean != nil {
+		s.note = "mean " + withMargin(*answer.Mean, answer.Interval)
+	}
+	if answer.Mean == nil || len(answer.Values) <= mostBars {
+		for _, v := range answer.Values {
+			s.bars = append(s.bars, bar{v.Text, v.P, v.Interval})
+		}
+	} else {
+		s.bars = grouped(answer.Values, r.Sample)
+	}
+	if r.Endless > 0 {
+		s.bars = append(s.bars, bar{"(never ends)", r.Endless, r.Sample.IntervalOf(r.Endless)})
+	}
+	return s
+}
+
+// grouped puts numbers in bands of one width.
+func grouped(values []odds.Value, sample *odds.Sample) (bars []bar) {
+	number := func(i int) float64 {
+		if whole, ok := values[i].Value.(int64); ok {
+			return float64(whole)
+		}
+		return values[i].Value.(float64)
+	}
+	width := roundStep((number(len(values)-1) - number(0)) / (mostBars - 1))
+	for first, next := 0, 0; first < len(values); first = next {
+		b := bar{label: values[first].Text}
+		for ; next < len(values) && (next == first || math.Floor(number(next)/width) == math.Floor(number(first)/width)); next++ {
+			b.p += values[next].P
+		}
+		if b.interval = sample.IntervalOf(b.p); next-1 > first {
+			b.label += " to " + values[next-1].Text
+		}
+		bars = append(bars, b)
+	}
+	return bars
+}
+
+// roundStep gives the least of 1, 2 or 5 times a power of ten that is at least x.
+func roundStep(x float64) float64 {
+	if !(x > 0) {
+		return 1
+	}
+	power := math.Pow(10, math.Floor(math.Log10(x)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= x {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+func withMargin(x float64, interval *odds.Interval) string {
+	if interval == nil {
+		return fmt.Sprintf("%.2f", x)
+	}
+	return fmt.Sprintf("%.2f ±%.2f", x, interval.Margin())
+}
+
+// margin spells how far a sampled chance may be off, on its wider side.
+func margin(p float64, interval *odds.Interval) string {
+	if interval == nil {
+		return ""
+	}
+	return fmt.Sprintf("±%.2f", max(100*max(interval[1]-p, p-interval[0]), 0.01))
+}
+
+// thousands spells a count with commas.
+func thousands(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return thousands(n) + " " + noun + "s"
+}
+
+// method says how a result was found, in a sentence or a few.
+func method(r *odds.Result) string {
+	s := r.Sample
+	if s == nil {
+		text := "Exact, over " + counted(r.States, "situation") + "."
+		if r.Endless >= 1-1e-12 {
+			text += " This fight can never end: give somebody a tactic that can win, or stop it with --rounds."
+		}
+		return text
+	}
+	text := fmt.Sprintf("Sampled from %s (seed %d), with 95%% margins.", counted(s.Fights, "fight"), s.Seed)
+	switch s.Reason {
+	case odds.TooSlow:
+		text += " Exact odds would take too long; --exact waits for them."
+	case odds.TooLarge:
+		text += " Exact odds would not fit in memory."
+	}
+	if s.GivenUp > 0 {
+		text += fmt.Sprintf(" A fight that was still going after %s counts as never ending.", counted(s.GivenUp, "round"))
+	}
+	switch {
+	case s.Fights == s.Wanted:
+	case s.Reason == odds.Asked:
+		text += fmt.Sprintf(" Those took so long that the sample stopped short of %s; --rounds would bound them.", thousands(s.Wanted))
+	default:
+		text += " These fights are long, so there are fewer than usual; --sample N plays more."
+	}
+	return text
+}
+
+// Result prints some odds as bar charts.
+func Result(w *term.Writer, r *odds.Result) {
+	for _, s := range sectionsOf(r) {
+		s.print(w)
+		w.Println()
+	}
+	if r.Length != nil {
+		printLength(w, r.Length)
+		w.Println()
+	}
+	w.Wrap("", "", term.Dim.Of(method(r)))
+}
+
+// Action prints the odds of one action's outcomes.
+func Action(w *term.Writer, action odds.Action) { actionSection(action).print(w) }
+
+func heading(w *term.Writer, title, note string) {
+	if note == "" {
+		w.Println(term.Bold.Of(title))
+	} else {
+		w.Printf("%s: %s\n", term.Bold.Of(title), note)
+	}
+}
+
+func (s section) print(w *term.Writer) {
+	heading(w, s.title, s.note)
+	var shares []term.Share
+	for _, b := range s.bars {
+		shares = append(shares, term.Share{Label: b.label, P: b.p, Note: margin(b.p, b.interval)})
+	}
+	w.Chart(2, shares)
+}

@@ -1,0 +1,189 @@
+package odds
+
+import (
+	"context"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+)
+
+// arrivals are the states in which fights come into the graph, by how many rounds they have been played in.
+type arrivals [][]edge
+
+func (a *arrivals) add(rounds int, e edge) {
+	*a = grown(*a, rounds+1)
+	(*a)[rounds] = append((*a)[rounds], e)
+}
+
+func (p *plan) exact(ctx context.Context) (result *Result, err error) {
+	m, mode := p.fight()
+	space := enumerate.NewSpace(ctx, m, mode, p.budget())
+	err = space.Machine.Try(func() {
+		c := p.compile(space.Machine.Code())
+		t, spread := c.newTotals(), space.Spread(0)
+		c.follow(spread, t.tallyStep)
+		r := report{t, Exact, 1}
+		if !p.playsOn() {
+			spread.Visit(t.stopAt)
+			result = r.result()
+			result.Maneuvers = r.maneuvers(nil)
+		} else if g := newGraph(c, space); p.Rounds > 0 {
+			result = g.playRounds(r, g.enter(spread, t))
+		} else {
+			result = g.playOut(r, g.enter(spread, t))
+		}
+		result.States = space.Len()
+	})
+	return result, err
+}
+
+// enter hands the states after the script over to the graph, counting those that have stopped already.
+// Until is not tested before a first turn, so a state in which it holds takes that turn here.
+func (g *graph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
+	m := g.space.Machine
+	for _, state := range spread.States {
+		g.space.Load(state.To)
+		rounds := played(m)
+		if m.Over() || halted(m) || m.BetweenRounds() && g.Rounds > 0 && rounds >= g.Rounds {
+			t.stopAt(m, state.P)
+			t.lasted(rounds, state.P)
+			continue
+		}
+		m.SetRound(0)
+		if state.To = g.space.Intern(); !g.meetsUntil(m) {
+			start.add(rounds, state)
+			continue
+		}
+		if m.BetweenRounds() {
+			rounds++
+		}
+		for _, e := range g.space.Next(state.To) {
+			if e.To < 0 {
+				t.tally(^e.To, state.P*e.P)
+			} else {
+				start.add(rounds, edge{To: e.To, P: state.P * e.P})
+			}
+		}
+	}
+	g.classify()
+	return start
+}
+
+// playRounds follows the fight for the query's Rounds, and expands only the states that it comes to.
+func (g *graph) playRounds(r report, start arrivals) *Result {
+	// What is left below this changes no digit that exact odds vouch for.
+	const spent = 1e-15
+	var stops []float64
+	w := walk{graph: g, start: start, totals: r.totals}
+	w.stop = func(state int32, p float64) {
+		stops = grown(stops, len(g.nodes))
+		stops[state] += p
+		r.lasted(w.round, p)
+	}
+	for w.finishRound(); w.round < g.Rounds && w.left() > spent; w.finishRound() {
+		w.beginRound()
+	}
+	if w.round == g.Rounds {
+		for _, e := range w.resting {
+			w.stop(e.To, e.P)
+		}
+	}
+	for state, p := range stops {
+		g.stopAt(r.totals, int32(state), p)
+	}
+	result := r.result()
+	result.Maneuvers = r.maneuvers(nil)
+	return result
+}
+
+func (g *graph) stopAt(t *totals, state int32, p float64) {
+	if p > 0 {
+		g.space.Load(state)
+		t.stopAt(g.space.Machine, p)
+	}
+}
+
+// playOut solves the whole graph.
+func (g *graph) playOut(r report, start arrivals) *Result {
+	all := slices.Concat(start...)
+	g.expandAll(all)
+	s := newSolver(g, all)
+	visits := make([]float64, len(g.nodes))
+	for _, e := range all {
+		visits[e.To] += e.P
+	}
+	r.endless = s.solve(visits)
+
+	var stopping, rounds float64 // the chance of stopping, and the rounds of those fights times their chances
+	for i, p := range r.lengths {
+		stopping, rounds = stopping+p, rounds+float64(i)*p
+	}
+	looping := r.newTotals()
+	for i, n := range g.nodes {
+		switch state := int32(i); {
+		case n.kind == final:
+			g.stopAt(r.totals, state, visits[state])
+			stopping += visits[state]
+		case s.isTrapped(state):
+			g.countTallies(looping, state, 1)
+		default:
+			g.countTallies(r.totals, state, visits[state])
+		}
+	}
+	rounds += s.roundsOfStopping(start, visits, r.endless > 0)
+	longer := s.chartLengths(r.totals, start, stopping)
+
+	result := r.result()
+	if result.Maneuvers, result.Length = r.maneuvers(looping.outcomes), nil; stopping > 0 {
+		result.Length = &Length{Mean: rounds / stopping, Rounds: grown(r.lengths, 1), Longer: longer}
+	}
+	return result
+}
+
+// roundsOfStopping gives the sum, over the fights that stop, of their rounds times their chances. It uses up visits.
+// Each round that begins is a token that goes on as its fight does, and counts if it comes to a final state.
+func (s *solver) roundsOfStopping(start arrivals, visits []float64, someEndless bool) (rounds float64) {
+	tokens := visits
+	for state, n := range s.nodes {
+		if n.kind != betweenRounds {
+			tokens[state] = 0
+		}
+	}
+	for played, states := range start {
+		for _, e := range states {
+			tokens[e.To] += float64(played) * e.P
+		}
+	}
+	if someEndless {
+		s.solve(tokens)
+	}
+	for state, n := range s.nodes {
+		if n.kind == final || !someEndless {
+			rounds += tokens[state]
+		}
+	}
+	return rounds
+}
+
+// chartLengths follows the fight round by round, until nearly all have stopped or that has cost a fair share
+// of what the graph did. It gives the chance of stopping later.
+func (s *solver) chartLengths(t *totals, start arrivals, stopping float64) (longer float64) {
+	const tail, leastWork, mostRounds = 0.002, 1 << 21, 10_000
+	longer = stopping
+	for _, p := range t.lengths {
+		longer -= p
+	}
+	w := walk{graph: s.graph, start: start, isFree: true}
+	w.stop = func(_ int32, p float64) {
+		t.lasted(w.round, p)
+		longer -= p
+	}
+	allowed := max(leastWork, s.space.Work()*operationsInUnit/4)
+	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < allowed && w.round < mostRounds; w.finishRound() {
+		w.beginRound()
+	}
+	if t.lasted(w.round, 0); longer < rounding {
+		return 0
+	}
+	return longer
+}

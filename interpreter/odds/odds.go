@@ -1,0 +1,154 @@
+// Package odds works out how likely each end of a fight is, by running the same rules that play it.
+//
+// The odds are exact when the fight's states fit a budget, and sampled otherwise; a Result says which.
+// Budgets count work rather than time, so a query gives the same result on every machine and any number of cores.
+// The result types are also the JSON that the command line prints.
+package odds
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Start is the situation that a query begins from. It never changes, and goroutines may share it.
+type Start struct {
+	ruleset *core.Ruleset
+	roster  *core.Roster
+	machine *vm.Machine
+}
+
+// FromEncounter starts before the first turn.
+func FromEncounter(e *interpreter.Encounter) Start {
+	staged := e.Core()
+	return Start{staged.Ruleset, staged.Roster, staged.Machine}
+}
+
+// FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.
+func FromFight(f *interpreter.Fight) Start {
+	m, roster := f.Core()
+	return Start{f.Ruleset().Core(), roster, m.Clone(m.Code())}
+}
+
+// Next stands in Query.Do between one round's actions and the next's.
+const Next = "next"
+
+// A Query says what is played and what is asked. With the zero value, everybody follows a tactic to the end.
+type Query struct {
+	// Do is a script of actions, after which the fight stops. In turns each is its actor's turn. In rounds they
+	// make one round, in which the others pass, and Next opens another. An action that earlier dice have made
+	// illegal becomes a pass, and one that is illegal on every path gives an *interpreter.Refusal.
+	Do []string `json:"do,omitempty"`
+	// Then has everybody follow a tactic after Do. In rounds, so do those with no action in a round of Do.
+	Then bool `json:"then,omitempty"`
+	// Ask holds expressions without dice, which are read where the fight stops.
+	Ask []string `json:"ask,omitempty"`
+	// Until is a condition that stops the fight. It is tested after each turn, or in rounds after each round.
+	Until string `json:"until,omitempty"`
+	// Rounds, if it isn't 0, stops the fight after so many. A round that has already begun is the first.
+	Rounds int `json:"rounds,omitempty"`
+	// Maneuvers asks for Result.Maneuvers.
+	Maneuvers bool `json:"maneuvers,omitempty"`
+
+	// Sample, if it isn't 0, plays so many fights rather than trying for exact odds.
+	Sample int `json:"sample,omitempty"`
+	// Seed decides the dice of a sample.
+	Seed uint64 `json:"seed,omitempty"`
+	// Exact lifts the budget of work for exact odds, though not that of memory.
+	Exact bool `json:"exact,omitempty"`
+	// Effort scales the budgets of work and the usual size of a sample. 0 means 1, which is about two seconds.
+	Effort float64 `json:"effort,omitempty"`
+
+	// Cores is how many goroutines may work at once. 0 means one for each core.
+	Cores int `json:"-"`
+	// Progress, if set, is told the share of a sample or a sweep that is done. It is never called twice at once.
+	Progress func(done float64) `json:"-"`
+}
+
+// scaled gives a budget's share under the query's Effort.
+func (q Query) scaled(budget int64) int64 {
+	if q.Effort == 0 {
+		return budget
+	}
+	return int64(min(math.Ceil(q.Effort*float64(budget)), math.MaxInt64/4))
+}
+
+// sharing gives the query for one of several parts of a job.
+func (q Query) sharing(share float64) Query {
+	if q.Effort == 0 {
+		q.Effort = 1
+	}
+	q.Effort *= share
+	return q
+}
+
+func (q Query) budget() enumerate.Budget {
+	if q.Exact {
+		return enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsBytes}
+	}
+	return enumerate.Budget{Work: q.scaled(limits.OddsWork), Bytes: limits.OddsBytes}
+}
+
+// Of answers a query.
+func Of(ctx context.Context, start Start, q Query) (*Result, error) {
+	p, err := newPlan(start, q)
+	if err != nil {
+		return nil, err
+	}
+	if q.Sample > 0 {
+		if err := p.refused(ctx); err != nil {
+			return nil, err
+		}
+		return p.sample(ctx, Asked)
+	}
+	result, err := p.exact(ctx)
+	switch {
+	case !errors.Is(err, enumerate.ErrTooLarge):
+		return result, err
+	case q.Exact:
+		return p.sample(ctx, TooLarge)
+	}
+	return p.sample(ctx, TooSlow)
+}
+
+// quick is the share of the usual effort that goes into a first estimate.
+const quick = 0.02
+
+// Estimate is Of with a fiftieth of the effort, for showing something at once. It is exact only for a small fight.
+func Estimate(ctx context.Context, start Start, q Query) (*Result, error) {
+	q.Sample, q.Exact = 0, false
+	return Of(ctx, start, q.sharing(quick))
+}
+
+// Refused gives an *interpreter.Refusal for the first action of a script, as in Query.Do, that is illegal whatever
+// the dice. It gives any mistake in an action's spelling too. It looks only as far as a small budget reaches,
+// and takes no notice of the totals after "rolling".
+func Refused(ctx context.Context, start Start, do []string) error {
+	p := &plan{Start: start, Query: Query{Do: do}}
+	if err := p.readScript(true); err != nil {
+		return err
+	}
+	return p.refused(ctx)
+}
+
+// Outcomes gives the odds of each way in which an action can end, if it is taken now. In rounds, the others are
+// what is declared with it. An illegal action gives an *interpreter.Refusal.
+func Outcomes(ctx context.Context, start Start, action string, others ...string) (*Action, error) {
+	do := append(others[:len(others):len(others)], action)
+	result, err := Of(ctx, start, Query{Do: do, Effort: 0.1})
+	if err != nil {
+		return nil, err
+	}
+	for _, taken := range result.Actions {
+		if taken.last == len(do)-1 {
+			return &taken, nil
+		}
+	}
+	return &Action{Action: action, Method: result.Method, Outcomes: []Outcome{}}, nil
+}

@@ -1,0 +1,187 @@
+package odds
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A plan is a query whose texts have been checked. Exact odds and samples both start from it.
+type plan struct {
+	Start
+	Query
+	steps   []step
+	watched []watched
+	asks    []*program.Expr
+	until   *program.Expr
+	sides   []string
+	sideOf  []int // for each combatant
+}
+
+// A step is one effect, one turn's action, or one round's actions. A round may have none.
+type step struct {
+	texts   []string
+	actions []*program.Action
+	watched []int // in plan.watched
+}
+
+func (s step) isEffect() bool { return len(s.actions) == 1 && s.actions[0].Effect != nil }
+
+// watched are the actions of a step that one combatant makes with one maneuver, which a tally can't tell apart.
+type watched struct {
+	maneuver *program.Maneuver
+	actor    int
+	texts    []string
+	last     int
+}
+
+func newPlan(start Start, q Query) (*plan, error) {
+	switch {
+	case q.Rounds < 0 || q.Sample < 0 || !(q.Effort >= 0):
+		return nil, errors.New("the rounds, the sample and the effort cannot be negative")
+	case q.Sample > 0 && q.Exact:
+		return nil, errors.New("odds cannot be both sampled and exact: ask for one or the other")
+	case len(start.roster.IDs) == 0:
+		return nil, errors.New("there is nobody in this fight")
+	}
+	p := &plan{Start: start, Query: q}
+	if err := p.readScript(false); err != nil {
+		return nil, err
+	}
+	for _, text := range q.Ask {
+		ask, err := p.expr("ask", text)
+		if err != nil {
+			return nil, err
+		}
+		p.asks = append(p.asks, ask)
+	}
+	if q.Until != "" {
+		var err error
+		if p.until, err = p.expr("until", q.Until); err != nil {
+			return nil, err
+		}
+		if p.until.Type.Kind != program.Bool {
+			return nil, dsl.Errorf(p.until.Span, "until needs a condition, but this is of type %v", p.until.Type).
+				WithHint("compare it with something, as in x >= 5")
+		}
+	}
+	for _, entrant := range start.machine.Entrants {
+		if !slices.Contains(p.sides, entrant.Side) {
+			p.sides = append(p.sides, entrant.Side)
+		}
+		p.sideOf = append(p.sideOf, slices.Index(p.sides, entrant.Side))
+	}
+	return p, nil
+}
+
+func (p *plan) expr(name, text string) (*program.Expr, error) {
+	return p.ruleset.Checked.Expr(&dsl.Source{Name: name, Text: text}, p.roster.IDs)
+}
+
+func (p *plan) inRounds() bool { return p.ruleset.Program.Play.Rounds }
+
+// playsOn reports whether tactics play the fight after the script.
+func (p *plan) playsOn() bool { return p.Then || len(p.Do) == 0 }
+
+// readScript cuts Do into steps, as Fight.Act would take them: a round's effects come before it,
+// and effects alone make no round.
+func (p *plan) readScript(mayRoll bool) error {
+	var round step
+	hasEffects := false
+	endRound := func() {
+		if len(round.actions) > 0 || !hasEffects {
+			p.steps = append(p.steps, round)
+		}
+		round, hasEffects = step{}, false
+	}
+	for i, text := range p.Do {
+		source := &dsl.Source{Name: "action", Text: text}
+		whole := source.Span(0, len(text))
+		if strings.EqualFold(strings.TrimSpace(text), Next) {
+			if !p.inRounds() {
+				return dsl.Errorf(whole, "these rules are played in turns, so there is no round to open").
+					WithHint("leave it out: each action is its actor's turn")
+			}
+			endRound()
+			continue
+		}
+		action, rolling, err := p.ruleset.Checked.Action(source, p.roster.IDs)
+		switch {
+		case err != nil:
+			return err
+		case rolling != nil && !mayRoll:
+			return dsl.Errorf(whole, "odds follow every roll, so an action cannot give its totals").
+				WithHint(`leave out "rolling", or run the fight instead`)
+		case p.inRounds() && action.Effect == nil:
+			p.addAction(&round, i, action)
+		default:
+			var alone step
+			p.addAction(&alone, i, action)
+			p.steps, hasEffects = append(p.steps, alone), true
+		}
+	}
+	if p.inRounds() && len(p.Do) > 0 {
+		endRound()
+	}
+	return nil
+}
+
+func (p *plan) addAction(s *step, place int, action *program.Action) {
+	text := p.Do[place]
+	s.texts, s.actions = append(s.texts, text), append(s.actions, action)
+	if action.Maneuver == nil {
+		return
+	}
+	actor := int(action.Actor.Value)
+	for _, i := range s.watched {
+		if w := &p.watched[i]; w.maneuver == action.Maneuver && w.actor == actor {
+			w.texts, w.last = append(w.texts, text), place
+			return
+		}
+	}
+	s.watched = append(s.watched, len(p.watched))
+	p.watched = append(p.watched, watched{action.Maneuver, actor, []string{text}, place})
+}
+
+// fight gives the machine to compile for, with the mode to do it in.
+func (p *plan) fight() (*vm.Machine, vm.Mode) {
+	m := p.machine.Clone(p.machine.Code())
+	m.Automatic = p.playsOn()
+	if m.SetRound(0); !m.BetweenRounds() {
+		m.SetRound(1)
+	}
+	answers := slices.ContainsFunc(p.steps, func(s step) bool {
+		return slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
+	})
+	return m, vm.Mode{Answers: answers, Tally: p.Maneuvers || len(p.watched) > 0}
+}
+
+// compiled is a plan's actions and expressions as one Code runs them. Goroutines may share it.
+type compiled struct {
+	*plan
+	requests [][]*vm.Request
+	readers  []*vm.Proc
+	stop     *vm.Proc
+}
+
+func (p *plan) compile(code *vm.Code) *compiled {
+	c := &compiled{plan: p, requests: make([][]*vm.Request, len(p.steps))}
+	for i, s := range p.steps {
+		for _, action := range s.actions {
+			c.requests[i] = append(c.requests[i], code.Prepare(action))
+		}
+	}
+	for _, ask := range p.asks {
+		c.readers = append(c.readers, code.Expression(ask))
+	}
+	if p.until != nil {
+		c.stop = code.Expression(p.until)
+	}
+	return c
+}
+
+func (c *compiled) meetsUntil(m *vm.Machine) bool { return c.stop != nil && m.Value(c.stop) != 0 }

@@ -1,0 +1,134 @@
+package odds
+
+// A Method is how some odds were found.
+type Method string
+
+// The methods.
+const (
+	Exact   Method = "exact"
+	Sampled Method = "sampled"
+)
+
+// A Result is the answer to a Query. Wins, Draw, Stopped and Endless add up to 1.
+type Result struct {
+	Method  Method             `json:"method"`
+	Wins    map[string]float64 `json:"wins"`    // by side
+	Draw    float64            `json:"draw"`    // nobody is left
+	Stopped float64            `json:"stopped"` // Do, Rounds or Until came first
+	Endless float64            `json:"endless"` // it can never end; in a sample, it was given up
+	Asks    []Answer           `json:"asks"`
+
+	Sides     []string   `json:"sides"`               // the keys of Wins, in the encounter's order
+	Endings   []Ending   `json:"endings"`             // likeliest first
+	Length    *Length    `json:"length,omitempty"`    // if tactics played, and the fight can stop
+	Actions   []Action   `json:"actions,omitempty"`   // for each maneuver of Query.Do
+	Maneuvers []Maneuver `json:"maneuvers,omitempty"` // with Query.Maneuvers, all that can be tried
+
+	States    int        `json:"states,omitempty"` // how many situations exact odds went through
+	Sample    *Sample    `json:"sample,omitempty"`
+	Intervals *Intervals `json:"intervals,omitempty"`
+}
+
+// An Interval is the low and high ends of a 95% confidence interval. Only a sampled figure has one.
+type Interval [2]float64
+
+// Margin is half the interval's width, and 0 for an exact figure.
+func (i *Interval) Margin() float64 {
+	if i == nil {
+		return 0
+	}
+	return (i[1] - i[0]) / 2
+}
+
+// Intervals go with the figures of the same names in a Result.
+type Intervals struct {
+	Wins    map[string]*Interval `json:"wins"`
+	Draw    *Interval            `json:"draw"`
+	Stopped *Interval            `json:"stopped"`
+	Endless *Interval            `json:"endless"`
+}
+
+// A Reason is why odds were sampled.
+type Reason string
+
+// The reasons.
+const (
+	Asked    Reason = "asked"  // by Query.Sample
+	TooSlow  Reason = "budget" // exact odds would pass their budget, which Query.Exact lifts
+	TooLarge Reason = "memory" // exact odds would not fit in memory
+)
+
+// A Sample says what sampled odds rest on.
+type Sample struct {
+	Fights int     `json:"fights"`
+	Wanted int     `json:"wanted"` // more than Fights if the budget of work ran out first
+	Seed   uint64  `json:"seed"`
+	Margin float64 `json:"margin"` // the widest that a chance's interval can be, on each side
+	Reason Reason  `json:"reason"`
+	// GivenUp is the fewest rounds after which a fight was counted as endless, if any was.
+	GivenUp int `json:"givenUp,omitempty"`
+}
+
+// An Ending is one way for a fight to be decided.
+type Ending struct {
+	Winner   string    `json:"winner"` // a side, or empty for a draw
+	By       []string  `json:"by"`     // the defeats that the others have met
+	P        float64   `json:"p"`
+	Interval *Interval `json:"interval,omitempty"`
+}
+
+// An Answer is the spread of one expression's values. An endless fight has no value, so they add up to 1 - Endless.
+type Answer struct {
+	Ask    string  `json:"ask"`
+	Type   string  `json:"type"`
+	Values []Value `json:"values"` // in rising order
+	// Mean is set for a number. It is over the fights that stop.
+	Mean     *float64  `json:"mean,omitempty"`
+	Interval *Interval `json:"interval,omitempty"` // of the mean
+}
+
+// A Value is one that an expression can have.
+type Value struct {
+	Value    any       `json:"value"` // an int64, a float64, a bool, a string or nil
+	Text     string    `json:"text"`  // as the language spells it
+	P        float64   `json:"p"`
+	Interval *Interval `json:"interval,omitempty"`
+}
+
+// A Length is how many rounds a fight is played in, the last one included.
+type Length struct {
+	Mean     float64   `json:"mean"` // over the fights that stop
+	Interval *Interval `json:"interval,omitempty"`
+	// Rounds gives the chance of stopping in each round, from 0, and Longer that of stopping after them all.
+	Rounds []float64 `json:"rounds"`
+	Longer float64   `json:"longer"`
+}
+
+// An Action is how one maneuver of a script fares. In rounds, a combatant's declarations of one maneuver
+// are taken together, and the odds are their average.
+type Action struct {
+	Action   string    `json:"action"`
+	Method   Method    `json:"method"`
+	Outcomes []Outcome `json:"outcomes"` // every one, in the rules' order
+	// Skipped is the chance that it isn't made: the fight was over, or it had become illegal.
+	Skipped  float64   `json:"skipped"`
+	Interval *Interval `json:"interval,omitempty"` // of Skipped
+
+	last int // its place in Query.Do
+}
+
+// An Outcome is one way for a maneuver to end.
+type Outcome struct {
+	Name     string    `json:"name"`
+	P        float64   `json:"p"`
+	Interval *Interval `json:"interval,omitempty"`
+}
+
+// A Maneuver is how one maneuver fares over a whole fight, whoever makes it.
+type Maneuver struct {
+	Name string `json:"name"`
+	// Tries is how often it is made in a fight, on average. Exact odds stop counting once a fight can never end,
+	// so it is 0, with no Outcomes, for a maneuver that is made only then.
+	Tries    float64   `json:"tries"`
+	Outcomes []Outcome `json:"outcomes"` // shares of the tries
+}

@@ -109,8 +109,9 @@ func (e *enumerator) advance(f *frame, after int, p float64) {
 		f.tally(Edge{^index, p})
 	}
 	m.Tallies = m.Tallies[:0]
-	const operationsInUnit, writesInUnit = 64, 4
-	e.spend(1 + m.Spent()/operationsInUnit + (size+int64(len(m.Journal)-f.base))/writesInUnit)
+	const operationsInUnit, readsInUnit, writesInUnit = 64, 8, 6
+	e.spend(1 + m.Spent()/operationsInUnit + e.tracker.Count/readsInUnit + (size+int64(len(m.Journal)-f.base))/writesInUnit)
+	e.tracker.Count %= readsInUnit
 	switch {
 	case stopped:
 		f.capture(m, at, p, 0)

@@ -10,13 +10,20 @@ import (
 // A codec packs a state into a key that has one bit for each bit of a cell that has ever differed from the
 // first state. So stats cost nothing, a flag costs one bit, and keys made earlier stay valid as bits are added.
 type codec struct {
-	m       *vm.Machine
-	bitsOf  []*[64]int32 // for a cell, each bit's position in a key, counted from 1
-	owners  []owner      // for each position
-	loaded  []uint64     // the key of the machine's state as its journal begins
-	key     []uint64
-	listed  []uint32
-	listing uint32
+	m          *vm.Machine
+	bitsOf     []*[64]int32 // for a cell, each bit's position in a key, counted from 1
+	owners     []owner      // for each position
+	loaded     []uint64     // the key of the machine's state as its journal begins
+	key        []uint64
+	checkpoint checkpoint
+	listed     []uint32
+	listing    uint32
+}
+
+// A checkpoint is the key of the state at a length of the journal, which spares encoding what came before.
+type checkpoint struct {
+	length int
+	key    []uint64
 }
 
 type owner struct {
@@ -31,13 +38,19 @@ func newCodec(m *vm.Machine) *codec {
 
 // encode gives the key of the machine's state, which is valid until the next call.
 func (c *codec) encode() []uint64 {
-	c.key = append(c.key[:0], c.loaded...)
+	c.key = c.key[:0]
+	for i, word := range c.loaded {
+		if i < len(c.checkpoint.key) {
+			word = c.checkpoint.key[i]
+		}
+		c.key = append(c.key, word)
+	}
 	if c.listing++; c.listing == 0 {
 		clear(c.listed)
 		c.listing++
 	}
 	cells := c.m.Cells()
-	for _, entry := range c.m.Journal {
+	for _, entry := range c.m.Journal[c.checkpoint.length:] {
 		if c.listed[entry.Address] == c.listing {
 			continue
 		}

@@ -51,6 +51,11 @@ func (e *enumerator) effectsOfCall(call vm.Stage) *effects {
 	for _, arg := range call.Args {
 		root = e.grow(root, arg)
 	}
+	return e.recall(root, func() *frame { return e.explore(call, nil) })
+}
+
+// recall gives the paths that explore gathers, unless it has run before with the same values in the cells that it read.
+func (e *enumerator) recall(root *memo, explore func() *frame) *effects {
 	// Reading through the machine makes these cells part of what the caller depends on too.
 	n := root
 	for n != nil && n.next != nil {
@@ -59,7 +64,7 @@ func (e *enumerator) effectsOfCall(call vm.Stage) *effects {
 	if n != nil && n.effects != nil {
 		return n.effects
 	}
-	found, reads := e.discover(call)
+	found, reads := e.discover(explore)
 	n = root
 	for _, address := range reads {
 		n.address = address
@@ -70,13 +75,13 @@ func (e *enumerator) effectsOfCall(call vm.Stage) *effects {
 }
 
 // discover explores a call, and gives what it can do and the cells that it read, in order.
-func (e *enumerator) discover(call vm.Stage) (*effects, []int32) {
+func (e *enumerator) discover(explore func() *frame) (*effects, []int32) {
 	t := e.tracker
 	outer, start := t.Epoch, len(t.Reads)
 	e.epochs++
 	epoch := e.epochs
 	t.Epoch = epoch
-	f := e.explore(call, nil)
+	f := explore()
 
 	var reads []int32
 	for _, address := range t.Reads[start:] {

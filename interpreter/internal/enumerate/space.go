@@ -31,9 +31,10 @@ type Space struct {
 	onward    []span // for each waypoint, where its edges are in routes
 	routes    []Edge
 
-	edges   []Edge  // a stack of the lists being gathered
-	sums    []int32 // for merging: where a state, or a tally, stands in the list, counted from 1
-	tallies int     // how many kinds of tally there are
+	edges   []Edge   // a stack of the lists being gathered
+	keys    []uint64 // a stack of the checkpoints' keys
+	sums    []int32  // for merging: where a state, or a tally, stands in the list, counted from 1
+	tallies int      // how many kinds of tally there are
 }
 
 type span struct{ from, to int32 }
@@ -102,7 +103,13 @@ func (s *Space) Next(state int32) []Edge {
 // flow plays on from the Machine's state, which has probability p, and gathers the states where it comes to rest.
 func (s *Space) flow(p float64) {
 	m := s.Machine
-	s.run(m.Auto(), p, func(q float64) {
+	stage, outer, keys := m.Auto(), s.codec.checkpoint, len(s.keys)
+	if len(m.Journal) > outer.length {
+		s.keys = append(s.keys, s.codec.encode()...)
+		s.codec.checkpoint = checkpoint{len(m.Journal), s.keys[keys:]}
+	}
+	defer func() { s.codec.checkpoint, s.keys = outer, s.keys[:keys] }()
+	s.run(stage, p, func(q float64) {
 		switch {
 		case m.Resting():
 			s.edges = append(s.edges, Edge{s.Intern(), p * q})

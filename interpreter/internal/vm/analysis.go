@@ -15,6 +15,7 @@ type analysis struct {
 	vars           map[*program.Maneuver][]*program.Var
 	outcomeIndex   map[Outcome]int
 	changeRolls    bool                // a change rule may roll, and so may whatever changes state
+	wakes          bool                // change rules are tested only when what they read changes
 	extraActions   bool                // a turn may have more than one action
 	turnTimers     bool                // a duration depends on whose turn it is
 	orderVaries    bool                // the turn order reads state
@@ -135,6 +136,7 @@ func (r *Rules) analyze() {
 			r.requirements[requirement] = r.needsOf(m, requirement)
 		}
 	}
+	r.wakes = len(p.Play.Change) > 0 && r.findWakes()
 	r.findWatchers()
 	r.findForgettable()
 }

@@ -10,10 +10,12 @@ import (
 // An edit is one statement's changes to the state, and what must be tested again because of them.
 // In rounds its changes wait to land; in turns they are made at once.
 type edit struct {
-	waits    bool
-	changed  operand // at run time, whether a value changed; it is kept only if change rules ask
-	watchers []*program.Relation
-	stirs    bool
+	waits      bool
+	several    bool    // its changes are made in a loop
+	changed    operand // at run time, whether a value changed; it is kept only if change rules ask
+	watchers   []*program.Relation
+	suspicions []suspicion
+	stirs      bool
 }
 
 func (b *builder) newEdit(waits bool) *edit {
@@ -41,13 +43,14 @@ func (b *builder) conclude(e *edit) {
 	if !b.settling {
 		b.skippable(func(unchanged *label) {
 			b.jumpIf(e.changed, false, unchanged)
-			b.settle(e.watchers)
+			b.settleEdit(e)
 		})
 	}
 }
 
 // put changes a cell at once.
-func (b *builder) put(e *edit, s spot, x operand) {
+func (b *builder) put(e *edit, s spot, owner, x operand) {
+	e.suspect(s.plane, owner)
 	e.watchers, e.stirs = append(e.watchers, s.plane.watchers...), e.stirs || s.plane.stirs
 	b.skippable(func(same *label) {
 		if e.changed.place != constant {
@@ -91,7 +94,11 @@ func (b *builder) set(e *edit, s spot, owners []operand, c claim, x, lasts opera
 	if s.plane.Field != nil {
 		x = b.inRange(s.plane.Field, owners, x)
 	}
-	b.put(e, s, x)
+	owner := owners[0]
+	if e.several && owner.place != constant {
+		owner = number(nobody)
+	}
+	b.put(e, s, owner, x)
 	if s.plane.Timer != nil && lasts != number(0) {
 		if lasts == number(forever) {
 			lasts = number(0)
@@ -192,7 +199,7 @@ func (b *builder) sever(e *edit, s spot) {
 		b.postpone(s, nil, ends, number(0), number(forever))
 		return
 	}
-	b.put(e, s, number(0))
+	b.put(e, s, number(nobody), number(0))
 	for _, plane := range append([]*Plane{s.plane}, s.plane.fields...) {
 		if plane != s.plane {
 			b.store(s.in(plane), number(0))

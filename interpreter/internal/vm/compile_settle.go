@@ -29,14 +29,18 @@ func (b *builder) land(heading string) operand {
 func (b *builder) settleIfChanged(changed operand) {
 	b.skippable(func(unchanged *label) {
 		b.jumpIf(changed, false, unchanged)
-		b.settle(b.rules.Program.Relations)
+		b.settle(b.rules.Program.Relations, true)
 	})
 }
 
-// settle compiles what follows a change: the change rules, and then the while conditions that it may have broken.
-func (b *builder) settle(suspects []*program.Relation) {
+// settle compiles what follows a change: the change rules, unless it is known that none applies,
+// and then the while conditions that it may have broken.
+func (b *builder) settle(suspects []*program.Relation, withRules bool) {
 	r := b.rules
-	rules := r.Program.Play.Change
+	var rules []*program.Trigger
+	if withRules {
+		rules, suspects = r.Program.Play.Change, slices.Concat(suspects, r.changeSuspects)
+	}
 	suspects = r.withDependents(suspects)
 	if len(rules) == 0 && len(suspects) == 0 {
 		return
@@ -53,10 +57,13 @@ func (b *builder) settle(suspects []*program.Relation) {
 		t.work *= int64(b.cast.n * b.cast.n)
 	}
 	b.apart(context{settling: true}, func() {
-		b.invoke("settle "+key.String(), t, nil, nil, anything, func(b *builder, _ []operand) operand {
+		b.invoke(settleKey{key.String(), withRules}, t, nil, nil, anything, func(b *builder, _ []operand) operand {
 			b.triggersForEveryone(rules)
 			if r.Program.Play.Rounds && len(rules) > 0 {
 				b.land("")
+			}
+			if withRules {
+				b.prime()
 			}
 			b.testWhile(suspects)
 			return number(0)
@@ -64,8 +71,13 @@ func (b *builder) settle(suspects []*program.Relation) {
 	})
 }
 
+type settleKey struct {
+	suspects  string
+	withRules bool
+}
+
 // withDependents gives, in file order, the relations with a while condition that are among suspects,
-// or that could fail because a change rule ran or one of those ended.
+// or that could fail because one of those ended.
 func (r *Rules) withDependents(suspects []*program.Relation) []*program.Relation {
 	suspected := map[*program.Relation]bool{}
 	var suspect func(relations []*program.Relation)
@@ -78,7 +90,6 @@ func (r *Rules) withDependents(suspects []*program.Relation) []*program.Relation
 		}
 	}
 	suspect(suspects)
-	suspect(r.changeSuspects)
 	return slices.DeleteFunc(slices.Clone(r.Program.Relations), func(relation *program.Relation) bool { return !suspected[relation] })
 }
 
@@ -108,6 +119,7 @@ func (b *builder) testWhile(suspects []*program.Relation) {
 		}
 		b.jumpIf(failed, false, done)
 		b.land("")
+		b.prime()
 		b.store(b.global(cellStirred), number(1))
 	})
 }

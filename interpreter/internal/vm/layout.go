@@ -36,6 +36,7 @@ type Plane struct {
 	clocks    [3]clockOwner
 	watchers  []*program.Relation // the relations whose while conditions a change here may come to break
 	written   bool                // some rule may change it
+	wakes     []wake              // the change rules whose conditions read it
 	stirs     bool                // a defeat or an invariant reads it
 }
 
@@ -50,6 +51,7 @@ const (
 	cellStirred   // something that a defeat or an invariant reads has changed
 	cellReorder   // the turn order must be worked out again as the next round begins
 	cellUnsettled // the fight has been set up, but not yet settled
+	cellPrimed    // some change rule's condition holds, so it will run after any change at all
 	cellAnswers   // the answers given with the current action
 	globalCells
 )

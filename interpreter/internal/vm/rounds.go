@@ -48,7 +48,7 @@ func (b *builder) phase(phase int64) {
 }
 
 func (b *builder) afterPhase() {
-	b.settle(b.rules.Program.Relations)
+	b.settle(b.rules.Program.Relations, true)
 	b.findFallen(false)
 	b.store(b.global(cellPlace), b.add(b.load(b.global(cellPlace)), number(1)))
 }

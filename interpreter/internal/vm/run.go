@@ -99,6 +99,13 @@ func (m *Machine) runSimple(in *instr, r []int64, rolls []rollSite) *instr {
 			r[in.a] = min(x, y)*int64(m.n) + max(x, y)
 		case opLoad:
 			r[in.a] = cells[m.bases[in.c]+int(r[in.b]*in.k+in.l)]
+		case opTrack:
+			address := m.bases[in.c] + int(r[in.b]*in.k+in.l)
+			t := m.tracker
+			if t.Count++; t.Epoch != 0 && t.listed[address] != t.Epoch {
+				return in
+			}
+			r[in.a] = cells[address]
 		case opStore:
 			cells[in.a] = r[in.b]*in.k + in.l
 		case opDraw:

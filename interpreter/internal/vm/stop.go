@@ -9,6 +9,7 @@ import (
 type Tracker struct {
 	Reads  []int32
 	Epoch  uint32 // each cell is listed once in an epoch, and not at all in epoch 0
+	Count  int64  // of the reads that code has made, as a measure of its work
 	listed []uint32
 }
 

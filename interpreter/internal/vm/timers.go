@@ -115,7 +115,7 @@ func (b *builder) expire(clock program.Clock, who operand) {
 			continue
 		}
 		if e == nil {
-			e = &edit{changed: inRegister(b.held(number(0)), yesOrNo)}
+			e = &edit{several: true, changed: inRegister(b.held(number(0)), yesOrNo)}
 			b.note(func(m *Machine, _ []int64) { m.open(&explain.Event{Kind: explain.Expiry, Text: "wearing off"}) })
 		}
 		b.timedCells(plane, plane.clocks[clock], who, func(s spot, owners ...operand) {

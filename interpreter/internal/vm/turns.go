@@ -100,7 +100,7 @@ func (m *Machine) Settle() Stage {
 	return Stage{Proc: m.code.plain("settle all", func(b *builder) {
 		b.store(b.global(cellUnsettled), number(0))
 		b.store(b.global(cellStirred), number(1))
-		b.settle(b.rules.Program.Relations)
+		b.settle(b.rules.Program.Relations, true)
 		b.judge(nil)
 	})}
 }

@@ -1,4 +1,4 @@
-# A judoka against a bigger wrestler with a knife at his belt. Both use everything they have.
+# A quick judoka against a stronger wrestler. Both use everything: holds, throws, pins, chokes and blows.
 rules: gurps
 combatants:
   ada:
@@ -6,7 +6,7 @@ combatants:
     ST: 12
     DX: 13
     HT: 12
-    judo: 15
+    judo: 16
     tactic: all_round
   bob:
     name: Bob
@@ -14,7 +14,4 @@ combatants:
     DX: 12
     HT: 11
     wrestling: 14
-    weapon: stowed
-    weapon_skill: 11
-    weapon_damage: 1d6-1
     tactic: all_round

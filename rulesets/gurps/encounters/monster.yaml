@@ -3,10 +3,10 @@ rules: gurps
 combatants:
   octopus:
     name: Octopus
-    ST: 15
+    ST: 18
     DX: 11
     HT: 11
-    HP: 20
+    HP: 24
     SM: 1
     arms: 8
     weight: 400

@@ -1,29 +1,24 @@
-# Two of the town watch try to wrestle a drunken ogre to the ground.
+# Two of the town watch try to wrestle a prizefighter to the ground.
 rules: gurps
 combatants:
   ada:
     name: Ada
     side: watch
-    ST: 12
-    DX: 12
-    HT: 11
-    wrestling: 14
-    DR: {torso: 2}
+    ST: 11
+    DX: 11
+    wrestling: 12
     tactic: wrestler
   bob:
     name: Bob
     side: watch
-    ST: 13
-    DX: 11
-    HT: 11
-    wrestling: 13
-    DR: {torso: 2}
+    ST: 12
+    DX: 10
+    wrestling: 12
     tactic: wrestler
-  ogre:
-    name: Ogre
-    ST: 18
-    DX: 11
+  brutus:
+    name: Brutus
+    ST: 15
+    DX: 13
     HT: 12
-    SM: 1
-    weight: 450
-    DR: 1
+    wrestling: 15
+    tactic: all_round

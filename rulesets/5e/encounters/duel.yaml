@@ -6,7 +6,7 @@ combatants:
     dexterity: 10
     athletics: 5
     armor_class: 12
-    hit_points: 24
+    hit_points: 32
     tactic: grappler
   bob:
     strength: 14

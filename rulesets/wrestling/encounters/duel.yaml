@@ -12,7 +12,7 @@ combatants:
     accuracy: 4
     defense: 4
     vitality: 2
-    armor: 4
+    armor: 8
     health: 20
     tactic: mauler
 relations:

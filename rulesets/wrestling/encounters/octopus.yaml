@@ -2,11 +2,11 @@
 rules: wrestling
 combatants:
   octopus:
-    wrestling: 4
+    wrestling: 5
     accuracy: 5
     defense: 2
     vitality: 3
-    health: 45
+    health: 50
     attacks: 4
     predator: true
     tactic: strangler

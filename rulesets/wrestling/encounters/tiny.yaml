@@ -1,0 +1,5 @@
+# A fight small enough for "clinch verify" to search in full.
+rules: wrestling
+combatants:
+  ada: {health: 1}
+  bob: {health: 1}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -20,13 +21,16 @@ import (
 // commands are listed in the order in which help shows them.
 type commands struct {
 	Run        runCommand        `cmd:"" help:"Play a fight and explain every roll."`
+	Play       playCommand       `cmd:"" help:"Run a fight at the table."`
 	Odds       oddsCommand       `cmd:"" help:"Give the odds of a fight, or of some actions."`
+	Compare    compareCommand    `cmd:"" help:"Show what house rules change in the odds."`
 	Check      checkCommand      `cmd:"" help:"Report every error in rules and encounters."`
 	Fmt        fmtCommand        `cmd:"" help:"Lay rules files out in the standard style."`
 	Test       testCommand       `cmd:"" help:"Run the tests in rules, and measure how much they prove."`
 	Show       showCommand       `cmd:"" help:"Show what is shipped, or what rules, a name or a file hold."`
 	New        newCommand        `cmd:"" help:"Start a house rule or an encounter."`
 	Handout    handoutCommand    `cmd:"" help:"Write rules out for players."`
+	Verify     verifyCommand     `cmd:"" help:"Search a fight for a broken invariant, an error or a dead end."`
 	Completion completionCommand `cmd:"" help:"Print a script for tab completion in a shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`
@@ -67,6 +71,7 @@ func execute(ctx context.Context, args []string, console *term.Console) int {
 	parser := kong.Must(&commands{},
 		kong.Name("clinch"), kong.Description(description), kong.Vars{"version": "clinch " + currentVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.KindMapper(reflect.Int, kong.MapperFunc(wholeNumber)), kong.KindMapper(reflect.Uint64, kong.MapperFunc(wholeNumber)),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(console))
 	call, err := parser.Parse(args)
 	if mistake, ok := errors.AsType[*kong.ParseError](err); ok {

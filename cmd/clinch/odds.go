@@ -2,6 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
@@ -24,12 +28,12 @@ func (f *queryFlags) query() (odds.Query, error) {
 	q := odds.Query{Do: f.Do, Then: f.Then, Ask: f.Ask, Until: f.Until, Exact: f.Exact, Seed: f.Seed}
 	if f.Rounds != nil {
 		if q.Rounds = *f.Rounds; q.Rounds < 1 {
-			return q, usagef("--rounds must be 1 or more")
+			return q, errors.New("--rounds must be 1 or more")
 		}
 	}
 	if f.Sample != nil {
 		if q.Sample = *f.Sample; q.Sample < 1 {
-			return q, usagef("--sample must be 1 or more")
+			return q, errors.New("--sample must be 1 or more")
 		}
 	}
 	return q, nil
@@ -38,7 +42,8 @@ func (f *queryFlags) query() (odds.Query, error) {
 type oddsCommand struct {
 	encounterArgs
 	queryFlags
-	jsonFlag
+	sweepFlags
+	formatFlags
 }
 
 func (c *oddsCommand) Help() string {
@@ -54,20 +59,40 @@ Examples:
 
 func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
 	q, err := c.query()
-	if err != nil {
-		return err
+	if err := errors.Join(err, c.checkFormats(), c.readAxes()); err != nil {
+		return usageError{err}
 	}
 	encounter, err := c.open(console)
 	if err != nil {
 		return err
 	}
+	if c.Vary != nil {
+		return c.sweep(ctx, console, c.title(), &c.formatFlags, encounter, nil, q)
+	}
+	progress := console.Err.Progress("sampling")
+	q.Progress = progress.Set
 	result, err := odds.Of(ctx, odds.FromEncounter(encounter), q)
-	if err != nil {
+	if progress.Clear(); err != nil {
 		return err
 	}
-	if c.JSON {
-		return console.Out.JSON(result)
+	return c.show(console, formats{
+		json: result,
+		text: func(w *term.Writer) { chart.Result(w, result) },
+		csv:  func() []byte { return chart.ResultCSV(result) },
+		svg:  func() []byte { return chart.ResultSVG(c.title(), result) },
+	})
+}
+
+// title heads a picture, which must say what it shows without the command that drew it.
+func (e *encounterArgs) title() string {
+	var parts []string
+	for _, file := range slices.Concat([]string{e.Encounter}, e.With, e.Rules) {
+		if filepath.Ext(file) != "" {
+			file = filepath.Base(file) // its folder is nobody else's business
+		}
+		if file != "" {
+			parts = append(parts, file)
+		}
 	}
-	chart.Result(console.Out, result)
-	return nil
+	return strings.Join(slices.Concat(parts, e.Set, e.Tactic), ", ")
 }

@@ -51,15 +51,22 @@ const (
 	RequestBytes = 48 << 20
 	// KeptFights and KeptCells bound the fights that the service keeps: their number, and their values together.
 	KeptFights, KeptCells = 1000, 1 << 26
-	// KeptRulesets is how many compiled rulesets the service remembers.
+	// KeptRulesets is how many compiled rulesets a cache remembers.
 	KeptRulesets = 16
+	// RequestEffort is how many times the usual budget of work one request may ask for, and RequestSample how many fights.
+	RequestEffort, RequestSample = 30, 10_000_000
 
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
 	OddsWork = 30_000_000
 	// SampleWork is the work, about two seconds' worth, after which a sample makes do with the fights that it has.
 	SampleWork = 600_000_000
+	// VerifyWork is the work, about ten seconds' worth, after which verify's full search gives way to random walks.
+	// WalkWork is what those may then do, and WalkSteps the length of one.
+	VerifyWork, WalkWork, WalkSteps = 150_000_000, 20_000_000, 300
 	// OddsBytes is the memory that exact odds may use.
 	OddsBytes = 1 << 30
+	// SweepPoints is how many values, or pairs of values, one sweep may try.
+	SweepPoints = 2500
 	// Rounds is how long a played or sampled fight may last before it is called endless.
 	Rounds = 10_000
 	// ToldRounds is how long a fight is told before it is stopped, unless more rounds are asked for.

@@ -81,7 +81,9 @@ func (g *graph) classify() {
 	}
 }
 
-func (g *graph) isOpen(state int32) bool { return g.nodes[state].row == 0 && g.nodes[state].kind != final }
+func (g *graph) isOpen(state int32) bool {
+	return g.nodes[state].row == 0 && g.nodes[state].kind != final
+}
 
 // expand finds a state's edges. Waiting is how many more states are known to need the same.
 func (g *graph) expand(state int32, waiting int) {

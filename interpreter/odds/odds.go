@@ -101,7 +101,11 @@ func Of(ctx context.Context, start Start, q Query) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if q.Sample > 0 {
+	return p.answer(ctx)
+}
+
+func (p *plan) answer(ctx context.Context) (*Result, error) {
+	if p.Sample > 0 {
 		if err := p.refused(ctx); err != nil {
 			return nil, err
 		}
@@ -111,7 +115,7 @@ func Of(ctx context.Context, start Start, q Query) (*Result, error) {
 	switch {
 	case !errors.Is(err, enumerate.ErrTooLarge):
 		return result, err
-	case q.Exact:
+	case p.Exact:
 		return p.sample(ctx, TooLarge)
 	}
 	return p.sample(ctx, TooSlow)

@@ -171,7 +171,7 @@ func (r report) outcomesOf(maneuver *program.Maneuver, counts []float64, tries f
 func (r report) action(i int) Action {
 	w := r.watched[i]
 	tries := r.whole * float64(len(w.texts))
-	action := Action{Action: strings.Join(w.texts, " and "), Method: r.method, last: w.last}
+	action := Action{Action: strings.Join(w.texts, " and "), Method: r.method, last: w.last, maneuver: w.maneuver.Name}
 	action.Outcomes = r.outcomesOf(w.maneuver, r.scripted[i], tries)
 	skipped := tries - r.triesOf(w.maneuver, r.scripted[i])
 	if skipped < rounding {

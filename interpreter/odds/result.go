@@ -114,7 +114,8 @@ type Action struct {
 	Skipped  float64   `json:"skipped"`
 	Interval *Interval `json:"interval,omitempty"` // of Skipped
 
-	last int // its place in Query.Do
+	last     int // its place in Query.Do
+	maneuver string
 }
 
 // An Outcome is one way for a maneuver to end.

@@ -49,7 +49,7 @@ func actionSection(action odds.Action) section {
 		}
 	}
 	if action.Skipped > 0 {
-		s.bars = append(s.bars, bar{"(not made)", action.Skipped, action.Interval})
+		s.bars = append(s.bars, bar{"(" + skipped + ")", action.Skipped, action.Interval})
 	}
 	return s
 }
@@ -65,7 +65,7 @@ func winsSection(r *odds.Result) section {
 			s.bars = append(append(s.bars, bar{side, r.Wins[side], intervals.Wins[side]}), endingBars(r, side)...)
 		}
 	}
-	for _, other := range []bar{{"(draw)", r.Draw, intervals.Draw}, {"(still fighting)", r.Stopped, intervals.Stopped}, {"(never ends)", r.Endless, intervals.Endless}} {
+	for _, other := range []bar{{"(" + draw + ")", r.Draw, intervals.Draw}, {"(" + stopped + ")", r.Stopped, intervals.Stopped}, {"(" + endless + ")", r.Endless, intervals.Endless}} {
 		if other.p > 0 {
 			s.bars = append(s.bars, other)
 		}
@@ -95,7 +95,7 @@ func askSection(answer odds.Answer, r *odds.Result) section {
 		s.bars = grouped(answer.Values, r.Sample)
 	}
 	if r.Endless > 0 {
-		s.bars = append(s.bars, bar{"(never ends)", r.Endless, r.Sample.IntervalOf(r.Endless)})
+		s.bars = append(s.bars, bar{"(" + endless + ")", r.Endless, r.Sample.IntervalOf(r.Endless)})
 	}
 	return s
 }

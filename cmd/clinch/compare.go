@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/chart"
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+type compareCommand struct {
+	encounterArgs
+	House []string `arg:"" optional:"" sep:"none" help:"House rules. Each is stacked alone, and gets a column."`
+	queryFlags
+	sweepFlags
+	formatFlags
+}
+
+func (c *compareCommand) Help() string {
+	return `Gives the odds without the house rules and with each, for the whole fight and for each maneuver's outcomes,
+largest change first. What --rules and --set change applies to every column.
+
+Examples:
+
+	clinch compare gurps/choke gurps/house/thrust-strangle
+	clinch compare fight.yaml ours.rules theirs.rules --vary bob.ST=8..16`
+}
+
+func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
+	// With character sheets, the encounter may be left out.
+	if c.With != nil && (c.House == nil || strings.HasSuffix(c.Encounter, ".rules")) && c.Encounter != "" {
+		c.Encounter, c.House = "", append([]string{c.Encounter}, c.House...)
+	}
+	if c.House == nil {
+		return usagef("name an encounter and then a house rule to compare with, as in: clinch compare gurps/choke ours.rules")
+	}
+	q, err := c.query()
+	if err := errors.Join(err, c.checkFormats(), c.readAxes()); err != nil {
+		return usageError{err}
+	}
+	encounter, err := c.open(console)
+	if err != nil {
+		return err
+	}
+	variants, err := odds.Stacked(encounter, c.House...)
+	if err != nil {
+		return err
+	}
+	if c.Vary != nil {
+		return c.sweep(ctx, console, c.title(), &c.formatFlags, encounter, variants, q)
+	}
+	progress := console.Err.Progress("comparing")
+	q.Progress = progress.Set
+	comparison, err := odds.Compare(ctx, encounter, variants, q)
+	if progress.Clear(); err != nil {
+		return err
+	}
+	return c.show(console, formats{
+		json: comparison,
+		text: func(w *term.Writer) { chart.Comparison(w, comparison) },
+		csv:  func() []byte { return chart.ComparisonCSV(comparison) },
+		svg:  func() []byte { return chart.ComparisonSVG(c.title(), comparison) },
+	})
+}

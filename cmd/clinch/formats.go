@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+)
+
+// formatFlags choose what form odds take.
+type formatFlags struct {
+	CSV export `name:"csv" help:"Print a table for a spreadsheet, or save it: --csv odds.csv."`
+	SVG export `name:"svg" help:"Print a picture, or save it: --svg odds.svg."`
+	jsonFlag
+}
+
+// An export is a flag that may be followed by a file's name. That must end in the flag's own name,
+// so that an encounter or a house rule after it is never taken for the file, and written over.
+type export struct {
+	isWanted bool
+	file     string
+}
+
+func (e *export) IsBool() bool { return true }
+
+func (e *export) Decode(ctx *kong.DecodeContext) error {
+	token, ending := ctx.Scan.Peek(), "."+ctx.Value.Name
+	if e.isWanted = true; token.IsValue() && strings.EqualFold(filepath.Ext(token.String()), ending) {
+		e.file = ctx.Scan.Pop().String()
+	} else if token.Type == kong.FlagValueToken {
+		return fmt.Errorf("the file's name must end in %s", ending)
+	}
+	return nil
+}
+
+func (e *export) isPrinted() bool { return e.isWanted && e.file == "" }
+
+func (f *formatFlags) checkFormats() error {
+	if csv, svg := f.CSV.isPrinted(), f.SVG.isPrinted(); csv && svg || f.JSON && (csv || svg) {
+		return errors.New("only one of --json, --csv and --svg can be printed: save the others, as in --svg odds.svg")
+	}
+	return nil
+}
+
+// formats are one report in each form.
+type formats struct {
+	json     any
+	text     func(*term.Writer)
+	csv, svg func() []byte
+}
+
+// show saves the files that were asked for, and prints one form.
+func (f *formatFlags) show(console *term.Console, report formats) error {
+	if f.JSON {
+		if err := console.Out.JSON(report.json); err != nil {
+			return err
+		}
+	} else if !f.CSV.isPrinted() && !f.SVG.isPrinted() {
+		report.text(console.Out)
+	}
+	// Without a byte order mark, Excel misreads a saved table's accents.
+	return errors.Join(f.CSV.deliver(console, "\uFEFF", report.csv), f.SVG.deliver(console, "", report.svg))
+}
+
+func (e *export) deliver(console *term.Console, preamble string, render func() []byte) (err error) {
+	if e.isPrinted() {
+		_, err = console.Out.Write(render())
+	} else if e.isWanted {
+		err = term.WriteFile(e.file, append([]byte(preamble), render()...))
+	}
+	return err
+}

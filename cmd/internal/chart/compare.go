@@ -1,0 +1,191 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+func columnNames(c *odds.Comparison) (names []string) {
+	for _, column := range c.After {
+		names = append(names, column.Name)
+	}
+	return shortNames(names)
+}
+
+func differs(row odds.Row) bool {
+	return slices.ContainsFunc(row.After, func(d *odds.Difference) bool {
+		return d == nil && row.Before != nil || d != nil && d.Verdict == odds.Differs
+	})
+}
+
+// worthShowing gives the rows about the whole fight, and those about maneuvers' outcomes that differ.
+func worthShowing(c *odds.Comparison) (whole, outcomes []odds.Row, others int) {
+	endings := map[string]int{}
+	for _, row := range c.Rows {
+		if row.Kind == odds.EndingKind {
+			endings[row.Of]++
+		}
+	}
+	for _, row := range c.Rows {
+		switch {
+		case row.Kind == odds.EndingKind && (endings[row.Of] == 1 || !differs(row)):
+		case row.Kind != odds.OutcomeKind:
+			whole = append(whole, row)
+		case differs(row):
+			outcomes = append(outcomes, row)
+		default:
+			others++
+		}
+	}
+	return whole, outcomes, others
+}
+
+// Comparison prints what each house rule changes: in the rules, in the whole fight, and in each maneuver.
+func Comparison(w *term.Writer, c *odds.Comparison) {
+	names := columnNames(c)
+	for _, column := range c.After {
+		printChanges(w, column)
+	}
+	whole, outcomes, others := worthShowing(c)
+	printRows(w, "Odds", names, whole)
+	if len(outcomes) > 0 {
+		printRows(w, "Outcomes of a try", names, outcomes)
+	}
+	if others > 0 && len(outcomes) > 0 {
+		w.Printf("No change shows in %s.\n", counted(others, "other outcome"))
+	}
+	for _, note := range verdicts(c) {
+		w.Wrap("", "  ", term.Yellow.Of(note))
+	}
+	w.Wrap("", "", term.Dim.Of(comparisonMethod(c)))
+}
+
+func printChanges(w *term.Writer, column odds.Column) {
+	w.Println(term.Bold.Of(column.Name))
+	for _, verb := range []string{"replaced", "amended", "removed", "declared"} {
+		var names []string
+		for _, change := range column.Changes {
+			if name := change.Name; change.Verb == verb && len(change.Parts) == 0 {
+				names = append(names, name)
+			} else if change.Verb == verb {
+				names = append(names, name+" ("+strings.Join(change.Parts, ", ")+")")
+			}
+		}
+		if names != nil {
+			w.Wrap(fmt.Sprintf("  %-10s", verb), strings.Repeat(" ", 12), strings.Join(names, ", "))
+		}
+	}
+	if len(column.Changes) == 0 {
+		w.Println("  changes no declaration: it is empty, or the encounter uses it already")
+	}
+	w.Println()
+}
+
+// printRows puts as many house rules side by side as fit, and the rest in more tables.
+func printRows(w *term.Writer, title string, names []string, rows []odds.Row) {
+	const before, gutter = len("  ~100.0%"), 2
+	label := term.Width(title)
+	for _, row := range rows {
+		label = max(label, 2+term.Width(Label(row.Figure)))
+	}
+	for first, next := 0, 0; first < len(names); first = next {
+		table, header := term.Table{Right: []int{1}}, []any{term.Bold.Of(title), "before"}
+		for used := label + before; next < len(names); next++ {
+			after, change := term.Width(names[next]), len("change")
+			for _, row := range rows {
+				after, change = max(after, len("~100.0%")), max(change, term.Width(spellChange(row.Figure, row.After[next]).Text))
+			}
+			if used += after + change + 2*gutter; used > w.Width && next > first {
+				break
+			}
+			table.Right, header = append(table.Right, len(header), len(header)+1), append(header, names[next], "change")
+		}
+		if len(names) == 1 {
+			header[2] = "after"
+		}
+		table.Row(header...)
+		for _, row := range rows {
+			cells := []any{"  " + Label(row.Figure), Spell(row.Figure, row.Before)}
+			for _, d := range row.After[first:next] {
+				cells = append(cells, Spell(row.Figure, readingOf(d)), spellChange(row.Figure, d))
+			}
+			table.Row(cells...)
+		}
+		w.Table(&table)
+		w.Println()
+	}
+}
+
+func readingOf(d *odds.Difference) *odds.Reading {
+	if d == nil {
+		return nil
+	}
+	return &d.Reading
+}
+
+// verdicts say what the numbers alone might hide.
+func verdicts(c *odds.Comparison) (notes []string) {
+	if c.Error != "" {
+		notes = append(notes, "Without a house rule: "+firstLine(c.Error))
+	}
+	for i, name := range columnNames(c) {
+		column := c.After[i]
+		switch {
+		case column.Error != "":
+			notes = append(notes, "With "+name+": "+firstLine(column.Error))
+			continue
+		case column.Verdict == odds.Same:
+			notes = append(notes, "Nothing changed with "+name+".")
+		case column.Verdict == odds.Noise:
+			notes = append(notes, "With "+name+", every difference is within the noise of the sample; a larger --sample may show one.")
+		}
+		if untried := dsl.Words(strings.Join(column.Untried, ", ")); untried != "" && column.Result.Length == nil && column.Result.Endless == 0 {
+			notes = append(notes, "No --do tries what "+name+" adds or changes in: "+untried+".")
+		} else if untried != "" {
+			notes = append(notes, "No tactic ever tried what "+name+" adds or changes in: "+untried+". Use --tactic or --do to weigh it.")
+		}
+	}
+	return notes
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func comparisonMethod(c *odds.Comparison) string {
+	results := []*odds.Result{c.Before}
+	for _, column := range c.After {
+		results = append(results, column.Result)
+	}
+	var samples []*odds.Sample
+	for _, r := range results {
+		if r != nil {
+			samples = append(samples, r.Sample)
+		}
+	}
+	text := methodOfSeveral(samples) + " A chance's change is in points of percentage."
+	if slices.ContainsFunc(samples, func(s *odds.Sample) bool { return s != nil }) {
+		text += ` "noise" is a change that is within its 95% margin.`
+	}
+	return text
+}
+
+// methodOfSeveral says how some results were found, given the sample of each or nil.
+func methodOfSeveral(samples []*odds.Sample) string {
+	samples = slices.DeleteFunc(samples, func(s *odds.Sample) bool { return s == nil })
+	if len(samples) == 0 {
+		return "Exact."
+	}
+	least := slices.MinFunc(samples, func(x, y *odds.Sample) int { return x.Fights - y.Fights })
+	size := counted(least.Fights, "fight")
+	if slices.ContainsFunc(samples, func(s *odds.Sample) bool { return s.Fights != least.Fights }) {
+		size += " or more"
+	}
+	return fmt.Sprintf("%s marks a figure sampled from %s (seed %d), good to ±%.1f points of percentage.", sampledMark, size, least.Seed, max(100*least.Margin, 0.1))
+}

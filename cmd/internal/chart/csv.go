@@ -1,0 +1,124 @@
+package chart
+
+import (
+	"bytes"
+	"encoding/csv"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+// In a sheet, chances run from 0 to 1, and a sampled figure has the ends of its 95% interval beside it.
+type sheet [][]string
+
+func (s sheet) bytes() []byte {
+	var out bytes.Buffer
+	plainNumber := regexp.MustCompile(`^[-+]?[0-9.]+(e[-+]?[0-9]+)?$`)
+	for _, row := range s {
+		for i, cell := range row {
+			// A spreadsheet would run text that begins like a formula.
+			row[i] = dsl.Printable(cell)
+			if strings.IndexAny(strings.TrimSpace(row[i]), "=+-@") == 0 && !plainNumber.MatchString(cell) {
+				row[i] = "'" + row[i]
+			}
+		}
+	}
+	csv.NewWriter(&out).WriteAll(s) // a buffer can't fail
+	return out.Bytes()
+}
+
+func number(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
+
+func readingCells(r *odds.Reading, withInterval bool) []string {
+	cells := make([]string, 3)
+	if r != nil {
+		if cells[0] = number(r.Value); r.Interval != nil {
+			cells[1], cells[2] = number(r.Interval[0]), number(r.Interval[1])
+		}
+	}
+	if withInterval {
+		return cells
+	}
+	return cells[:1]
+}
+
+// ResultCSV has a row for each figure, each value of an ask and each round.
+func ResultCSV(r *odds.Result) []byte {
+	rows := sheet{{"figure", "method", "value", "low", "high"}}
+	add := func(label string, reading *odds.Reading) {
+		rows = append(rows, append([]string{label, string(r.Method)}, readingCells(reading, true)...))
+	}
+	for _, figure := range r.Figures() {
+		add(Label(figure), r.Read(figure))
+	}
+	for _, answer := range r.Asks {
+		for _, v := range answer.Values {
+			if answer.Mean != nil {
+				add(answer.Ask+" is "+v.Text, &odds.Reading{Value: v.P, Interval: v.Interval})
+			}
+		}
+	}
+	if r.Length != nil {
+		for round, p := range r.Length.Rounds {
+			add("stops in round "+strconv.Itoa(round), &odds.Reading{Value: p, Interval: r.Sample.IntervalOf(p)})
+		}
+		add("stops later", &odds.Reading{Value: r.Length.Longer, Interval: r.Sample.IntervalOf(r.Length.Longer)})
+	}
+	return rows.bytes()
+}
+
+// ComparisonCSV has a row for each figure under each house rule.
+func ComparisonCSV(c *odds.Comparison) []byte {
+	rows := sheet{{"rules", "figure", "before", "before low", "before high", "after", "after low", "after high", "change", "verdict"}}
+	for i, column := range c.After {
+		for _, row := range c.Rows {
+			cells := append([]string{column.Name, Label(row.Figure)}, readingCells(row.Before, true)...)
+			cells = append(cells, readingCells(readingOf(row.After[i]), true)...)
+			if d := row.After[i]; d != nil && d.Change != nil {
+				rows = append(rows, append(cells, number(*d.Change), string(d.Verdict)))
+			} else {
+				rows = append(rows, append(cells, "", ""))
+			}
+		}
+	}
+	return rows.bytes()
+}
+
+// SweepCSV has a row for each point, and a column for each figure.
+func SweepCSV(s *odds.Sweep) []byte {
+	isSampled := false
+	for _, series := range s.Series {
+		for _, point := range series.Points {
+			isSampled = isSampled || point.Sample != nil
+		}
+	}
+	header := []string{"rules"}
+	for _, axis := range s.Axes {
+		header = append(header, axis.Name)
+	}
+	header = append(header, "method")
+	for _, figure := range s.Figures {
+		if header = append(header, Label(figure)); isSampled {
+			header = append(header, Label(figure)+" low", Label(figure)+" high")
+		}
+	}
+	rows := sheet{header}
+	for i, name := range seriesNames(s) {
+		for _, point := range s.Series[i].Points {
+			row := append(append([]string{name}, point.At...), string(point.Method))
+			for _, reading := range point.Readings {
+				row = append(row, readingCells(reading, isSampled)...)
+			}
+			rows = append(rows, row)
+		}
+	}
+	for i := range rows {
+		if len(s.Series) == 1 {
+			rows[i] = rows[i][1:]
+		}
+	}
+	return rows.bytes()
+}

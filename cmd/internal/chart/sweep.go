@@ -1,0 +1,231 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+// A scale is the range over which a sweep's main figure is drawn.
+type scale struct{ low, high float64 }
+
+func scaleOf(s *odds.Sweep) (sc scale) {
+	if s.Figures[0].IsChance() {
+		return scale{0, 1}
+	}
+	for _, series := range s.Series {
+		for _, point := range series.Points {
+			if r := point.Readings[0]; r != nil {
+				sc.low, sc.high = min(sc.low, r.Value), max(sc.high, r.Value)
+			}
+		}
+	}
+	step := roundStep((sc.high - sc.low) / 5)
+	sc.low = math.Floor(sc.low/step) * step
+	sc.high = max(math.Ceil(sc.high/step)*step, sc.low+step)
+	return sc
+}
+
+func (sc scale) share(x float64) float64 { return (x - sc.low) / (sc.high - sc.low) }
+
+func seriesNames(s *odds.Sweep) (names []string) {
+	for _, series := range s.Series[1:] {
+		names = append(names, series.Name)
+	}
+	return append([]string{"before"}, shortNames(names)...)
+}
+
+// place words a point, as in "ada.speed=3, bonus=2".
+func place(s *odds.Sweep, point odds.Point) string {
+	var settings []string
+	for i, axis := range s.Axes {
+		settings = append(settings, axis.Name+"="+point.At[i])
+	}
+	return strings.Join(settings, ", ")
+}
+
+// Sweep prints a table, with a curve for one axis and as a heat map for two. The notes go under it.
+func Sweep(w *term.Writer, s *odds.Sweep, notes []string) {
+	switch {
+	case len(s.Axes) == 2:
+		for i, series := range s.Series {
+			printHeatMap(w, s, series, heatMapTitle(s, i))
+		}
+	case len(s.Series) == 1:
+		printCurve(w, s)
+	default:
+		printCurves(w, s)
+	}
+	for _, note := range notes {
+		w.Wrap("", "  ", term.Bold.Of(note))
+	}
+	for i, series := range s.Series {
+		if at := slices.IndexFunc(series.Points, func(p odds.Point) bool { return p.Error != "" }); at >= 0 {
+			where := place(s, series.Points[at])
+			if len(s.Series) > 1 {
+				where += " (" + seriesNames(s)[i] + ")"
+			}
+			w.Wrap("", "  ", term.Yellow.Of(noReading+" is where it can't be played, as at "+where+": "+firstLine(series.Points[at].Error)))
+		}
+	}
+	w.Wrap("", "", term.Dim.Of(sweepMethod(s)))
+}
+
+// Closest words, for each series, the point whose main figure is nearest to a target.
+func Closest(s *odds.Sweep, target float64) (notes []string) {
+	main := s.Figures[0]
+	aim := fmt.Sprintf("%.6g", target)
+	if main.IsChance() {
+		aim = fmt.Sprintf("%.6g%%", 100*target)
+	}
+	for i, series := range s.Series {
+		rules := ""
+		if len(s.Series) > 1 {
+			rules = " (" + seriesNames(s)[i] + ")"
+		}
+		if point := series.Closest(target); point != nil {
+			notes = append(notes, fmt.Sprintf("Closest to %s%s: %s, where %s %s.", aim, rules, place(s, *point), Label(main), Spell(main, point.Readings[0])))
+		}
+	}
+	return notes
+}
+
+func sweepMethod(s *odds.Sweep) string {
+	var samples []*odds.Sample
+	for _, series := range s.Series {
+		for _, point := range series.Points {
+			samples = append(samples, point.Sample)
+		}
+	}
+	return methodOfSeveral(samples)
+}
+
+// The least and the most columns for a curve.
+const leastCurve, mostCurve = 20, 40
+
+// printCurve shows as many figures as fit, and the first as bars.
+func printCurve(w *term.Writer, s *odds.Sweep) {
+	axis, sc := s.Axes[0], scaleOf(s)
+	table, header := term.Table{Right: []int{0}}, []any{term.Bold.Of(axis.Name)}
+	room := w.Width - 2 - term.Width(slices.MaxFunc(append(slices.Clip(axis.Values), axis.Name), byWidth))
+	shown := 0
+	for ; shown < len(s.Figures); shown++ {
+		label := Label(s.Figures[shown])
+		width := 2 + max(term.Width(label), len("~100.0%"))
+		if shown > 0 && room-width < leastCurve {
+			break
+		}
+		room, table.Right, header = room-width, append(table.Right, len(header)), append(header, term.Bold.Of(label))
+	}
+	table.Row(header...)
+	for _, point := range s.Series[0].Points {
+		cells := []any{point.At[0]}
+		for i, figure := range s.Figures[:shown] {
+			cells = append(cells, Spell(figure, point.Readings[i]))
+		}
+		if r := point.Readings[0]; r != nil {
+			cells = append(cells, term.Cyan.Of(term.Bar(sc.share(r.Value), min(max(room, leastCurve/2), mostCurve))))
+		}
+		table.Row(cells...)
+	}
+	w.Table(&table)
+	w.Println()
+	if left := len(s.Figures) - shown; left > 0 {
+		w.Printf("--csv has %s.\n", counted(left, "more figure"))
+	}
+}
+
+func byWidth(x, y string) int { return term.Width(x) - term.Width(y) }
+
+// printCurves shows the main figure under each set of rules. On the curve, each has the mark that heads its column.
+func printCurves(w *term.Writer, s *odds.Sweep) {
+	axis, main, sc := s.Axes[0], s.Figures[0], scaleOf(s)
+	marks := []rune("o123456789")
+	if len(s.Series) == 2 {
+		marks[1] = '*'
+	}
+	table, header := term.Table{Right: []int{0}}, []any{term.Bold.Of(axis.Name)}
+	room := w.Width - 4 - term.Width(slices.MaxFunc(append(slices.Clip(axis.Values), axis.Name), byWidth))
+	for i, name := range seriesNames(s) {
+		label := string(marks[min(i, len(marks)-1)]) + " " + name
+		table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of(label))
+		if room -= 2 + max(term.Width(label), len("~100.0%")); i > 0 {
+			table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of("change"))
+			room -= 2 + changeWidth(s, i)
+		}
+	}
+	heading(w, Label(main), "")
+	table.Row(header...)
+	for j, value := range axis.Values {
+		cells, curve := []any{value}, []rune(strings.Repeat("·", min(max(room, 0), mostCurve)))
+		before := s.Series[0].Points[j].Readings[0]
+		for i, series := range s.Series {
+			r := series.Points[j].Readings[0]
+			if cells = append(cells, Spell(main, r)); i > 0 {
+				cells = append(cells, spellChange(main, odds.Between(before, r)))
+			}
+			if r != nil && len(curve) > 0 {
+				curve[int(math.Round(sc.share(r.Value)*float64(len(curve)-1)))] = marks[min(i, len(marks)-1)]
+			}
+		}
+		if room >= leastCurve/2 {
+			cells = append(cells, term.Cyan.Of(string(curve)))
+		}
+		table.Row(cells...)
+	}
+	w.Table(&table)
+	w.Println()
+}
+
+func changeWidth(s *odds.Sweep, series int) int {
+	width := len("change")
+	for j, point := range s.Series[series].Points {
+		change := odds.Between(s.Series[0].Points[j].Readings[0], point.Readings[0])
+		width = max(width, term.Width(spellChange(s.Figures[0], change).Text))
+	}
+	return width
+}
+
+func heatMapTitle(s *odds.Sweep, series int) string {
+	if len(s.Series) == 1 {
+		return Label(s.Figures[0])
+	}
+	return Label(s.Figures[0]) + " (" + seriesNames(s)[series] + ")"
+}
+
+// printHeatMap has the first axis down and the second across, in as many blocks as its width needs.
+func printHeatMap(w *term.Writer, s *odds.Sweep, series odds.Series, title string) {
+	down, across, sc := s.Axes[0], s.Axes[1], scaleOf(s)
+	heading(w, title, down.Name+" down, "+across.Name+" across")
+	cells := make([]string, len(series.Points))
+	for i, point := range series.Points {
+		cells[i] = spellShort(s.Figures[0], point.Readings[0]) + " "
+		if r := point.Readings[0]; r != nil {
+			shades := []rune("·░▒▓█")
+			cells[i] = strings.TrimSpace(cells[i]) + string(shades[min(int(sc.share(r.Value)*float64(len(shades))), len(shades)-1)])
+		}
+	}
+	each := 2 + max(term.Width(slices.MaxFunc(cells, byWidth)), 1+term.Width(slices.MaxFunc(across.Values, byWidth)))
+	fit := max((w.Width-2-term.Width(slices.MaxFunc(down.Values, byWidth)))/each, 1)
+	for first := 0; first < len(across.Values); first += fit {
+		last := min(first+fit, len(across.Values))
+		table, header := term.Table{Indent: 2, Right: []int{0}}, []any{""}
+		for _, value := range across.Values[first:last] {
+			table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of(value+" "))
+		}
+		table.Row(header...)
+		for i, value := range down.Values {
+			row := []any{term.Bold.Of(value)}
+			for _, cell := range cells[i*len(across.Values):][first:last] {
+				row = append(row, cell)
+			}
+			table.Row(row...)
+		}
+		w.Table(&table)
+		w.Println()
+	}
+}

@@ -1,0 +1,124 @@
+package odds
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter"
+)
+
+// An Axis is something to vary: a threshold, or a combatant's stat or other key, as in "ada.speed".
+type Axis struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
+}
+
+// ParseAxes reads one or two of "name=8..20", "name=8..20:4" or "name=8..20 by 4" for steps of 4, or a list such as
+// "name=1d4,1d6", whose entries may be ranges too.
+func ParseAxes(texts ...string) (axes []Axis, err error) {
+	for _, text := range texts {
+		axis, err := parseAxis(text)
+		if err != nil {
+			return nil, err
+		}
+		axes = append(axes, axis)
+	}
+	_, err = countPoints(axes)
+	return axes, err
+}
+
+func parseAxis(text string) (Axis, error) {
+	name, list, _ := strings.Cut(text, "=")
+	axis := Axis{Name: strings.TrimSpace(name)}
+	for entry := range strings.SplitSeq(strings.ReplaceAll(list, "…", ".."), ",") {
+		if entry = strings.TrimSpace(entry); entry == "" || axis.Name == "" {
+			return axis, fmt.Errorf("%q needs a name and values, as in ada.speed=8..20, ada.speed=8..20:4 or bonus=1,2,5", text)
+		}
+		if !strings.Contains(entry, "..") {
+			axis.Values = append(axis.Values, entry)
+		} else if err := axis.addRange(entry); err != nil {
+			return axis, err
+		}
+	}
+	return axis, nil
+}
+
+var errTooManyPoints = fmt.Errorf("that is too many values to try: the limit is %d in all, so take larger steps, as in 0..1000:50", limits.SweepPoints)
+
+func (a *Axis) addRange(text string) error {
+	ends, stepText, hasStep := strings.Cut(strings.Replace(text, " by ", ":", 1), ":")
+	if !hasStep {
+		stepText = "1"
+	}
+	fromText, toText, _ := strings.Cut(ends, "..")
+	from, to, step := parseNumber(fromText), parseNumber(toText), parseNumber(stepText)
+	if from == nil || to == nil || step == nil || step.Sign() == 0 {
+		return fmt.Errorf("%q is not a range: give two numbers, as in 8..20, and perhaps a step that isn't 0, as in 8..20:4", text)
+	}
+	direction := 1
+	if step.Abs(step); from.Cmp(to) > 0 {
+		direction, step = -1, step.Neg(step)
+	}
+	for x := from; x.Cmp(to) != direction; x.Add(x, step) {
+		if len(a.Values) >= limits.SweepPoints {
+			return errTooManyPoints
+		}
+		if digits, isExact := x.FloatPrec(); isExact {
+			a.Values = append(a.Values, x.FloatString(digits))
+		} else {
+			a.Values = append(a.Values, x.String())
+		}
+	}
+	return nil
+}
+
+// parseNumber reads a whole number, a decimal or a fraction, always in base ten. It gives nil for anything else.
+func parseNumber(text string) *big.Rat {
+	const longest = 40
+	above, below, isFraction := strings.Cut(strings.TrimSpace(text), "/")
+	if len(text) > longest || strings.Trim(above+below, "+-.0123456789") != "" {
+		return nil
+	}
+	x, ok := new(big.Rat).SetString(above)
+	if !ok || !isFraction {
+		return x
+	}
+	if y, ok := new(big.Rat).SetString(below); ok && y.Sign() != 0 {
+		return x.Quo(x, y)
+	}
+	return nil
+}
+
+// apply gives the encounter with one of the axis's values.
+func (a Axis) apply(e *interpreter.Encounter, value string) (*interpreter.Encounter, error) {
+	if dot := strings.LastIndex(a.Name, "."); dot >= 0 {
+		return e.With(strings.TrimSpace(a.Name[:dot]), strings.TrimSpace(a.Name[dot+1:]), value)
+	}
+	rules, err := e.Ruleset().Set(a.Name + "=" + value)
+	if err != nil {
+		return nil, err
+	}
+	return e.Under(rules)
+}
+
+func countPoints(axes []Axis) (int, error) {
+	if len(axes) < 1 || len(axes) > 2 {
+		return 0, fmt.Errorf("one or two things can be varied, not %d", len(axes))
+	}
+	if len(axes) == 2 && dsl.Fold(axes[0].Name) == dsl.Fold(axes[1].Name) {
+		return 0, fmt.Errorf("%s is varied twice: give all its values at once, as in 1,2,5..8", axes[0].Name)
+	}
+	points := 1
+	for _, axis := range axes {
+		if points *= len(axis.Values); points == 0 {
+			return 0, fmt.Errorf("%s has no values to try", axis.Name)
+		}
+	}
+	if points > limits.SweepPoints {
+		return 0, errTooManyPoints
+	}
+	return points, nil
+}

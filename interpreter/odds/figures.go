@@ -1,0 +1,155 @@
+package odds
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Kind is what a Figure measures.
+type Kind string
+
+// The kinds, and what a Figure's Of and Name hold for each.
+const (
+	WinsKind    Kind = "wins"    // Of is a side
+	EndingKind  Kind = "ending"  // Of is a side, and Name the defeats of the others
+	EndKind     Kind = "end"     // Name is draw, stopped or endless
+	RoundsKind  Kind = "rounds"  // the mean length
+	MeanKind    Kind = "mean"    // Of is an ask
+	ValueKind   Kind = "value"   // Of is an ask, and Name one of its values
+	ActionKind  Kind = "action"  // Of is an action of the script, and Name an outcome, or empty for not being made
+	OutcomeKind Kind = "outcome" // Of is a maneuver, and Name an outcome
+)
+
+// A Figure names one number of a Result, so that it can be followed from one result to another.
+type Figure struct {
+	Kind Kind   `json:"kind"`
+	Of   string `json:"of,omitempty"`
+	Name string `json:"name,omitempty"`
+}
+
+// IsChance reports whether the figure is a probability, rather than a mean.
+func (f Figure) IsChance() bool { return f.Kind != RoundsKind && f.Kind != MeanKind }
+
+// A Reading is a figure's value in one result.
+type Reading struct {
+	Value    float64   `json:"value"`
+	Interval *Interval `json:"interval,omitempty"`
+}
+
+// Figures lists the result's figures, but for the chances that are 0.
+func (r *Result) Figures() []Figure { return figuresOf([]readings{read(r)}) }
+
+// Read gives a figure's reading, or nil if it has none here.
+func (r *Result) Read(f Figure) *Reading { return read(r).get(f) }
+
+// readings are a result's figures, in the order in which they are worth showing.
+type readings struct {
+	figures []Figure
+	of      map[Figure]*Reading
+	result  *Result
+}
+
+func read(r *Result) readings {
+	all := readings{of: map[Figure]*Reading{}, result: r}
+	add := func(kind Kind, of, name string, value float64, interval *Interval) {
+		if figure := (Figure{kind, of, name}); all.of[figure] == nil {
+			all.figures, all.of[figure] = append(all.figures, figure), &Reading{value, interval}
+		}
+	}
+	if r == nil {
+		return all
+	}
+	for _, answer := range r.Asks {
+		if answer.Mean != nil {
+			add(MeanKind, answer.Ask, "", *answer.Mean, answer.Interval)
+			continue
+		}
+		if answer.Type == "bool" && !slices.ContainsFunc(answer.Values, func(v Value) bool { return v.Value == true }) {
+			add(ValueKind, answer.Ask, "true", 0, r.Sample.IntervalOf(0))
+		}
+		for _, v := range answer.Values {
+			if v.Value != false {
+				add(ValueKind, answer.Ask, v.Text, v.P, v.Interval)
+			}
+		}
+	}
+	for i, action := range r.Actions {
+		name := r.actionName(i)
+		for _, outcome := range action.Outcomes {
+			add(ActionKind, name, outcome.Name, outcome.P, outcome.Interval)
+		}
+		add(ActionKind, name, "", action.Skipped, action.Interval)
+	}
+	for _, side := range r.Sides {
+		add(WinsKind, side, "", r.Wins[side], r.Sample.IntervalOf(r.Wins[side]))
+	}
+	add(EndKind, "", "draw", r.Draw, r.Sample.IntervalOf(r.Draw))
+	add(EndKind, "", "stopped", r.Stopped, r.Sample.IntervalOf(r.Stopped))
+	add(EndKind, "", "endless", r.Endless, r.Sample.IntervalOf(r.Endless))
+	if r.Length != nil {
+		add(RoundsKind, "", "", r.Length.Mean, r.Length.Interval)
+	}
+	for _, ending := range r.Endings {
+		if ending.Winner != "" {
+			add(EndingKind, ending.Winner, strings.Join(ending.By, ", "), ending.P, ending.Interval)
+		}
+	}
+	for _, maneuver := range r.Maneuvers {
+		for _, outcome := range maneuver.Outcomes {
+			add(OutcomeKind, maneuver.Name, outcome.Name, outcome.P, outcome.Interval)
+		}
+	}
+	return all
+}
+
+// actionName numbers an action that the script takes more than once.
+func (r *Result) actionName(i int) string {
+	name := r.Actions[i].Action
+	for j, other := range r.Actions {
+		if j != i && other.Action == name {
+			return fmt.Sprintf("%d. %s", i+1, name)
+		}
+	}
+	return name
+}
+
+// get gives a figure's reading. A chance that the result doesn't list is 0, but there is no reading of a mean
+// over no fights, or of the outcomes of a maneuver that nobody tried.
+func (all readings) get(f Figure) *Reading {
+	switch reading := all.of[f]; {
+	case reading != nil || all.result == nil || !f.IsChance():
+		return reading
+	case f.Kind == OutcomeKind && all.result.tries(f.Of) == 0:
+		return nil
+	case f.Kind == OutcomeKind:
+		return &Reading{} // these rules have no such outcome
+	}
+	return &Reading{0, all.result.Sample.IntervalOf(0)}
+}
+
+func (r *Result) tries(maneuver string) float64 {
+	for _, m := range r.Maneuvers {
+		if m.Name == maneuver {
+			return m.Tries
+		}
+	}
+	return 0
+}
+
+// figuresOf lists what some results have between them, leaving out the chances that are 0 in all.
+func figuresOf(all []readings) (figures []Figure) {
+	isShown := map[Figure]bool{}
+	for _, one := range all {
+		for _, f := range one.figures {
+			if _, isListed := isShown[f]; !isListed {
+				figures = append(figures, f)
+			}
+			isShown[f] = isShown[f] || one.of[f].Value != 0 || !f.IsChance() || f.Kind == ValueKind || f.Kind == WinsKind && one.isDuel()
+		}
+	}
+	return slices.DeleteFunc(figures, func(f Figure) bool { return !isShown[f] })
+}
+
+// isDuel reports whether two sides fought it out, so that it is news if one never wins.
+func (all readings) isDuel() bool { return len(all.result.Sides) == 2 && len(all.result.Endings) > 0 }

@@ -1,8 +1,15 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
+	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/interpreter"
 )
@@ -37,11 +44,20 @@ func (e *encounterArgs) open(console *term.Console) (*interpreter.Encounter, err
 	if e.Encounter == "" && len(e.With) == 0 {
 		return nil, usagef("name an encounter, such as gurps/duel, or give character sheets with --with")
 	}
+	return e.stage(console, len(e.With) > 0)
+}
+
+// stage is open. With bare set, rules may be named in place of an encounter, for one with nobody but the sheets in it.
+func (e *encounterArgs) stage(console *term.Console, bare bool) (*interpreter.Encounter, error) {
 	thresholds, edits, err := e.settings()
 	if err != nil {
 		return nil, err
 	}
-	encounter, err := interpreter.Loader{Disk: true, Set: thresholds}.Open(e.Encounter, e.Rules, e.With...)
+	name, rules := e.Encounter, e.Rules
+	if bare && rulefiles.IsRules(name) {
+		name, rules = "", append([]string{name}, rules...)
+	}
+	encounter, err := interpreter.Loader{Disk: true, Set: thresholds}.Open(name, rules, e.With...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,4 +94,27 @@ func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error
 		edits = append(edits, edit{strings.TrimSpace(who), "tactic", strings.TrimSpace(name)})
 	}
 	return thresholds, edits, nil
+}
+
+// wholeNumber reads a flag in base 10, where kong would take 010 for 8, and words a mistake plainly.
+func wholeNumber(call *kong.DecodeContext, target reflect.Value) (err error) {
+	var text string
+	if err := call.Scan.PopValueInto("whole number", &text); err != nil {
+		return err
+	}
+	if target.CanUint() {
+		var n uint64
+		n, err = strconv.ParseUint(text, 10, 64)
+		target.SetUint(n)
+	} else {
+		var n int64
+		n, err = strconv.ParseInt(text, 10, target.Type().Bits())
+		target.SetInt(n)
+	}
+	if errors.Is(err, strconv.ErrRange) {
+		return fmt.Errorf("%s is too large", text)
+	} else if err != nil {
+		return fmt.Errorf("%q is not a whole number such as 12", text)
+	}
+	return nil
 }

@@ -31,6 +31,7 @@ type commands struct {
 	New        newCommand        `cmd:"" help:"Start a house rule or an encounter."`
 	Handout    handoutCommand    `cmd:"" help:"Write rules out for players."`
 	Verify     verifyCommand     `cmd:"" help:"Search a fight for a broken invariant, an error or a dead end."`
+	RPC        rpcCommand        `cmd:"" name:"rpc" help:"Answer JSON-RPC on standard input, for other programs."`
 	Completion completionCommand `cmd:"" help:"Print a script for tab completion in a shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`

@@ -2,32 +2,125 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
 
+	"github.com/clinch-rules/clinch/cmd/internal/playback"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 )
 
 type runCommand struct {
 	encounterArgs
-	Seed uint64 `placeholder:"N" help:"Repeat the fight that had this seed."`
+	Do     []string `sep:"none" placeholder:"ACTION" help:"Take this action, rather than follow tactics. In rounds, \"next\" opens another round."`
+	Dice   []string `placeholder:"TOTALS" help:"Use these totals for the first rolls, as in 10,12."`
+	Seed   *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
+	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`
+	Why    bool     `help:"Take every score apart, and give each rule's file and line."`
 	jsonFlag
 }
 
 func (c *runCommand) Help() string {
-	return `Example:
+	return `Examples:
 
-	clinch run gurps/duel --seed 7`
+	clinch run gurps/duel
+	clinch run gurps/duel --do "ada grapple bob" --dice 9,12 --why`
 }
 
 func (c *runCommand) Run(ctx context.Context, console *term.Console) error {
+	script, err := c.script()
+	if err != nil {
+		return err
+	}
 	encounter, err := c.open(console)
 	if err != nil {
 		return err
 	}
-	fight, err := encounter.Start(interpreter.Options{Seed: c.Seed})
+	if c.JSON {
+		return runAsJSON(ctx, encounter, script, console.Out)
+	}
+	out, begun := console.Out, false
+	heading := func() { // it waits for the first step, so that a refused script prints only its error
+		if !begun {
+			out.Printf("%s, seed %d\n", term.Bold.Of(encounter.Ruleset().Title()), script.Seed)
+		}
+		begun = true
+	}
+	result, err := playback.Play(ctx, encounter, script, func(step interpreter.Step) {
+		heading()
+		out.Account(explain.Account(step.Events, c.Why))
+	})
 	if err != nil {
 		return err
 	}
-	return fight.Finish(ctx, 100, func(step interpreter.Step) { console.Out.Account(explain.Account(step.Events, false)) })
+	heading()
+	out.Println()
+	if result.Generated > 0 {
+		out.Printf("The totals of --dice ran out, so Clinch made the last %s.\n", term.Count(result.Generated, "roll"))
+	}
+	out.Wrap("", "", term.Bold.Of(runEnding(result)))
+	return nil
+}
+
+func (c *runCommand) script() (script playback.Script, err error) {
+	script.Do, script.Seed = c.Do, seedOr(c.Seed)
+	if c.Rounds != nil {
+		if script.Rounds = *c.Rounds; script.Rounds < 1 || script.Rounds > limits.Rounds {
+			return script, usagef("--rounds must be from 1 to %d", limits.Rounds)
+		}
+	}
+	for _, word := range strings.Fields(strings.Join(c.Dice, " ")) {
+		total, err := strconv.ParseInt(word, 10, 64)
+		if err != nil {
+			return script, usagef("--dice takes whole totals, as in --dice 10,12, and %q is not one", word)
+		}
+		script.Dice = append(script.Dice, total)
+	}
+	return script, nil
+}
+
+// seedOr gives the seed that was asked for, or a fresh one that is short enough to type again.
+func seedOr(asked *uint64) uint64 {
+	if asked != nil {
+		return *asked
+	}
+	return rand.Uint64N(1_000_000)
+}
+
+func runEnding(result playback.Result) string {
+	switch rounds := term.Count(result.Fight.Round(), "round"); result.Stop {
+	case playback.Over:
+		return playback.Ending(result.Fight)
+	case playback.ScriptDone:
+		return "The actions are done, and the fight is not over."
+	case playback.RoundsDone:
+		return fmt.Sprintf("Stopped after %s, and the fight is not over.", rounds)
+	default:
+		return fmt.Sprintf("Stopped after %s: this fight may never end. Try other tactics, or more rounds with --rounds.", rounds)
+	}
+}
+
+func runAsJSON(ctx context.Context, encounter *interpreter.Encounter, script playback.Script, out *term.Writer) error {
+	var report struct {
+		Seed   uint64             `json:"seed"`
+		Stop   playback.Stop      `json:"stop"`
+		Steps  []interpreter.Step `json:"steps"`
+		Status interpreter.Status `json:"status"`
+		// Generated counts the rolls that were made after the totals of --dice ran out.
+		Generated int `json:"generated,omitempty"`
+	}
+	report.Steps = []interpreter.Step{}
+	result, err := playback.Play(ctx, encounter, script, func(step interpreter.Step) { report.Steps = append(report.Steps, step) })
+	if err != nil {
+		return err
+	}
+	report.Seed, report.Stop, report.Generated = script.Seed, result.Stop, result.Generated
+	if report.Status, err = result.Fight.Status(); err != nil {
+		return err
+	}
+	return out.JSON(report)
 }

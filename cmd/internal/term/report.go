@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 )
 
@@ -16,6 +17,9 @@ func (w *Writer) Error(err error) {
 	}
 	if !ok {
 		w.problem(Red, err.Error(), !errors.As(err, new(*dsl.Diagnostic)))
+	}
+	if refusal, ok := errors.AsType[*interpreter.Refusal](err); ok && refusal.Place != "" {
+		w.Println(Dim.Of("  rule: " + refusal.By + " (" + refusal.Place + ")"))
 	}
 	for _, problem := range problems.Sorted() {
 		style := Red

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+)
+
+type fmtCommand struct {
+	Files []string `arg:"" sep:"none" help:"Rules files, or folders of them."`
+	Check bool     `help:"Change nothing: list the files that would change, and fail if there are any."`
+	jsonFlag
+}
+
+func (c *fmtCommand) Help() string {
+	return `Comments and line breaks are kept. A file with a mistake is left as it is.
+
+Examples:
+
+	clinch fmt ours.rules
+	clinch fmt --check .`
+}
+
+func (c *fmtCommand) Run(console *term.Console) error {
+	paths, err := rulefiles.Expand(c.Files)
+	if err != nil {
+		return err
+	}
+	changed, report := []string{}, problemReport{Problems: []problemJSON{}}
+	for _, path := range paths {
+		differs, err := c.format(path)
+		if differs {
+			changed = append(changed, path)
+		}
+		if err != nil {
+			report.add(rulefiles.Problems(err))
+		}
+		switch {
+		case c.JSON:
+		case err != nil:
+			console.Err.Error(err)
+		case differs && c.Check:
+			console.Out.Printf("%s is not formatted\n", path)
+		case differs:
+			console.Out.Printf("formatted %s\n", path)
+		}
+	}
+	if c.JSON {
+		err = console.Out.JSON(map[string]any{"changed": changed, "problems": report.Problems})
+	}
+	if err == nil && (report.Errors > 0 || c.Check && len(changed) > 0) {
+		return errReported
+	}
+	return err
+}
+
+func (c *fmtCommand) format(path string) (differs bool, err error) {
+	if _, shipped := rulefiles.Shipped(path); shipped || rulefiles.IsEncounter(path) {
+		return false, fmt.Errorf("cannot format %s: name a .rules file of your own, or a folder", path)
+	}
+	return rulefiles.Format(path, !c.Check)
+}

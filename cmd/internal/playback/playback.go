@@ -1,0 +1,189 @@
+// Package playback plays a fight through without stopping, by a script of actions or by tactics.
+package playback
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+// A Script says what is played.
+type Script struct {
+	Seed   uint64
+	Dice   []int64  // totals for the first rolls
+	Do     []string // as in odds.Query; with none, everybody follows a tactic
+	Rounds int      // if not 0, the most that are played
+}
+
+// A Stop is why a playback ended.
+type Stop string
+
+// The stops.
+const (
+	Over       Stop = "over"
+	ScriptDone Stop = "actions"
+	RoundsDone Stop = "rounds"
+	Endless    Stop = "endless"
+)
+
+// A Result is where a playback ended.
+type Result struct {
+	Fight     *interpreter.Fight
+	Stop      Stop
+	Generated int // how many rolls came after the script's Dice
+}
+
+type player struct {
+	Script
+	fight *interpreter.Fight
+	see   func(interpreter.Step)
+	rolls int
+}
+
+// Play plays an encounter, and shows each step to see.
+func Play(ctx context.Context, encounter *interpreter.Encounter, script Script, see func(interpreter.Step)) (result Result, err error) {
+	p := &player{Script: script, see: see}
+	options := interpreter.Options{Seed: script.Seed}
+	if len(script.Dice) > 0 {
+		options.Ask = p.deal
+	}
+	if p.fight, err = encounter.Start(options); err != nil {
+		return result, err
+	}
+	switch {
+	case len(script.Do) > 0:
+		result.Stop, err = p.follow(ctx)
+	case script.Rounds > 0:
+		result.Stop, err = RoundsDone, p.fight.Finish(ctx, script.Rounds, see)
+	default:
+		result.Stop, err = Endless, p.fight.Finish(ctx, limits.ToldRounds, see)
+	}
+	if wrong, ok := errors.AsType[*interpreter.AnswerError](err); ok && wrong.Question.Text != "" {
+		return result, fmt.Errorf("%s, but %s", wrong.Question.Text, wrong.Reason)
+	} else if err != nil {
+		return result, err
+	}
+	if p.rolls < len(p.Dice) {
+		return result, dsl.Errorf(dsl.Span{}, "there are more totals than rolls: --dice has %d, and only %d could be used", len(p.Dice), p.rolls).
+			WithHint("the first one left over is %d", p.Dice[p.rolls])
+	}
+	if p.fight.Over() {
+		result.Stop = Over
+	}
+	result.Fight, result.Generated = p.fight, p.rolls-len(p.Dice)
+	return result, nil
+}
+
+func (p *player) deal(q interpreter.Question) (answer string, later bool) {
+	if q.Dice == "" {
+		return "", false
+	}
+	if p.rolls++; p.rolls > len(p.Dice) {
+		return "", false
+	}
+	return strconv.FormatInt(p.Dice[p.rolls-1], 10), false
+}
+
+func (p *player) follow(ctx context.Context) (Stop, error) {
+	// What passes this test is illegal only after some dice, and then becomes a pass.
+	if err := odds.Refused(ctx, odds.FromFight(p.fight), p.Do); err != nil {
+		return "", err
+	}
+	steps, err := p.steps()
+	if err != nil {
+		return "", err
+	}
+	for _, actions := range steps {
+		rolls := p.rolls
+		step, err := p.act(actions)
+		switch err = cmp.Or(err, ctx.Err()); {
+		case errors.Is(err, interpreter.ErrOver):
+			p.rolls = rolls
+		case err != nil:
+			return "", err
+		case p.Rounds > 0 && p.fight.Round() > p.Rounds:
+			p.fight.Undo()
+			p.rolls = rolls
+			return RoundsDone, nil
+		default:
+			p.see(step)
+		}
+	}
+	return ScriptDone, nil
+}
+
+// act takes a step in which any action that is refused becomes a pass, and its account says why.
+func (p *player) act(actions []*interpreter.Action) (interpreter.Step, error) {
+	var lapses []*explain.Event
+	for rolls := p.rolls; ; p.rolls = rolls {
+		step, err := p.fight.Act(actions...)
+		refusal, refused := errors.AsType[*interpreter.Refusal](err)
+		if !refused {
+			at := slices.IndexFunc(step.Events, func(e *explain.Event) bool { return e.Kind == explain.Action })
+			if at < 0 {
+				at = len(step.Events)
+			}
+			step.Events = slices.Insert(step.Events, at, lapses...)
+			return step, err
+		}
+		text := refusal.Action + " becomes a pass: " + refusal.Reason
+		lapses = append(lapses, &explain.Event{Kind: explain.Lapse, Text: text, Value: refusal.Reason, Place: refusal.Place})
+		for i, action := range actions {
+			if action.String() == refusal.Action {
+				actions[i] = action.OrPass()
+			}
+		}
+	}
+}
+
+// steps cuts the script into single actions or, in rounds, into rounds.
+func (p *player) steps() ([][]*interpreter.Action, error) {
+	steps := [][]*interpreter.Action{nil}
+	for i, text := range p.Do {
+		next := strings.EqualFold(strings.TrimSpace(text), odds.Next)
+		if next || i > 0 && !p.fight.Ruleset().InRounds() {
+			steps = append(steps, nil)
+		}
+		if next {
+			continue
+		}
+		action, err := p.fight.Prepare(text)
+		if err != nil {
+			return nil, err
+		}
+		steps[len(steps)-1] = append(steps[len(steps)-1], action)
+	}
+	return steps, nil
+}
+
+// Ending says who has won a fight that is over.
+func Ending(fight *interpreter.Fight) string {
+	when := fmt.Sprintf("in round %d", fight.Round())
+	if fight.Round() == 0 {
+		when = "before the first round"
+	}
+	if fight.Winner() == "" {
+		return "Nobody is left " + when + ": it is a draw."
+	}
+	status, _ := fight.Status() // without it, the side is named
+	var members []interpreter.Standing
+	for _, c := range status.Combatants {
+		if c.Side == fight.Winner() {
+			members = append(members, c)
+		}
+	}
+	if len(members) == 1 && members[0].ID == fight.Winner() {
+		return members[0].Name + " wins " + when + "."
+	}
+	return fmt.Sprintf("The side %q wins %s.", fight.Winner(), when)
+}

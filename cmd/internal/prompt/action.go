@@ -1,0 +1,222 @@
+package prompt
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+)
+
+// An order is an action with every name written out.
+type order struct {
+	actor   string // empty for an effect
+	verb    string
+	args    []string
+	rest    []string // options, then "choosing" and "rolling" with what follows them
+	rolling bool
+}
+
+func (o order) String() string {
+	words := slices.Concat([]string{o.verb}, o.args, o.rest)
+	if o.actor != "" {
+		words = slices.Insert(words, 0, spell(o.actor))
+	}
+	return strings.Join(words, " ")
+}
+
+// spell gives an id as one word of an action.
+func spell(id string) string {
+	if action, _ := dsl.ParseAction(&dsl.Source{Text: "a " + id}); action != nil && len(action.Words) == 2 {
+		if ref, ok := action.Words[1].(*dsl.Ref); ok && ref.Name.Text == id {
+			return id
+		}
+	}
+	return strconv.Quote(id)
+}
+
+func (s *session) combatant(word string) (string, error) {
+	return choose(word, "a combatant in this fight", s.fight.IDs())
+}
+
+// readOrder makes an action of what was typed, in which names may be cut short, and the actor and a lone target left out.
+func (s *session) readOrder(words []string) (o order, err error) {
+	ids, names := s.fight.IDs(), s.vocabulary()
+	if o.verb, err = choose(words[0], "a combatant or a maneuver", slices.Concat(ids, names.maneuvers, names.effects)); err != nil {
+		return o, err
+	}
+	words = words[1:]
+	switch _, isVerb := names.verbs[o.verb]; {
+	case slices.Contains(ids, o.verb) && len(words) > 0 && (!isVerb || len(matching(words[0], names.maneuvers)) > 0):
+		o.actor = o.verb
+		if o.verb, err = choose(words[0], "a maneuver", names.maneuvers); err != nil {
+			return o, err
+		}
+		words = words[1:]
+	case slices.Contains(names.maneuvers, o.verb):
+		if o.actor, err = s.actor(); err != nil {
+			return o, err
+		}
+	case !isVerb:
+		return o, hinted(fmt.Sprintf(`"moves %s" lists what can be done`, spell(o.verb)), "say what %s does", o.verb)
+	}
+	form := names.verbs[o.verb]
+	if words, err = s.readArgs(&o, form, words); err != nil {
+		return o, err
+	}
+	if err := s.readSettings(&o, form, words); err != nil {
+		return o, err
+	}
+	if o.actor != "" && len(form.params) == 1 && len(o.args) == 0 {
+		return s.aim(o)
+	}
+	return o, nil
+}
+
+// readArgs takes the targets, or an effect's values, and gives the words after them.
+func (s *session) readArgs(o *order, form verb, words []string) ([]string, error) {
+	for i, p := range form.params {
+		if i == len(words) || endsArgs(words[i]) {
+			return words[i:], nil
+		}
+		arg, err := lengthen(words[i], p.values)
+		if p.combatant {
+			arg, err = s.combatant(words[i])
+			arg = spell(arg)
+		}
+		if err != nil {
+			return nil, err
+		}
+		o.args = append(o.args, arg)
+	}
+	return words[len(form.params):], nil
+}
+
+func endsArgs(word string) bool {
+	_, _, isOption := assignment(word)
+	return isOption || strings.EqualFold(word, "choosing") || strings.EqualFold(word, "rolling")
+}
+
+// readSettings takes the options, the answers after "choosing" and the totals after "rolling".
+func (s *session) readSettings(o *order, form verb, words []string) error {
+	names, valuesOf, choosing := namesOf(form.settings), form.valuesOf, false
+	for i, word := range words {
+		name, value, ok := assignment(word)
+		if !ok {
+			switch keyword := matching(word, []string{"choosing", "rolling"}); {
+			case len(keyword) != 1:
+				o.rest = append(o.rest, word) // for the rules to say what is wrong
+			case keyword[0] == "rolling":
+				totals := strings.Fields(strings.ReplaceAll(strings.Join(words[i+1:], " "), ",", " "))
+				o.rest, o.rolling = append(o.rest, "rolling", strings.Join(totals, ", ")), true
+				return nil
+			default:
+				o.rest = append(o.rest, "choosing")
+				names, valuesOf, choosing = s.vocabulary().choices, func(name string) []string { return s.vocabulary().answers[name] }, true
+			}
+			continue
+		}
+		name, err := lengthen(name, names)
+		if err != nil {
+			return err
+		}
+		if value, err = lengthen(value, valuesOf(name)); err != nil {
+			return err
+		}
+		if last := len(o.rest) - 1; choosing && o.rest[last] != "choosing" {
+			o.rest[last] += ","
+		}
+		o.rest = append(o.rest, name+"="+value)
+	}
+	return nil
+}
+
+// aim supplies the target: the one foe on whom the action is legal, or the only foe there is. It never picks an ally.
+func (s *session) aim(o order) (order, error) {
+	foes, err := s.foes(o.actor)
+	if err != nil {
+		return o, err
+	}
+	var legal []string
+	var refusal error
+	for _, foe := range foes {
+		o.args = []string{spell(foe)}
+		err := s.check(o.String())
+		if err == nil {
+			legal = append(legal, foe)
+		} else if !errors.As(err, new(*interpreter.Refusal)) {
+			return o, err
+		} else if refusal == nil {
+			refusal = err
+		}
+	}
+	switch len(legal) {
+	case 0:
+		if refusal != nil {
+			return o, refusal
+		}
+		return o, fmt.Errorf("say whom: %s has no foe", o.actor)
+	case 1:
+		o.args = []string{spell(legal[0])}
+		return o, nil
+	}
+	return o, fmt.Errorf("say whom: %s %s", o.verb, either(legal))
+}
+
+// foes lists those on other sides who are still in the fight.
+func (s *session) foes(who string) (foes []string, err error) {
+	status, err := s.fight.Status()
+	if err != nil {
+		return nil, err
+	}
+	side := standingOf(status, who).Side
+	for _, other := range status.Combatants {
+		if other.Side != side && other.Defeat == "" {
+			foes = append(foes, other.ID)
+		}
+	}
+	return foes, nil
+}
+
+func standingOf(status interpreter.Status, who string) interpreter.Standing {
+	return status.Combatants[slices.IndexFunc(status.Combatants, func(c interpreter.Standing) bool { return c.ID == who })]
+}
+
+func (s *session) prepare(texts ...string) (actions []*interpreter.Action, err error) {
+	for _, text := range texts {
+		action, err := s.fight.Prepare(text)
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, action)
+	}
+	return actions, nil
+}
+
+// check tests an action, along with whatever has been declared.
+func (s *session) check(text string) error {
+	actions, err := s.prepare(append(s.declaredTexts(), text)...)
+	if err != nil {
+		return err
+	}
+	return s.fight.Check(actions...)
+}
+
+// act carries out a line that isn't a command.
+func (s *session) act(words []string) error {
+	o, err := s.readOrder(words)
+	switch {
+	case err != nil:
+		return err
+	case o.actor == "":
+		return s.edit(func() (interpreter.Step, error) { return s.fight.Do(o.String()) })
+	case s.fight.Over():
+		return errOver
+	case s.fight.Ruleset().InRounds():
+		return s.declare(o)
+	}
+	return s.play(func() error { return s.step(func() (interpreter.Step, error) { return s.fight.Do(o.String()) }) })
+}

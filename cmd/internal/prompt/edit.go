@@ -1,0 +1,234 @@
+package prompt
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/interpreter"
+)
+
+type setting struct{ name, value string }
+
+// readAssignments reads words such as ST=12 for a command, lengthening the names and values that it knows.
+func readAssignments(command string, words, names []string, valuesOf func(name string) []string) (settings []setting, err error) {
+	for _, word := range words {
+		name, value, ok := assignment(word)
+		if !ok || value == "" {
+			return nil, misuse(command)
+		}
+		if name, err = lengthen(name, names); err != nil {
+			return nil, err
+		}
+		if value, err = lengthen(value, valuesOf(name)); err != nil {
+			return nil, err
+		}
+		settings = append(settings, setting{name, unquote(value)})
+	}
+	return settings, nil
+}
+
+func (s *session) readFields(command string, words []string) ([]setting, error) {
+	names := s.vocabulary()
+	return readAssignments(command, words, names.fields, func(name string) []string { return names.answers[name] })
+}
+
+func byName(settings []setting) map[string]any {
+	values := map[string]any{}
+	for _, setting := range settings {
+		values[setting.name] = setting.value
+	}
+	return values
+}
+
+func spellSettings(settings []setting) (text string) {
+	for _, setting := range settings {
+		text += " " + setting.name + "=" + setting.value
+	}
+	return text
+}
+
+// noting says what a step is, ahead of what comes of it.
+func (s *session) noting(format string, args ...any) stepper {
+	return func() (interpreter.Step, error) {
+		s.note(format, args...)
+		return interpreter.Step{}, nil
+	}
+}
+
+func (s *session) set(words []string) error {
+	if len(words) > 0 { // ada.ST=12, as on the command line
+		if who, rest, ok := strings.Cut(words[0], "."); ok && strings.Contains(rest, "=") && !strings.Contains(who, "=") {
+			words = append([]string{who, rest}, words[1:]...)
+		}
+	}
+	if len(words) >= 3 && !endsArgs(words[1]) && !endsArgs(words[2]) && len(matching(words[0], s.vocabulary().relations)) > 0 {
+		return s.relate(words)
+	}
+	if len(words) < 2 {
+		return misuse("set")
+	}
+	who, err := s.combatant(words[0])
+	if err != nil {
+		return err
+	}
+	settings, err := s.readFields("set", words[1:])
+	if err != nil {
+		return err
+	}
+	steps := []stepper{s.noting("The GM sets %s%s.", who, spellSettings(settings))}
+	for _, setting := range settings {
+		steps = append(steps, func() (interpreter.Step, error) { return s.fight.Set(who, setting.name, setting.value) })
+	}
+	return s.edit(steps...)
+}
+
+// readBond reads a relation and its two combatants.
+func (s *session) readBond(words []string) (relation, who, with string, err error) {
+	if relation, err = choose(words[0], "a relation", s.vocabulary().relations); err != nil {
+		return
+	}
+	if who, err = s.combatant(words[1]); err != nil {
+		return
+	}
+	with, err = s.combatant(words[2])
+	return
+}
+
+func (s *session) relate(words []string) error {
+	relation, who, with, err := s.readBond(words)
+	if err != nil {
+		return err
+	}
+	form := s.vocabulary().verbs[relation]
+	settings, err := readAssignments("set", words[3:], namesOf(form.settings), form.valuesOf)
+	if err != nil {
+		return err
+	}
+	return s.edit(s.noting("The GM sets %s(%s, %s)%s.", relation, who, with, spellSettings(settings)),
+		func() (interpreter.Step, error) { return s.fight.Relate(relation, who, with, byName(settings)) })
+}
+
+func (s *session) unrelate(words []string) error {
+	if len(words) != 3 {
+		return misuse("end")
+	}
+	relation, who, with, err := s.readBond(words)
+	if err != nil {
+		return err
+	}
+	return s.edit(s.noting("The GM ends %s(%s, %s).", relation, who, with), func() (interpreter.Step, error) {
+		step, err := s.fight.Unrelate(relation, who, with)
+		if err == nil && step.Question == nil && len(step.Changes) == 0 {
+			err = hinted("the order of the two may matter", "there is no %s(%s, %s) to end", relation, who, with)
+		}
+		return step, err
+	})
+}
+
+func (s *session) add(words []string) error {
+	if len(words) == 0 || endsArgs(words[0]) {
+		return misuse("add")
+	}
+	settings, err := s.readFields("add", words[1:])
+	if err != nil {
+		return err
+	}
+	id, sheet := unquote(words[0]), byName(settings)
+	if extension := filepath.Ext(id); slices.Contains([]string{".gcs", ".yaml", ".yml", ".json"}, strings.ToLower(extension)) {
+		sheet["sheet"], id = id, strings.TrimSuffix(filepath.Base(id), extension)
+	}
+	return s.edit(s.noting("%s joins the fight.", id),
+		func() (interpreter.Step, error) { return s.fight.Add(interpreter.Combatant{ID: id, Sheet: sheet}) })
+}
+
+// only reads the one combatant that a command takes.
+func (s *session) only(command string, words []string) (string, error) {
+	if len(words) == 0 {
+		return "", misuse(command)
+	}
+	return s.combatant(strings.Join(words, " "))
+}
+
+func (s *session) remove(words []string) error {
+	who, err := s.only("remove", words)
+	if err != nil {
+		return err
+	}
+	return s.edit(s.noting("%s leaves the fight.", who), func() (interpreter.Step, error) {
+		s.Automatic = slices.DeleteFunc(s.Automatic, func(id string) bool { return id == who })
+		return s.fight.Remove(who)
+	})
+}
+
+func (s *session) turn(words []string) error {
+	who, err := s.only("turn", words)
+	if err != nil {
+		return err
+	}
+	return s.transact(func() error {
+		if s.setup != nil { // nobody need lose a turn that has not really begun
+			s.fight, s.setup = s.setup.Clone(), nil
+			s.Log = slices.DeleteFunc(slices.Clone(s.Log), isRound)
+		}
+		return s.step(func() (interpreter.Step, error) { return s.fight.BeginTurn(who) })
+	})
+}
+
+func (s *session) auto(words []string) error {
+	if len(words) > 0 {
+		return s.hand(words, true)
+	}
+	who, err := s.actor()
+	if err != nil {
+		return err
+	}
+	return s.play(func() error {
+		if s.fight.Ruleset().InRounds() {
+			s.Declared, s.unsaved = append(s.Declared, declaration{Who: who, Last: true}), true
+			return nil
+		}
+		return s.playOn()
+	})
+}
+
+func (s *session) manual(words []string) error {
+	if len(words) == 0 {
+		return misuse("manual")
+	}
+	return s.hand(words, false)
+}
+
+// hand gives combatants to their tactics, or takes them back.
+func (s *session) hand(words []string, automatic bool) error {
+	return s.transact(func() error {
+		for _, word := range words {
+			who, err := s.combatant(word)
+			if err != nil {
+				return err
+			}
+			if s.Automatic = slices.DeleteFunc(s.Automatic, func(id string) bool { return id == who }); automatic {
+				s.Automatic = append(s.Automatic, who)
+			}
+		}
+		s.unsaved = true
+		return nil
+	})
+}
+
+func (s *session) dice(words []string) error {
+	if len(words) != 1 {
+		return misuse("dice")
+	}
+	kind, err := choose(words[0], "a kind of dice", []string{"real", "generated"})
+	if err != nil {
+		return err
+	}
+	if s.realDice, s.unsaved = kind == "real", true; s.realDice {
+		s.out.Println("You will be asked for each roll and choice. Enter rolls for you.")
+	} else {
+		s.out.Println("Clinch will roll the dice.")
+	}
+	s.save()
+	return nil
+}

@@ -1,0 +1,70 @@
+package prompt
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/clinch-rules/clinch/cmd/internal/playback"
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+)
+
+// writeLog is the command "log". It overwrites no file but one that it wrote itself.
+func (s *session) writeLog(words []string) error {
+	text := s.markdown()
+	if len(words) == 0 {
+		_, err := io.WriteString(s.out, text)
+		return err
+	}
+	path, write := unquote(strings.Join(words, " ")), term.CreateFile
+	if s.logged[path] {
+		write = term.WriteFile
+	}
+	if err := write(path, []byte(text)); errors.Is(err, fs.ErrExist) {
+		return hinted("give another name", "%s exists already", path)
+	} else if err != nil {
+		return err
+	}
+	s.logged[path] = true
+	s.out.Printf("Wrote %s\n", path)
+	return nil
+}
+
+func (s *session) markdown() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n\n", escape(s.fight.Ruleset().Title()))
+	for i, line := range s.Log {
+		switch indent := strings.Repeat("  ", line.Depth); {
+		case line.Kind == explain.Round && i == 0:
+			fmt.Fprintf(&text, "## %s\n\n", escape(line.Text))
+		case line.Kind == explain.Round:
+			fmt.Fprintf(&text, "\n## %s\n\n", escape(line.Text))
+		case line.Kind == explain.Action:
+			fmt.Fprintf(&text, "%s- **%s**\n", indent, escape(line.Text))
+		default:
+			fmt.Fprintf(&text, "%s- %s\n", indent, escape(line.Text))
+		}
+	}
+	if s.fight.Over() {
+		fmt.Fprintf(&text, "\n%s\n", escape(playback.Ending(s.fight)))
+	}
+	return text.String()
+}
+
+// escape keeps text from being read as Markdown, as HTML, or as an address to link to.
+func escape(text string) string {
+	return markup().ReplaceAllStringFunc(strings.TrimSpace(dsl.Printable(text)), func(found string) string {
+		return found[:len(found)-1] + `\` + found[len(found)-1:]
+	})
+}
+
+// markup finds what ends in a character that has a meaning anywhere, or at the start of a line.
+var markup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?i)[\\\\`*_\\[\\]<>&~|#$@]|^[-+=]|^[0-9]+[.)]|:/|www\\.")
+})

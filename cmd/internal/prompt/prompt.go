@@ -1,0 +1,166 @@
+// Package prompt runs a fight at the table: it reads what the GM types, asks for real dice, and keeps the fight saved.
+package prompt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+)
+
+// Options are the flags of a session.
+type Options struct {
+	Seed      uint64
+	RealDice  bool
+	Automatic []string // who plays himself
+	Save      string   // where to save, if not in the usual folder
+}
+
+// ErrMistakes ends a script of which some line failed, or a session whose fight isn't saved. Each has been reported.
+var ErrMistakes = errors.New("something went wrong")
+
+type session struct {
+	moment
+	past, future []moment
+
+	ctx      context.Context
+	console  *term.Console
+	out      *term.Writer
+	input    *input
+	keeper   keeper
+	realDice bool
+	unsaved  bool
+	untold   []explain.Line // the account since the last that was printed
+	logged   map[string]bool
+
+	named *interpreter.Ruleset // whose names these are
+	names *vocabulary
+}
+
+func newSession(ctx context.Context, console *term.Console) *session {
+	return &session{ctx: ctx, console: console, out: console.Out, input: newInput(ctx, console), logged: map[string]bool{}}
+}
+
+func (s *session) vocabulary() *vocabulary {
+	if rules := s.fight.Ruleset(); s.named != rules {
+		s.named, s.names = rules, vocabularyOf(rules)
+	}
+	return s.names
+}
+
+// Start plays an encounter from its beginning. Its save takes after the title.
+func Start(ctx context.Context, console *term.Console, title string, encounter *interpreter.Encounter, options Options) (err error) {
+	s := newSession(ctx, console)
+	defer s.input.close()
+	s.keeper.title = title
+	if s.fight, err = encounter.Start(interpreter.Options{Seed: options.Seed, Ask: s.intercept}); err != nil {
+		return err
+	}
+	s.setup = s.fight.Clone()
+	return s.run(options)
+}
+
+func (s *session) run(options Options) error {
+	if err := s.apply(options); err != nil {
+		return err
+	}
+	s.out.Printf("%s. Type \"help\" for the commands. Tab completes.\n", term.Bold.Of(s.fight.Ruleset().Title()))
+	mistakes := false
+	for err := s.carryOn(); ; err = s.readAndObey() {
+		switch {
+		case errors.Is(err, io.EOF):
+			return s.leave(mistakes)
+		case errors.As(err, new(fatal)), s.ctx.Err() != nil:
+			s.leave(mistakes)
+			return cmp.Or(s.ctx.Err(), err)
+		case errors.Is(err, errCanceled):
+			s.out.Println(term.Dim.Of(`Canceled. To leave, type "quit".`))
+		case err != nil:
+			s.complain(err)
+			mistakes = !term.IsTerminal(s.console.In)
+		}
+	}
+}
+
+func (s *session) apply(options Options) error {
+	s.realDice = s.realDice || options.RealDice
+	for _, word := range options.Automatic {
+		who, err := s.combatant(word)
+		if err != nil {
+			return err
+		}
+		s.Automatic = append(s.Automatic, who)
+	}
+	if options.Save == "" {
+		return nil
+	}
+	return s.saveAs(options.Save)
+}
+
+func (s *session) readAndObey() error {
+	line, err := s.input.read(s.waitingFor()+"> ", s.complete)
+	if err != nil || strings.HasPrefix(line, "#") {
+		return err
+	}
+	s.input.keep(line)
+	s.line = line
+	words := split(line)
+	if len(words) == 0 {
+		return s.carryOn()
+	}
+	// A word that is spelled whole wins, and then a command comes before a name in the rules.
+	names := s.vocabulary()
+	first, err := choose(words[0], "a command, a combatant or a maneuver", slices.Concat(commandNames(), s.fight.IDs(), names.maneuvers, names.effects))
+	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok && problem.Hint == "" {
+		problem.WithHint(`"help" lists the commands, and "moves" the maneuvers`)
+	}
+	if err != nil {
+		return err
+	}
+	obey, args, changes := (*session).act, words, true
+	if c, ok := commandNamed(first); ok && words[0][0] != '"' {
+		obey, args, changes = c.run, words[1:], c.changes
+	}
+	if err := obey(s, args); err != nil || !changes {
+		return err
+	}
+	return s.show()
+}
+
+// carryOn is what an empty line does.
+func (s *session) carryOn() error {
+	if err := s.proceed(); err != nil {
+		return err
+	}
+	return s.show()
+}
+
+// complain prints an error. One in what was just typed needs no place, since it is on the line above.
+func (s *session) complain(err error) {
+	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok && problem.Span.Source != nil && path.Ext(problem.Span.Source.Name) == "" {
+		err = &dsl.Diagnostic{Message: problem.Message, Hint: problem.Hint}
+	}
+	s.console.Err.Error(err)
+}
+
+func (s *session) leave(mistakes bool) error {
+	s.keeper.failure = nil // so that it is said again
+	switch s.save(); {
+	case s.keeper.failure != nil:
+		return ErrMistakes
+	case s.keeper.path != "":
+		s.out.Printf("Saved as %s. To go on: clinch play\n", shortPath(s.keeper.path))
+	}
+	if mistakes {
+		return ErrMistakes
+	}
+	return nil
+}

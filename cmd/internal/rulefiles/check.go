@@ -1,0 +1,123 @@
+package rulefiles
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/rulesets"
+)
+
+// A Result is what was found in a named file, and in all that it loads.
+type Result struct {
+	Name     string
+	Problems dsl.Diagnostics
+}
+
+// Check checks each ruleset, house rule or encounter on its own. A file that neither extends another nor is a ruleset
+// is left to a named file that includes it or, failing that, stacked on the rules named before it.
+func Check(names []string, settings []string) []Result {
+	c := checker{interpreter.Loader{Disk: true, Set: settings}, map[string]bool{}}
+	results, loose := make([]Result, len(names)), make([]bool, len(names))
+	for i, name := range names {
+		if IsEncounter(name) {
+			results[i] = Result{name, c.encounter(name)}
+		} else if loose[i] = isLoose(name); !loose[i] {
+			results[i] = Result{name, c.rules(name)}
+		}
+	}
+	var stack []string
+	for i, name := range names {
+		switch {
+		case IsEncounter(name):
+		case !loose[i]:
+			stack = []string{name}
+		case !c.loaded[identify(name)]:
+			stack = append(stack, name)
+			results[i] = Result{name, c.rules(stack...)}
+		}
+	}
+	return slices.DeleteFunc(results, func(r Result) bool { return r.Name == "" })
+}
+
+// IsEncounter reports whether a name stands for an encounter, rather than for rules.
+func IsEncounter(name string) bool {
+	entry, _ := Shipped(name)
+	return entry.Kind == rulesets.Encounter || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// Shipped finds the shipped file that has a name.
+func Shipped(name string) (rulesets.Entry, bool) {
+	for _, entry := range rulesets.Catalog() {
+		if dsl.Fold(entry.Name) == dsl.Fold(strings.ReplaceAll(name, `\`, "/")) {
+			return entry, true
+		}
+	}
+	return rulesets.Entry{}, false
+}
+
+func isLoose(name string) bool {
+	source, _, err := read(name)
+	if err != nil {
+		return false // it is shipped, or loading it will say what is wrong
+	}
+	file, _ := dsl.Parse(source)
+	heads := file.Broken
+	for _, decl := range file.Decls {
+		heads = append(heads, decl.Header())
+	}
+	return !slices.ContainsFunc(heads, func(head *dsl.Head) bool { return head.Keyword == "extends" || head.Keyword == "play" })
+}
+
+type checker struct {
+	loader interpreter.Loader
+	loaded map[string]bool
+}
+
+func identify(path string) string {
+	absolute, _ := filepath.Abs(path)
+	return cmp.Or(absolute, path)
+}
+
+func (c checker) rules(stack ...string) dsl.Diagnostics {
+	recipe := c.loader.Core(stack...)
+	recipe.Options.Tests = true
+	linked, checked, problems := recipe.Analyze()
+	if linked == nil {
+		return problems
+	}
+	for _, source := range linked.Sources {
+		c.loaded[identify(source.Name)] = true
+	}
+	_, inTests := checked.Tests(linked.Tests)
+	if problems = append(problems, inTests...); problems.Err() != nil {
+		return problems // what a mistake has left unused isn't worth a warning
+	}
+	return append(problems, checked.Warnings()...)
+}
+
+func (c checker) encounter(name string) dsl.Diagnostics {
+	encounter, err := c.loader.Open(name, nil)
+	if err == nil {
+		_, err = encounter.Start(interpreter.Options{Quiet: true})
+	}
+	if err != nil {
+		return Problems(err)
+	}
+	return encounter.Warnings()
+}
+
+// Problems gives any error as diagnostics.
+func Problems(err error) dsl.Diagnostics {
+	if problems, ok := errors.AsType[dsl.Diagnostics](err); ok {
+		return problems
+	}
+	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok {
+		return dsl.Diagnostics{problem}
+	}
+	return dsl.Diagnostics{dsl.Errorf(dsl.Span{}, "%v", err)}
+}

@@ -1,0 +1,84 @@
+// Package rulefiles checks and formats the files and folders that are named on a command line.
+package rulefiles
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/rulesets"
+)
+
+// Expand puts the .rules files in and under each folder in its place, leaving out what is hidden.
+func Expand(names []string) (files []string, err error) {
+	for _, name := range names {
+		if info, err := os.Stat(name); err != nil || !info.IsDir() {
+			files = append(files, name)
+			continue
+		}
+		before := len(files)
+		err := fs.WalkDir(os.DirFS(name), ".", func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return term.FileError("read", filepath.Join(name, path), err)
+			case path != "." && strings.HasPrefix(entry.Name(), "."):
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
+			case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".rules"):
+				files = append(files, filepath.Join(name, path))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("there is no .rules file in the folder %s", name)
+		}
+	}
+	return files, nil
+}
+
+// IsRules reports whether a name stands for a ruleset or a house rule.
+func IsRules(name string) bool {
+	entry, shipped := Shipped(name)
+	return shipped && entry.Kind != rulesets.Encounter || strings.EqualFold(filepath.Ext(name), ".rules")
+}
+
+// read gives a file's text, and the bytes that it was decoded from.
+func read(path string) (*dsl.Source, []byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, term.FileError("read", path, err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limits.FileBytes+1))
+	if err != nil {
+		return nil, nil, term.FileError("read", path, err)
+	}
+	source, err := dsl.Decode(path, data)
+	return source, data, err
+}
+
+// Format lays a file out in the standard style, or with write unset only looks. It reports whether the two differ.
+func Format(path string, write bool) (differs bool, err error) {
+	source, data, err := read(path)
+	if err != nil {
+		return false, err
+	}
+	formatted, err := dsl.Format(source)
+	if err != nil || formatted == string(data) {
+		return false, err
+	}
+	if write {
+		err = term.WriteFile(path, []byte(formatted))
+	}
+	return err == nil, err
+}

@@ -58,16 +58,26 @@ const mostValues = 21
 
 // OptionValues lists values worth trying for an option of an action whose actor and targets are constants.
 // It is empty if a requirement refuses the action before its options are read.
-func OptionValues(m *vm.Machine, action *program.Action, option int) (values []int64) {
+func OptionValues(m *vm.Machine, action *program.Action, option int) []int64 {
 	low, high, ok := m.OptionRange(m.Code().Prepare(action), option)
 	if !ok {
 		return nil
 	}
+	return valuesFrom(action.Maneuver.Options[option].Var.Type, low, high)
+}
+
+func valuesFrom(t program.Type, low, high int64) (values []int64) {
+	if t.Kind == program.Fraction {
+		switch {
+		case low != math.MinInt64:
+			return []int64{low}
+		case high != math.MaxInt64:
+			return []int64{high}
+		}
+		return []int64{0}
+	}
 	if low == math.MinInt64 {
 		low = min(0, high)
-	}
-	if action.Maneuver.Options[option].Var.Type.Kind == program.Fraction {
-		return []int64{low}
 	}
 	for v := low; v <= high && v >= low && len(values) < mostValues; v++ {
 		values = append(values, v)

@@ -13,14 +13,15 @@ import (
 type Goal func() (totals []int64, reached bool)
 
 // Witness finds the totals, in the order of the rolls, that take a stage to a goal or, with orFault, to an error
-// in the rules. The Machine is left as it was found. It may be called after an error, with a state loaded anew.
+// in the rules. The Machine is left as it was found.
 func (s *Space) Witness(stage vm.Stage, goal Goal, orFault bool) (totals []int64, found bool) {
-	s.tracker.Epoch = 0
 	return s.witness(stage, func(int64) ([]int64, bool) { return goal() }, orFault)
 }
 
-// Rebudget starts the count of work afresh.
-func (s *Space) Rebudget(budget Budget) { s.budget, s.work, s.checkAt = budget, 0, 0 }
+// Recover makes a Space usable after an error, with a new budget. A state must then be loaded.
+func (s *Space) Recover(budget Budget) {
+	s.budget, s.work, s.checkAt, s.depth, s.tracker.Epoch = budget, 0, 0, 0, 0
+}
 
 // A quest is a depth-first search of one procedure.
 type quest struct {

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/interpreter/verify"
+)
+
+type verifyCommand struct {
+	encounterArgs
+	Effort float64 `default:"1" placeholder:"N" help:"Search N times as far."`
+	Seed   uint64  `placeholder:"N" help:"Take other random walks."`
+	jsonFlag
+}
+
+func (c *verifyCommand) Help() string {
+	return `Tries every legal action, choice and roll, whatever the tactics, and looks for a broken invariant, an error in a rule, or a situation from which the fight can never end. What it finds is printed as a test to paste into the rules. A fight too large to search in full is searched for some steps ahead, and then by random walks.
+
+Examples:
+
+	clinch verify gurps/tiny
+	clinch verify gurps/duel --rules ours.rules`
+}
+
+func (c *verifyCommand) Run(ctx context.Context, console *term.Console) error {
+	if !(c.Effort > 0) {
+		return usagef("--effort must be above 0")
+	}
+	encounter, err := c.open(console)
+	if err != nil {
+		return err
+	}
+	report, err := verify.Run(ctx, encounter, verify.Options{Effort: c.Effort, Seed: c.Seed})
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		err = console.Out.JSON(report)
+	case report.Finding != nil:
+		verifyPrintFinding(console, report)
+	default:
+		verifyPrintReach(console.Out, report)
+	}
+	if err == nil && report.Finding != nil {
+		return errReported
+	}
+	return err
+}
+
+// verifyPrintFinding keeps standard output to what can be appended to a rules file.
+func verifyPrintFinding(console *term.Console, report *verify.Report) {
+	f := report.Finding
+	if console.Err.Error(f.Problem); f.Test == "" {
+		return
+	}
+	way := "The shortest way there takes " + term.Count(f.Steps, report.Step) + "."
+	if !f.Shortest {
+		way = fmt.Sprintf("A random walk got there in %s. There is no way of %d or fewer.", term.Count(f.Steps, report.Step), report.Depth)
+	}
+	if f.Fails {
+		way += " This test fails until it is mended:"
+	} else {
+		way += " This test shows the way, but does not fail as it stands, since a test cannot give every answer or begin every scene:"
+	}
+	console.Err.Println()
+	console.Err.Wrap("", "", way)
+	console.Out.Println()
+	console.Out.Lines(strings.TrimSuffix(f.Test, "\n"))
+}
+
+func verifyPrintReach(out *term.Writer, report *verify.Report) {
+	states, depth := term.Count(report.States, "situation"), term.Count(report.Depth, report.Step)
+	switch {
+	case report.Complete:
+		out.Println(term.Green.Of("Nothing is wrong, and the search was complete."))
+		out.Wrap("", "", fmt.Sprintf("It met %s, all within %s. From each of them the fight can end.", states, depth))
+	case report.Limit == "":
+		out.Println(term.Yellow.Of("Nothing was found, but some values of options were not tried."))
+		out.Wrap("", "", fmt.Sprintf("Those that were tried lead to %s, all within %s. From each of them the fight can end.", states, depth))
+	default:
+		out.Println(term.Yellow.Of("Nothing was found, but the search was not complete."))
+		out.Wrap("", "", fmt.Sprintf("It tried everything for %s ahead and met %s before its budget of %s ran out. It then took %s, of %s in all.",
+			depth, states, report.Limit, term.Count(report.Walks, "random walk"), term.Count(report.WalkSteps, report.Step)))
+	}
+	out.Println()
+	table := &term.Table{}
+	if len(report.Invariants) == 0 {
+		table.Row("Invariants", "the rules declare none")
+	} else {
+		table.Row("Invariants", strings.Join(report.Invariants, ", "))
+	}
+	if len(report.ByGM) > 0 {
+		table.Row("Left to the GM", strings.Join(report.ByGM, ", "))
+	}
+	if len(report.Bounded) > 0 {
+		table.Row("Too many values", strings.Join(report.Bounded, ", "))
+	}
+	out.Table(table)
+}

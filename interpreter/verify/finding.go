@@ -1,0 +1,190 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/ruletest"
+)
+
+func describe(ctx context.Context, rules *interpreter.Ruleset, start *vm.Machine, r *route) *Finding {
+	played, w := replayed(start, r), newWriter(start)
+	f := &Finding{Kind: Error, Problem: r.fault, Steps: len(played.lines)}
+	title, expectation := "this runs without an error", ""
+	if r.fault == nil {
+		f.Kind, title = Endless, "the fight cannot get stuck"
+		f.Problem = dsl.Errorf(dsl.Span{}, "this fight can come to where it can never end, whatever anybody does").
+			WithHint("add a way out, such as a maneuver, a duration or a defeat")
+		if expectation = w.differences(played.m); f.Steps == 0 {
+			f.Problem.Message = "this fight can never end, whatever anybody does"
+			f.Problem.WithHint("it ends when defeats leave one side standing, so see that one can come about")
+		}
+	}
+	for _, invariant := range start.Rules().Program.Invariants {
+		if invariant.Span == f.Problem.Span {
+			f.Kind, title = Invariant, "the invariant "+invariant.Name+" holds"
+		}
+	}
+	if f.Message = f.Problem.Message; f.Problem.Span.Source != nil {
+		f.Place = vm.Place(f.Problem.Span)
+	}
+	if f.Kind != Endless || f.Steps > 0 {
+		f.Test = w.test(title, played.lines, expectation)
+		f.Fails = fails(ctx, rules, f, title)
+	}
+	return f
+}
+
+// fails runs a finding's test as its user would.
+func fails(ctx context.Context, rules *interpreter.Ruleset, f *Finding, title string) bool {
+	const file = "verify's test.rules"
+	stacked, err := rules.StackText(file, f.Test)
+	if err != nil {
+		return false
+	}
+	report, err := ruletest.Run(ctx, stacked, ruletest.Options{Only: title})
+	return err == nil && slices.ContainsFunc(report.Tests, func(result ruletest.Result) bool {
+		if result.Failure == nil || !strings.Contains(result.Place, file) {
+			return false
+		}
+		if f.Kind == Endless {
+			return strings.Contains(result.Failure.Source, "not (")
+		}
+		return result.Failure.Problem.Span.String() == f.Problem.Span.String()
+	})
+}
+
+// A writer spells a test.
+type writer struct {
+	start *vm.Machine
+	names core.Roster // a test can give only plain names
+}
+
+func newWriter(start *vm.Machine) *writer {
+	w := &writer{start: start}
+	for who, entrant := range start.Entrants {
+		name := entrant.ID
+		if core.Word(name) != name {
+			name = dsl.Fold(name)
+		}
+		for n := who + 1; core.Word(name) != name || slices.Contains(w.names.IDs, name); n++ {
+			name = "combatant" + strconv.Itoa(n)
+		}
+		w.names.IDs = append(w.names.IDs, name)
+	}
+	return w
+}
+
+func (w *writer) test(title string, lines []*line, unwanted string) string {
+	text := []string{"test " + strconv.Quote(title) + " {"}
+	for who := range w.start.Entrants {
+		text = append(text, w.given(who))
+	}
+	text = append(append(text, w.starts()...), "")
+	for _, l := range lines {
+		var actions, totals []string
+		for _, action := range l.withAnswers(inRounds(w.start)) {
+			actions = append(actions, w.names.Spell(action))
+		}
+		for _, total := range l.rolling {
+			totals = append(totals, strconv.FormatInt(total, 10))
+		}
+		text = append(text, "  do "+strings.Join(actions, " and ")+clause(" rolling ", totals))
+	}
+	if unwanted != "" {
+		text = append(text, "  expect not ("+unwanted+")")
+	}
+	return strings.TrimSuffix(strings.Join(text, "\n"), "\n") + "\n}\n"
+}
+
+func clause(opening string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return opening + strings.Join(items, ", ")
+}
+
+func (w *writer) given(who int) string {
+	m := w.start
+	var settings []string
+	m.Sheet(who, func(c vm.Cell) { settings = w.withSetting(settings, c.Name(), c) })
+	for other, entrant := range m.Entrants {
+		if other != who && entrant.Side == m.Entrants[who].Side {
+			first := slices.IndexFunc(m.Entrants, func(e program.Entrant) bool { return e.Side == entrant.Side })
+			settings = append(settings, "side = "+w.names.IDs[first])
+			break
+		}
+	}
+	return "  given " + w.names.IDs[who] + clause(" with ", settings)
+}
+
+func (w *writer) withSetting(settings []string, name string, c vm.Cell) []string {
+	usual := false
+	if err := w.start.Try(func() { usual = w.start.IsDefault(c) }); err == nil && usual {
+		return settings
+	}
+	return append(settings, name+" = "+c.Plane.Type.Format(w.start.Get(c)))
+}
+
+func (w *writer) starts() (lines []string) {
+	rules := w.start.Rules()
+	for _, relation := range rules.Program.Relations {
+		w.start.Visit(rules.RelationPlane(relation), func(c vm.Cell, _ int64) {
+			var settings []string
+			for _, field := range relation.Fields {
+				settings = w.withSetting(settings, field.Name, vm.Cell{Plane: rules.FieldPlane(field), Who: c.Who})
+			}
+			lines = append(lines, "  start "+w.spell(c)+clause(" with ", settings))
+		})
+	}
+	return lines
+}
+
+// spell writes an expression that reads a cell.
+func (w *writer) spell(c vm.Cell) string {
+	first, second := w.names.IDs[c.Who[0]], w.names.IDs[c.Who[1]]
+	if c.Plane.Relation == nil {
+		return first + "." + c.Name()
+	}
+	relation := fmt.Sprintf("%s(%s, %s)", c.Plane.Relation.Name, first, second)
+	if c.Plane.Field == nil {
+		return relation
+	}
+	return relation + "." + c.Plane.Field.Name
+}
+
+// differences is a condition that holds in a fight, about all that has changed there since the start.
+func (w *writer) differences(end *vm.Machine) string {
+	var conditions []string
+	for _, plane := range end.Rules().Planes {
+		if plane.Field == nil && plane.Relation == nil {
+			continue
+		}
+		for _, m := range []*vm.Machine{end, w.start} {
+			m.Visit(plane, func(c vm.Cell, _ int64) {
+				if now := end.Get(c); now != w.start.Get(c) && (plane.Field == nil || end.Exists(c)) {
+					conditions = withName(conditions, w.condition(c, now))
+				}
+			})
+		}
+	}
+	return strings.Join(conditions, " and ")
+}
+
+func (w *writer) condition(c vm.Cell, value int64) string {
+	switch {
+	case c.Plane.Type.Kind != program.Bool:
+		return w.spell(c) + " == " + c.Plane.Type.Format(value)
+	case value == 0:
+		return "not " + w.spell(c)
+	}
+	return w.spell(c)
+}

@@ -1,0 +1,128 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A line is one "do" of a test.
+type line struct {
+	actions []*program.Action
+	rolling []int64
+	answers []answer
+}
+
+type answer struct {
+	who int
+	program.Answer
+}
+
+// A replay plays a route, to share its totals out among the lines of a test. It is the fight's Dealer.
+type replay struct {
+	m      *vm.Machine
+	totals []int64
+	lines  []*line
+	line   *line // the one being played
+}
+
+// replayed leaves its machine where the lines do.
+func replayed(start *vm.Machine, r *route) *replay {
+	p := &replay{m: start.Clone(start.Code()), totals: r.totals, line: &line{}}
+	m := p.m
+	m.Dealer = p
+	_ = m.Try(func() { // it ends in the route's fault, if it has one
+		m.Run(m.Settle())
+		for _, step := range r.steps {
+			p.take(step)
+		}
+		if r.fault != nil || len(p.totals) > 0 { // it comes as the next turn or round begins
+			p.take(nil)
+		}
+	})
+	if len(p.lines) > 0 && len(p.line.actions) == 0 {
+		p.line.actions = []*program.Action{p.pass()}
+	}
+	return p
+}
+
+func (p *replay) take(step []*program.Action) {
+	m := p.m
+	p.line = &line{actions: slices.Clone(step)}
+	p.lines = append(p.lines, p.line)
+	m.Refill()
+	if vm.Advance(m, automatic); len(step) == 0 {
+		p.line.actions = []*program.Action{p.pass()}
+	}
+	var requests []*vm.Request
+	for i, action := range p.line.actions {
+		p.line.actions[i] = core.Plainest(m, action, requests)
+		requests = append(requests, m.Code().Prepare(action))
+	}
+	play(m, requests)
+}
+
+// pass is by whoever is due to act.
+func (p *replay) pass() *program.Action {
+	who, _ := p.m.Turn()
+	if who < 0 {
+		who = p.m.Seated(0)
+	}
+	return core.Pass(who)
+}
+
+func (p *replay) next() (total int64, ok bool) {
+	if len(p.totals) == 0 {
+		return 0, false
+	}
+	total, p.totals = p.totals[0], p.totals[1:]
+	return total, true
+}
+
+// Roll generates the dice that come after the route's end, in the rest of its last turn.
+func (p *replay) Roll(q vm.Question) (int64, bool) {
+	total, ok := p.next()
+	if !ok {
+		total = q.Dice.Roll(&p.m.Generator)
+	}
+	p.line.rolling = append(p.line.rolling, total)
+	return total, true
+}
+
+func (*replay) Asks(int) bool { return true }
+
+func (p *replay) Choose(q vm.Question) int64 {
+	position, ok := p.next()
+	if !ok || position < 1 || position > int64(len(q.Allowed)) {
+		return q.Default
+	}
+	chosen := q.Allowed[position-1]
+	if chosen != q.Default {
+		p.line.answers = append(p.line.answers, answer{q.Who, program.Answer{Choice: q.Choice, Value: chosen}})
+	}
+	return chosen
+}
+
+// withAnswers gives a line's actions with its answers. In rounds those go with a pass of the one who chooses,
+// where they answer for nobody else.
+func (l *line) withAnswers(rounds bool) []*program.Action {
+	actions := slices.Clone(l.actions)
+	for _, a := range l.answers {
+		i := 0
+		if rounds {
+			if i = slices.IndexFunc(actions, func(action *program.Action) bool {
+				return action.Maneuver == nil && action.Actor.Value == int64(a.who)
+			}); i < 0 {
+				i, actions = len(actions), append(actions, core.Pass(a.who))
+			}
+		}
+		if !slices.ContainsFunc(actions[i].Answers, func(given program.Answer) bool { return given.Choice == a.Choice }) {
+			answered := *actions[i]
+			answered.Answers = append(slices.Clip(answered.Answers), a.Answer)
+			actions[i] = &answered
+		}
+	}
+	return actions
+}

@@ -1,0 +1,123 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A walker plays fights with random actions and answers. It is their Dealer.
+type walker struct {
+	m      *vm.Machine
+	menu   *menu
+	random *rand.Rand
+	work   int64 // what is left
+	route
+}
+
+// walk gives the shortest way to a fault that it comes upon, or nil.
+func walk(ctx context.Context, start *vm.Machine, work int64, seed uint64, report *Report) (shortest *route, err error) {
+	m := start.Clone(start.Code())
+	w := &walker{m: m, menu: newMenu(m), work: work}
+	m.Seed(seed)
+	m.Dealer, w.random = w, rand.New(&m.Generator)
+	for most := limits.WalkSteps; w.work > 0 && most >= 0; report.Walks++ {
+		copy(m.Cells(), start.Cells())
+		w.route = route{}
+		w.work -= int64(len(m.Cells())/64 + 1)
+		err := m.Try(func() { w.fight(ctx, most) })
+		report.WalkSteps += len(w.steps)
+		if fault, ok := errors.AsType[*dsl.Diagnostic](err); ok {
+			shortest, most = &route{w.steps, w.totals, fault}, len(w.steps)-1
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return shortest, nil
+}
+
+func (w *walker) fight(ctx context.Context, steps int) {
+	m := w.m
+	for vm.Advance(m, automatic); !m.Over() && len(w.steps) < steps && w.work > 0; vm.Advance(m, automatic) {
+		if err := ctx.Err(); err != nil {
+			vm.Abort(err)
+		}
+		const operationsInUnit = 16
+		w.work -= int64(len(m.Journal)) + m.Spent()/operationsInUnit + 1
+		m.Journal = m.Journal[:0]
+		m.Refill()
+		w.steps = append(w.steps, nil)
+		play(m, w.choose())
+	}
+}
+
+// tries is how many random actions are tested, for each that is wanted.
+const tries = 20
+
+// choose keeps the route's last step up to date, since testing an action may itself meet a fault.
+func (w *walker) choose() (step []*vm.Request) {
+	m := w.m
+	note := func(step []*vm.Request) []*vm.Request {
+		w.steps[len(w.steps)-1] = actionsOf(step)
+		return step
+	}
+	add := func(who int) bool {
+		courses := w.menu.of(who)
+		for range min(tries, tries*len(courses)) {
+			c := courses[w.random.IntN(len(courses))]
+			w.work -= vetWork * int64(2+len(step)+len(c.Request.Options))
+			note(append(slices.Clip(step), c.Request))
+			if request := c.Pick(m, w.random.IntN); request != nil && w.allowed(note(append(slices.Clip(step), request))) {
+				step = append(step, request)
+				return true
+			}
+		}
+		return false
+	}
+	if !inRounds(m) {
+		const passesOneIn = 10
+		if who, _ := m.Turn(); w.random.IntN(passesOneIn) == 0 || !add(who) {
+			step = []*vm.Request{w.menu.pass(who)}
+		}
+		return note(step)
+	}
+	for _, who := range w.random.Perm(len(m.Entrants)) {
+		const freeManeuvers = 2
+		for left := w.random.IntN(m.Actions(who) + freeManeuvers + 1); left > 0 && w.work > 0 && add(who); left-- {
+		}
+	}
+	return note(step)
+}
+
+func (w *walker) allowed(step []*vm.Request) bool {
+	if !inRounds(w.m) {
+		_, refusal := w.m.Vet(step[0])
+		return refusal == nil
+	}
+	defer w.m.Rewind(len(w.m.Journal))
+	return begin(w.m, step).Proc != nil
+}
+
+// Roll now and then gives the lowest or the highest total, where faults tend to hide.
+func (w *walker) Roll(q vm.Question) (int64, bool) {
+	const extremeOneIn = 6
+	total := q.Dice.Roll(&w.m.Generator)
+	if low, high := q.Dice.Bounds(); w.random.IntN(extremeOneIn) == 0 {
+		total = []int64{low, high}[w.random.IntN(2)]
+	}
+	w.totals = append(w.totals, total)
+	return total, true
+}
+
+func (*walker) Asks(int) bool { return true }
+
+func (w *walker) Choose(q vm.Question) int64 {
+	position := w.random.IntN(len(q.Allowed))
+	w.totals = append(w.totals, int64(position+1))
+	return q.Allowed[position]
+}

@@ -26,6 +26,8 @@ type Loader struct {
 	Disk bool
 	// Set gives thresholds other values on top of everything, each as in "size_bonus=2".
 	Set []string
+	// Cache, if set, is where compiled rules are looked for and kept.
+	Cache *Cache
 }
 
 // Core is for Clinch's own tools. It gives what Load would load from.
@@ -40,25 +42,35 @@ func (l Loader) Core(names ...string) core.Recipe {
 	if l.Texts != nil {
 		files = core.Overlay(l.Texts, files)
 	}
-	return core.Recipe{Files: files}.Stack(names...).Set(l.Set...)
+	recipe := core.Recipe{Files: files}
+	if l.Cache != nil {
+		recipe.Options.Cache = &l.Cache.parsed
+	}
+	return recipe.Stack(names...).Set(l.Set...)
 }
 
 // Load compiles a ruleset, by a shipped name or a path, with any house rules stacked on it.
 // Its error is dsl.Diagnostics, with every mistake that was found.
-func (l Loader) Load(names ...string) (*Ruleset, error) { return load(l.Core(names...)) }
+func (l Loader) Load(names ...string) (*Ruleset, error) { return load(l.Core(names...), l.Cache) }
 
-func load(recipe core.Recipe) (*Ruleset, error) {
+func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 	if len(recipe.Refs) == 0 {
 		return nil, core.Problems(fmt.Errorf("no ruleset was named"))
+	}
+	var stack []string
+	for _, ref := range recipe.Refs {
+		stack = append(stack, recipe.Files.Portable(ref))
+	}
+	if known := cache.find(recipe, stack); known != nil {
+		return known, nil
 	}
 	loaded, err := recipe.Load()
 	if err != nil {
 		return nil, err
 	}
-	r := &Ruleset{core: loaded, fingerprint: sync.OnceValue(func() string { return fingerprintOf(loaded) })}
-	for _, ref := range recipe.Refs {
-		r.stack = append(r.stack, recipe.Files.Portable(ref))
-	}
+	sources := slices.Concat(loaded.Linked.Sources, recipe.Options.Set)
+	r := &Ruleset{loaded, stack, sync.OnceValue(func() string { return fingerprintOf(sources) }), cache}
+	cache.add(r)
 	return r, nil
 }
 
@@ -84,7 +96,7 @@ func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encoun
 		return nil, append(problems, problem).Err()
 	}
 	var staged *Encounter
-	ruleset, err := load(recipe)
+	ruleset, err := load(recipe, l.Cache)
 	if err == nil {
 		staged, err = ruleset.stage(described)
 	}
@@ -99,6 +111,7 @@ type Ruleset struct {
 	core        *core.Ruleset
 	stack       []string // its names, as a saved fight keeps them
 	fingerprint func() string
+	cache       *Cache
 }
 
 // Core is for Clinch's own tools.
@@ -116,9 +129,9 @@ func (r *Ruleset) Warnings() dsl.Diagnostics { return r.core.Checked.Warnings() 
 // Fingerprint changes whenever the text of the rules does.
 func (r *Ruleset) Fingerprint() string { return r.fingerprint() }
 
-func fingerprintOf(r *core.Ruleset) string {
+func fingerprintOf(sources []*dsl.Source) string {
 	hash := sha256.New()
-	for _, source := range slices.Concat(r.Linked.Sources, r.Recipe.Options.Set) {
+	for _, source := range sources {
 		fmt.Fprintf(hash, "%d:%s", len(source.Text), source.Text)
 	}
 	return fmt.Sprintf("%.12x", hash.Sum(nil))
@@ -126,12 +139,12 @@ func fingerprintOf(r *core.Ruleset) string {
 
 // Stack loads the ruleset's files again, with any more house rules on top.
 func (r *Ruleset) Stack(names ...string) (*Ruleset, error) {
-	return load(r.core.Recipe.Stack(names...))
+	return load(r.core.Recipe.Stack(names...), r.cache)
 }
 
 // Set loads the ruleset's files again, with settings as for Loader.Set.
 func (r *Ruleset) Set(settings ...string) (*Ruleset, error) {
-	return load(r.core.Recipe.Set(settings...))
+	return load(r.core.Recipe.Set(settings...), r.cache)
 }
 
 func (r *Ruleset) code(options Options) *vm.Code {

@@ -32,6 +32,7 @@ type commands struct {
 	Handout    handoutCommand    `cmd:"" help:"Write rules out for players."`
 	Verify     verifyCommand     `cmd:"" help:"Search a fight for a broken invariant, an error or a dead end."`
 	RPC        rpcCommand        `cmd:"" name:"rpc" help:"Answer JSON-RPC on standard input, for other programs."`
+	Serve      serveCommand      `cmd:"" help:"Open the workbench: edit a house rule in a browser, and watch the odds."`
 	Completion completionCommand `cmd:"" help:"Print a script for tab completion in a shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`

@@ -51,6 +51,8 @@ const (
 	RequestBytes = 48 << 20
 	// KeptFights and KeptCells bound the fights that the service keeps: their number, and their values together.
 	KeptFights, KeptCells = 1000, 1 << 26
+	// FolderEntries is how many files and folders the workbench looks through, nearest first.
+	FolderEntries = 20_000
 	// KeptRulesets is how many compiled rulesets a cache remembers.
 	KeptRulesets = 16
 	// RequestEffort is how many times the usual budget of work one request may ask for, and RequestSample how many fights.

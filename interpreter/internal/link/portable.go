@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/rulesets"
 )
 
@@ -25,4 +26,21 @@ func (f Files) Portable(ref Ref) string {
 		return "./" + name
 	}
 	return name
+}
+
+// StillHold reports whether reading some files again would give the same texts.
+func (f Files) StillHold(sources []*dsl.Source) bool {
+	for _, source := range sources {
+		if _, shipped := Shipped(source.Name); shipped {
+			continue
+		}
+		if f.Read == nil {
+			return false
+		}
+		data, err := f.Read(source.Name)
+		if again, problem := Decode(source.Name, data); err != nil || problem != nil || again.Text != source.Text {
+			return false
+		}
+	}
+	return true
 }

@@ -1,0 +1,79 @@
+//go:build !js
+
+// Clinch-wasm is Clinch's JSON service for JavaScript. Built for WebAssembly it is the service itself.
+// Run in a clone, it builds that and packs it as an ES module:
+//
+//	go run ./cmd/clinch-wasm FOLDER
+package main
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+//go:embed module
+var module embed.FS
+
+const manifest = `{
+  "name": "clinch",
+  "description": "Tabletop combat rules: play, explain and weigh them.",
+  "license": "MIT",
+  "type": "module",
+  "main": "clinch.js",
+  "types": "clinch.d.ts"
+}
+`
+
+// runtime wraps Go's glue so that it sees only the globals that it is handed, and adds none to the host's.
+const runtime = `export function runtimeIn(globalThis) {
+%s
+const fs = globalThis.fs;
+return new globalThis.Go();
+}
+`
+
+func main() {
+	if len(os.Args) != 2 || strings.HasPrefix(os.Args[1], "-") {
+		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/clinch-wasm FOLDER")
+		os.Exit(2)
+	}
+	if err := pack(os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, "cannot pack the module:", err)
+		os.Exit(1)
+	}
+}
+
+func pack(folder string) error {
+	if old, err := os.ReadFile(filepath.Join(folder, "package.json")); err == nil && !strings.Contains(string(old), `"name": "clinch",`) {
+		return fmt.Errorf("%s holds another package: name a folder inside it", folder)
+	}
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return err
+	}
+	glue, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+	if err != nil {
+		return err
+	}
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(folder, "clinch.wasm"), "github.com/clinch-rules/clinch/cmd/clinch-wasm")
+	build.Env, build.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	if err := build.Run(); err != nil {
+		return err
+	}
+	files := map[string][]byte{"package.json": []byte(manifest), "runtime.js": fmt.Appendf(nil, runtime, glue)}
+	entries, _ := fs.ReadDir(module, "module") // embedded files can always be read
+	for _, entry := range entries {
+		files[entry.Name()], _ = module.ReadFile("module/" + entry.Name())
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), data, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}

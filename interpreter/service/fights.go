@@ -1,0 +1,246 @@
+package service
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+)
+
+// FightParams name a fight: one that the service keeps, or one that the host keeps.
+type FightParams struct {
+	// Fight is the id of a kept fight.
+	Fight string `json:"fight,omitempty"`
+	// State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it.
+	State Object `json:"state,omitempty"`
+	Sent
+}
+
+// Asked is a kind of question that pauses a step.
+type Asked string
+
+// The kinds of question.
+const (
+	Dice    Asked = "dice"
+	Choices Asked = "choices"
+)
+
+func (t *table) options(seed uint64) interpreter.Options {
+	return interpreter.Options{Seed: seed, Ask: func(q interpreter.Question) (string, bool) {
+		return "", q.Dice != "" && slices.Contains(t.asks, Dice) || q.Dice == "" && slices.Contains(t.asks, Choices)
+	}}
+}
+
+func (c *call) resume(state Object, p RulesParams) (*table, *interpreter.Save, error) {
+	save, err := interpreter.ReadSave("(state)", []byte(laidOut(state)))
+	if err != nil {
+		return nil, nil, err
+	}
+	t := &table{}
+	t.fight, err = c.loader(p).Resume(save, t.options(0), p.Rules...)
+	return t, save, err
+}
+
+func (c *call) table(p FightParams) (*table, error) {
+	switch {
+	case isGiven(p.State) == (p.Fight != ""):
+		return nil, badParams(`give either "fight", an id from "start", or "state", a saved fight`)
+	case p.Fight == "":
+		t, _, err := c.resume(p.State, RulesParams{Sent: p.Sent})
+		return t, err
+	}
+	return c.fights.find(p.Fight, false)
+}
+
+// using runs use with a fight to itself.
+func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R, err error) {
+	t, err := c.table(p)
+	if err != nil {
+		return result, err
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return use(t)
+}
+
+// StartParams begin a fight from an encounter, from rules alone (with nobody in it yet), or from a saved fight.
+type StartParams struct {
+	EncounterParams
+	// State is a saved fight to go on with. Any rules and settings stack on its own.
+	State Object `json:"state,omitempty"`
+	// Seed decides the generated dice. Without it, one is picked at random; a saved fight has its own dice.
+	Seed *uint64 `json:"seed,omitempty"`
+	// Fight is the id to keep it under. Without it, one is made up.
+	Fight string `json:"fight,omitempty"`
+	// Stateless leaves the fight to the host, as "state", and keeps nothing.
+	Stateless bool `json:"stateless,omitempty"`
+}
+
+// Started is a fight that has begun.
+type Started struct {
+	Position
+	Seed     *uint64      `json:"seed,omitempty"`
+	Warnings []Diagnostic `json:"warnings"` // doubts about character sheets
+	// RulesChanged says that a saved fight's rules are not what they were when it was saved.
+	RulesChanged bool `json:"rulesChanged,omitempty"`
+}
+
+// A Position is how a fight stands.
+type Position struct {
+	Fight  string             `json:"fight,omitempty"` // its id, if it is kept
+	State  Object             `json:"state,omitempty"` // otherwise, what to send with the next request
+	Status interpreter.Status `json:"status"`
+	// Question is what a paused step is waiting for, and SoFar is that step's account up to there.
+	Question *interpreter.Question `json:"question,omitempty"`
+	SoFar    []explain.Line        `json:"soFar,omitempty"`
+}
+
+func (t *table) position(why bool) (Position, error) {
+	status, err := t.fight.Status()
+	p := Position{Fight: t.id, Status: status, Question: t.fight.Question()}
+	if t.id == "" {
+		p.State = t.fight.Save()
+	}
+	if p.Question != nil {
+		p.SoFar = explain.Account(p.Question.SoFar, why)
+	}
+	return p, err
+}
+
+func (c *call) start(p StartParams) (started Started, err error) {
+	const longestID = 200
+	begin := c.beginEncounter
+	switch {
+	case p.Stateless && p.Fight != "" || len(p.Fight) > longestID:
+		return started, badParams(`"fight" is an id of at most %d bytes, for a fight that isn't stateless`, longestID)
+	case isGiven(p.State) && len(p.Encounter)+len(p.Sheets)+len(p.Edits) > 0:
+		return started, badParams(`give either "state" or an encounter`)
+	case isGiven(p.State):
+		begin = c.beginSaved
+	}
+	started = Started{Seed: p.Seed, Warnings: []Diagnostic{}}
+	t, err := begin(p, &started)
+	if err != nil {
+		return started, err
+	}
+	if started.Position, err = t.position(false); err != nil || p.Stateless {
+		return started, err
+	}
+	t.texts = c.size
+	err = c.fights.put(p.Fight, t)
+	started.Fight, started.State = t.id, nil
+	return started, err
+}
+
+func (c *call) beginEncounter(p StartParams, started *Started) (*table, error) {
+	e, err := c.encounter(p.EncounterParams)
+	if err != nil {
+		return nil, err
+	}
+	if started.Warnings = diagnosticsOf(e.Warnings()); p.Seed == nil {
+		started.Seed = new(uint64(rand.Uint32()))
+	}
+	t := &table{}
+	t.fight, err = e.Start(t.options(*started.Seed))
+	return t, err
+}
+
+func (c *call) beginSaved(p StartParams, started *Started) (*table, error) {
+	t, save, err := c.resume(p.State, p.RulesParams)
+	if err != nil {
+		return nil, err
+	}
+	if p.Seed != nil && t.fight.Question() != nil {
+		return nil, interpreter.ErrPaused // the dice that it has been told of would change
+	} else if p.Seed != nil {
+		t.fight.Reseed(*p.Seed)
+	}
+	started.RulesChanged = save.Fingerprint() != t.fight.Ruleset().Fingerprint()
+	return t, nil
+}
+
+func (c *call) status(p FightParams) (Position, error) {
+	return using(c, p, func(t *table) (Position, error) { return t.position(false) })
+}
+
+// Saved is a fight as data, which "start" and "clinch play" both open.
+type Saved struct {
+	State Object `json:"state"`
+}
+
+func (c *call) save(p FightParams) (Saved, error) {
+	return using(c, p, func(t *table) (Saved, error) { return Saved{t.fight.Save()}, nil })
+}
+
+// KeptParams name a kept fight.
+type KeptParams struct {
+	Fight string `json:"fight"`
+}
+
+// Nothing is an empty object.
+type Nothing struct{}
+
+func (c *call) close(p KeptParams) (Nothing, error) {
+	_, err := c.fights.find(p.Fight, true)
+	return Nothing{}, err
+}
+
+// Moved is a fight after an attempt to go back or forth.
+type Moved struct {
+	Position
+	Moved bool `json:"moved"` // false if there was nothing to undo, redo or cancel
+}
+
+func (c *call) move(p FightParams, move func(*interpreter.Fight) bool) (Moved, error) {
+	return using(c, p, func(t *table) (Moved, error) {
+		moved := move(t.fight)
+		position, err := t.position(false)
+		return Moved{position, moved}, err
+	})
+}
+
+func (c *call) undo(p KeptParams) (Moved, error) {
+	return c.move(FightParams{Fight: p.Fight}, (*interpreter.Fight).Undo)
+}
+
+func (c *call) redo(p KeptParams) (Moved, error) {
+	return c.move(FightParams{Fight: p.Fight}, (*interpreter.Fight).Redo)
+}
+
+func (c *call) cancel(p FightParams) (Moved, error) { return c.move(p, (*interpreter.Fight).Cancel) }
+
+// EvalParams hold an expression without dice, such as "defense(bob) > 10".
+type EvalParams struct {
+	FightParams
+	Expression string `json:"expression"`
+}
+
+// Evaluated is the value of an expression.
+type Evaluated struct {
+	Value interpreter.Value `json:"value"`
+	Text  string            `json:"text"` // exact, as in "1/3"
+	Type  string            `json:"type"`
+}
+
+func evaluated(v interpreter.Value) Evaluated { return Evaluated{v, v.String(), v.Type()} }
+
+func (c *call) eval(p EvalParams) (Evaluated, error) {
+	return using(c, p.FightParams, func(t *table) (Evaluated, error) {
+		v, err := t.fight.Eval(p.Expression)
+		return evaluated(v), err
+	})
+}
+
+// Explained is a value with the scores that went into it.
+type Explained struct {
+	Evaluated
+	Told
+}
+
+func (c *call) why(p EvalParams) (Explained, error) {
+	return using(c, p.FightParams, func(t *table) (Explained, error) {
+		v, events, err := t.fight.Why(p.Expression)
+		return Explained{evaluated(v), tell(events, true)}, err
+	})
+}

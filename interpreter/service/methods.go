@@ -1,0 +1,62 @@
+package service
+
+// Methods lists what a Service answers. After a change here or to a message, run "go generate ./cmd/internal/apigen".
+func Methods() []Method {
+	return []Method{
+		method("methods", (*call).listMethods, "List these methods."),
+		method("catalog", (*call).catalog, "List the shipped rulesets, house rules and encounters."),
+		method("source", (*call).source, "Give the text of a shipped file."),
+		method("describe", (*call).describe, "List what a ruleset declares."),
+		method("lookup", (*call).lookup, "Tell all that is known of one name in a ruleset."),
+		method("schema", (*call).schema, "Give a JSON Schema for a ruleset's encounters."),
+		method("check", (*call).check, "Report every mistake in rules and their tests, or in an encounter."),
+		method("format", (*call).format, "Lay out the text of a rules file in the standard style."),
+		method("test", (*call).test, "Run a ruleset's tests."),
+		method("handout", (*call).handout, "Write rules out for players."),
+		method("sheet", (*call).sheet, "Read a GCS or a YAML character sheet."),
+		method("scene", (*call).scene, "Give an encounter's combatants and relations as its fight would begin."),
+		method("base", (*call).base, "Tell which rules an encounter is played under."),
+		method("tune", (*call).tune, "Give a threshold or a modifier a value, in the text of a rules file."),
+
+		method("start", (*call).start, "Begin a fight, or go on with a saved one."),
+		method("status", (*call).status, "Tell how a fight stands."),
+		method("moves", (*call).moves, "List a combatant's legal moves, with their odds, and the others with the reason."),
+		method("act", (*call).act, "Take actions: in turns each is its actor's turn, and in rounds they make one round."),
+		method("auto", (*call).auto, "Take any actions, and let tactics play the next turn or the rest of the round."),
+		method("finish", (*call).finish, "Let tactics play until the fight is over, or for 500 steps at most."),
+		method("advance", (*call).advance, "Go on until somebody is about to act."),
+		method("beginTurn", (*call).beginTurn, "Begin a combatant's turn, for a host that runs initiative itself."),
+		method("endTurn", (*call).endTurn, "End the open turn."),
+		method("answer", (*call).giveAnswer, "Give a paused step its dice or its choice."),
+		method("cancel", (*call).cancel, "Drop a paused step."),
+		method("undo", (*call).undo, "Take back a kept fight's last step, dice and all."),
+		method("redo", (*call).redo, "Bring back the last step that was undone."),
+		method("set", (*call).set, "Change a combatant's stat, state, name, side or tactic."),
+		method("relate", (*call).relate, "Start a relation, or change its fields."),
+		method("unrelate", (*call).unrelate, "End a relation."),
+		method("add", (*call).add, "Bring a combatant into a fight."),
+		method("remove", (*call).remove, "Take a combatant out of a fight."),
+		method("eval", (*call).eval, "Read an expression."),
+		method("why", (*call).why, "Read an expression, and explain its scores."),
+		method("save", (*call).save, "Give a fight as data."),
+		method("close", (*call).close, "Forget a kept fight."),
+
+		method("odds", (*call).odds, "Give the odds of a fight, or of some actions."),
+		method("compare", (*call).compare, "Give the same odds without some house rules and with each."),
+		method("vary", (*call).vary, "Give odds over the values of one or two thresholds or stats."),
+		method("verify", (*call).verify, "Search an encounter for a broken invariant, an error or a fight that cannot end."),
+	}
+}
+
+// MethodList says what each method does, by its name.
+type MethodList struct {
+	Methods map[string]string `json:"methods"`
+}
+
+func (c *call) listMethods(Nothing) (MethodList, error) {
+	list := MethodList{map[string]string{}}
+	for _, m := range c.methods {
+		list.Methods[m.Name] = m.Doc
+	}
+	return list, nil
+}

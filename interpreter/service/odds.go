@@ -1,0 +1,143 @@
+package service
+
+import (
+	"cmp"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+	"github.com/clinch-rules/clinch/interpreter/verify"
+)
+
+// SituationParams name an encounter, or else a fight as it stands now.
+type SituationParams struct {
+	EncounterParams
+	// Fight is the id of a kept fight, in place of an encounter.
+	Fight string `json:"fight,omitempty"`
+	// State is a saved fight, in place of an encounter.
+	State Object `json:"state,omitempty"`
+}
+
+// situation gives a fight of the call's own, and then steps aside for a long calculation.
+func (c *call) situation(p SituationParams) (start odds.Start, err error) {
+	switch {
+	case p.Fight == "" && !isGiven(p.State):
+		var e *interpreter.Encounter
+		if e, err = c.encounter(p.EncounterParams); err == nil {
+			start = odds.FromEncounter(e)
+		}
+	case len(p.Encounter)+len(p.Sheets)+len(p.Edits)+len(p.Rules)+len(p.Set) > 0:
+		err = badParams(`a fight has its own rules and combatants: give only "fight" or "state"`)
+	default:
+		start, err = using(c, FightParams{p.Fight, p.State, p.Sent}, func(t *table) (odds.Start, error) { return odds.FromFight(t.fight), nil })
+	}
+	if err != nil {
+		return start, err
+	}
+	return start, c.aside()
+}
+
+func checkEffort(effort float64) error {
+	if effort < 0 || effort > limits.RequestEffort {
+		return errorf(Limit, `"effort" must be from 0 to the limit of %d`, limits.RequestEffort)
+	}
+	return nil
+}
+
+func checkQuery(q odds.Query) error {
+	if q.Sample < 0 || q.Sample > limits.RequestSample {
+		return errorf(Limit, `"sample" must be from 0 to the limit of %d`, limits.RequestSample)
+	}
+	return checkEffort(q.Effort)
+}
+
+// OddsParams ask for odds. An "effort" of 0.02 gives an estimate at once.
+type OddsParams struct {
+	SituationParams
+	odds.Query
+}
+
+func (c *call) odds(p OddsParams) (*odds.Result, error) {
+	if err := checkQuery(p.Query); err != nil {
+		return nil, err
+	}
+	start, err := c.situation(p.SituationParams)
+	if err != nil {
+		return nil, err
+	}
+	return odds.Of(c.ctx, start, p.Query)
+}
+
+// CompareParams ask for the same odds without some house rules and with each.
+type CompareParams struct {
+	EncounterParams
+	odds.Query
+	// House rules are each stacked alone on the encounter's rules.
+	House Texts `json:"house,omitempty"`
+}
+
+// variants steps aside for a long calculation.
+func (c *call) variants(p CompareParams) (*interpreter.Encounter, []odds.Variant, error) {
+	if len(p.House) > limits.KeptRulesets {
+		return nil, nil, errorf(Limit, "there are too many house rules to compare: the limit is %d", limits.KeptRulesets)
+	}
+	e, err := c.encounter(p.EncounterParams)
+	if err = cmp.Or(err, checkQuery(p.Query)); err != nil {
+		return nil, nil, err
+	}
+	variants, err := odds.Stacked(e, p.House...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return e, variants, c.aside()
+}
+
+func (c *call) compare(p CompareParams) (*odds.Comparison, error) {
+	if len(p.House) == 0 {
+		return nil, badParams(`give "house": the house rules to compare, by shipped names or paths`)
+	}
+	e, variants, err := c.variants(p)
+	if err != nil {
+		return nil, err
+	}
+	return odds.Compare(c.ctx, e, variants, p.Query)
+}
+
+// VaryParams ask for odds over the values of one or two thresholds or stats.
+type VaryParams struct {
+	CompareParams
+	// Vary holds each axis, as in "ada.speed=8..20", "size_bonus=0..6 by 2" or "blow=1d4,1d6".
+	Vary Texts `json:"vary"`
+}
+
+func (c *call) vary(p VaryParams) (*odds.Sweep, error) {
+	if len(p.Vary) < 1 || len(p.Vary) > 2 {
+		return nil, badParams(`"vary" takes one or two axes, such as "ada.speed=8..20"`)
+	}
+	axes, err := odds.ParseAxes(p.Vary...)
+	if err != nil {
+		return nil, badParams("%v", err)
+	}
+	e, variants, err := c.variants(p.CompareParams)
+	if err != nil {
+		return nil, err
+	}
+	return odds.Vary(c.ctx, e, variants, axes, p.Query)
+}
+
+// VerifyParams ask for a search of an encounter.
+type VerifyParams struct {
+	EncounterParams
+	verify.Options
+}
+
+func (c *call) verify(p VerifyParams) (*verify.Report, error) {
+	e, err := c.encounter(p.EncounterParams)
+	if err = cmp.Or(err, checkEffort(p.Effort)); err == nil {
+		err = c.aside()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return verify.Run(c.ctx, e, p.Options)
+}

@@ -1,0 +1,136 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/strict"
+)
+
+// Texts are a list of strings, for which a single one may stand.
+type Texts []string
+
+// UnmarshalJSON takes a string or a list.
+func (t *Texts) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]string)(t))
+	}
+	*t = make(Texts, 1)
+	return json.Unmarshal(data, &(*t)[0])
+}
+
+// A Scalar is a number, a boolean or a string, and is read as it would be in an encounter file.
+type Scalar string
+
+// UnmarshalJSON keeps a number's digits as they were written.
+func (s *Scalar) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case '{', '[':
+		return errors.New("a value is a number, a boolean or text, not a list or an object")
+	case '"', 'n':
+		return json.Unmarshal(data, (*string)(s))
+	}
+	*s = Scalar(data)
+	return nil
+}
+
+// An Object is JSON that has a format of its own.
+type Object = json.RawMessage
+
+func isGiven(o Object) bool { return len(o) > 0 && string(o) != "null" }
+
+// Sent is the files that come with a request.
+type Sent struct {
+	// Files are texts by their paths, such as "ours.rules". They are never written anywhere.
+	Files map[string]string `json:"files,omitempty"`
+}
+
+// RulesParams name a ruleset.
+type RulesParams struct {
+	Sent
+	// Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names.
+	Rules Texts `json:"rules,omitempty"`
+	// Set gives thresholds other values, each as in "size_bonus=2".
+	Set Texts `json:"set,omitempty"`
+}
+
+func (c *call) loader(p RulesParams) interpreter.Loader {
+	return interpreter.Loader{Texts: p.Files, FS: c.files, Set: p.Set, Cache: &c.cache}
+}
+
+func (c *call) ruleset(p RulesParams) (*interpreter.Ruleset, error) {
+	if len(p.Rules) == 0 {
+		return nil, badParams(`give "rules": a shipped ruleset, which "catalog" lists, or a path among "files"`)
+	}
+	return c.loader(p).Load(p.Rules...)
+}
+
+// A Described encounter is a shipped name, a path, or an object with the keys of an encounter file.
+type Described json.RawMessage
+
+// UnmarshalJSON keeps the text, and so the order of the combatants.
+func (d *Described) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case '"', '{':
+		*d = slices.Clone(data)
+	case 'n':
+	default:
+		return errors.New(`"encounter" takes a name, a path or an object`)
+	}
+	return nil
+}
+
+// EncounterParams name an encounter.
+type EncounterParams struct {
+	RulesParams
+	Encounter Described `json:"encounter,omitempty"`
+	// Sheets are the paths of character sheets, each of which adds a combatant.
+	Sheets Texts `json:"sheets,omitempty"`
+	// Edits change the encounter's combatants, in order.
+	Edits []Edit `json:"edits,omitempty"`
+}
+
+// An Edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
+type Edit struct {
+	Who   string `json:"who"`
+	Field string `json:"field"`
+	Value Scalar `json:"value"`
+}
+
+// inline is the name under which an encounter that is sent as an object is read.
+const inline = "(encounter)"
+
+// encounter has no combatants if only rules are given.
+func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
+	name := ""
+	if len(p.Encounter)+len(p.Sheets)+len(p.Rules) == 0 {
+		return nil, badParams(`give "encounter": a shipped one, which "catalog" lists, a path among "files", or an object`)
+	}
+	if len(p.Encounter) > 0 && strict.Decode(p.Encounter, &name) != nil {
+		files := map[string]string{inline: laidOut(p.Encounter)}
+		maps.Copy(files, p.Files)
+		name, p.Files = inline, files
+	}
+	e, err := c.loader(p.RulesParams).Open(name, p.Rules, p.Sheets...)
+	for _, edit := range p.Edits {
+		if err = cmp.Or(err, c.ctx.Err()); err != nil {
+			break
+		}
+		e, err = e.With(edit.Who, edit.Field, string(edit.Value))
+	}
+	return e, err
+}
+
+// laidOut puts a key on each line, so that a mistake is cited alike however the JSON was spaced.
+func laidOut(valid []byte) string {
+	var text bytes.Buffer
+	if json.Indent(&text, valid, "", "") != nil {
+		return string(valid)
+	}
+	return text.String()
+}

@@ -1,0 +1,133 @@
+// Package service is Clinch as JSON: a method's name and its params give a result or an [Error].
+// It is the one API behind "clinch rpc", the WebAssembly module and the workbench.
+//
+// Requests aren't trusted. They reach the shipped files, the texts that they send and the file system given to [New],
+// and nothing else. Their work and what they leave behind are bounded, and none can make the service panic.
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/strict"
+)
+
+// A Service answers requests. Goroutines may share it.
+type Service struct {
+	files   fs.FS
+	methods []Method
+	cache   interpreter.Cache
+	fights  shelf
+	busy    chan struct{} // holds a token for each long calculation that is running
+}
+
+// atOnce is how many long calculations may run together. Each may take limits.OddsBytes.
+const atOnce = 2
+
+// New makes a service. Paths in requests lead into files, which may be nil.
+func New(files fs.FS) *Service {
+	return &Service{files: files, methods: Methods(), busy: make(chan struct{}, atOnce)}
+}
+
+// A Method is one thing that can be asked for.
+type Method struct {
+	Name, Doc      string
+	Params, Result reflect.Type
+	run            func(*call, []byte) (any, error)
+}
+
+func method[P, R any](name string, run func(*call, P) (R, error), doc string) Method {
+	return Method{name, doc, reflect.TypeFor[P](), reflect.TypeFor[R](), func(c *call, data []byte) (any, error) {
+		var params P
+		if len(data) > 0 {
+			if mistake := strict.Decode(data, &params); mistake != nil {
+				return nil, badParams("%s", mistake)
+			}
+		}
+		return run(c, params)
+	}}
+}
+
+// A call is one request as it is being answered.
+type call struct {
+	*Service
+	ctx     context.Context
+	size    int    // of its params
+	release func() // lets later requests go ahead
+	busy    bool
+}
+
+// Call answers one request. Its params are a JSON object, or empty.
+func (s *Service) Call(ctx context.Context, method string, params []byte) (json.RawMessage, *Error) {
+	return (&call{Service: s, ctx: ctx, size: len(params), release: func() {}}).answer(method, params)
+}
+
+// Go is Call for a stream of requests that must take effect in order. It returns once it has replied or,
+// for a long calculation, as soon as that has read what it needs; reply is then called from another goroutine.
+func (s *Service) Go(ctx context.Context, method string, params []byte, reply func(json.RawMessage, *Error)) {
+	released := make(chan struct{})
+	c := &call{Service: s, ctx: ctx, size: len(params), release: sync.OnceFunc(func() { close(released) })}
+	go func() {
+		defer c.release()
+		reply(c.answer(method, params))
+	}()
+	<-released
+}
+
+// aside comes before a long calculation, after which the call must not use a kept fight. It waits for its turn.
+func (c *call) aside() error {
+	c.release()
+	select {
+	case c.Service.busy <- struct{}{}:
+		c.busy = true
+		return nil
+	case <-c.ctx.Done():
+		return c.ctx.Err()
+	}
+}
+
+func (c *call) answer(name string, params []byte) (encoded json.RawMessage, failure *Error) {
+	defer func() {
+		if c.busy {
+			<-c.Service.busy
+		}
+		if stopped := recover(); stopped != nil {
+			encoded, failure = nil, errorf(Internal, "this is a fault in Clinch, please report it: %v", stopped)
+		}
+	}()
+	at := slices.IndexFunc(c.methods, func(m Method) bool { return m.Name == name })
+	switch {
+	case at < 0:
+		return nil, c.unknown(name)
+	case len(params) > limits.RequestBytes:
+		return nil, TooLarge()
+	case c.ctx.Err() != nil:
+		return nil, errorOf(c.ctx.Err())
+	}
+	result, err := c.methods[at].run(c, params)
+	if err != nil {
+		return nil, errorOf(err)
+	}
+	if encoded, err = json.Marshal(result); err != nil {
+		panic(err)
+	}
+	return encoded, nil
+}
+
+func (s *Service) unknown(name string) *Error {
+	var names []string
+	for _, m := range s.methods {
+		names = append(names, m.Name)
+	}
+	if near := dsl.Suggest(name, names); near != "" {
+		return errorf(UnknownMethod, "there is no method %.60q: did you mean %q?", name, near)
+	}
+	return errorf(UnknownMethod, `there is no method %.60q: "methods" lists them`, name)
+}

@@ -1,0 +1,100 @@
+package service
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+)
+
+// Base is what an encounter is played under.
+type Base struct {
+	Rules []string `json:"rules"` // shipped names and paths, as a request gives them
+	Files []string `json:"files"` // all that they load, shipped files aside
+}
+
+func (c *call) base(p EncounterParams) (Base, error) {
+	e, err := c.encounter(p)
+	if err != nil {
+		return Base{}, err
+	}
+	rules, base := e.Ruleset().Core(), Base{Files: []string{}}
+	for _, ref := range rules.Recipe.Refs {
+		base.Rules = append(base.Rules, rules.Recipe.Files.Portable(ref))
+	}
+	for _, source := range rules.Linked.Sources {
+		if _, shipped := link.Shipped(source.Name); !shipped {
+			base.Files = append(base.Files, source.Name)
+		}
+	}
+	return base, nil
+}
+
+// TuneParams give a threshold or a modifier a value, in the text of a rules file.
+type TuneParams struct {
+	Text string `json:"text"`
+	Name string `json:"name"`
+	// Value is as it would be written. Left out, it takes away the file's "replace" of the name.
+	Value string `json:"value,omitempty"`
+}
+
+// tune changes no more than it must, so the rest of the file may be in any layout, and may have mistakes.
+func (c *call) tune(p TuneParams) (Text, error) {
+	line := "replace " + p.Name + " = " + p.Value
+	if p.Value != "" {
+		file, problems := dsl.Parse(&dsl.Source{Name: "(value)", Text: line})
+		if err := problems.Err(); err != nil {
+			return Text{}, err
+		} else if len(file.Decls) != 1 || strings.ContainsAny(line, "#\r\n") {
+			return Text{}, badParams("%.60q is not one value", p.Value)
+		}
+	}
+	file, _ := dsl.Parse(&dsl.Source{Name: "(text)", Text: p.Text})
+	splice := func(start, end int, with string) (Text, error) { return Text{p.Text[:start] + with + p.Text[end:]}, nil }
+	for _, decl := range slices.Backward(file.Decls) {
+		value := valueOf(decl)
+		if decl.Header().Name.Text != p.Name || value == nil {
+			continue
+		}
+		if p.Value != "" {
+			return splice(value.Where().Start, value.Where().End, p.Value)
+		}
+		if _, ok := decl.(*dsl.Replace); ok {
+			whole := decl.Where()
+			return splice(whole.Start, len(p.Text)-len(afterBlankEnd(p.Text[whole.End:])), "")
+		}
+	}
+	if p.Value == "" {
+		return Text{p.Text}, nil
+	}
+	for _, decl := range slices.Backward(file.Decls) {
+		if replace, ok := decl.(*dsl.Replace); ok && replace.Amount != nil {
+			if end := strings.IndexByte(p.Text[replace.End:], '\n'); end >= 0 {
+				return splice(replace.End+end, replace.End+end, "\n"+line)
+			}
+		}
+	}
+	return Text{strings.TrimRight(p.Text, " \t\r\n") + "\n\n" + line + "\n"}, nil
+}
+
+// valueOf gives the part of a declaration that a setting would change, or nil.
+func valueOf(decl dsl.Decl) dsl.Node {
+	switch decl := decl.(type) {
+	case *dsl.Threshold:
+		return decl.Value
+	case *dsl.Modifier:
+		return decl.Amount
+	case *dsl.Replace:
+		if decl.Amount != nil {
+			return decl.Amount
+		}
+		return valueOf(decl.With)
+	}
+	return nil
+}
+
+// afterBlankEnd skips the rest of a line if nothing is on it. A comment there is the user's, and stays.
+func afterBlankEnd(text string) string {
+	return strings.TrimPrefix(strings.TrimLeft(text, " \t\r"), "\n")
+}

@@ -35,7 +35,7 @@ func Describe(rules *interpreter.Ruleset) *Description {
 	p := d.Program
 	functions := func(kind program.FunctionKind) []Function { return each(d.functions(kind), d.function) }
 	described := &Description{
-		Title: p.Title, Doc: d.Doc(), Rounds: p.Play.Rounds, Phases: []string{}, Changes: []Change{},
+		Title: p.Title, Doc: d.Doc(), Rounds: p.Play.Rounds, Phases: []string{},
 		Thresholds: each(d.functions(program.Threshold), func(f *program.Function) Threshold {
 			return Threshold{entry(&f.Decl), d.typeOf(f.Type, program.Range{}), *d.formula(f.Result)}
 		}),
@@ -54,11 +54,11 @@ func Describe(rules *interpreter.Ruleset) *Description {
 	if p.Play.Rounds {
 		described.Phases = slices.Clone(p.Play.Phases.Members)
 	}
-	for _, c := range d.Linked.Changes {
-		if c.Own && (len(d.Linked.Bases) > 0 || c.Verb != link.Declares) {
-			described.Changes = append(described.Changes, change(c))
-		}
-	}
+	own := slices.DeleteFunc(slices.Clone(d.Linked.Changes), func(c link.Change) bool {
+		return !c.Own || len(d.Linked.Bases) == 0 && c.Verb == link.Declares
+	})
+	slices.SortStableFunc(own, func(a, b link.Change) int { return d.Compare(a.Span, b.Span) })
+	described.Changes = each(own, change)
 	return described
 }
 

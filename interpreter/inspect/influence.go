@@ -32,6 +32,16 @@ func (d *describer) influences(n named) []Influence {
 			visitor.Function(f)
 		}
 	}
+	for _, applied := range d.Applied() {
+		if applied.Span == span {
+			visitor.Modifiers([]*program.Applied{applied})
+		}
+	}
+	for _, trigger := range d.Triggers() {
+		if trigger.Span == span {
+			visitor.Triggers([]*program.Trigger{trigger})
+		}
+	}
 	for _, f := range p.Fields {
 		if f.Span == span {
 			visitor.Exprs(f.Default, f.Range.Min, f.Range.Max)

@@ -25,22 +25,23 @@ func StartHouseRule(rules *interpreter.Ruleset, file string, bases ...string) st
 	write("\n# To find what to change:  clinch show %s", file)
 	write("# To try your changes:     clinch test %s --base", file)
 	write("# To print them:           clinch handout %s", file)
-	write("\n# A line that starts with # is a comment. To use an example, take its # away.")
+	write("\n# A line that starts with # is a comment. To use an example, take its first # away.")
 
 	names := combatantNames(rules)
 	title, claim := "those who are given no side are not allies", fmt.Sprintf("not allied(%s, %s)", names[0], names[1])
 	if at := slices.IndexFunc(d.Thresholds, func(t Threshold) bool { return t.Type.Kind == "int" && t.Value != nil }); at >= 0 {
 		t := d.Thresholds[at]
-		write("\n# Give a threshold another value:\n# replace %s = %d", t.Name, t.Value.(int64)+1)
+		write("\n# replace %s = %d  # gives a threshold another value", t.Name, t.Value.(int64)+1)
 		title, claim = dsl.Words(t.Name)+" is "+t.Text, t.Name+" == "+t.Text
 	}
 	if at := slices.IndexFunc(d.Modifiers, func(m Modifier) bool { _, err := strconv.Atoi(m.Amount); return err == nil }); at >= 0 {
 		m := d.Modifiers[at]
-		write("\n# Change a modifier, which is %s until you do:\n# replace %s = previous * 2", m.Amount, m.Name)
-		write("\n# Add a modifier of your own:\n# modifier our_bonus on %s: +1", m.On[0])
+		write("\n# replace %s = previous * 2  # doubles a modifier, which was %s", m.Name, m.Amount)
+		write("\n# modifier our_bonus on %s: +1  # adds a modifier of your own", m.On[0])
 	}
 
 	write("\n# A test sets a scene and says what should be so. Write one for each change.")
+	write("# When a change makes this one fail, put the new value in it.")
 	write("test %s {", quoted(title))
 	var required []string
 	for _, f := range slices.Concat(d.Stats, d.State) {
@@ -72,14 +73,14 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 	for who, id := range ids {
 		write("  %s:", id)
 		line := func(setting, remark string) {
-			if remark, _, _ = strings.Cut(remark, "\n"); who == 0 && remark != "" {
-				setting = fmt.Sprintf("%-26s # %s", setting, dsl.Printable(remark))
+			if remark, _, _ = strings.Cut(strings.Join(strings.Fields(remark), " "), ". "); who == 0 && remark != "" {
+				setting = fmt.Sprintf("%-22s # %s", setting, dsl.Printable(remark))
 			}
 			write("    %s", setting)
 		}
 		line("side: "+[]string{"heroes", "villains"}[who], "Those on one side are allies.")
 		if len(d.Tactics) > 0 {
-			line("tactic: "+d.Tactics[0].Name, "One of "+strings.Join(each(d.Tactics, func(t Entry) string { return t.Name }), ", ")+".")
+			line("tactic: "+d.Tactics[0].Name, "For others: clinch show FILE tactics")
 		} else {
 			line("tactic: ["+strings.Join(tacticLines(d), ", ")+"]", "The first that is legal is taken.")
 		}

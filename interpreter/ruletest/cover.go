@@ -1,7 +1,6 @@
 package ruletest
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -92,13 +91,6 @@ func coverable(p *program.Program) (spans []dsl.Span) {
 }
 
 func (s *suite) inFileOrder(spans []dsl.Span) []dsl.Span {
-	slices.SortFunc(spans, s.compare)
+	slices.SortFunc(spans, s.Compare)
 	return slices.Compact(spans)
-}
-
-func (s *suite) compare(a, b dsl.Span) int {
-	if a.Source != b.Source {
-		return slices.Index(s.Linked.Sources, a.Source) - slices.Index(s.Linked.Sources, b.Source)
-	}
-	return cmp.Compare(a.Start, b.Start)
 }

@@ -76,7 +76,7 @@ func (s *suite) mutate(ctx context.Context, progress func(done, total int)) *Mut
 			})
 		}
 	}
-	slices.SortStableFunc(mutation.Survivors, func(a, b Survivor) int { return s.compare(a.Problem.Span, b.Problem.Span) })
+	slices.SortStableFunc(mutation.Survivors, func(a, b Survivor) int { return s.Compare(a.Problem.Span, b.Problem.Span) })
 	mutation.Mutants = mutation.Caught + len(mutation.Survivors)
 	mutation.Percent = percent(mutation.Caught, mutation.Mutants)
 	return mutation

@@ -44,6 +44,50 @@ func (r *Ruleset) Sheet() []*program.Field {
 	return slices.SortedFunc(slices.Values(r.Program.Fields), func(a, b *program.Field) int { return positions[a.Name] - positions[b.Name] })
 }
 
+// Applied gives each modifier by its name, as it stands on one of its scores. One that reaches no score is left out.
+func (r *Ruleset) Applied() map[string]*program.Applied {
+	byName := map[string]*program.Applied{}
+	r.attachments(func(modifiers []*program.Applied, _ []*program.Trigger) {
+		for _, m := range modifiers {
+			byName[m.Name] = m
+		}
+	})
+	return byName
+}
+
+// Triggers is Applied for rules.
+func (r *Ruleset) Triggers() map[string]*program.Trigger {
+	byName := map[string]*program.Trigger{}
+	r.attachments(func(_ []*program.Applied, triggers []*program.Trigger) {
+		for _, t := range triggers {
+			byName[t.Name] = t
+		}
+	})
+	return byName
+}
+
+func (r *Ruleset) attachments(see func([]*program.Applied, []*program.Trigger)) {
+	play := r.Program.Play
+	see(nil, slices.Concat(play.TurnStart, play.TurnEnd, play.RoundStart, play.RoundEnd, play.Change, slices.Concat(play.OnPhase...)))
+	for _, f := range r.Program.Functions {
+		see(f.Modifiers, f.Triggers)
+	}
+	for _, m := range r.Program.Maneuvers {
+		for _, step := range m.Steps {
+			see(step.Modifiers, step.Triggers)
+		}
+	}
+}
+
+// Compare orders places by their files, as those were read, and then from the top. Settings come last.
+func (r *Ruleset) Compare(a, b dsl.Span) int {
+	if a.Source == b.Source {
+		return a.Start - b.Start
+	}
+	all := slices.Concat(r.Linked.Sources, r.Recipe.Options.Set)
+	return slices.Index(all, a.Source) - slices.Index(all, b.Source)
+}
+
 // Base loads the rules as they are without the ruleset's own files and settings. It gives nil if it has neither
 // a base nor settings.
 func (r *Ruleset) Base() (*Ruleset, error) {

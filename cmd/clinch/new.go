@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/inspect"
+	"github.com/clinch-rules/clinch/rulesets"
+)
+
+type newCommand struct {
+	File    string   `arg:"" help:"A new .rules or .yaml file. One that exists is never overwritten."`
+	Extends []string `sep:"none" xor:"base" placeholder:"RULES" help:"The rules that a house rule builds on."`
+	Rules   []string `sep:"none" xor:"base" placeholder:"RULES" help:"The rules that an encounter is fought under."`
+}
+
+func (c *newCommand) Help() string {
+	return `Examples:
+
+	clinch new ours.rules --extends gurps
+	clinch new fight.yaml --rules ours.rules`
+}
+
+func (c *newCommand) Run(console *term.Console) error {
+	bases := slices.Concat(c.Extends, c.Rules)
+	if len(bases) == 0 {
+		return usagef("say which rules to start from: --extends gurps for a house rule, or --rules gurps for an encounter")
+	}
+	if filepath.Ext(c.File) == "" {
+		c.File += map[bool]string{true: ".rules", false: ".yaml"}[c.Extends != nil]
+	}
+	extension := strings.ToLower(filepath.Ext(c.File))
+	if !slices.Contains([]string{".rules", ".yaml", ".yml"}, extension) {
+		return usagef("the new file's name must end in .rules for a house rule, or .yaml for an encounter")
+	}
+	rules, err := interpreter.Loader{Disk: true}.Load(bases...)
+	if err != nil {
+		return err
+	}
+	for i, base := range bases {
+		if bases[i], err = c.reference(base); err != nil {
+			return err
+		}
+	}
+	text, next := inspect.StartEncounter(rules, bases...), "run"
+	if extension == ".rules" {
+		text, next = inspect.StartHouseRule(rules, filepath.Base(c.File), bases...), "test"
+	}
+	if err := term.CreateFile(c.File, []byte(text)); errors.Is(err, fs.ErrExist) {
+		return dsl.Errorf(dsl.Span{}, "%s already exists, and was left as it is", c.File).WithHint("choose another name")
+	} else if err != nil {
+		return err
+	}
+	console.Out.Printf("wrote %s\nEdit it in any text editor, and then try: clinch %s %s\n", c.File, next, c.File)
+	return nil
+}
+
+// reference is how the new file must name some rules, since a path in a file starts from that file's folder.
+func (c *newCommand) reference(base string) (string, error) {
+	for _, entry := range rulesets.Catalog() {
+		if dsl.Fold(entry.Name) == dsl.Fold(base) {
+			return entry.Name, nil
+		}
+	}
+	folder, err := filepath.Abs(filepath.Dir(c.File))
+	if err != nil {
+		return "", err
+	}
+	if base, err = filepath.Abs(filepath.FromSlash(strings.ReplaceAll(base, `\`, "/"))); err != nil {
+		return "", err
+	}
+	relative, err := filepath.Rel(folder, base)
+	if err != nil { // it is on another drive
+		return filepath.ToSlash(base), nil
+	}
+	if relative = filepath.ToSlash(relative); !strings.HasPrefix(relative, "../") {
+		relative = "./" + relative
+	}
+	return relative, nil
+}

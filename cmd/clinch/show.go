@@ -1,0 +1,187 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/inspect"
+	"github.com/clinch-rules/clinch/rulesets"
+)
+
+type showCommand struct {
+	File  string   `arg:"" optional:"" help:"Rules, an encounter or a character sheet. Without one, what is shipped."`
+	Name  string   `arg:"" optional:"" help:"A name in the rules, a section such as thresholds, or a combatant."`
+	Rules []string `sep:"none" placeholder:"FILE" help:"Stack house rules on top."`
+	Set   []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value, or a combatant's stat, as in ada.ST=12."`
+	jsonFlag
+}
+
+func (c *showCommand) Help() string {
+	return `Examples:
+
+	clinch show
+	clinch show gurps
+	clinch show gurps thresholds
+	clinch show ours.rules pin
+	clinch show gurps/duel
+	clinch show ogre.gcs`
+}
+
+func (c *showCommand) Run(console *term.Console) error {
+	if c.File == "" {
+		return present(c, console, inspect.Catalog(), printCatalog)
+	}
+	loader := interpreter.Loader{Disk: true, Set: c.Set}
+	switch inspect.SortOf(loader, c.File) {
+	case inspect.SheetFile:
+		if c.Name != "" || c.Rules != nil || c.Set != nil {
+			return usagef("a character sheet is shown whole, and under no rules")
+		}
+		sheet, err := inspect.ReadSheet(loader, c.File)
+		if err != nil {
+			return err
+		}
+		return present(c, console, sheet, printSheet)
+	case inspect.EncounterFile:
+		return c.showEncounter(console)
+	}
+	rules, err := loader.Load(append([]string{c.File}, c.Rules...)...)
+	if err != nil {
+		return err
+	}
+	return c.showRules(console, rules)
+}
+
+func present[T any](c *showCommand, console *term.Console, value T, print func(*term.Writer, T)) error {
+	if c.JSON {
+		return console.Out.JSON(value)
+	}
+	print(console.Out, value)
+	return nil
+}
+
+func (c *showCommand) showRules(console *term.Console, rules *interpreter.Ruleset) error {
+	described := inspect.Describe(rules)
+	if c.Name == "" {
+		return present(c, console, described, func(out *term.Writer, d *inspect.Description) { printOverview(out, d, c.File) })
+	}
+	definitions, err := inspect.Lookup(rules, c.Name)
+	if err == nil {
+		return present(c, console, definitions, printDefinitions)
+	}
+	for _, s := range sectionsOf(described) {
+		if dsl.Fold(s.name) == dsl.Fold(c.Name) {
+			return present(c, console, s.data, func(out *term.Writer, _ any) { s.print(out) })
+		}
+	}
+	return err
+}
+
+func (c *showCommand) showEncounter(console *term.Console) error {
+	encounter, err := (&encounterArgs{Encounter: c.File, Rules: c.Rules, Set: c.Set}).open(console)
+	if err != nil {
+		return err
+	}
+	scene, err := inspect.DescribeEncounter(encounter)
+	if err != nil {
+		return err
+	}
+	if c.Name == "" {
+		return present(c, console, scene, printScene)
+	}
+	if at := slices.IndexFunc(scene.Combatants, func(who inspect.Combatant) bool { return dsl.Fold(who.ID) == dsl.Fold(c.Name) }); at >= 0 {
+		return present(c, console, scene.Combatants[at], printCombatant)
+	}
+	return c.showRules(console, encounter.Ruleset())
+}
+
+func printCatalog(out *term.Writer, catalog []inspect.Shipped) {
+	for _, group := range []struct {
+		kind    rulesets.Kind
+		heading string
+	}{{rulesets.System, "Rulesets"}, {rulesets.HouseRule, "House rules"}, {rulesets.Encounter, "Encounters"}} {
+		table := term.Table{Indent: 2}
+		for _, shipped := range catalog {
+			if shipped.Kind == group.kind {
+				first, _, _ := strings.Cut(oneParagraph(shipped.Doc), ". ")
+				table.Row(term.Cyan.Of(shipped.Name), strings.TrimSuffix(first, ".")+".")
+			}
+		}
+		out.Println(term.Bold.Of(group.heading))
+		out.Table(&table)
+		out.Println()
+	}
+	out.Println("Each name works wherever a file does. For more on one: clinch show gurps")
+}
+
+func oneParagraph(doc string) string { return strings.Join(strings.Fields(doc), " ") }
+
+func printSheet(out *term.Writer, sheet *inspect.Sheet) {
+	out.Printf("%s (%s)\n", term.Bold.Of(cmp.Or(sheet.Name, sheet.File)), sheet.Format)
+	table := term.Table{Indent: 2}
+	for _, v := range sheet.Values {
+		if v.Member != "" {
+			v.Name += "[" + v.Member + "]"
+		}
+		table.Row(v.Name, v.Value)
+	}
+	out.Table(&table)
+	for _, doubt := range sheet.Doubts {
+		out.Wrap("", "  ", term.Yellow.Of("warning: "+doubt))
+	}
+}
+
+func printScene(out *term.Writer, scene *inspect.Scene) {
+	if scene.Doc != "" {
+		out.Wrap("", "", oneParagraph(scene.Doc))
+	}
+	out.Printf("Rules: %s\n", scene.Rules)
+	for _, who := range scene.Combatants {
+		out.Println()
+		printCombatant(out, who)
+	}
+	if len(scene.Relations) > 0 {
+		out.Printf("\n%s\n", term.Bold.Of("Relations"))
+	}
+	for _, bond := range scene.Relations {
+		out.Wrap("  ", "    ", strings.TrimSuffix(bond.Text+": "+settingsOf(bond.Fields), ": "))
+	}
+}
+
+func printCombatant(out *term.Writer, who inspect.Combatant) {
+	var given, usual []interpreter.Field
+	for _, field := range slices.Concat(who.Stats, who.State) {
+		if field.Usual {
+			usual = append(usual, field)
+		} else {
+			given = append(given, field)
+		}
+	}
+	if who.Name == who.ID {
+		out.Println(term.Bold.Of(who.ID))
+	} else {
+		out.Printf("%s (%s)\n", term.Bold.Of(who.Name), who.ID)
+	}
+	table := term.Table{Indent: 2}
+	for _, row := range [][2]string{
+		{"side", who.Side}, {"sheet", who.Sheet}, {"tactic", who.Tactic}, {"defeated", who.Defeat},
+		{"values", settingsOf(given)}, {"as usual", settingsOf(usual)},
+	} {
+		if row[1] != "" {
+			table.Row(term.Dim.Of(row[0]), row[1])
+		}
+	}
+	out.Table(&table)
+}
+
+func settingsOf(fields []interpreter.Field) string {
+	var settings []string
+	for _, field := range fields {
+		settings = append(settings, field.Name+"="+field.Value.String())
+	}
+	return strings.Join(settings, ", ")
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/interpreter/inspect"
+)
+
+// A rulesSection is one list of a ruleset's description.
+type rulesSection struct {
+	name  string
+	data  any
+	names []string
+	print func(*term.Writer)
+	brief bool // the overview gives only its names
+}
+
+// sectionOf prints each of a list as its name, what follows that on its line, its comment, and any further lines.
+func sectionOf[T any](name string, brief bool, list []T, tell func(T) (e inspect.Entry, after string, more []string)) rulesSection {
+	s := rulesSection{name: name, data: list, brief: brief}
+	for _, item := range list {
+		e, _, _ := tell(item)
+		s.names = append(s.names, e.Name)
+	}
+	s.print = func(out *term.Writer) {
+		for _, item := range list {
+			e, after, more := tell(item)
+			out.Wrap("  ", "        ", term.Cyan.Of(e.Name+after))
+			for _, line := range append([]string{oneParagraph(e.Doc)}, more...) {
+				if line != "" {
+					out.Wrap("      ", "      ", line)
+				}
+			}
+		}
+	}
+	return s
+}
+
+func sectionsOf(d *inspect.Description) []rulesSection {
+	field := func(f inspect.Field) (inspect.Entry, string, []string) { return f.Entry, fieldForm(f), nil }
+	plain := func(e inspect.Entry) (inspect.Entry, string, []string) { return e, "", nil }
+	function := func(f inspect.Function) (inspect.Entry, string, []string) {
+		var params []string
+		for _, p := range f.Params {
+			params = append(params, p.Name)
+		}
+		return f.Entry, inBrackets(params), nil
+	}
+	return []rulesSection{
+		sectionOf("Thresholds", false, d.Thresholds, func(t inspect.Threshold) (inspect.Entry, string, []string) {
+			return t.Entry, " = " + t.Text, nil
+		}),
+		sectionOf("Stats", false, d.Stats, field),
+		sectionOf("Maneuvers", false, d.Maneuvers, func(m inspect.Maneuver) (inspect.Entry, string, []string) {
+			return m.Entry, inBrackets(m.Targets), append(fieldLines("option ", m.Options), "outcomes: "+namesOfEntries(m.Outcomes))
+		}),
+		sectionOf("Modifiers", false, d.Modifiers, func(m inspect.Modifier) (inspect.Entry, string, []string) {
+			return m.Entry, ": " + m.String(), nil
+		}),
+		sectionOf("State", true, d.State, field),
+		sectionOf("Relations", true, d.Relations, func(r inspect.Relation) (inspect.Entry, string, []string) {
+			return r.Entry, inBrackets(r.Params), fieldLines("field ", r.Fields)
+		}),
+		sectionOf("Enums", true, d.Enums, func(e inspect.Enum) (inspect.Entry, string, []string) {
+			return e.Entry, " = " + strings.Join(e.Members, " | "), nil
+		}),
+		sectionOf("Scores", true, d.Scores, function), sectionOf("Tables", true, d.Tables, function),
+		sectionOf("Defines", true, d.Defines, function), sectionOf("Choices", true, d.Choices, function),
+		sectionOf("Effects", true, d.Effects, function), sectionOf("Defeats", true, d.Defeats, function),
+		sectionOf("Forbids", true, d.Forbids, plain), sectionOf("Rules", true, d.Rules, plain), sectionOf("Tactics", true, d.Tactics, plain),
+	}
+}
+
+func inBrackets(names []string) string {
+	return strings.TrimSuffix("("+strings.Join(names, ", ")+")", "()")
+}
+
+func fieldForm(f inspect.Field) string {
+	form := ": " + f.Type.String()
+	if f.Default != nil {
+		form += " = " + f.Default.Text
+	}
+	if f.By != nil {
+		form += ", for each of " + strings.Join(f.By, ", ")
+	}
+	return form
+}
+
+func fieldLines(keyword string, fields []inspect.Field) (lines []string) {
+	for _, f := range fields {
+		lines = append(lines, keyword+f.Name+fieldForm(f))
+	}
+	return lines
+}
+
+func namesOfEntries(entries []inspect.Entry) string {
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func printOverview(out *term.Writer, d *inspect.Description, file string) {
+	out.Println(term.Bold.Of(d.Title))
+	if d.Doc != "" {
+		out.Wrap("", "", oneParagraph(d.Doc))
+	}
+	if len(d.Changes) > 0 {
+		out.Printf("\n%s\n", term.Bold.Of("Changes to its base"))
+		table := term.Table{Indent: 2}
+		for _, change := range d.Changes {
+			table.Row(change.Verb, term.Cyan.Of(change.Name), term.Dim.Of(change.Place))
+		}
+		out.Table(&table)
+	}
+	rest := term.Table{Indent: 2}
+	for _, s := range sectionsOf(d) {
+		switch {
+		case len(s.names) == 0:
+		case s.brief:
+			rest.Row(term.Cyan.Of(strings.ToLower(s.name)), strings.Join(s.names, ", "))
+		default:
+			out.Printf("\n%s\n", term.Bold.Of(s.name))
+			s.print(out)
+		}
+	}
+	out.Printf("\n%s\n", term.Bold.Of("The rest"))
+	out.Table(&rest)
+	out.Printf("\nFor one name, or one section such as thresholds: clinch show %s NAME\n", file)
+}
+
+func printDefinitions(out *term.Writer, definitions []inspect.Definition) {
+	for i, d := range definitions {
+		if i > 0 {
+			out.Println()
+		}
+		out.Println(term.Bold.Of(strings.TrimSuffix(d.Kind+" "+d.Name+" = "+d.Value, " = ")))
+		if d.Doc != "" {
+			out.Wrap("", "", oneParagraph(d.Doc))
+		}
+		printHistory(out, d)
+		if len(d.AffectedBy) > 0 {
+			out.Printf("\n%s\n", term.Bold.Of("Affected by"))
+		}
+		for _, influence := range d.AffectedBy {
+			separator := map[bool]string{true: " = ", false: ": "}[influence.Kind == "threshold"]
+			out.Wrap("  ", "      ", strings.TrimSuffix(influence.Kind+" "+influence.Name+separator+influence.Detail, separator))
+		}
+		if len(d.UsedBy) > 0 {
+			out.Printf("\n%s\n", term.Bold.Of("Used by"))
+			out.Wrap("  ", "  ", strings.Join(d.UsedBy, ", "))
+		}
+	}
+}
+
+func printHistory(out *term.Writer, d inspect.Definition) {
+	history := slices.Clone(d.History)
+	if len(history) == 0 {
+		history = []inspect.Change{{Verb: "declared", Place: d.Place, Source: d.Source}}
+	}
+	for i, change := range history {
+		heading := change.Verb + " at " + change.Place
+		if i > 0 && i == len(history)-1 {
+			heading = "last changed by " + change.File + ": " + heading
+		}
+		out.Printf("\n%s\n", term.Dim.Of(heading))
+		out.Lines("  " + strings.ReplaceAll(change.Source, "\n", "\n  "))
+	}
+}

@@ -57,15 +57,21 @@ func (s *session) vocabulary() *vocabulary {
 }
 
 // Start plays an encounter from its beginning. Its save takes after the title.
-func Start(ctx context.Context, console *term.Console, title string, encounter *interpreter.Encounter, options Options) (err error) {
+func Start(ctx context.Context, console *term.Console, title string, encounter *interpreter.Encounter, options Options) error {
 	s := newSession(ctx, console)
 	defer s.input.close()
 	s.keeper.title = title
-	if s.fight, err = encounter.Start(interpreter.Options{Seed: options.Seed, Ask: s.intercept}); err != nil {
+	if err := s.begin(encounter, options.Seed); err != nil {
 		return err
 	}
-	s.setup = s.fight.Clone()
 	return s.run(options)
+}
+
+func (s *session) begin(encounter *interpreter.Encounter, seed uint64) (err error) {
+	if s.fight, err = encounter.Start(interpreter.Options{Seed: seed, Ask: s.intercept}); err == nil {
+		s.setup = s.fight.Clone()
+	}
+	return err
 }
 
 func (s *session) run(options Options) error {
@@ -111,11 +117,19 @@ func (s *session) readAndObey() error {
 		return err
 	}
 	s.input.keep(line)
-	s.line = line
-	words := split(line)
-	if len(words) == 0 {
+	if line == "" {
 		return s.carryOn()
 	}
+	if changed, err := s.obey(line); err != nil || !changed {
+		return err
+	}
+	return s.show()
+}
+
+// obey carries out a line that isn't empty, and reports whether the fight should be shown again.
+func (s *session) obey(line string) (changes bool, err error) {
+	s.line = line
+	words := split(line)
 	// A word that is spelled whole wins, and then a command comes before a name in the rules.
 	names := s.vocabulary()
 	first, err := choose(words[0], "a command, a combatant or a maneuver", slices.Concat(commandNames(), s.fight.IDs(), names.maneuvers, names.effects))
@@ -123,16 +137,12 @@ func (s *session) readAndObey() error {
 		problem.WithHint(`"help" lists the commands, and "moves" the maneuvers`)
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
-	obey, args, changes := (*session).act, words, true
 	if c, ok := commandNamed(first); ok && words[0][0] != '"' {
-		obey, args, changes = c.run, words[1:], c.changes
+		return c.changes, c.run(s, words[1:])
 	}
-	if err := obey(s, args); err != nil || !changes {
-		return err
-	}
-	return s.show()
+	return true, s.act(words)
 }
 
 // carryOn is what an empty line does.

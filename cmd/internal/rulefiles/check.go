@@ -84,20 +84,13 @@ func identify(path string) string {
 }
 
 func (c checker) rules(stack ...string) dsl.Diagnostics {
-	recipe := c.loader.Core(stack...)
-	recipe.Options.Tests = true
-	linked, checked, problems := recipe.Analyze()
-	if linked == nil {
-		return problems
+	linked, problems := c.loader.Core(stack...).Review()
+	if linked != nil {
+		for _, source := range linked.Sources {
+			c.loaded[identify(source.Name)] = true
+		}
 	}
-	for _, source := range linked.Sources {
-		c.loaded[identify(source.Name)] = true
-	}
-	_, inTests := checked.Tests(linked.Tests)
-	if problems = append(problems, inTests...); problems.Err() != nil {
-		return problems // what a mistake has left unused isn't worth a warning
-	}
-	return append(problems, checked.Warnings()...)
+	return problems
 }
 
 func (c checker) encounter(name string) dsl.Diagnostics {

@@ -127,7 +127,7 @@ func (f *Fight) remove(id string) {
 
 // recast moves the fight to a new machine. The old one stays as it is, for Undo.
 func (f *Fight) recast(entrants []program.Entrant) {
-	m := must(f.m.Recast(entrants))
+	m := must(f.m.Recast(f.ruleset.code(f.options, len(entrants)), entrants))
 	m.Dealer = f.m.Dealer
 	m.Refill()
 	f.present = present{m, core.RosterOf(entrants)}

@@ -61,7 +61,7 @@ func (f *Fight) Why(text string) (v Value, events []*explain.Event, err error) {
 		return v, nil, err
 	}
 	defer f.m.Use(f.m.Code())
-	f.m.Use(f.ruleset.code(Options{}))
+	f.m.Use(f.ruleset.code(Options{}, len(f.roster.IDs)))
 	err = f.look(func() {
 		v = valueOf(f.m, e.Type, f.m.Value(f.m.Code().Breakdown(e)))
 		events = f.m.TakeEvents()

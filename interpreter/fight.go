@@ -69,7 +69,7 @@ type Change struct {
 
 func newFight(r *Ruleset, roster *core.Roster, m *vm.Machine, options Options) *Fight {
 	f := &Fight{ruleset: r, options: options, present: present{m, roster}}
-	m.Use(r.code(options))
+	m.Use(r.code(options, len(roster.IDs)))
 	return f
 }
 

@@ -147,8 +147,12 @@ func (r *Ruleset) Set(settings ...string) (*Ruleset, error) {
 	return load(r.core.Recipe.Set(settings...), r.cache)
 }
 
-func (r *Ruleset) code(options Options) *vm.Code {
-	return r.core.Rules.Code(vm.Mode{Answers: true, Explain: !options.Quiet})
+// code is for a fight of n. Explanations cost more than unrolling would save, so only quiet code is compiled for a size.
+func (r *Ruleset) code(options Options, n int) *vm.Code {
+	if options.Quiet {
+		return r.core.Rules.Sized(vm.Mode{Answers: true}, n)
+	}
+	return r.core.Rules.Code(vm.Mode{Answers: true, Explain: true})
 }
 
 func parseValue(text string, t program.Type) (int64, error) {

@@ -116,11 +116,11 @@ func memoryOfLongBout() string {
 }
 
 func onTwoCores() (entries []*entry) {
-	duel, bout, axis := open("gurps/duel"), open(boutFile), must(odds.ParseAxis("bob.HP=20..59"))
+	duel, bout, axes := open("gurps/duel"), open(boutFile), must(odds.ParseAxes("bob.HP=20..59"))
 	wrestling := must(interpreter.Loader{}.Load("wrestling"))
 	for i, work := range []func(){
 		func() { sampled(duel, 0, 0)(60_000) },
-		func() { must(odds.Vary(context.Background(), bout, nil, []odds.Axis{axis}, odds.Query{})) },
+		func() { must(odds.Vary(context.Background(), bout, nil, axes, odds.Query{})) },
 		func() { must(ruletest.Run(context.Background(), wrestling, ruletest.Options{Mutate: true})) },
 	} {
 		name := []string{"sampling", "a sweep", "mutation"}[i]

@@ -38,6 +38,13 @@ type surveyor struct {
 	known map[*program.Function]traits
 }
 
+func newSurveyor(laps int) surveyor { return surveyor{int64(laps), map[*program.Function]traits{}} }
+
+// fits reports whether some code is small enough to unroll, once for each combatant.
+func (s surveyor) fits(visit func(program.Visitor)) bool {
+	return s.of(visit).work*s.laps <= limits.CompileWork
+}
+
 func (s surveyor) function(f *program.Function) traits {
 	t, ok := s.known[f]
 	if !ok {
@@ -94,7 +101,7 @@ func (s surveyor) block(block []*program.Stmt) traits {
 
 func (r *Rules) analyze() {
 	p := r.Program
-	r.functions = surveyor{laps: 1, known: map[*program.Function]traits{}}
+	r.functions = newSurveyor(1)
 	for _, f := range slices.Concat(p.Functions, p.Invariants) {
 		r.functions.function(f)
 	}

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -32,9 +31,12 @@ type Mode struct {
 
 // Code is Rules compiled in one Mode. It is safe for concurrent use.
 type Code struct {
-	rules  *Rules
-	mode   Mode
-	cast   *Machine // if set, the code serves only this fight's combatants, whose stats are constants
+	rules *Rules
+	mode  Mode
+	// With a cast, the code serves only fights of that size: loops are unrolled, and addresses are constants.
+	// If it is also folded, it serves only those very combatants, whose stats and tactics are constants too.
+	cast   *Machine
+	folded bool
 	bounds []interval
 
 	mutex sync.Mutex
@@ -42,16 +44,33 @@ type Code struct {
 }
 
 // Code gives the code that serves any fight.
-func (r *Rules) Code(mode Mode) *Code {
-	code, ok := r.codes.Load(mode)
-	if !ok {
-		code, _ = r.codes.LoadOrStore(mode, newCode(r, mode, nil))
-	}
-	return code.(*Code)
-}
+func (r *Rules) Code(mode Mode) *Code { return r.Sized(mode, 0) }
 
 // largestCast is the most combatants for whom loops are unrolled.
 const largestCast = 8
+
+// Sized gives code that serves any fight of n, and is quicker to run though slower to compile.
+// Where that would be too large, it gives the code that serves any fight.
+func (r *Rules) Sized(mode Mode, n int) *Code {
+	type key struct {
+		Mode
+		n int
+	}
+	if code, ok := r.codes.Load(key{mode, n}); ok {
+		return code.(*Code)
+	}
+	var fresh *Code
+	switch {
+	case n == 0:
+		fresh = newCode(&Code{rules: r, mode: mode})
+	case r.fitsUnrolled(n, r.Program.Tactics):
+		fresh = newCode(&Code{rules: r, mode: mode, cast: &Machine{rules: r, n: n, bases: r.bases(n)}})
+	default:
+		fresh = r.Code(mode)
+	}
+	code, _ := r.codes.LoadOrStore(key{mode, n}, fresh)
+	return code.(*Code)
+}
 
 // Specialize gives code for this fight's combatants alone, with their stats folded in and loops unrolled.
 // Where that would be too large, it gives the code that serves any fight.
@@ -59,36 +78,50 @@ func (m *Machine) Specialize(mode Mode) *Code {
 	mode.Answers = mode.Answers || slices.ContainsFunc(m.tactics(), func(tactic *program.Tactic) bool {
 		return slices.ContainsFunc(tactic.Lines, func(line *program.Line) bool { return len(line.Answers) > 0 })
 	})
-	if m.n == 0 || m.n > largestCast || !m.fitsUnrolled() {
+	if m.n == 0 || !m.rules.fitsUnrolled(m.n, m.tactics()) {
 		return m.rules.Code(mode)
 	}
-	return newCode(m.rules, mode, m.Clone(m.code))
+	return newCode(&Code{rules: m.rules, mode: mode, cast: m.Clone(m.code), folded: true})
 }
 
 // fitsUnrolled also ensures that no step can come near its budget, which unrolled code doesn't count.
-func (m *Machine) fitsUnrolled() bool {
-	s := surveyor{laps: int64(m.n), known: map[*program.Function]traits{}}
-	p := m.rules.Program
-	fits := func(visit func(program.Visitor)) bool { return s.of(visit).work*s.laps <= limits.CompileWork }
-	return !slices.ContainsFunc(p.Maneuvers, func(maneuver *program.Maneuver) bool {
-		return !fits(func(v program.Visitor) { v.Maneuver(maneuver) })
+func (r *Rules) fitsUnrolled(n int, tactics []*program.Tactic) bool {
+	s, p := newSurveyor(n), r.Program
+	return n <= largestCast && !slices.ContainsFunc(p.Maneuvers, func(maneuver *program.Maneuver) bool {
+		return !s.fits(func(v program.Visitor) { v.Maneuver(maneuver) })
 	}) && !slices.ContainsFunc(slices.Concat(p.Functions, p.Invariants), func(f *program.Function) bool {
-		return s.function(f).work*s.laps > limits.CompileWork
-	}) && fits(func(v program.Visitor) {
+		return !s.fits(func(v program.Visitor) { v.Function(f) })
+	}) && s.fits(func(v program.Visitor) {
 		v.Play(&p.Play)
+		v.Exprs(p.Play.Order...)
+		v.Exprs(p.Play.Actions)
 		for _, relation := range p.Relations {
 			v.Exprs(relation.While...)
 		}
-		for _, tactic := range m.tactics() {
+		for _, tactic := range tactics {
 			v.Tactic(tactic)
 		}
 	})
 }
 
-func newCode(r *Rules, mode Mode, cast *Machine) *Code {
-	c := &Code{rules: r, mode: mode, cast: cast, procs: map[procKey]*Proc{}}
+// fitting gives c, unless something from outside the program is too large for it to unroll.
+func (c *Code) fitting(visit func(program.Visitor)) *Code {
+	if c.cast == nil || newSurveyor(c.cast.n).fits(visit) {
+		return c
+	}
+	return c.rules.Code(c.mode)
+}
+
+func newCode(c *Code) *Code {
+	c.procs = map[procKey]*Proc{}
 	c.findBounds()
 	return c
+}
+
+// bakes reports whether a procedure is compiled anew for an argument's value. Code that fights share
+// does that only for combatants, so that it cannot grow without end.
+func (c *Code) bakes(t program.Type, arg operand) bool {
+	return arg.place == constant && (c.folded || c.cast != nil && t.Kind == program.Combatant)
 }
 
 // A Proc is a procedure, which is compiled when it is first run.
@@ -134,12 +167,11 @@ type procKey struct {
 }
 
 // proc gives the one procedure for of, which is a declaration or any other comparable name for body.
-// Only code for one cast has a version for each set of constant arguments.
 func (c *Code) proc(of any, within context, types []program.Type, args []operand, body func(*builder, []operand)) *Proc {
 	var consts []byte
 	params := c.parameters(types)
 	for i, arg := range args {
-		if c.cast != nil && arg.place == constant {
+		if c.bakes(types[i], arg) {
 			params[i] = arg
 			consts = binary.AppendVarint(binary.AppendUvarint(consts, uint64(i)), arg.offset)
 		}
@@ -155,11 +187,15 @@ func (c *Code) proc(of any, within context, types []program.Type, args []operand
 
 // entry is proc for a caller in Go, who knows the arguments.
 func (c *Code) entry(of any, within context, types []program.Type, args []int64, body func(*builder, []operand)) *Proc {
-	operands := make([]operand, len(args))
-	for i, arg := range args {
-		operands[i] = number(arg)
+	return c.proc(of, within, types, numbers(args), body)
+}
+
+func numbers(values []int64) []operand {
+	operands := make([]operand, len(values))
+	for i, v := range values {
+		operands[i] = number(v)
 	}
-	return c.proc(of, within, types, operands, body)
+	return operands
 }
 
 // parameters are arguments of some types that are known only at run time.
@@ -181,7 +217,7 @@ func typesOf(vars ...*program.Var) []program.Type {
 
 // Expression compiles e, which cannot roll, for Machine.Value.
 func (c *Code) Expression(e *program.Expr) *Proc {
-	return c.newProc(context{pure: true}, nil, func(b *builder, _ []operand) { b.leave(b.value(e)) })
+	return c.fitting(func(v program.Visitor) { v.Exprs(e) }).newProc(context{pure: true}, nil, func(b *builder, _ []operand) { b.leave(b.value(e)) })
 }
 
 // Breakdown is Expression, but code that explains also reports the scores that e reads.

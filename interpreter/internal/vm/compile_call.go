@@ -44,7 +44,7 @@ func (b *builder) invoke(of any, t traits, types []program.Type, args []operand,
 		in.op = opFork
 	}
 	// Constants that the callee has compiled in needn't be passed, if no argument after them is.
-	for b.cast != nil && len(args) > 0 && args[len(args)-1].place == constant {
+	for len(args) > 0 && b.bakes(types[len(args)-1], args[len(args)-1]) {
 		args = args[:len(args)-1]
 	}
 	in.b, in.c = b.arguments(args), int32(len(args))

@@ -93,6 +93,8 @@ func (b *builder) set(e *edit, s spot, owners []operand, c claim, x, lasts opera
 	}
 	if s.plane.Field != nil {
 		x = b.inRange(s.plane.Field, owners, x)
+	} else {
+		b.count(s, owners, x)
 	}
 	owner := owners[0]
 	if e.several && owner.place != constant {
@@ -189,16 +191,17 @@ func (b *builder) defaultOf(f *program.Field, owners []operand, span dsl.Span) o
 }
 
 func (b *builder) end(s *program.Stmt) {
-	target := b.locate(s.Target, b.kept(s.Target.Args))
-	b.editing(func(e *edit) { b.sever(e, target) })
+	owners := b.kept(s.Target.Args)
+	b.editing(func(e *edit) { b.sever(e, b.locate(s.Target, owners), owners) })
 }
 
 // sever ends a relation, leaving all its cells at 0.
-func (b *builder) sever(e *edit, s spot) {
+func (b *builder) sever(e *edit, s spot, owners []operand) {
 	if e.waits {
 		b.postpone(s, nil, ends, number(0), number(forever))
 		return
 	}
+	b.count(s, owners, number(0))
 	b.put(e, s, number(nobody), number(0))
 	for _, plane := range append([]*Plane{s.plane}, s.plane.fields...) {
 		if plane != s.plane {

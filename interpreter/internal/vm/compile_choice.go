@@ -13,7 +13,7 @@ func (b *builder) choice(f *program.Function, args []operand) operand {
 	answer := b.defaultAnswer(f)
 	who := args[0]
 	switch {
-	case b.cast != nil && who.place == constant:
+	case b.folded && who.place == constant:
 		answer = b.tacticAnswer(b.cast.chooser(int(who.offset)), f, args, answer)
 	default:
 		answer = b.native(within, func(m *Machine, v []int64) int64 { return m.tacticAnswer(f, v) }, slices.Concat(args, []operand{answer})...)
@@ -95,8 +95,9 @@ func (b *builder) unlessWithin(r program.Range, t program.Type, x operand, to *l
 // aboutChoice calls a procedure that takes a choice's arguments and then an answer.
 func (m *Machine) aboutChoice(of any, f *program.Function, args []int64, body func(b *builder, args []operand, answer operand)) int64 {
 	p := m.cached(of, func() *Proc {
-		params := m.code.parameters(append(typesOf(f.Params...), f.Type))
-		return m.code.newProc(context{pure: true}, params, func(b *builder, args []operand) {
+		code := m.rules.Code(m.code.mode) // nothing is constant here, so there is no gain in unrolling
+		params := code.parameters(append(typesOf(f.Params...), f.Type))
+		return code.newProc(context{pure: true}, params, func(b *builder, args []operand) {
 			b.bind(f.Params, args)
 			body(b, args[:len(f.Params)], args[len(f.Params)])
 		})

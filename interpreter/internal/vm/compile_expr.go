@@ -166,7 +166,12 @@ func (b *builder) test(e *program.Expr, want bool, to *label) {
 	case program.Any, program.All:
 		decisive := e.Op == program.Any
 		b.search(want == decisive, to, func(found *label) {
-			b.everyone(e.Var, e.Args[0], b.workOf(e.Args[1]), func(*label) { b.branch(e.Args[1], decisive, found) })
+			b.skippable(func(idle *label) {
+				if decisive && e.Args[0].Op == program.Const {
+					b.skipIfIdle(e.Var, idle, e.Args[1])
+				}
+				b.everyone(e.Var, e.Args[0], b.workOf(e.Args[1]), func(*label) { b.branch(e.Args[1], decisive, found) })
+			})
 		})
 	case program.In:
 		x := b.value(e.Args[0])

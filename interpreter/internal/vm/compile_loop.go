@@ -21,25 +21,23 @@ func (b *builder) combatants(work int64, body func(who operand, next *label)) {
 		}
 		return
 	}
-	b.counting(func(who operand, done *label) {
+	who := inRegister(b.held(number(-1)), interval{0, limits.Combatants - 1})
+	b.repeat(func(done *label) {
 		b.jumpBy(instr{op: opNext, b: who.index, k: work + 1}, done)
 		b.skippable(func(next *label) { body(who, next) })
 	})
 }
 
-// counting compiles a loop over a combatant, which starts before the first and which lap must advance.
-func (b *builder) counting(lap func(who operand, done *label)) {
-	who := b.held(number(-1))
-	b.repeat(func(done *label) { lap(inRegister(who, interval{0, limits.Combatants - 1}), done) })
-}
-
 // everyone compiles body, which costs work, with v bound to each combatant who passes a filter.
 func (b *builder) everyone(v *program.Var, filter *program.Expr, work int64, body func(next *label)) {
-	b.combatants(b.workOf(filter), func(who operand, next *label) {
-		b.vars[v] = who
-		b.unless(filter, next)
-		b.charge(work)
-		body(next)
+	b.skippable(func(idle *label) {
+		b.skipIfIdle(v, idle, filter)
+		b.combatants(b.workOf(filter), func(who operand, next *label) {
+			b.vars[v] = who
+			b.unless(filter, next)
+			b.charge(work)
+			body(next)
+		})
 	})
 }
 
@@ -49,44 +47,30 @@ func (b *builder) charge(work int64) {
 	}
 }
 
-// pairs compiles body for each pair whose cell in a plane isn't 0.
-func (b *builder) pairs(plane *Plane, mutual bool, body func(first, second operand, next *label)) {
-	if b.cast != nil {
-		b.combatants(0, func(first operand, _ *label) {
-			b.combatants(0, func(second operand, next *label) {
-				if first == second || mutual && first.offset > second.offset {
-					return
-				}
-				b.jumpIf(b.load(spot{plane, b.nested(first, second)}), false, next)
-				body(first, second, next)
-			})
+// pairs compiles body for each pair that is joined by the relation that a plane belongs to.
+func (b *builder) pairs(plane *Plane, body func(first, second operand, next *label)) {
+	presence := b.rules.relations[plane.Relation]
+	b.combatants(0, func(first operand, next *label) {
+		b.unlessRelated(presence, 0, first, next)
+		b.combatants(0, func(second operand, next *label) {
+			// A mutual relation is kept only with the lesser first.
+			if first == second || presence.Relation.Mutual && first.low > second.high {
+				return
+			}
+			b.jumpIf(b.load(spot{presence, b.nested(first, second)}), false, next)
+			body(first, second, next)
 		})
-		return
-	}
-	index := inRegister(b.held(number(-1)), interval{-1, limits.Cells})
-	someone := interval{0, limits.Combatants - 1}
-	b.repeat(func(done *label) {
-		b.move(index.index, b.native(index.interval, func(m *Machine, v []int64) int64 { return m.scan(plane, v[0]) }, index))
-		b.jumpLess(index, number(0), true, done)
-		first := b.native(someone, func(m *Machine, v []int64) int64 { return v[0] / int64(m.n) }, index)
-		second := b.native(someone, func(m *Machine, v []int64) int64 { return v[0] % int64(m.n) }, index)
-		b.skippable(func(next *label) { body(first, second, next) })
 	})
 }
 
-// scan finds the first cell of a plane after an index that isn't 0, or gives -1.
-func (m *Machine) scan(plane *Plane, after int64) int64 {
-	base := m.bases[plane.id]
-	for address := base + int(after) + 1; address < m.bases[plane.id+1]; address++ {
-		if m.Read(address) != 0 {
-			return int64(address - base)
-		}
-	}
-	return -1
+func (b *builder) sum(e *program.Expr) operand {
+	total := b.newVariable(number(0))
+	b.update(total, func(idle *label) { b.skipIfIdle(e.Var, idle, e.Args...) }, func() operand { return b.sumOverEveryone(e) })
+	return total.operand
 }
 
-// fold compiles a loop that sets total to next for each combatant who passes the filter of e.
-func (b *builder) fold(e *program.Expr, total *variable, next func() operand) {
+func (b *builder) sumOverEveryone(e *program.Expr) operand {
+	total := b.newVariable(number(0))
 	if b.cast == nil {
 		b.settleIn(total)
 		total.interval = anything
@@ -96,18 +80,13 @@ func (b *builder) fold(e *program.Expr, total *variable, next func() operand) {
 		b.vars[e.Var] = who
 		b.update(total, func(skip *label) { b.unless(e.Args[0], skip) }, func() operand {
 			b.charge(work)
-			return next()
+			return b.plus(e.Type, total.operand, b.value(e.Args[1]))
 		})
 		// The lap's own registers are about to be used again.
 		if b.cast == nil || total.place == register && total.index != total.home {
 			b.settleIn(total)
 		}
 	})
-}
-
-func (b *builder) sum(e *program.Expr) operand {
-	total := b.newVariable(number(0))
-	b.fold(e, total, func() operand { return b.plus(e.Type, total.operand, b.value(e.Args[1])) })
 	return total.operand
 }
 

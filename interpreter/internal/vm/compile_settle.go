@@ -103,14 +103,14 @@ func (b *builder) testWhile(suspects []*program.Relation) {
 		for _, relation := range suspects {
 			plane := b.rules.relations[relation]
 			b.span = relation.Span
-			b.pairs(plane, relation.Mutual, func(first, second operand, next *label) {
+			b.pairs(plane, func(first, second operand, next *label) {
 				b.charge(b.workOf(relation.While...))
 				b.bind(relation.Params[:], []operand{first, second})
 				for _, condition := range relation.While {
 					b.skippable(func(holds *label) {
 						b.holdsForPair(relation, condition, first, second, holds)
 						b.note(func(m *Machine, v []int64) { m.noteWhile(relation, condition, int(v[0]), int(v[1])) }, first, second)
-						b.sever(&edit{waits: true}, b.pair(plane, first, second))
+						b.sever(&edit{waits: true}, b.pair(plane, first, second), nil)
 						b.move(failed.index, number(1))
 						b.jump(next)
 					})

@@ -96,11 +96,11 @@ func (b *builder) load(s spot) operand {
 // staysPut reports whether a plane cannot change while this code is in use.
 func (c *Code) staysPut(p *Plane) bool {
 	r := c.rules
-	return c.cast != nil && (p.visible() && !p.written || p == r.side || (p == r.seat || p == r.rank) && c.fixedOrder())
+	return c.folded && (p.visible() && !p.written || p == r.side || (p == r.seat || p == r.rank) && c.fixedOrder())
 }
 
 func (c *Code) fixedOrder() bool {
-	return c.cast != nil && !c.rules.orderVaries && c.cast.cells[cellReorder] == 0
+	return c.folded && !c.rules.orderVaries && c.cast.cells[cellReorder] == 0
 }
 
 func (b *builder) store(s spot, x operand) {
@@ -139,6 +139,9 @@ func (c *Code) findBounds() {
 		c.bounds[plane.id] = interval{0, limits.StepWork}
 	}
 	for _, plane := range r.Planes {
+		if plane.counts[0] != nil {
+			c.bounds[plane.counts[0].id], c.bounds[plane.counts[1].id] = interval{0, limits.Combatants}, interval{0, limits.Combatants}
+		}
 		if f := plane.Field; f != nil && f.Type.Kind == program.Int && f.Range != (program.Range{}) {
 			c.bounds[plane.id] = c.boundsOfField(f)
 		}

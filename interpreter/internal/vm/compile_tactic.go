@@ -47,7 +47,7 @@ func (b *builder) tactic(tactic *program.Tactic, actor operand, how scrutiny, ta
 
 // hasFallen is whether who is defeated, in a fight that isn't over. In a duel, nobody is.
 func (b *builder) hasFallen(who operand) operand {
-	if m := b.cast; m != nil && m.n == 2 && m.Entrants[0].Side != m.Entrants[1].Side && !b.rules.Program.Play.Rounds {
+	if m := b.cast; b.folded && m.n == 2 && m.Entrants[0].Side != m.Entrants[1].Side && !b.rules.Program.Play.Rounds {
 		return number(0)
 	}
 	return b.load(spot{b.rules.fallen, who})
@@ -61,11 +61,14 @@ func (m *Machine) aboutTactic(purpose string, who int, body func(b *builder, tac
 	}
 	c, tactic := m.code, m.TacticOf(who)
 	build := func(b *builder, args []operand) { body(b, tactic, args[0]) }
-	if c.cast != nil || tactic == nil || slices.Contains(m.rules.Program.Tactics, tactic) {
+	if c.folded || tactic == nil || slices.Contains(m.rules.Program.Tactics, tactic) {
 		return c.entry(key{purpose, tactic}, context{}, oneCombatant, []int64{int64(who)}, build)
 	}
 	// An encounter's own tactic must not outlive its fight in code that all fights share.
-	return m.cached(key{purpose, tactic}, func() *Proc { return c.newProc(context{}, c.parameters(oneCombatant), build) })
+	return m.cached(key{purpose, tactic}, func() *Proc {
+		c := c.fitting(func(v program.Visitor) { v.Tactic(tactic) })
+		return c.newProc(context{}, c.parameters(oneCombatant), build)
+	})
 }
 
 var oneCombatant = []program.Type{{Kind: program.Combatant}}

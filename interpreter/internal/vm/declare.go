@@ -87,7 +87,7 @@ func (m *Machine) isLegal(d *declaration) bool {
 		return true
 	}
 	if d.vet == nil {
-		d.vet = m.code.vetProc(d.maneuver, inFull, nil)
+		d.vet = m.code.vetProc(d.maneuver, inFull, numbers(d.args), nil)
 	}
 	return m.call(d.vet, d.args) != 0
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// The methods here change a fight from outside, between steps, in code that serves any fight.
+// The methods here change a fight from outside, between steps, in code that isn't folded.
 // Each leaves the fight Unsettled.
 
 // Derived reports whether a cell is a stat that still follows its default, which reads other stats.
@@ -93,8 +93,8 @@ func (m *Machine) Isolate(who int) {
 
 // Recast gives a copy of the fight with other entrants. Those whose ids it has keep their state and their seats,
 // and newcomers sit last until the next round.
-func (m *Machine) Recast(entrants []program.Entrant) (*Machine, error) {
-	next, err := newEmptyMachine(m.code, entrants)
+func (m *Machine) Recast(code *Code, entrants []program.Entrant) (*Machine, error) {
+	next, err := newEmptyMachine(code, entrants)
 	if err != nil {
 		return nil, err
 	}

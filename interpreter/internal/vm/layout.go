@@ -33,11 +33,14 @@ type Plane struct {
 	times     *Plane   // for a timer
 	presence  *Plane   // for a relation's field
 	fields    []*Plane // for a relation
-	clocks    [3]clockOwner
-	watchers  []*program.Relation // the relations whose while conditions a change here may come to break
-	written   bool                // some rule may change it
-	wakes     []wake              // the change rules whose conditions read it
-	stirs     bool                // a defeat or an invariant reads it
+	// counts has, for a relation, how many each combatant is the first of, and the second of.
+	// Most have none, which spares a loop over everyone.
+	counts   [2]*Plane
+	clocks   [3]clockOwner
+	watchers []*program.Relation // the relations whose while conditions a change here may come to break
+	written  bool                // some rule may change it
+	wakes    []wake              // the change rules whose conditions read it
+	stirs    bool                // a defeat or an invariant reads it
 }
 
 // The cells of the first plane, which say where the fight stands.

@@ -79,6 +79,7 @@ func TestEveryModePlaysTheSameFight(t *testing.T) {
 		rules := start.Rules()
 		want := play(rules.Code(vm.Mode{Answers: true, Explain: true}), nil)
 		require.Equal(t, want, play(rules.Code(vm.Mode{Answers: true}), nil), "without explanations")
+		require.Equal(t, want, play(rules.Sized(vm.Mode{Answers: true}, len(start.Entrants)), nil), "with loops unrolled")
 		require.Equal(t, want, play(rules.Code(vm.Mode{Use: vm.Sampling}), nil), "sampled, for any fight")
 		folded := start.Specialize(vm.Mode{Use: vm.Sampling})
 		require.Equal(t, want, play(folded, nil), "with stats folded in, a round at a time")

@@ -95,7 +95,9 @@ func (m *Machine) land() bool {
 		if plane.Field != nil {
 			v = plane.clamp(plane.sum(v, w.add), w.low, w.high)
 		}
-		changed = changed || v != old
+		if changed = changed || v != old; v != old && plane.Field == nil {
+			m.count(plane, index, v-old)
+		}
 		m.Write(address, v)
 		if lasts := max(w.lasts, w.addLasts); lasts != 0 {
 			m.setTimer(plane, index, lasts)

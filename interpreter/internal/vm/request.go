@@ -26,6 +26,13 @@ func (c *Code) Prepare(action *program.Action) *Request {
 			r.compiled[i] = c.Expression(e)
 		}
 	}
+	var known []operand // the actor and the targets, as far as they are constants
+	for _, e := range r.exprs[:len(r.exprs)-len(action.Options)] {
+		if e.Op != program.Const || c.folded {
+			break
+		}
+		known = append(known, number(e.Value))
+	}
 	switch m := action.Maneuver; {
 	case action.Effect != nil:
 		r.act = c.proc("call "+action.Effect.Name, context{}, typesOf(action.Effect.Params...), nil, func(b *builder, args []operand) {
@@ -33,9 +40,9 @@ func (c *Code) Prepare(action *program.Action) *Request {
 			b.finishAction()
 		})
 	case c.rules.Program.Play.Rounds && m != nil:
-		r.vet = c.vetProc(m, toResolve, action.Options)
+		r.vet = c.vetProc(m, toResolve, known, action.Options)
 	case m != nil:
-		r.vet, r.act = c.vetProc(m, inFull, action.Options), c.actProc(m, nil)
+		r.vet, r.act = c.vetProc(m, inFull, known, action.Options), c.actProc(m, known)
 	}
 	return r
 }
@@ -49,7 +56,7 @@ func (b *builder) finishAction() {
 
 // vetProc tests a maneuver whose options are given except where options has a nil; with no list, all are given.
 // If it is legal the procedure returns 1, and leaves all its arguments in Machine.args.
-func (c *Code) vetProc(m *program.Maneuver, how scrutiny, options []*program.Expr) *Proc {
+func (c *Code) vetProc(m *program.Maneuver, how scrutiny, known []operand, options []*program.Expr) *Proc {
 	type key struct {
 		maneuver *program.Maneuver
 		how      scrutiny
@@ -59,7 +66,7 @@ func (c *Code) vetProc(m *program.Maneuver, how scrutiny, options []*program.Exp
 	for i, option := range options {
 		omitted[i] = byte(truth(option == nil).offset)
 	}
-	return c.proc(key{m, how, string(omitted)}, context{}, typesOf(varsOf(m)...), nil, func(b *builder, args []operand) {
+	return c.proc(key{m, how, string(omitted)}, context{}, typesOf(varsOf(m)...), known, func(b *builder, args []operand) {
 		b.skippable(func(refused *label) {
 			combatants := 1 + len(m.Params)
 			v := vetting{builder: b, maneuver: m, refused: refused, tells: true}
@@ -72,14 +79,14 @@ func (c *Code) vetProc(m *program.Maneuver, how scrutiny, options []*program.Exp
 	})
 }
 
-// actProc takes a legal action in turns. With a cast, it is compiled for args if there are any.
-func (c *Code) actProc(m *program.Maneuver, args []int64) *Proc {
+// actProc takes a legal action in turns. Its first arguments may be known.
+func (c *Code) actProc(m *program.Maneuver, known []operand) *Proc {
 	type key struct{ act *program.Maneuver }
 	types := oneCombatant
 	if m != nil {
 		types = typesOf(varsOf(m)...)
 	}
-	return c.entry(key{m}, context{}, types, args, func(b *builder, args []operand) {
+	return c.proc(key{m}, context{}, types, known, func(b *builder, args []operand) {
 		turn{builder: b, who: args[0]}.act(m, args)
 		b.finishAction()
 	})
@@ -125,8 +132,8 @@ func (m *Machine) Act(r *Request) (Stage, *Refusal) {
 	if len(r.Answers) > 0 {
 		m.Write(cellAnswers, m.plans.answerID(r.Answers))
 	}
-	if m.code.cast != nil && r.Maneuver != nil {
-		return Stage{m.code.actProc(r.Maneuver, args), args}, nil
+	if m.code.folded && r.Maneuver != nil {
+		return Stage{m.code.actProc(r.Maneuver, numbers(args)), args}, nil
 	}
 	return Stage{r.act, args}, nil
 }
@@ -140,7 +147,7 @@ func (m *Machine) OptionRange(r *Request, option int) (low, high int64, ok bool)
 			options[i] = r.Actor // any expression marks it as given, and it reads as 0 if it wasn't
 		}
 	}
-	if m.call(m.code.vetProc(r.Maneuver, toResolve, options), m.arguments(r)) == 0 {
+	if m.call(m.code.vetProc(r.Maneuver, toResolve, nil, options), m.arguments(r)) == 0 {
 		return 0, 0, false
 	}
 	o := r.Maneuver.Options[option]

@@ -165,3 +165,14 @@ func (p *Proc) allRecalls(seen map[*Proc]bool, recalls []recall) []recall {
 	}
 	return append(recalls, p.recalls...)
 }
+
+// scan finds the first cell of a plane after an index that isn't 0, or gives -1.
+func (m *Machine) scan(plane *Plane, after int64) int64 {
+	base := m.bases[plane.id]
+	for address := base + int(after) + 1; address < m.bases[plane.id+1]; address++ {
+		if m.Read(address) != 0 {
+			return int64(address - base)
+		}
+	}
+	return -1
+}

@@ -33,7 +33,7 @@ type Rules struct {
 	watched  map[program.Mark]int
 
 	analysis
-	codes  sync.Map // Mode to *Code
+	codes  sync.Map // a mode and a size to *Code
 	tables sync.Map // value.Dice to their table of totals
 }
 
@@ -107,6 +107,13 @@ func variety(t program.Type) int {
 func (r *Rules) addBookkeeping() {
 	each := func(name string) *Plane { return r.add(&Plane{Name: name, Shape: Each}) }
 	r.side, r.fallen, r.seat, r.rank, r.plan = each("side"), each("fallen"), each("seat"), each("rank"), each("plan")
+	for _, relation := range r.Program.Relations {
+		counts := &r.relations[relation].counts
+		counts[0] = each("first of " + relation.Name)
+		if counts[1] = counts[0]; !relation.Mutual {
+			counts[1] = each("second of " + relation.Name)
+		}
+	}
 	for _, f := range r.Program.Fields {
 		if f.Stat && f.Default != nil && f.Default.Op != program.Const {
 			r.derived[f] = r.add(&Plane{Name: "derived " + f.Name, Shape: Each, Width: r.fields[f].Width})

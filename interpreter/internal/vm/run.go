@@ -106,6 +106,18 @@ func (m *Machine) runSimple(in *instr, r []int64, rolls []rollSite) *instr {
 				return in
 			}
 			r[in.a] = cells[address]
+		case opWrite:
+			address, recorded := m.bases[in.c]+int(r[in.b]*in.k+in.l), len(m.Journal)
+			if t := m.tracker; t != nil && t.Epoch != 0 && t.listed[address] != t.Epoch {
+				return in
+			}
+			if old := cells[address]; old != r[in.a] {
+				if m.log.on || recorded == cap(m.Journal) {
+					return in
+				}
+				m.Journal = m.Journal[:recorded+1]
+				m.Journal[recorded], cells[address] = Entry{address, old}, r[in.a]
+			}
 		case opStore:
 			cells[in.a] = r[in.b]*in.k + in.l
 		case opDraw:

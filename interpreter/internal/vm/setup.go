@@ -172,6 +172,7 @@ func (m *Machine) bond(bond program.Bond) {
 		fail(bond.Span, "remove one of them", "it is given twice that %s", m.Phrase(bond.Relation, bond.First, bond.Second))
 	}
 	m.Set(c, 1)
+	m.count(c.Plane, c.index(m.n), 1)
 	for _, plane := range c.Plane.fields {
 		m.fill(Cell{Plane: plane, Who: c.Who}, bond.Values, bond.Span)
 	}

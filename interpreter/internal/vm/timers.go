@@ -149,12 +149,18 @@ func (b *builder) timedCells(plane *Plane, owner clockOwner, who operand, visit 
 		slots(who, nil)
 	case plane.Shape == Each:
 		b.combatants(0, slots)
-	case owner == firstOwner:
-		b.combatants(0, func(other operand, _ *label) { pair(who, other, nil) })
-	case owner == secondOwner:
-		b.combatants(0, func(other operand, _ *label) { pair(other, who, nil) })
+	case owner == anyOwner:
+		b.pairs(plane, pair)
 	default:
-		b.pairs(plane.Timer, plane.Relation.Mutual, pair)
+		side := int(owner - firstOwner)
+		b.skippable(func(none *label) {
+			b.unlessRelated(plane, side, who, none)
+			b.combatants(0, func(other operand, _ *label) {
+				both := [2]operand{other, other}
+				both[side] = who
+				pair(both[0], both[1], nil)
+			})
+		})
 	}
 }
 
@@ -174,7 +180,7 @@ func (b *builder) tick(e *edit, s spot, owners []operand, clock operand) {
 		if f := s.plane.Field; f != nil {
 			b.set(e, s, owners, assigns, b.defaultOf(f, owners, f.Span), number(forever))
 		} else {
-			b.sever(e, s)
+			b.sever(e, s, owners)
 		}
 	})
 }

@@ -86,40 +86,62 @@ type player struct {
 	start, m  *vm.Machine
 	afterTurn func() bool
 
-	turnWork int64 // what a turn costs, besides the loops that the machine counts
-	work     int64 // of this fight
-	checkAt  int64
-	isUntil  bool
+	turnWork     int64 // what a turn costs, besides the loops that the machine counts
+	turnsInRound int
+	work         int64 // of this fight
+	turns        int
+	checkAt      int64
+	isUntil      bool
 }
 
 func newPlayer(ctx context.Context, c *compiled, start *vm.Machine, code *vm.Code) *player {
 	m := start.Clone(code)
 	n := int64(len(m.Entrants))
-	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m, turnWork: 16 * min(n, 8)}
-	if c.inRounds() {
-		p.turnWork *= 6 * n
+	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m, turnWork: 250 * min(n, 8)}
+	if p.turnsInRound = int(n); c.inRounds() {
+		p.turnWork, p.turnsInRound = 3*n*p.turnWork, 1
 	}
 	p.afterTurn = p.shouldStop
 	return p
 }
 
-// spend counts a turn's work, and reports whether the fight has had all that one may.
-func (p *player) spend() bool {
-	if p.work += p.turnWork + p.m.Spent(); p.work < p.checkAt {
+// longFight is the rounds after which a fight that has cost much work is given up, short of limits.Rounds.
+const longFight = 300
+
+// spend counts the work of some turns, in about nanoseconds, and reports whether to give the fight up.
+func (p *player) spend(turns int) bool {
+	p.turns += turns
+	if p.work += int64(turns)*p.turnWork + p.m.Spent()/2; p.work < p.checkAt {
 		return false
 	}
-	const interval = 1 << 20
+	const interval = 1 << 22
 	p.checkAt += interval
 	if err := p.ctx.Err(); err != nil {
 		vm.Abort(err)
 	}
-	return p.work > limits.SampleWork
+	return p.work > limits.SampleWork/8 && p.turns/p.turnsInRound >= longFight
 }
 
 func (p *player) shouldStop() bool {
-	isSpent := p.spend()
+	isSpent := p.spend(1)
 	p.isUntil = p.stop != nil && !p.m.Over() && p.meetsUntil(p.m)
 	return p.isUntil || isSpent
+}
+
+// playOn plays by tactics for at most some rounds. If nothing has to be looked at after each turn,
+// it lets the machine run many at a stretch.
+func (p *player) playOn(rounds int) (played int) {
+	if p.stop != nil || p.m.Code().CountsWork() {
+		return p.m.PlayOut(rounds, p.afterTurn)
+	}
+	const stretch = 64
+	for played < rounds && !p.m.Over() {
+		more := p.m.PlayOut(min(rounds-played, stretch), nil)
+		if played += more; p.spend(more * p.turnsInRound) {
+			break
+		}
+	}
+	return played
 }
 
 func (p *player) playChunk(k *chunk) error {
@@ -139,13 +161,14 @@ func (p *player) playChunk(k *chunk) error {
 func (p *player) playFight(k *chunk) {
 	m, t := p.m, k.totals
 	copy(m.Cells(), p.start.Cells())
-	m.Journal, p.work, p.checkAt, p.isUntil = m.Journal[:0], int64(len(m.Cells())/16), 1<<14, false
+	m.Journal, p.work, p.checkAt, p.isUntil = m.Journal[:0], int64(len(m.Cells())), 1<<18, false
+	p.turns = 0
 	m.Refill()
 	m.Each(settling)
 	for step := range p.steps {
 		m.Refill()
 		p.play(step)
-		p.spend()
+		p.spend(1)
 		for _, index := range m.Tallies {
 			t.tallyStep(step, index, 1)
 		}
@@ -157,10 +180,10 @@ func (p *player) playFight(k *chunk) {
 			rounds-- // PlayOut counts it again
 		}
 		last := p.Rounds
-		if last == 0 {
+		if last == 0 || last > limits.Rounds {
 			last = limits.Rounds
 		}
-		rounds += m.PlayOut(last-rounds, p.afterTurn)
+		rounds += p.playOn(last - rounds)
 		isEndless = !m.Over() && !p.isUntil && !(rounds == p.Rounds && m.BetweenRounds())
 		for _, index := range m.Tallies {
 			t.tally(index, 1)

@@ -104,6 +104,9 @@ func (r *Rules) fitsUnrolled(n int, tactics []*program.Tactic) bool {
 	})
 }
 
+// CountsWork reports whether the code has loops, whose work Machine.Spent counts.
+func (c *Code) CountsWork() bool { return c.cast == nil }
+
 // fitting gives c, unless something from outside the program is too large for it to unroll.
 func (c *Code) fitting(visit func(program.Visitor)) *Code {
 	if c.cast == nil || newSurveyor(c.cast.n).fits(visit) {

@@ -8,8 +8,8 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// Declare makes a round's declarations: the requests, and what their tactics say for those whom follows picks.
-// The others pass. It gives, for each request, why it was refused and left out, or nil.
+// Declare makes a round's declarations: the requests, and what their tactics say for those whom follows picks,
+// who must have no request. The others pass. It gives, for each request, why it was refused and left out, or nil.
 func (m *Machine) Declare(requests []*Request, follows func(who int) bool) []*Refusal {
 	if follows != nil {
 		m.declareByTactics(follows)
@@ -26,25 +26,39 @@ func (m *Machine) Declare(requests []*Request, follows func(who int) bool) []*Re
 			m.addToPlan(declarations[i])
 		}
 	}
+	// A default may read the declarations, so it is worked out again now that those after it are in view.
+	if len(requests) > 1 {
+		for i, r := range requests {
+			if args, refusal := m.Vet(r); refusals[i] == nil && refusal == nil {
+				declarations[i] = m.plans.declaration(r.Maneuver, args, declarations[i].answers, 0)
+			}
+		}
+		m.replan(declarations, refusals)
+	}
 	// Each is tested with all the others in view, and only then are the illegal ones taken out.
 	for i, d := range declarations {
 		if refusals[i] == nil && !m.isLegal(d) {
 			refusals[i] = m.refusal
 		}
 	}
-	for who := range m.n {
-		plan := m.planOf(who)
-		phased := int64(0)
-		for _, d := range plan {
-			if i := slices.Index(declarations, d); i < 0 || refusals[i] == nil {
-				phased = m.plans.extend(phased, d)
-			}
-		}
-		m.setOf(m.rules.plan, who, phased)
-	}
+	m.replan(declarations, refusals)
 	m.assignPhases()
 	m.Write(cellPlace, declaring+1)
 	return refusals
+}
+
+// replan makes the plans of those who have made requests hold just the ones that aren't refused.
+func (m *Machine) replan(declarations []*declaration, refusals []*Refusal) {
+	for _, d := range declarations {
+		if d != nil {
+			m.setOf(m.rules.plan, int(d.args[0]), 0)
+		}
+	}
+	for i, d := range declarations {
+		if refusals[i] == nil {
+			m.addToPlan(d)
+		}
+	}
 }
 
 // lastDeclared gives the actor, targets and options of the last declaration that who has made.

@@ -24,7 +24,7 @@ largest change first. What --rules and --set change applies to every column.
 
 Examples:
 
-	clinch compare gurps/choke gurps/house/thrust-strangle
+	clinch compare gurps/choke gurps/thrust-strangle
 	clinch compare fight.yaml ours.rules theirs.rules --vary bob.ST=8..16`
 }
 
@@ -49,7 +49,7 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 		return err
 	}
 	if c.Vary != nil {
-		return c.sweep(ctx, console, c.title(), &c.formatFlags, encounter, variants, q)
+		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, variants, q)
 	}
 	progress := console.Err.Progress("comparing")
 	q.Progress = progress.Set
@@ -61,6 +61,6 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 		json: comparison,
 		text: func(w *term.Writer) { chart.Comparison(w, comparison) },
 		csv:  func() []byte { return chart.ComparisonCSV(comparison) },
-		svg:  func() []byte { return chart.ComparisonSVG(c.title(), comparison) },
+		svg:  func() []byte { return chart.ComparisonSVG(c.title(q), comparison) },
 	})
 }

@@ -67,7 +67,7 @@ func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
 		return err
 	}
 	if c.Vary != nil {
-		return c.sweep(ctx, console, c.title(), &c.formatFlags, encounter, nil, q)
+		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, nil, q)
 	}
 	progress := console.Err.Progress("sampling")
 	q.Progress = progress.Set
@@ -79,12 +79,12 @@ func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
 		json: result,
 		text: func(w *term.Writer) { chart.Result(w, result) },
 		csv:  func() []byte { return chart.ResultCSV(result) },
-		svg:  func() []byte { return chart.ResultSVG(c.title(), result) },
+		svg:  func() []byte { return chart.ResultSVG(c.title(q), result) },
 	})
 }
 
 // title heads a picture, which must say what it shows without the command that drew it.
-func (e *encounterArgs) title() string {
+func (e *encounterArgs) title(q odds.Query) string {
 	var parts []string
 	for _, file := range slices.Concat([]string{e.Encounter}, e.With, e.Rules) {
 		if filepath.Ext(file) != "" {
@@ -94,5 +94,14 @@ func (e *encounterArgs) title() string {
 			parts = append(parts, file)
 		}
 	}
-	return strings.Join(slices.Concat(parts, e.Set, e.Tactic), ", ")
+	if parts = slices.Concat(parts, e.Set, e.Tactic); q.Do != nil {
+		parts = append(parts, "after "+strings.Join(q.Do, ", "))
+	}
+	if q.Until != "" {
+		parts = append(parts, "until "+q.Until)
+	}
+	if q.Rounds > 0 {
+		parts = append(parts, "within "+term.Count(q.Rounds, "round"))
+	}
+	return strings.Join(parts, ", ")
 }

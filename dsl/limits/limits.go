@@ -59,12 +59,14 @@ const (
 	RequestEffort, RequestSample = 30, 10_000_000
 
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
-	OddsWork = 30_000_000
+	OddsWork = 20_000_000
 	// SampleWork is the work, about two seconds' worth, after which a sample makes do with the fights that it has.
-	SampleWork = 600_000_000
+	SampleWork = 4_000_000_000
 	// VerifyWork is the work, about ten seconds' worth, after which verify's full search gives way to random walks.
 	// WalkWork is what those may then do, and WalkSteps the length of one.
-	VerifyWork, WalkWork, WalkSteps = 150_000_000, 20_000_000, 300
+	VerifyWork, WalkWork, WalkSteps = 40_000_000, 10_000_000, 300
+	// RankedMoves is how many moves, counting each combination of options, are ranked by their chance of winning.
+	RankedMoves = 3000
 	// OddsBytes is the memory that exact odds may use.
 	OddsBytes = 1 << 30
 	// SweepPoints is how many values, or pairs of values, one sweep may try.

@@ -2,9 +2,12 @@ package odds
 
 import (
 	"context"
+	"math"
 	"slices"
 
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // arrivals are the states in which fights come into the graph, by how many rounds they have been played in.
@@ -66,6 +69,7 @@ func (g *graph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
 		}
 	}
 	g.classify()
+	g.frontier = len(slices.Concat(start...)) // the script's own states lead nowhere
 	return start
 }
 
@@ -80,8 +84,10 @@ func (g *graph) playRounds(r report, start arrivals) *Result {
 		stops[state] += p
 		r.lasted(w.round, p)
 	}
-	for w.finishRound(); w.round < g.Rounds && w.left() > spent; w.finishRound() {
-		w.beginRound()
+	for w.finishRound(); w.round < g.Rounds && w.goesOn(spent); w.finishRound() {
+		if w.beginRound(); w.round > 100*limits.Rounds {
+			vm.Abort(enumerate.ErrTooLarge)
+		}
 	}
 	if w.round == g.Rounds {
 		for _, e := range w.resting {
@@ -168,18 +174,19 @@ func (s *solver) roundsOfStopping(start arrivals, visits []float64, someEndless 
 // chartLengths follows the fight round by round, until nearly all have stopped or that has cost a fair share
 // of what the graph did. It gives the chance of stopping later.
 func (s *solver) chartLengths(t *totals, start arrivals, stopping float64) (longer float64) {
-	const tail, leastWork, mostRounds = 0.002, 1 << 21, 10_000
+	const tail, leastWork = 0.002, 1 << 21
 	longer = stopping
 	for _, p := range t.lengths {
 		longer -= p
 	}
-	w := walk{graph: s.graph, start: start, isFree: true}
+	w := walk{graph: s.graph, start: start}
 	w.stop = func(_ int32, p float64) {
 		t.lasted(w.round, p)
 		longer -= p
 	}
+	s.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
 	allowed := max(leastWork, s.space.Work()*operationsInUnit/4)
-	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < allowed && w.round < mostRounds; w.finishRound() {
+	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < allowed && w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()
 	}
 	if t.lasted(w.round, 0); longer < rounding {

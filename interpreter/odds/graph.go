@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 type edge = enumerate.Edge
@@ -14,8 +13,7 @@ type edge = enumerate.Edge
 // Many states have the same list of probabilities, so each list is kept once, and an edge costs only its target.
 type graph struct {
 	*compiled
-	space  *enumerate.Space
-	budget int64
+	space *enumerate.Space
 
 	nodes   []node
 	blocks  [][]int32 // of targets; they are never moved, so growing leaves no garbage
@@ -25,7 +23,8 @@ type graph struct {
 	scratch row
 
 	expanded int
-	lookedAt struct{ work, expanded int64 }
+	frontier int // how many states have been found but not expanded
+	forecast forecast
 }
 
 type node struct {
@@ -50,7 +49,7 @@ type row struct {
 }
 
 func newGraph(c *compiled, space *enumerate.Space) *graph {
-	return &graph{compiled: c, space: space, budget: c.budget().Work, rows: make([]row, 1), rowOf: map[uint64]int32{}, blocks: make([][]int32, 1)}
+	return &graph{compiled: c, space: space, forecast: forecast{budget: c.budget().Work}, rows: make([]row, 1), rowOf: map[uint64]int32{}, blocks: make([][]int32, 1)}
 }
 
 func (g *graph) edges(state int32) (to []int32, p []float64) {
@@ -77,7 +76,9 @@ func (g *graph) classify() {
 		case m.BetweenRounds():
 			n.kind = betweenRounds
 		}
-		g.nodes = append(g.nodes, n)
+		if g.nodes = append(g.nodes, n); n.kind != final {
+			g.frontier++
+		}
 	}
 }
 
@@ -85,8 +86,8 @@ func (g *graph) isOpen(state int32) bool {
 	return g.nodes[state].row == 0 && g.nodes[state].kind != final
 }
 
-// expand finds a state's edges. Waiting is how many more states are known to need the same.
-func (g *graph) expand(state int32, waiting int) {
+// expand finds a state's edges.
+func (g *graph) expand(state int32) {
 	next := g.space.Next(state)
 	const largestBlock = 1 << 16
 	block := &g.blocks[len(g.blocks)-1]
@@ -109,9 +110,8 @@ func (g *graph) expand(state int32, waiting int) {
 	}
 	n.row = g.keepRow(hash)
 	g.classify()
-	g.expanded++
+	g.expanded, g.frontier = g.expanded+1, g.frontier-1
 	g.hold(0)
-	g.lookAhead(waiting)
 }
 
 func (g *graph) keepRow(hash uint64) int32 {
@@ -123,20 +123,6 @@ func (g *graph) keepRow(hash uint64) int32 {
 		g.bytes += int64(rowBytes + 8*len(r.p) + 16*len(r.tallies))
 	}
 	return id
-}
-
-// lookAhead gives up early if the states that are already waiting would use up the budget, at the recent cost of each.
-func (g *graph) lookAhead(waiting int) {
-	const looks = 32
-	work := g.space.Work()
-	if work-g.lookedAt.work < g.budget/looks {
-		return
-	}
-	each := float64(work-g.lookedAt.work) / float64(int64(g.expanded)-g.lookedAt.expanded)
-	g.lookedAt.work, g.lookedAt.expanded = work, int64(g.expanded)
-	if work > 2*g.budget/looks && each*float64(waiting) > float64(g.budget-work) {
-		vm.Abort(enumerate.ErrTooLarge)
-	}
 }
 
 // expandAll expands every state that the given ones lead to.
@@ -153,7 +139,7 @@ func (g *graph) expandAll(from []edge) {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		if g.isOpen(queue[0]) {
-			g.expand(queue[0], len(queue)-1)
+			g.expandIfAllMayFit(queue[0])
 		}
 		queued = grown(queued, len(g.nodes))
 		to, _ := g.edges(queue[0])

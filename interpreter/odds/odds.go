@@ -92,7 +92,8 @@ func (q Query) budget() enumerate.Budget {
 	if q.Exact {
 		return enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsBytes}
 	}
-	return enumerate.Budget{Work: q.scaled(limits.OddsWork), Bytes: limits.OddsBytes}
+	// Filling all of the memory takes longer than the usual budget of work is meant to.
+	return enumerate.Budget{Work: q.scaled(limits.OddsWork), Bytes: limits.OddsBytes / 4}
 }
 
 // Of answers a query.

@@ -53,7 +53,9 @@ func (r report) mean(numbers, weights []float64) (float64, *Interval) {
 	for i, x := range numbers {
 		squares += (x - mean) * (x - mean) * weights[i]
 	}
-	margin := z * math.Sqrt(squares/max(count-1, 1)/count)
+	freedom := max(count-1, 1)
+	t := z * (1 + 1.2/freedom + 4.3/(freedom*freedom)) // a little over Student's, for a sample of a few fights
+	margin := t * math.Sqrt(squares/freedom/count)
 	return mean, &Interval{mean - margin, mean + margin}
 }
 

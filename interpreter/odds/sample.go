@@ -26,6 +26,12 @@ func chunkAfter(fights int) int { return min(max(fights/32, 1), 1024) }
 func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 	start, mode := p.fight()
 	mode.Use = vm.Sampling
+	if !start.Rules().ChangeRolls() {
+		// Every fight would settle alike.
+		if err := start.Try(func() { start.Each(settling) }); err != nil {
+			return nil, err
+		}
+	}
 	code := start.Specialize(mode)
 	c := p.compile(code)
 	sample := &Sample{Wanted: p.Sample, Seed: p.Seed, Reason: reason}

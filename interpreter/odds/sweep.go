@@ -34,7 +34,7 @@ type Point struct {
 }
 
 // sweepEffort is how many queries' worth of effort the points of a sweep share.
-const sweepEffort = 6
+const sweepEffort = 4
 
 // Vary answers a query at each point of one or two axes, for an encounter and for any variants of it.
 // The points share a budget, so with more of them fewer are exact, and samples are smaller.

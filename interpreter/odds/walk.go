@@ -6,7 +6,6 @@ type walk struct {
 	start  arrivals
 	stop   func(state int32, p float64) // is told of each arrival at a final state
 	totals *totals                      // if set, it takes the tallies
-	isFree bool                         // it counts its operations, but not against the budget
 
 	round      int
 	moving     []edge
@@ -16,14 +15,12 @@ type walk struct {
 	operations int64
 }
 
-// left is the chance that the fight is still going.
-func (w *walk) left() (p float64) {
-	for _, states := range append([][]edge{w.resting}, w.start[min(w.round+1, len(w.start)):]...) {
-		for _, e := range states {
-			p += e.P
-		}
+// goesOn reports whether more than a chance is still fighting, or has yet to arrive.
+func (w *walk) goesOn(chance float64) bool {
+	for _, e := range w.resting {
+		chance -= e.P
 	}
-	return p
+	return chance < 0 || w.round < len(w.start)-1
 }
 
 func (w *walk) beginRound() {
@@ -57,7 +54,7 @@ func (w *walk) arrive(e edge) {
 }
 
 func (w *walk) turn() {
-	if !w.isFree {
+	if w.Rounds > 0 { // otherwise the graph is whole
 		w.expandMoving()
 	}
 	w.sums = grown(w.sums, len(w.nodes))
@@ -83,9 +80,8 @@ func (w *walk) turn() {
 		}
 		sums[state] = 0
 	}
-	if w.operations += int64(operations); !w.isFree {
-		w.spend(operations)
-	}
+	w.operations += int64(operations)
+	w.spend(operations)
 }
 
 func (w *walk) expandMoving() {
@@ -95,14 +91,12 @@ func (w *walk) expandMoving() {
 			waiting++
 		}
 	}
-	for i, known := 0, len(w.nodes); waiting > 0 && i < len(w.moving); i++ {
+	for i := 0; waiting > 0 && i < len(w.moving); i++ {
 		if state := w.moving[i].To; w.isOpen(state) {
-			waiting--
-			if w.round < w.Rounds {
-				// The states that this turn has found will be expanded too.
-				w.expand(state, waiting+len(w.nodes)-known)
+			if waiting--; 2*w.round <= w.Rounds {
+				w.expandIfAllMayFit(state)
 			} else {
-				w.expand(state, waiting)
+				w.expandIfRestMayFit(state, waiting)
 			}
 		}
 	}

@@ -94,19 +94,25 @@ func printRows(w *term.Writer, title string, names []string, rows []odds.Row) {
 		label = max(label, 2+term.Width(Label(row.Figure)))
 	}
 	for first, next := 0, 0; first < len(names); first = next {
-		table, header := term.Table{Right: []int{1}}, []any{term.Bold.Of(title), "before"}
+		table := term.Table{Right: []int{1}}
+		above, header := []any{"", ""}, []any{term.Bold.Of(title), "before"}
 		for used := label + before; next < len(names); next++ {
-			after, change := term.Width(names[next]), len("change")
+			top, bottom := halves(names[next])
+			if len(names) == 1 {
+				top, bottom = "", "after"
+			}
+			after, change := max(term.Width(top), term.Width(bottom)), len("change")
 			for _, row := range rows {
 				after, change = max(after, len("~100.0%")), max(change, term.Width(spellChange(row.Figure, row.After[next]).Text))
 			}
 			if used += after + change + 2*gutter; used > w.Width && next > first {
 				break
 			}
-			table.Right, header = append(table.Right, len(header), len(header)+1), append(header, names[next], "change")
+			table.Right, header = append(table.Right, len(header), len(header)+1), append(header, bottom, "change")
+			above = append(above, top, "")
 		}
-		if len(names) == 1 {
-			header[2] = "after"
+		if slices.ContainsFunc(above, func(cell any) bool { return cell != "" }) {
+			table.Row(above...)
 		}
 		table.Row(header...)
 		for _, row := range rows {
@@ -119,6 +125,18 @@ func printRows(w *term.Writer, title string, names []string, rows []odds.Row) {
 		w.Table(&table)
 		w.Println()
 	}
+}
+
+// halves breaks a long name over two lines, after the hyphen or the like that is nearest its middle.
+func halves(name string) (top, bottom string) {
+	const short = 9
+	top, bottom = "", name
+	for i, letter := range name {
+		if len(name) > short && strings.ContainsRune("-_/ ", letter) && max(i+1, len(name)-i-1) < max(len(top), len(bottom)) {
+			top, bottom = name[:i+1], name[i+1:]
+		}
+	}
+	return top, bottom
 }
 
 func readingOf(d *odds.Difference) *odds.Reading {

@@ -140,6 +140,9 @@ func withMargin(x float64, interval *odds.Interval) string {
 	if interval == nil {
 		return fmt.Sprintf("%.2f", x)
 	}
+	if interval.Margin() == 0 {
+		return fmt.Sprintf("%s%.2f", sampledMark, x)
+	}
 	return fmt.Sprintf("%.2f ±%.2f", x, interval.Margin())
 }
 

@@ -108,7 +108,7 @@ func (c *canvas) finish(notes []string, method string) []byte {
 			}
 		}
 	}
-	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1].0f" height="%[2].0f" viewBox="0 0 %[1].0f %[2].0f" role="img" `+
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0[1]f" height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" role="img" `+
 		`font-family="system-ui, sans-serif" font-size="13" fill="%[3]s">`+"\n<title>%[4]s</title>\n"+
 		`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n%[5]s</svg>\n", c.width, c.y+padding-4, ink, escape(c.title), c.body.String())
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Bars run from barsAt, and leave room on the right for their figures.
-const barsAt, barsWidth, longestLabel = 250, 320, 32
+const barsAt, barsWidth, longestLabel = 250, 280, 32
 
 func (c *canvas) bar(p float64, interval *odds.Interval, color, figure string) {
 	c.y += 18

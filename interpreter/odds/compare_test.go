@@ -1,0 +1,83 @@
+package odds_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+func compared(t *testing.T, q odds.Query, houseRule string) *odds.Comparison {
+	loader := interpreter.Loader{Disk: true, Texts: map[string]string{"ours.rules": houseRule, "fight.yaml": "combatants: {ada: {sides: 4}, bob: {sides: 4}}"}}
+	e, err := loader.Open("fight.yaml", []string{games})
+	require.NoError(t, err)
+	variants, err := odds.Stacked(e, "ours.rules")
+	require.NoError(t, err)
+	c, err := odds.Compare(t.Context(), e, variants, q)
+	require.NoError(t, err)
+	return c
+}
+
+func TestCompareOrdersChangesAndNamesTheirCause(t *testing.T) {
+	c := compared(t, odds.Query{}, "replace needed = 2")
+	assert.Equal(t, odds.Differs, c.After[0].Verdict)
+	assert.Equal(t, []odds.Change{{Verb: "replaced", Name: "needed", Place: "ours.rules:1"}}, c.After[0].Changes)
+	assert.Equal(t, odds.Figure{Kind: odds.OutcomeKind, Of: "shoot", Name: "hit"}, c.Rows[0].Figure)
+	assert.InDelta(t, 0.25, *c.Rows[0].After[0].Change, 1e-12)
+	wins := c.Rows[slices.IndexFunc(c.Rows, func(r odds.Row) bool { return r.Kind == odds.WinsKind })]
+	assert.InDelta(t, 2./3-4./7, *wins.After[0].Change, 1e-12)
+}
+
+func TestCompareSaysWhyNothingShows(t *testing.T) {
+	const untried = "maneuver wave { outcome waved otherwise }\nrule sore on tug { actor.tired = true }"
+	c := compared(t, odds.Query{}, untried)
+	assert.Equal(t, odds.Same, c.After[0].Verdict)
+	assert.Equal(t, []string{"tug", "wave"}, c.After[0].Untried)
+	assert.Equal(t, odds.Noise, compared(t, odds.Query{Sample: 1000}, untried).After[0].Verdict)
+	assert.Equal(t, odds.Differs, compared(t, odds.Query{Sample: 1000}, "replace needed = 2").After[0].Verdict)
+}
+
+func TestCompareGoesOnWhereOneSideCannotPlayTheScript(t *testing.T) {
+	c := compared(t, odds.Query{Do: []string{"ada shoot bob"}}, `forbid peace on shoot when true because "no shooting"`)
+	assert.Nil(t, c.After[0].Result)
+	assert.Contains(t, c.After[0].Error, "no shooting")
+
+	c = compared(t, odds.Query{Do: []string{"ada wave"}}, "maneuver wave { outcome waved otherwise }")
+	assert.Nil(t, c.Before)
+	assert.Equal(t, 1.0, c.After[0].Result.Actions[0].Outcomes[0].P)
+}
+
+func TestVary(t *testing.T) {
+	axes, err := odds.ParseAxes("ada.sides=2..6:2", "needed=1,2")
+	require.NoError(t, err)
+	sweep, err := odds.Vary(t.Context(), staged(t, games, "ada: {}, bob: {sides: 8}"), nil, axes, odds.Query{})
+	require.NoError(t, err)
+	assert.Equal(t, odds.Figure{Kind: odds.WinsKind, Of: "ada"}, sweep.Figures[0])
+	for i, point := range sweep.Series[0].Points {
+		needed := float64(1 + i%2)
+		ada, bob := needed/float64(2+i/2*2), needed/8
+		assert.InDelta(t, ada/(1-(1-ada)*(1-bob)), point.Readings[0].Value, 1e-12)
+	}
+	assert.Equal(t, []string{"6", "1"}, sweep.Series[0].Closest(0.5).At)
+}
+
+func TestParseAxes(t *testing.T) {
+	for text, want := range map[string][]string{
+		"x=-1..1": {"-1", "0", "1"}, "x = 3 .. 1": {"3", "2", "1"}, "x=010..020 by 5": {"10", "15", "20"}, "x=0..0.3:0.1": {"0", "0.1", "0.2", "0.3"},
+		"x=0..1:1/3": {"0", "1/3", "2/3", "1"}, "x=1d4, 1d6": {"1d4", "1d6"}, "x=1,4…5": {"1", "4", "5"},
+	} {
+		axes, err := odds.ParseAxes(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, []odds.Axis{{Name: "x", Values: want}}, axes, text)
+	}
+	for text, want := range map[string]string{
+		"x": "needs a name and values", "=1": "needs a name", "x=1..": "not a range", "x=1..5:0": "not a range", "x=1..1e999999999": "not a range", "x=0..99999999": "the limit",
+	} {
+		_, err := odds.ParseAxes(text)
+		assert.ErrorContains(t, err, want, text)
+	}
+}

@@ -1,0 +1,65 @@
+package odds
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+)
+
+// randomComponent is a ring with shortcuts, whose states each leave it with up to some chance.
+func randomComponent(n int, leak float64) *component {
+	random := rand.New(rand.NewPCG(uint64(n), 1))
+	c := &component{below: n - 1, above: n - 1, visits: make([]float64, n)}
+	for i := range n {
+		exit := leak * random.Float64()
+		for _, step := range slices.Compact([]int{1, 1 + random.IntN(n-1)}) {
+			c.to, c.p = append(c.to, int32((i+step)%n)), append(c.p, random.Float64()/2)
+		}
+		from := 0
+		if i > 0 {
+			from = int(c.ends[i-1])
+		}
+		c.ends, c.exit, c.leave = append(c.ends, int32(len(c.to))), append(c.exit, exit), append(c.leave, exit+sum(c.p[from:]))
+		c.waiting = append(c.waiting, 1/float64(n))
+	}
+	return c
+}
+
+func TestSweepingAndEliminationAgree(t *testing.T) {
+	e, err := interpreter.Loader{}.Open("5e/duel", nil)
+	require.NoError(t, err)
+	start := FromEncounter(e)
+	m, mode := (&plan{Start: start}).fight()
+	g := &graph{space: enumerate.NewSpace(t.Context(), m, mode, enumerate.Budget{Work: math.MaxInt64, Bytes: math.MaxInt64})}
+	for _, n := range []int{2, 3, 17, 200} {
+		for _, leak := range []float64{0.1, 1e-4, 1e-12} {
+			swept, eliminated, mixed := randomComponent(n, leak), randomComponent(n, leak), randomComponent(n, leak)
+			for sweeps := 0; !swept.sweep(1); sweeps++ {
+				require.Less(t, sweeps, 5000, "%d states, leaking %g", n, leak)
+			}
+			eliminated.eliminate(g)
+			if !mixed.sweep(1) {
+				mixed.eliminate(g)
+			}
+			assert.InEpsilonSlice(t, eliminated.visits, swept.visits, 1e-10)
+			assert.InEpsilonSlice(t, eliminated.visits, mixed.visits, 1e-10)
+			left := 0.0
+			for i, exit := range randomComponent(n, leak).exit {
+				left += eliminated.visits[i] * exit
+			}
+			assert.InDelta(t, 1, left, 1e-12)
+		}
+	}
+}
+
+func TestWilson(t *testing.T) {
+	assert.InDeltaSlice(t, []float64{0.4038, 0.5962}, wilson(50, 100)[:], 1e-4)
+	assert.InDeltaSlice(t, []float64{0, 0.2775}, wilson(0, 10)[:], 1e-4)
+}

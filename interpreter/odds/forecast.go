@@ -1,0 +1,66 @@
+package odds
+
+import (
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A forecast notices early that a graph won't fit its budget, so that the time goes into a sample instead.
+// A wrong guess either way costs only time or precision, since the budget itself still holds.
+type forecast struct {
+	budget int64
+	looks  []look
+}
+
+// A look is how things stood when another part of the budget had been spent.
+type look struct {
+	work              int64
+	expanded, waiting int
+}
+
+// A graph is looked at so many times within its budget, and judged from the look that is a share of the way.
+// Before that, states cost far more than they will, since nothing has been remembered yet.
+const looks, firstJudged = 32, 4
+
+// expandIfAllMayFit expands a state of a graph whose every state will be needed. It gives up if this one alone
+// takes a large share of the budget, or if the frontier is both wide and still growing fast.
+func (g *graph) expandIfAllMayFit(state int32) {
+	f, work := &g.forecast, g.space.Work()
+	g.space.Allow(work + min(f.budget-work, f.budget/looks*firstJudged))
+	g.expand(state)
+	g.space.Allow(f.budget)
+	if f.look(g, g.frontier) {
+		halfway := f.looks[len(f.looks)/2-1]
+		if 3*g.frontier > g.expanded && 2*g.frontier > 3*halfway.waiting {
+			vm.Abort(enumerate.ErrTooLarge)
+		}
+	}
+}
+
+// expandIfRestMayFit expands a state near the last round, where only so many more are sure to be needed.
+func (g *graph) expandIfRestMayFit(state int32, waiting int) {
+	g.expand(state)
+	g.forecast.look(g, waiting)
+}
+
+// look takes a look if one is due, and reports whether it is one to judge by. It gives up if the waiting states,
+// at their recent cost, would use up what is left of the budget several times over.
+func (f *forecast) look(g *graph, waiting int) bool {
+	var last look
+	if len(f.looks) > 0 {
+		last = f.looks[len(f.looks)-1]
+	}
+	now := look{g.space.Work(), g.expanded, waiting}
+	if now.work-last.work < f.budget/looks {
+		return false
+	}
+	if f.looks = append(f.looks, now); len(f.looks) < firstJudged {
+		return false
+	}
+	const safety = 4
+	each := float64(now.work-last.work) / float64(now.expanded-last.expanded)
+	if each*float64(waiting) > safety*float64(f.budget-now.work) {
+		vm.Abort(enumerate.ErrTooLarge)
+	}
+	return true
+}

@@ -1,0 +1,152 @@
+package odds
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A Ranking orders some ways to go on by the chance that one side then wins.
+type Ranking struct {
+	Method    Method     `json:"method"`
+	Side      string     `json:"side"`
+	Prospects []Prospect `json:"prospects"`        // the best first
+	States    int        `json:"states,omitempty"` // how many situations exact odds went through
+	Fights    int        `json:"fights,omitempty"` // how many a sample played in all
+}
+
+// A Prospect is how one script turns out.
+type Prospect struct {
+	Do []string `json:"do"`
+	// Same are the later scripts that lead to the same situations with the same chances.
+	Same     [][]string `json:"same,omitempty"`
+	Win      float64    `json:"win"`
+	Interval *Interval  `json:"interval,omitempty"`
+	Fights   int        `json:"fights,omitempty"` // fewer are spent on a script that is clearly behind
+}
+
+// ErrTooManyToRank says that the budget doesn't reach to a few fights for each script.
+var ErrTooManyToRank = errors.New("there are too many moves to rank in a fight of this size")
+
+// A contender is a script being ranked.
+type contender struct {
+	Prospect
+	plan   *plan
+	starts []edge // where it leads
+	wins   float64
+}
+
+// Rank gives the chance that the side of who wins if a script, as in Query.Do, is played and everybody then follows
+// a tactic. An action that is refused becomes a pass. Of the query it takes only Exact, Effort, Seed and Cores.
+func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Query) (*Ranking, error) {
+	position, err := start.roster.Find(who)
+	if err != nil {
+		return nil, err
+	}
+	q = Query{Then: true, Exact: q.Exact, Effort: q.Effort, Seed: q.Seed, Cores: q.Cores}
+	whole, err := newPlan(start, q)
+	if err != nil {
+		return nil, err
+	}
+	r := &ranker{plan: whole, side: whole.sideOf[position]}
+	for _, q.Do = range scripts {
+		p, err := newPlan(start, q)
+		if err != nil {
+			return nil, err
+		}
+		r.contenders = append(r.contenders, &contender{Prospect: Prospect{Do: q.Do}, plan: p})
+		for _, s := range p.steps {
+			r.answers = r.answers || slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
+		}
+	}
+	ranking := &Ranking{Method: Exact, Side: whole.sides[r.side], Prospects: []Prospect{}}
+	if ranking.States, err = r.solve(ctx); errors.Is(err, enumerate.ErrTooLarge) {
+		ranking.Method, ranking.States = Sampled, 0
+		err = r.race(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(r.contenders, ahead)
+	for _, c := range r.contenders {
+		ranking.Prospects, ranking.Fights = append(ranking.Prospects, c.Prospect), ranking.Fights+c.Fights
+	}
+	return ranking, nil
+}
+
+// ahead puts the better first. An estimate goes by the low end of its interval, so that luck in a few fights wins no place.
+func ahead(a, b *contender) int {
+	if a.Interval != nil && b.Interval != nil {
+		return cmp.Compare(b.Interval[0], a.Interval[0])
+	}
+	return cmp.Compare(vouchedFor(b.Win), vouchedFor(a.Win))
+}
+
+func vouchedFor(p float64) float64 { return math.Round(p * 1e9) }
+
+type ranker struct {
+	*plan
+	side       int
+	answers    bool // some script answers a choice
+	contenders []*contender
+}
+
+// solve finds every script's chance in one graph, which they nearly all share.
+func (r *ranker) solve(ctx context.Context) (states int, err error) {
+	m, mode := r.fight()
+	mode.Answers = r.answers
+	space := enumerate.NewSpace(ctx, m, mode, r.budget())
+	err = space.Machine.Try(func() {
+		r.merge(space)
+		g := newGraph(r.compile(space.Machine.Code()), space)
+		var all []edge
+		for _, c := range r.contenders {
+			all = append(all, c.starts...)
+		}
+		g.classify()
+		g.expandAll(all)
+		wins := newSolver(g, all).chancesOfWinning(r.side)
+		for _, c := range r.contenders {
+			for _, e := range c.starts {
+				c.Win += e.P * wins[e.To]
+			}
+			c.Win = min(c.Win, 1)
+		}
+	})
+	return space.Len(), err
+}
+
+// merge finds where each script leads, and folds it into an earlier one that does the same.
+// If the budget runs out, the rest are left as they are.
+func (r *ranker) merge(space *enumerate.Space) {
+	waiting, byResult := r.contenders, map[string]*contender{}
+	r.contenders = nil
+	defer func() { r.contenders = append(r.contenders, waiting...) }()
+	for ; len(waiting) > 0; waiting = waiting[1:] {
+		c, spread := waiting[0], space.Spread(0)
+		performer := c.plan.compile(space.Machine.Code()).performer(spread)
+		spread.Each(settling)
+		for step := range c.plan.steps {
+			performer.play(step)
+		}
+		spread.Each(forgetRounds)
+		c.starts = slices.SortedFunc(slices.Values(spread.States), func(a, b edge) int { return cmp.Compare(a.To, b.To) })
+		space.Held += 16 * int64(len(c.starts))
+		var key []byte
+		for _, e := range c.starts {
+			const digits = 1e12
+			key = binary.AppendVarint(binary.AppendVarint(key, int64(e.To)), int64(math.Round(e.P*digits)))
+		}
+		if first := byResult[string(key)]; first != nil {
+			first.Same = append(first.Same, c.Do)
+		} else {
+			byResult[string(key)], r.contenders = c, append(r.contenders, c)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package odds
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+const (
+	// leaders is how many scripts are sampled to the end.
+	leaders = 10
+	// fewestFights is how many a script is given before it may be dropped.
+	fewestFights = 32
+	// raceShare is the part of a sample's usual budget that is left after the try for exact odds.
+	raceShare = 0.7
+)
+
+// race samples the scripts in heats, with the same dice for each. Each heat is twice as long as the last,
+// and the slower half sit out the rest.
+func (r *ranker) race(ctx context.Context) error {
+	start, mode := r.fight()
+	mode.Use, mode.Answers = vm.Sampling, r.answers
+	code := start.Specialize(mode)
+	running, left, played := slices.Clone(r.contenders), r.sharing(raceShare).scaled(limits.SampleWork), 0
+	for heat, fights := 0, 1; fights > 0 && len(running) > 0; heat++ {
+		work, err := r.heat(ctx, start, code, running, chunk{number: heat, fights: fights}, left)
+		if err != nil {
+			return err
+		}
+		each := max(work/int64(fights*len(running)), 1)
+		if left, played = left-work, played+fights; played >= fewestFights {
+			slices.SortStableFunc(running, ahead)
+			running = running[:min(len(running), max(leaders, len(running)/2))]
+		}
+		fights = int(min(int64(played), int64(usualSample-played), left/each/int64(len(running))))
+	}
+	if played < fewestFights && len(running) > 0 {
+		return ErrTooManyToRank
+	}
+	return nil
+}
+
+func (r *ranker) heat(ctx context.Context, start *vm.Machine, code *vm.Code, running []*contender, each chunk, budget int64) (work int64, err error) {
+	type task struct {
+		*contender
+		chunk
+	}
+	dealt, hopeless := 0, false
+	err = inOrder(ctx, r.Cores, job[*task]{
+		next: func() (*task, bool) {
+			if dealt++; dealt > len(running) {
+				return nil, false
+			}
+			return &task{running[dealt-1], each}, true
+		},
+		worker: func(ctx context.Context) func(*task) error {
+			p := newPlayer(ctx, r.compile(code), start, code)
+			return func(t *task) error {
+				p.performer = t.plan.compile(code).performer(p.m)
+				return p.playChunk(&t.chunk)
+			}
+		},
+		finish: func(t *task) bool {
+			for key, fights := range t.totals.endings {
+				if winner, _ := binary.Uvarint([]byte(key)); int(winner) == r.side+1 {
+					t.wins += *fights
+				}
+			}
+			t.Fights += t.fights
+			t.Win, t.Interval = t.wins/float64(t.Fights), wilson(t.wins, float64(t.Fights))
+			work += t.work
+			hopeless = each.number == 0 && work*fewestFights > budget
+			return !hopeless
+		},
+	})
+	if hopeless && err == nil {
+		err = ErrTooManyToRank
+	}
+	return work, err
+}

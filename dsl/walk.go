@@ -46,6 +46,18 @@ func walk(v reflect.Value, visit func(Node) bool) {
 	}
 }
 
+// NamesIn is the set of all the names that are written in node.
+func NamesIn(node Node) map[string]bool {
+	names := map[string]bool{}
+	Walk(node, func(node Node) bool {
+		if name, ok := node.(*Name); ok {
+			names[name.Text] = true
+		}
+		return true
+	})
+	return names
+}
+
 // Rewrite returns a deep copy of node. It offers each expression of the original to swap, outermost first:
 // a result other than nil stands in its place as it is, and nil has it copied. With a nil swap it only copies.
 // The *Call that a statement such as Start holds is not offered, but its arguments are.

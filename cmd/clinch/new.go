@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
-	"github.com/clinch-rules/clinch/rulesets"
 )
 
 type newCommand struct {
@@ -63,10 +63,8 @@ func (c *newCommand) Run(console *term.Console) error {
 
 // reference is how the new file must name some rules, since a path in a file starts from that file's folder.
 func (c *newCommand) reference(base string) (string, error) {
-	for _, entry := range rulesets.Catalog() {
-		if dsl.Fold(entry.Name) == dsl.Fold(base) {
-			return entry.Name, nil
-		}
+	if entry, ok := rulefiles.Shipped(base); ok {
+		return entry.Name, nil
 	}
 	folder, err := filepath.Abs(filepath.Dir(c.File))
 	if err != nil {

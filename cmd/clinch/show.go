@@ -13,10 +13,11 @@ import (
 )
 
 type showCommand struct {
-	File  string   `arg:"" optional:"" help:"Rules, an encounter or a character sheet. Without one, what is shipped."`
-	Name  string   `arg:"" optional:"" help:"A name in the rules, a section such as thresholds, or a combatant."`
-	Rules []string `sep:"none" placeholder:"FILE" help:"Stack house rules on top."`
-	Set   []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value, or a combatant's stat, as in ada.ST=12."`
+	File   string   `arg:"" optional:"" help:"Rules, an encounter or a character sheet. Without one, what is shipped."`
+	Name   string   `arg:"" optional:"" help:"A name in the rules, a section such as thresholds, or a combatant."`
+	Rules  []string `sep:"none" placeholder:"FILE" help:"Stack house rules on top."`
+	Set    []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value, or a combatant's stat, as in ada.ST=12."`
+	Schema bool     `help:"Print a JSON Schema for encounters under the rules, for an editor."`
 	jsonFlag
 }
 
@@ -32,11 +33,15 @@ func (c *showCommand) Help() string {
 }
 
 func (c *showCommand) Run(console *term.Console) error {
+	loader := interpreter.Loader{Disk: true, Set: c.Set}
+	sort := inspect.SortOf(loader, c.File)
+	if c.Schema && (c.File == "" || c.Name != "" || sort != inspect.RulesFile) {
+		return usagef("--schema takes rules alone, as in: clinch show gurps --schema")
+	}
 	if c.File == "" {
 		return present(c, console, inspect.Catalog(), printCatalog)
 	}
-	loader := interpreter.Loader{Disk: true, Set: c.Set}
-	switch inspect.SortOf(loader, c.File) {
+	switch sort {
 	case inspect.SheetFile:
 		if c.Name != "" || c.Rules != nil || c.Set != nil {
 			return usagef("a character sheet is shown whole, and under no rules")
@@ -52,6 +57,9 @@ func (c *showCommand) Run(console *term.Console) error {
 	rules, err := loader.Load(append([]string{c.File}, c.Rules...)...)
 	if err != nil {
 		return err
+	}
+	if c.Schema {
+		return console.Out.JSON(inspect.EncounterSchema(rules))
 	}
 	return c.showRules(console, rules)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
@@ -157,7 +156,7 @@ func printDefinitions(out *term.Writer, definitions []inspect.Definition) {
 }
 
 func printHistory(out *term.Writer, d inspect.Definition) {
-	history := slices.Clone(d.History)
+	history := d.History
 	if len(history) == 0 {
 		history = []inspect.Change{{Verb: "declared", Place: d.Place, Source: d.Source}}
 	}
@@ -167,6 +166,8 @@ func printHistory(out *term.Writer, d inspect.Definition) {
 			heading = "last changed by " + change.File + ": " + heading
 		}
 		out.Printf("\n%s\n", term.Dim.Of(heading))
-		out.Lines("  " + strings.ReplaceAll(change.Source, "\n", "\n  "))
+		for line := range strings.Lines(change.Source) {
+			out.Println(strings.TrimRight("  "+line, " \n"))
+		}
 	}
 }

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"slices"
 
+	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/ruletest"
 )
 
 type testCommand struct {
-	Files   []string `arg:"" name:"rules" sep:"none" help:"Shipped rulesets or .rules files, each tested on its own."`
+	Files   []string `arg:"" name:"rules" sep:"none" help:"Shipped rulesets or .rules files."`
 	Rules   []string `sep:"none" placeholder:"FILE" help:"Stack house rules on top."`
 	Set     []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value."`
 	Only    string   `placeholder:"TEXT" help:"Run only the tests that have this in their titles."`
@@ -24,7 +26,9 @@ type testCommand struct {
 }
 
 func (c *testCommand) Help() string {
-	return `Examples:
+	return `Each file is tested on its own, and a house rule only with its own tests. One that has neither "extends" nor "play" is stacked on the rules named before it.
+
+Examples:
 
 	clinch test ours.rules
 	clinch test ours.rules --base
@@ -49,8 +53,9 @@ func (c *testCommand) Run(ctx context.Context, console *term.Console) error {
 		OK       bool     `json:"ok"`
 		Rulesets []tested `json:"rulesets"`
 	}{true, []tested{}}
-	for _, name := range c.Files {
-		report, err := c.test(ctx, name, console.Err)
+	for _, stack := range rulefiles.Stacks(c.Files) {
+		name := stack[len(stack)-1]
+		report, err := c.test(ctx, stack, console.Err)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -80,17 +85,17 @@ func (c *testCommand) Run(ctx context.Context, console *term.Console) error {
 	return nil
 }
 
-func (c *testCommand) test(ctx context.Context, name string, status *term.Writer) (*ruletest.Report, error) {
-	rules, err := interpreter.Loader{Disk: true, Set: c.Set}.Load(append([]string{name}, c.Rules...)...)
+func (c *testCommand) test(ctx context.Context, stack []string, status *term.Writer) (*ruletest.Report, error) {
+	rules, err := interpreter.Loader{Disk: true, Set: c.Set}.Load(slices.Concat(stack, c.Rules)...)
 	if err != nil {
 		return nil, err
 	}
-	options := ruletest.Options{Only: c.Only, Cover: c.Cover, Mutate: c.Mutate, Base: c.Base}
-	if c.Mutate && status.Terminal {
-		options.Progress = func(done, total int) { status.Printf("\rtrying change %d of %d", done, total) }
-		defer status.Printf("\r%40s\r", "")
-	}
-	return ruletest.Run(ctx, rules, options)
+	bar := status.Progress("trying changes")
+	defer bar.Clear()
+	return ruletest.Run(ctx, rules, ruletest.Options{
+		Only: c.Only, Cover: c.Cover, Mutate: c.Mutate, Base: c.Base,
+		Progress: func(done, total int) { bar.Set(float64(done) / float64(total)) },
+	})
 }
 
 func (c *testCommand) shortfalls(report *ruletest.Report) (short []string) {

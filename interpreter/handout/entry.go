@@ -131,7 +131,7 @@ func (b *book) function(e *entry, f *program.Function) {
 			e.say(b.result(f.Result))
 		}
 	case f.Type.Kind == program.Bool:
-		e.say(b.called(f, params, affirmed) + " if " + b.condition(f.Result, true))
+		e.say(b.stating(f.Result, func(m mood) string { return b.called(f, params, m) }))
 	default:
 		e.say(subject + " is " + b.value(f.Result))
 	}

@@ -123,6 +123,8 @@ func (b *book) step(l *layout, m *program.Maneuver, at int, written dsl.Part) it
 	var aside string
 	if head := written.Header(); head.Before.Text != "" {
 		aside = "This comes before " + term(head.Before.Text) + "."
+	} else if head.Keyword == "replace" && (step.Value == nil || step.Value.Op != program.Const) {
+		aside = "This takes the place of the usual step."
 	}
 	if remarks := joined(prose(written.Header().Doc), aside); len(told.items) == 0 {
 		told.text = joined(told.text, remarks)

@@ -75,14 +75,18 @@ func (s *speaker) statement(st *program.Stmt) string {
 
 // naming gives a name its value.
 func (s *speaker) naming(name string, e *program.Expr) string {
-	named := local(&program.Var{Name: name, Type: e.Type})
-	switch raw, fixed := s.constant(e); {
-	case e.Type.Kind != program.Bool:
+	if e.Type.Kind != program.Bool {
 		return term(name) + " is " + s.value(e)
-	case fixed:
-		return s.condition(named, raw != 0)
 	}
-	return s.condition(named, true) + " if " + s.condition(e, true)
+	return s.stating(e, func(m mood) string { return s.condition(local(&program.Var{Name: name, Type: e.Type}), m == affirmed) })
+}
+
+// stating says when a claim holds, or simply whether it does if that never varies.
+func (s *speaker) stating(condition *program.Expr, claim func(mood) string) string {
+	if raw, fixed := s.constant(condition); fixed {
+		return claim(moodOf(raw != 0))
+	}
+	return claim(affirmed) + " if " + s.condition(condition, true)
 }
 
 func (s *speaker) result(e *program.Expr) string {

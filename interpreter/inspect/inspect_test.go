@@ -35,6 +35,7 @@ maneuver run is move {
 }
 maneuver rest { outcome done otherwise }`,
 		"ours.rules": "# Ours.\nextends \"./base.rules\"\nreplace limit = previous + 1\nreplace uphill = 1/2\nremove rest",
+		"part.rules": "extends \"./base.rules\"\namend maneuver run { replace effort = 1 }",
 		"sheet.yaml": "speed: 13\nside: us",
 		"fight.yaml": "rules: ./base.rules\ncombatants:\n  eve: {sheet: ./sheet.yaml, ada: 1d6, tactic: [run]}",
 	}}
@@ -94,6 +95,7 @@ func TestLookup(t *testing.T) {
 	assert.Equal(t, []string{"run"}, influences(look("base.rules", "pace")[0]))
 	assert.Equal(t, "enum", look("base.rules", "Pace")[0].Kind)
 	assert.Len(t, look("base.rules", "done"), 2)
+	assert.Len(t, look("part.rules", "run.effort")[0].History, 1)
 	assert.Len(t, look("base.rules", "effort"), 1)
 
 	for name, hint := range map[string]string{"limti": `did you mean "limit"?`, "hill": "in their names: uphill", "rest": "ours.rules:5:1: note: it is removed"} {
@@ -126,9 +128,9 @@ func TestFiles(t *testing.T) {
 }
 
 func TestStartersWorkOnAnyBase(t *testing.T) {
-	bases := []string{"./base.rules", "./ours.rules"}
+	bases := []string{"./base.rules", "./ours.rules", "gurps/grip-bands"}
 	for _, entry := range rulesets.Catalog() {
-		if entry.Kind != rulesets.Encounter {
+		if entry.Kind == rulesets.System {
 			bases = append(bases, entry.Name)
 		}
 	}

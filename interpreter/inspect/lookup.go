@@ -6,6 +6,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -13,7 +14,7 @@ import (
 // A Definition is all that is known of one name.
 type Definition struct {
 	Entry
-	Kind   string `json:"kind"`            // the word that declares it, or "field"
+	Kind   string `json:"kind"`            // the word that declares it, or "field" or "part"
 	Value  string `json:"value,omitempty"` // of a threshold
 	Source string `json:"source"`
 	// History starts with its declaration, and ends with what changed it last.
@@ -29,6 +30,9 @@ type Influence struct {
 	Kind   string `json:"kind"`
 	Detail string `json:"detail,omitempty"` // such as a threshold's value or a modifier's amount
 }
+
+// mostListed is how many names one answer offers.
+const mostListed = 12
 
 // A named thing is a declaration, or a part of one.
 type named struct {
@@ -47,7 +51,10 @@ func Lookup(rules *interpreter.Ruleset, name string) ([]Definition, error) {
 		func(n named) bool { return dsl.Fold(n.path) == folded },
 		func(n named) bool { return dsl.Fold(n.part.Header().Name.Text) == folded && n.isOwn() },
 	} {
-		if found := slices.DeleteFunc(slices.Clone(all), func(n named) bool { return !matches(n) }); len(found) > 0 {
+		found := slices.DeleteFunc(slices.Clone(all), func(n named) bool { return !matches(n) })
+		if len(found) > mostListed {
+			return nil, dsl.Errorf(dsl.Span{}, "%d parts of these rules are called %q", len(found), name).WithHint("say which, as in %s", found[0].path)
+		} else if len(found) > 0 {
 			meanings := d.meanings()
 			return each(found, func(n named) Definition { return d.define(n, meanings) }), nil
 		}
@@ -96,7 +103,6 @@ func (d *describer) parts(under string, decl dsl.Decl, seen map[string]bool) (al
 }
 
 func (d *describer) notFound(name string, all []named) error {
-	const mostListed = 12
 	problem := dsl.Errorf(dsl.Span{}, "nothing in these rules is called %q", name)
 	var paths, containing []string
 	for _, n := range all {
@@ -126,7 +132,7 @@ func (d *describer) meanings() map[dsl.Span][]dsl.Span {
 func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition {
 	head := n.part.Header()
 	definition := Definition{
-		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: head.Keyword, Source: sourceOf(head.Span),
+		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: strings.Replace(head.Keyword, "replace", "part", 1), Source: sourceOf(head.Span),
 		History: d.history(n), AffectedBy: d.influences(n), UsedBy: []string{},
 	}
 	for _, f := range d.functions(program.Threshold) {
@@ -178,7 +184,7 @@ func (d *describer) history(n named) []Change {
 		case c.New != nil && whole && (c.New.Header().Keyword == "enum") != (n.owner.Header().Keyword == "enum"): // a namesake
 		case n.part == n.owner && whole, n.part != n.owner && c.Part == part.Name.Text:
 			history = append(history, change(c))
-		case n.part != n.owner && whole && c.New != nil:
+		case n.part != n.owner && whole && c.New != nil && c.Verb != link.Amends:
 			// A part that came with the whole of its owner has no change of its own.
 			for _, old := range d.parts("", c.New, map[string]bool{}) {
 				if span := old.part.Where(); old.path == "."+part.Name.Text && span.Source == c.Span.Source && span.Start >= c.Span.Start && span.End <= c.Span.End {

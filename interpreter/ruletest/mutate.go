@@ -126,13 +126,13 @@ func (s *suite) newRanking() *ranking {
 	owners := map[dsl.Span]string{}
 	for _, decl := range s.Linked.Decls {
 		name := decl.Header().Name.Text
-		for mentioned := range namesIn(decl) {
+		for mentioned := range dsl.NamesIn(decl) {
 			r.users[mentioned] = append(r.users[mentioned], name)
 		}
 		dsl.Walk(decl, func(node dsl.Node) bool { owners[node.Where()] = name; return true })
 	}
 	for i, test := range s.written {
-		names := namesIn(test)
+		names := dsl.NamesIn(test)
 		for span := range s.traces[i].reached {
 			names[owners[span]] = true
 		}
@@ -142,17 +142,6 @@ func (s *suite) newRanking() *ranking {
 		r.touched = append(r.touched, names)
 	}
 	return r
-}
-
-func namesIn(node dsl.Node) map[string]bool {
-	names := map[string]bool{}
-	dsl.Walk(node, func(node dsl.Node) bool {
-		if name, ok := node.(*dsl.Name); ok {
-			names[name.Text] = true
-		}
-		return true
-	})
-	return names
 }
 
 // order lists every test: first those that have caught the mutant's neighbors, then those nearest to it, the quickest first.

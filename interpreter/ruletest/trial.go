@@ -3,6 +3,7 @@ package ruletest
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
@@ -102,7 +103,9 @@ func (t *trial) actWithDice(m *vm.Machine) vm.Stage {
 	t.play.Dealer, t.play.Journal = dice, nil
 	t.play.Refill()
 	if t.inquiry != nil && len(t.spread.States) == 1 { // with several states there is no one story to tell
-		defer func() { t.inquiry.account = explain.Account(t.play.TakeEvents(), false) }()
+		defer func() {
+			t.inquiry.account = slices.DeleteFunc(explain.Account(t.play.TakeEvents(), false), func(l explain.Line) bool { return l.Kind == explain.Round })
+		}()
 	}
 	t.act(t.play, t.play.Code())
 	if given := len(t.line.Rolling); dice.used < given {

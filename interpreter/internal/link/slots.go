@@ -119,7 +119,7 @@ func keepingParams(old, fresh dsl.Decl) (dsl.Decl, map[string]string) {
 		return fresh, nil
 	}
 	// A let or a loop may have taken one of the old names.
-	all, used := map[string]string{}, namesIn(fresh)
+	all, used := map[string]string{}, dsl.NamesIn(fresh)
 	for _, param := range was {
 		if name := param.Name.Text; binds(fresh, name) {
 			all[name] = unusedName(name, used)
@@ -135,10 +135,10 @@ func keepingParams(old, fresh dsl.Decl) (dsl.Decl, map[string]string) {
 // clearOf renames the loops of value around a "previous", where they would capture a name that was reads.
 func clearOf(value, was dsl.Expr) dsl.Expr {
 	value = dsl.Rewrite(value, nil)
-	used := namesIn(was)
+	used := dsl.NamesIn(was)
 	dsl.Walk(value, func(node dsl.Node) bool {
 		if loop, ok := node.(*dsl.Aggregate); ok && used[loop.Var.Text] && mentionsPrevious(loop) {
-			renamed := map[string]string{loop.Var.Text: unusedName(loop.Var.Text, used, namesIn(loop))}
+			renamed := map[string]string{loop.Var.Text: unusedName(loop.Var.Text, used, dsl.NamesIn(loop))}
 			renameIn(loop, func(name dsl.Name) string { return renamed[name.Text] })
 		}
 		return true
@@ -151,17 +151,6 @@ func unusedName(name string, used ...map[string]bool) string {
 		name += "_"
 	}
 	return name
-}
-
-func namesIn(node dsl.Node) map[string]bool {
-	names := map[string]bool{}
-	dsl.Walk(node, func(node dsl.Node) bool {
-		if name, ok := node.(*dsl.Name); ok {
-			names[name.Text] = true
-		}
-		return true
-	})
-	return names
 }
 
 // bound is the name that a let or a loop brings in.

@@ -82,6 +82,12 @@ func (v vetting) vet(how scrutiny, combatants []operand, given func(option int) 
 	return args
 }
 
+// vetArguments is vet with all the arguments at hand, but for the options that omitted marks.
+func (v vetting) vetArguments(how scrutiny, args []operand, omitted []byte) []operand {
+	combatants := 1 + len(v.maneuver.Params)
+	return v.vet(how, args[:combatants], func(i int) (operand, bool) { return args[combatants+i], omitted[i] == 0 })
+}
+
 // require refuses the action if test jumps. The reason is worked out from the values that about gives.
 func (v vetting) require(decl program.Decl, test func(fails *label), about func() []operand, reason func(*Machine, []int64) string) {
 	if !v.tells {

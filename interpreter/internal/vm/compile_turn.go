@@ -116,6 +116,19 @@ func (t turn) saysWhose() bool { return t.countsActions() || t.rules.turnTimers 
 
 func (t turn) seatAfter() operand { return t.add(t.load(spot{t.rules.rank, t.who}), number(1)) }
 
+// approach compiles what TowardTurn does between turns.
+func (t turn) approach() {
+	t.skippable(func(later *label) {
+		t.jumpLess(t.seatAfter(), t.load(t.global(cellPlace)), false, later)
+		t.endRound()
+		t.jumpIf(t.load(t.global(cellOver)), true, t.over)
+	})
+	t.skippable(func(started *label) {
+		t.jumpIf(t.load(t.global(cellPlace)), true, started)
+		t.startRound(t.over)
+	})
+}
+
 func (t turn) begin() {
 	t.store(t.global(cellPlace), t.add(t.seatAfter(), number(1)))
 	if t.saysWhose() {

@@ -206,8 +206,9 @@ func (m *Machine) Visit(p *Plane, see func(Cell, int64)) {
 // Changes shows each stat, state, relation and field that differs from what it was as the journal began.
 func (m *Machine) Changes(see func(c Cell, old, now int64)) {
 	m.changed = m.changed[:0]
+	bookkeeping := m.bases[m.rules.side.id]
 	for _, entry := range m.Journal {
-		if entry.Address >= globalCells && entry.Address < m.bases[m.rules.side.id] {
+		if entry.Address >= globalCells && entry.Address < bookkeeping {
 			m.changed = append(m.changed, entry)
 		}
 	}
@@ -218,7 +219,9 @@ func (m *Machine) Changes(see func(c Cell, old, now int64)) {
 
 // Net reduces a copy of some of the journal to one entry for each cell that has really changed, in order of address.
 func (m *Machine) Net(entries []Entry) []Entry {
-	slices.SortStableFunc(entries, func(x, y Entry) int { return x.Address - y.Address })
+	if len(entries) > 1 {
+		slices.SortStableFunc(entries, func(x, y Entry) int { return x.Address - y.Address })
+	}
 	net, last := entries[:0], -1
 	for _, entry := range entries {
 		if entry.Address != last && m.cells[entry.Address] != entry.Old {

@@ -12,6 +12,9 @@ type Request struct {
 	exprs    []*program.Expr // the actor, the arguments and the options; nil for an option left to its default
 	compiled []*Proc         // for those of exprs that aren't constant
 	vet, act *Proc
+	// turn, if set, is the action with all of its turn, and constants are its arguments.
+	turn      *Proc
+	constants []int64
 }
 
 // Prepare compiles an action.
@@ -43,6 +46,9 @@ func (c *Code) Prepare(action *program.Action) *Request {
 		r.vet = c.vetProc(m, toResolve, known, action.Options)
 	case m != nil:
 		r.vet, r.act = c.vetProc(m, inFull, known, action.Options), c.actProc(m, known)
+		if c.cast != nil && c.mode.Use == Playing && r.Answers == nil && !slices.ContainsFunc(r.compiled, func(p *Proc) bool { return p != nil }) {
+			r.turn, r.constants = c.turnProc(m, known, action.Options), (&Machine{}).arguments(r)
+		}
 	}
 	return r
 }
@@ -62,20 +68,50 @@ func (c *Code) vetProc(m *program.Maneuver, how scrutiny, known []operand, optio
 		how      scrutiny
 		omitted  string
 	}
-	omitted := make([]byte, len(m.Options))
-	for i, option := range options {
-		omitted[i] = byte(truth(option == nil).offset)
-	}
+	omitted := omissions(m, options)
 	return c.proc(key{m, how, string(omitted)}, context{}, typesOf(varsOf(m)...), known, func(b *builder, args []operand) {
 		b.skippable(func(refused *label) {
-			combatants := 1 + len(m.Params)
-			v := vetting{builder: b, maneuver: m, refused: refused, tells: true}
-			args = v.vet(how, args[:combatants], func(i int) (operand, bool) { return args[combatants+i], omitted[i] == 0 })
+			args = vetting{builder: b, maneuver: m, refused: refused, tells: true}.vetArguments(how, args, omitted)
 			if slices.Contains(omitted, 1) {
 				b.do(func(m *Machine, resolved []int64) { copy(m.args, resolved) }, args...)
 			}
 			b.leave(number(1))
 		})
+	})
+}
+
+// omissions has a 1 for each option that is left to its default.
+func omissions(m *program.Maneuver, options []*program.Expr) []byte {
+	omitted := make([]byte, len(m.Options))
+	for i, option := range options {
+		omitted[i] = byte(truth(option == nil).offset)
+	}
+	return omitted
+}
+
+// turnProc is the stages of Do in one, for a fight that is between turns. It returns 1 if the action is refused.
+func (c *Code) turnProc(m *program.Maneuver, known []operand, options []*program.Expr) *Proc {
+	type key struct {
+		turn    *program.Maneuver
+		omitted string
+	}
+	omitted := omissions(m, options)
+	return c.proc(key{m, string(omitted)}, context{}, typesOf(varsOf(m)...), known, func(b *builder, args []operand) {
+		b.skippable(func(refused *label) {
+			b.inTurn(args[0], !b.rules.extraActions, func(t turn) {
+				t.approach()
+				t.begin()
+				b.jumpIf(b.load(spot{b.rules.fallen, t.who}), true, refused)
+				t.act(m, vetting{builder: b, maneuver: m, refused: refused}.vetArguments(inFull, args, omitted))
+				b.judge(t.over)
+				if t.countsActions() {
+					b.jumpIf(b.load(b.global(cellActions)), true, t.over)
+				}
+				t.end()
+			})
+			b.leave(number(0))
+		})
+		b.leave(number(1))
 	})
 }
 

@@ -107,9 +107,8 @@ func (m *Machine) performer(d *declaration) *Proc {
 	maneuver := d.maneuver
 	d.perform = m.code.entry(key{maneuver}, context{}, typesOf(varsOf(maneuver)...), d.args, func(b *builder, args []operand) {
 		b.skippable(func(lapsed *label) {
-			combatants := 1 + len(maneuver.Params)
 			v := vetting{builder: b, maneuver: maneuver, refused: lapsed, tells: b.mode.Explain || b.mode.Cover}
-			v.vet(forItsPhase, args[:combatants], func(i int) (operand, bool) { return args[combatants+i], true })
+			v.vetArguments(forItsPhase, args, omissions(maneuver, nil))
 			b.maneuver(maneuver, args)
 			b.leave(number(0))
 		})

@@ -43,25 +43,49 @@ func (v *Verdict) add(refusal *Refusal) {
 }
 
 // Do plays an effect, or in turns one action, with the start of its turn and, if it leaves no action, the end.
-func Do(r Runner, request *Request) (verdict Verdict) {
-	if request.Effect == nil {
-		Advance(r, func(m *Machine) Stage {
-			verdict.Reached = verdict.Reached || !m.Over()
-			return m.TowardTurn(m.Actor(request))
-		})
-	} else {
-		Advance(r, (*Machine).settleOnce)
+func Do(r Runner, request *Request) Verdict {
+	if m, alone := r.(*Machine); alone {
+		return m.do(request)
 	}
-	r.Each(func(m *Machine) Stage {
-		if m.Over() && request.Effect == nil {
-			return Stage{}
-		}
-		stage, refusal := m.Act(request)
-		verdict.add(refusal)
-		return stage
-	})
+	var verdict Verdict
+	Advance(r, func(m *Machine) Stage { return m.toward(request, &verdict) })
+	r.Each(func(m *Machine) Stage { return m.attempt(request, &verdict) })
 	r.Each((*Machine).EndSpentTurn)
 	return verdict
+}
+
+// do is Do for a single fight. It allocates nothing, and takes the usual action in one stage.
+func (m *Machine) do(request *Request) (verdict Verdict) {
+	if request.turn != nil && m.Dealer == nil && m.cells[cellTurn]|m.cells[cellOver]|m.cells[cellUnsettled] == 0 {
+		journal, generator, events := len(m.Journal), m.Generator, len(m.log.events)
+		if m.call(request.turn, request.constants) == 0 {
+			return Verdict{Reached: true, Taken: true}
+		}
+		m.Rewind(journal)
+		m.Generator, m.log.events = generator, m.log.events[:events]
+	}
+	for m.Each(func(m *Machine) Stage { return m.toward(request, &verdict) }) {
+	}
+	m.Each(func(m *Machine) Stage { return m.attempt(request, &verdict) })
+	m.Each((*Machine).EndSpentTurn)
+	return verdict
+}
+
+func (m *Machine) toward(request *Request, verdict *Verdict) Stage {
+	if request.Effect != nil {
+		return m.settleOnce()
+	}
+	verdict.Reached = verdict.Reached || !m.Over()
+	return m.TowardTurn(m.Actor(request))
+}
+
+func (m *Machine) attempt(request *Request, verdict *Verdict) Stage {
+	if m.Over() && request.Effect == nil {
+		return Stage{}
+	}
+	stage, refusal := m.Act(request)
+	verdict.add(refusal)
+	return stage
 }
 
 func (m *Machine) settleOnce() Stage {

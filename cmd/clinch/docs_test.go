@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
 	"github.com/google/shlex"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -134,4 +135,20 @@ func TestDocsMatchOnlyWhatIsShown(t *testing.T) {
 	} {
 		assert.Equal(t, matches, matchLines(strings.Fields(want), []string{"a", "b", "c"}), want)
 	}
+}
+
+func TestCommandsPageListsEveryCommandAndFlag(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(projectRoot, "docs", "commands.md"))
+	require.NoError(t, err)
+	var missing []string
+	for _, command := range kong.Must(&commands{}, kong.Vars{"version": ""}).Model.Children {
+		names := []string{command.Name}
+		for _, flag := range command.Flags {
+			if !flag.Hidden {
+				names = append(names, "--"+flag.Name)
+			}
+		}
+		missing = append(missing, slices.DeleteFunc(names, func(name string) bool { return strings.Contains(string(page), "`"+name) })...)
+	}
+	assert.Empty(t, missing)
 }

@@ -18,6 +18,7 @@ func commands() []command {
 	return []command{
 		{"moves", "[WHO]", "every move, with the reason for each that is refused", (*session).listMoves, false},
 		{"odds", "[ACTION]", "what an action may come to, or who is likely to win", (*session).odds, false},
+		{"best", "[WHO] [on WHO]", "rank the moves by the chance of winning", (*session).best, false},
 		{"why", "[SCORE WHO]", "take the last result apart, or any score or expression", (*session).why, false},
 		{"status", "[WHO]", "how the fight stands, or one combatant's whole sheet", (*session).status, false},
 		{"undo", "", "take back the last thing done, dice and all", (*session).undo, true},

@@ -6,9 +6,10 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/peterh/liner"
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
@@ -33,7 +34,7 @@ func newInput(ctx context.Context, console *term.Console) *input {
 		in.keyboard.SetTabCompletionStyle(liner.TabPrints)
 		return in
 	}
-	in.script = bufio.NewScanner(transform.NewReader(console.In, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	in.script = bufio.NewScanner(transform.NewReader(console.In, utf.BOMOverride(utf.UTF8.NewDecoder())))
 	in.script.Buffer(nil, limits.FileBytes)
 	return in
 }
@@ -47,7 +48,7 @@ func (in *input) close() {
 // read gives the next line. Its error is io.EOF at the end, and errCanceled for Ctrl-C at a keyboard.
 // Complete gives the words that may follow some text.
 func (in *input) read(label string, complete func(before string) []string) (string, error) {
-	label = dsl.Printable(label)
+	label = strings.Map(visible, label)
 	if in.keyboard == nil {
 		in.out.Printf("%s", label)
 	}
@@ -72,6 +73,14 @@ func (in *input) read(label string, complete func(before string) []string) (stri
 		}
 		return r.line, r.err
 	}
+}
+
+// visible leaves out of a label the characters that liner refuses.
+func visible(r rune) rune {
+	if unicode.Is(unicode.C, r) {
+		return -1
+	}
+	return r
 }
 
 // A fatal error ends the session.

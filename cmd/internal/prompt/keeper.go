@@ -94,15 +94,16 @@ func (k *keeper) adopt(path string, data []byte, write func(string, []byte) erro
 		return err
 	}
 	k.path, k.written = path, data
-	if k.marked != path {
-		k.marked = path
-		k.markLatest()
-	}
+	k.markLatest()
 	return nil
 }
 
-// markLatest may fail quietly: the fight is safe, and can be opened by its path.
+// markLatest has this fight offered next time. It may fail quietly: the fight is safe, and can be opened by its path.
 func (k *keeper) markLatest() {
+	if k.marked == k.path {
+		return
+	}
+	k.marked = k.path
 	folder, err := folder()
 	if absolute, absErr := filepath.Abs(k.path); err == nil && absErr == nil && os.MkdirAll(folder, 0o700) == nil {
 		term.WriteFile(filepath.Join(folder, latestFile), []byte(absolute))

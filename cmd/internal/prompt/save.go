@@ -115,7 +115,7 @@ func Resume(ctx context.Context, console *term.Console, from Resumption, options
 		if !ok {
 			return ErrNoSave
 		}
-		s.out.Printf("The last fight is %s, of %s.\n", shortPath(path), saved.Format("January 2, 15:04"))
+		s.out.Wrap("", "", fmt.Sprintf("The last fight is %s, saved on %s.", shortPath(path), saved.Format("January 2 at 15:04")))
 		answer, err := s.input.read("Go on with it? (Enter for yes)> ", func(string) []string { return []string{"yes", "no"} })
 		if err != nil || len(matching(answer, []string{"yes"})) == 0 {
 			s.out.Println("To start another, name an encounter or a ruleset: clinch play gurps")
@@ -163,6 +163,7 @@ func (s *session) open(from Resumption) error {
 		s.note("The rules have changed since this fight was saved.")
 	}
 	s.dropStaleDeclarations()
+	s.keeper.markLatest()
 	return nil
 }
 

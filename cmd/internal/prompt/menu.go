@@ -1,0 +1,107 @@
+package prompt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+// showMenu lists what a combatant may do. What is aimed at an ally is left to "moves".
+func (s *session) showMenu(c interpreter.Standing) error {
+	heading := fmt.Sprintf("Round %d, %s's turn", s.fight.Round(), c.Name)
+	if s.fight.Ruleset().InRounds() {
+		heading = fmt.Sprintf("Round %d, %s declares", s.fight.Round(), c.Name)
+	}
+	if c.Actions > 1 {
+		heading += fmt.Sprintf(" (%s left)", term.Count(c.Actions-s.spent(c.ID), "action"))
+	}
+	moves, err := s.moves(c.ID)
+	if err != nil {
+		return err
+	}
+	foes, err := s.foes(c.ID)
+	if err != nil {
+		return err
+	}
+	const mostTargets = 2
+	targets, cut := map[string]int{}, false
+	moves = slices.DeleteFunc(moves, func(m interpreter.Move) bool {
+		if m.Refusal != nil || len(m.Targets) > 0 && !slices.Contains(foes, m.Targets[0]) {
+			return true
+		}
+		targets[m.Maneuver]++
+		cut = cut || targets[m.Maneuver] > mostTargets
+		return targets[m.Maneuver] > mostTargets
+	})
+	s.out.Println(term.Bold.Of(heading + ":"))
+	if err := s.showMoves(c.ID, moves); err != nil || !cut {
+		return err
+	}
+	s.out.Println(term.Dim.Of(`  and the same on other foes, which "moves" lists`))
+	return nil
+}
+
+// showMoves gives a line with its odds to each of the first few moves that dice decide, and then names the others.
+func (s *session) showMoves(who string, moves []interpreter.Move) error {
+	table, rows, start := term.Table{Indent: 2}, 0, odds.FromFight(s.fight)
+	var others []string
+	for _, move := range moves {
+		text := strings.TrimPrefix(move.Action, spell(who)+" ")
+		if rows == mostListed {
+			if !slices.Contains(others, move.Maneuver) {
+				others = append(others, move.Maneuver)
+			}
+			continue
+		}
+		action, err := odds.Outcomes(s.ctx, start, move.Action, s.declaredTexts()...)
+		switch {
+		case s.ctx.Err() != nil:
+			return s.ctx.Err()
+		case err != nil: // a rule fails on some roll, which will be said if it comes up
+			others = append(others, text)
+		case len(possible(action)) < 2:
+			others = append(others, text)
+		default:
+			table.Row(term.Cyan.Of(text), summary(action))
+			rows++
+		}
+	}
+	s.out.Table(&table)
+	if len(others) > 0 {
+		s.out.Wrap("  ", "    ", term.Cyan.Of(strings.Join(others, ", ")))
+	}
+	return nil
+}
+
+// possible lists the ways in which an action can end.
+func possible(action *odds.Action) (shares []term.Share) {
+	for _, outcome := range action.Outcomes {
+		if outcome.P > 0 {
+			shares = append(shares, term.Share{Label: dsl.Words(outcome.Name), P: outcome.P})
+		}
+	}
+	if action.Skipped > 0 {
+		shares = append(shares, term.Share{Label: "lapses", P: action.Skipped})
+	}
+	return shares
+}
+
+func summary(action *odds.Action) string {
+	shares := possible(action)
+	slices.SortStableFunc(shares, func(a, b term.Share) int { return cmp.Compare(b.P, a.P) })
+	var parts []string
+	for _, share := range shares {
+		percent := fmt.Sprintf("%.0f%%", 100*share.P)
+		parts = append(parts, share.Label+" "+cmp.Or(map[string]string{"0%": "<1%", "100%": ">99%"}[percent], percent))
+	}
+	if action.Method == odds.Sampled {
+		return strings.Join(parts, ", ") + " (sampled)"
+	}
+	return strings.Join(parts, ", ")
+}

@@ -89,16 +89,14 @@ func (b *builder) roll(dice, who operand, pick *program.Expr) operand {
 	b.out.rolls = append(b.out.rolls, site)
 	index := len(b.out.rolls) - 1
 	if b.mode.Use != Playing {
-		who = inRegister(0, anything) // nobody asks, so it isn't worth an instruction
+		who = number(nobody) // nobody asks, so it isn't worth keeping
 	}
 	if site.table != nil {
-		return b.compute(instr{op: opDraw, b: b.held(who), c: int32(index)}, totals)
+		in := instr{op: opDraw, c: int32(index)}
+		in.b, in.k, in.l = b.linear(who)
+		return b.compute(in, totals)
 	}
-	roller := b.held(dice)
-	if b.mode.Use == Playing {
-		roller = b.held(who)
-	}
-	return b.compute(instr{op: opRoll, b: roller, c: b.held(dice), k: int64(index)}, totals)
+	return b.compute(instr{op: opRoll, b: b.held(who), c: b.held(dice), k: int64(index)}, totals)
 }
 
 func (c *Code) tableOf(dice value.Dice) []int32 {

@@ -104,9 +104,12 @@ func (c *Code) fixedOrder() bool {
 }
 
 func (b *builder) store(s spot, x operand) {
-	if address, fixed := b.address(s); fixed && b.mode.Use == Sampling {
-		index, scale, offset := b.linear(x)
-		b.emit(instr{op: opStore, a: int32(address), b: index, k: scale, l: offset})
+	if address, fixed := b.address(s); fixed {
+		in := instr{op: opPut, a: int32(address)}
+		if in.b, in.k, in.l = b.linear(x); b.mode.Use == Sampling {
+			in.op = opStore
+		}
+		b.emit(in)
 		return
 	}
 	in := instr{op: opWrite, a: b.held(x), c: s.plane.id}

@@ -8,6 +8,8 @@ const (
 	opLinear                   // r[a] = r[b]*k + l, known not to overflow
 	opLinearCell               // r[a] = cell[b]*k + l, likewise
 	opSum                      // r[a] = r[b]*k + r[c]*l, likewise
+	opSumCell                  // r[a] = r[b]*k + cell[c]*l, likewise
+	opSumCells                 // r[a] = cell[b]*k + cell[c]*l, likewise
 	opAdd                      // r[a] = r[b] + r[c]
 	opSub                      // r[a] = r[b] - r[c]
 	opMul                      // r[a] = r[b] * r[c]
@@ -20,7 +22,7 @@ const (
 	opSortedPair               // the same, with the lesser first
 	opLoad                     // r[a] = the cell of plane c at r[b]*k + l
 	opTrack                    // the same, and the read is reported
-	opDraw                     // r[a] = a roll by r[b] at site c, whose dice have a table
+	opDraw                     // r[a] = a roll by r[b]*k + l at site c, whose dice have a table
 	opRoll                     // r[a] = a roll of r[c] by r[b] at site k
 	opNative                   // r[a] = natives[k](r[b:b+c])
 	opCall                     // r[a] = callees[k](r[b:b+c])
@@ -37,6 +39,7 @@ const (
 	opNext        // r[b]++, and go to a if that is past the last combatant; it costs k of the budget
 
 	opStore  // cell[a] = r[b]*k + l, with no record
+	opPut    // the same, recorded in the journal
 	opWrite  // the cell of plane c at r[b]*k + l = r[a]
 	opCharge // spend k of the budget
 	opReturn // return r[b]*k + l
@@ -79,7 +82,7 @@ func (in *instr) uses(see func(int32)) {
 		opJumpLess, opJumpNotLess, opJumpEqual, opJumpUnequal:
 		see(in.b)
 		see(in.c)
-	case opShift, opClamp, opDraw, opPerform, opJumpIn, opNext:
+	case opSumCell, opShift, opClamp, opPerform, opJumpIn, opNext:
 		see(in.b)
 	case opNative, opCall, opFork:
 		for i := range in.c {
@@ -88,7 +91,7 @@ func (in *instr) uses(see func(int32)) {
 	case opWrite:
 		see(in.a)
 		fallthrough
-	case opLinear, opLoad, opTrack, opStore, opReturn:
+	case opLinear, opLoad, opTrack, opStore, opPut, opDraw, opReturn:
 		if in.k != 0 {
 			see(in.b)
 		}

@@ -33,6 +33,7 @@ type Machine struct {
 	top    int
 	budget int64
 
+	watched bool // writes are tracked or explained
 	tracker *Tracker
 	log     log
 	stages  stageCache
@@ -84,7 +85,7 @@ func (m *Machine) Clone(code *Code) *Machine {
 // Use changes the code that runs the fight, between steps.
 func (m *Machine) Use(code *Code) {
 	m.code, m.stages, m.plans = code, stageCache{}, newPlanBook()
-	m.log = log{on: code.mode.Explain}
+	m.log, m.watched = log{on: code.mode.Explain}, code.mode.Explain || code.mode.Use == Enumerating
 	if code.mode.Cover && m.Covered == nil {
 		m.Covered = map[dsl.Span]bool{}
 	}

@@ -108,8 +108,12 @@ func (b *builder) add(x, y operand) operand {
 		x.offset, x.interval = x.offset+y.offset, sum
 		return x
 	}
-	x, y = b.keep(x), b.keep(y)
-	total := b.compute(instr{op: opSum, b: x.index, c: y.index, k: x.scale, l: y.scale}, sum)
+	if x.place == stateCell {
+		x, y = y, x
+	}
+	// The three sums are in order of how many of their operands are cells.
+	op := opSum + opcode(x.place-register) + opcode(y.place-register)
+	total := b.compute(instr{op: op, b: x.index, c: y.index, k: x.scale, l: y.scale}, sum)
 	total.offset = x.offset + y.offset
 	return total
 }

@@ -23,8 +23,9 @@ func (m *Machine) Resolve() Stage {
 	}
 	for phase := place / 2; phase <= int64(len(play.Phases.Members)); phase++ {
 		if len(play.OnPhase[phase-1]) > 0 || m.nextInPhase(0, phase) != 0 {
-			return Stage{Proc: m.cached(phaseKey(phase), func() *Proc {
-				return m.code.plain(phaseKey(phase), func(b *builder) { b.phase(phase) })
+			key := phaseKey(phase) // a copy, since a closure that took the loop's variable would put it on the heap
+			return Stage{Proc: m.cached(key, func() *Proc {
+				return m.code.plain(key, func(b *builder) { b.phase(int64(key)) })
 			})}
 		}
 	}

@@ -24,10 +24,12 @@ func (m *Machine) run(p *Proc, in *instr, r []int64) (result int64, stop *instr)
 			r[in.a] = m.Read(m.bases[in.c] + int(r[in.b]*in.k+in.l))
 		case opWrite:
 			m.Write(m.bases[in.c]+int(r[in.b]*in.k+in.l), r[in.a])
+		case opPut:
+			m.Write(int(in.a), r[in.b]*in.k+in.l)
 		case opDivide:
 			r[in.a] = divide(r[in.b], r[in.c], program.Op(in.k))
 		case opDraw:
-			r[in.a] = m.roll(&p.rolls[in.c], p.rolls[in.c].dice, r[in.b])
+			r[in.a] = m.roll(&p.rolls[in.c], p.rolls[in.c].dice, r[in.b]*in.k+in.l)
 		case opRoll, opPerform, opFork:
 			if m.tracker != nil {
 				return 0, in
@@ -68,6 +70,10 @@ func (m *Machine) runSimple(in *instr, r []int64, rolls []rollSite) *instr {
 			r[in.a] = cells[in.b]*in.k + in.l
 		case opSum:
 			r[in.a] = r[in.b]*in.k + r[in.c]*in.l
+		case opSumCell:
+			r[in.a] = r[in.b]*in.k + cells[in.c]*in.l
+		case opSumCells:
+			r[in.a] = cells[in.b]*in.k + cells[in.c]*in.l
 		case opAdd:
 			x, y := r[in.b], r[in.c]
 			if r[in.a] = x + y; (x^(x+y))&(y^(x+y)) < 0 {
@@ -106,17 +112,13 @@ func (m *Machine) runSimple(in *instr, r []int64, rolls []rollSite) *instr {
 				return in
 			}
 			r[in.a] = cells[address]
-		case opWrite:
-			address, recorded := m.bases[in.c]+int(r[in.b]*in.k+in.l), len(m.Journal)
-			if t := m.tracker; t != nil && t.Epoch != 0 && t.listed[address] != t.Epoch {
+		case opPut:
+			if !m.writeSimply(int(in.a), r[in.b]*in.k+in.l) {
 				return in
 			}
-			if old := cells[address]; old != r[in.a] {
-				if m.log.on || recorded == cap(m.Journal) {
-					return in
-				}
-				m.Journal = m.Journal[:recorded+1]
-				m.Journal[recorded], cells[address] = Entry{address, old}, r[in.a]
+		case opWrite:
+			if !m.writeSimply(m.bases[in.c]+int(r[in.b]*in.k+in.l), r[in.a]) {
+				return in
 			}
 		case opStore:
 			cells[in.a] = r[in.b]*in.k + in.l
@@ -172,6 +174,19 @@ func (m *Machine) runSimple(in *instr, r []int64, rolls []rollSite) *instr {
 		}
 		in = in.next
 	}
+}
+
+// writeSimply is Write, unless that would take a call. It is small enough to be inlined.
+func (m *Machine) writeSimply(address int, v int64) bool {
+	recorded := len(m.Journal)
+	if m.watched || recorded == cap(m.Journal) {
+		return false
+	}
+	if old := m.cells[address]; old != v {
+		m.Journal = m.Journal[:recorded+1]
+		m.Journal[recorded], m.cells[address] = Entry{address, old}, v
+	}
+	return true
 }
 
 func (p *Proc) spanOf(in *instr) dsl.Span {

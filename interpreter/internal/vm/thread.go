@@ -101,7 +101,7 @@ func (t *threader) follow(pc int32, known *facts) int32 {
 		switch in.op {
 		case opJumpIn, opJumpCellIn:
 			jumps, stays = in.takes(t.current(in, known))
-		case opStore:
+		case opStore, opPut:
 			stays = in.k == 0 && known.about(subject(in.a)) == interval{in.l, in.l}
 		}
 		if jumps {
@@ -160,7 +160,7 @@ func (t *threader) assume(in *instr, jumped bool, known *facts) {
 		if within.low <= within.high {
 			known.learn(in.subject(), within)
 		}
-	case opStore:
+	case opStore, opPut:
 		if known.learn(subject(in.a), anything); in.k == 0 {
 			known.learn(subject(in.a), interval{in.l, in.l})
 		}

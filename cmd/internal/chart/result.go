@@ -4,6 +4,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,9 +61,18 @@ func winsSection(r *odds.Result) section {
 		intervals = &odds.Intervals{}
 	}
 	const mostSides = 8
+	isOneWay := len(r.Endings) > 0 && !slices.ContainsFunc(r.Endings, func(e odds.Ending) bool { return !slices.Equal(e.By, r.Endings[0].By) })
+	if isOneWay {
+		s.title += " (" + defeats(r.Endings[0]) + ")"
+	}
 	for _, side := range r.Sides {
 		if r.Wins[side] > 0 || len(r.Sides) <= mostSides {
-			s.bars = append(append(s.bars, bar{side, r.Wins[side], intervals.Wins[side]}), endingBars(r, side)...)
+			s.bars = append(s.bars, bar{side, r.Wins[side], intervals.Wins[side]})
+		}
+		for _, ending := range r.Endings {
+			if ending.Winner == side && !isOneWay {
+				s.bars = append(s.bars, bar{"  " + defeats(ending), ending.P, ending.Interval})
+			}
 		}
 	}
 	for _, other := range []bar{{"(" + draw + ")", r.Draw, intervals.Draw}, {"(" + stopped + ")", r.Stopped, intervals.Stopped}, {"(" + endless + ")", r.Endless, intervals.Endless}} {
@@ -73,14 +83,7 @@ func winsSection(r *odds.Result) section {
 	return s
 }
 
-func endingBars(r *odds.Result, side string) (bars []bar) {
-	for _, ending := range r.Endings {
-		if ending.Winner == side {
-			bars = append(bars, bar{"  foe " + dsl.Words(strings.Join(ending.By, ", ")), ending.P, ending.Interval})
-		}
-	}
-	return bars
-}
+func defeats(ending odds.Ending) string { return "foe " + dsl.Words(strings.Join(ending.By, ", ")) }
 
 func askSection(answer odds.Answer, r *odds.Result) section {
 	s := section{title: answer.Ask}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"runtime"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -30,9 +31,11 @@ type commands struct {
 	Show       showCommand       `cmd:"" help:"Show what is shipped, or what rules, a name or a file hold."`
 	New        newCommand        `cmd:"" help:"Start a house rule or an encounter."`
 	Handout    handoutCommand    `cmd:"" help:"Write rules out for players."`
+	Moves      movesCommand      `cmd:"" help:"List a combatant's moves with their odds, and find the best."`
 	Verify     verifyCommand     `cmd:"" help:"Search a fight for a broken invariant, an error or a dead end."`
 	RPC        rpcCommand        `cmd:"" name:"rpc" help:"Answer JSON-RPC on standard input, for other programs."`
 	Serve      serveCommand      `cmd:"" help:"Open the workbench: edit a house rule in a browser, and watch the odds."`
+	Lsp        lspCommand        `cmd:"" help:"Be the language server for an editor."`
 	Completion completionCommand `cmd:"" help:"Print a script for tab completion in a shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`
@@ -61,7 +64,12 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C doesn't wait
-	os.Exit(execute(ctx, os.Args[1:], term.Standard()))
+	// Most commands end before they have allocated this much. While it is held, they spend no time collecting garbage,
+	// and since it is never touched it takes no memory.
+	ballast := make([]byte, 16<<20)
+	status := execute(ctx, os.Args[1:], term.Standard())
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func execute(ctx context.Context, args []string, console *term.Console) int {

@@ -48,6 +48,8 @@ type player struct {
 	fight *interpreter.Fight
 	see   func(interpreter.Step)
 	rolls int
+	// strayed says that some line of the script was not taken as it is written.
+	strayed bool
 }
 
 // Play plays an encounter, and shows each step to see.
@@ -94,32 +96,43 @@ func (p *player) deal(q interpreter.Question) (answer string, later bool) {
 	return strconv.FormatInt(p.Dice[p.rolls-1], 10), false
 }
 
+// follow plays the script. Nothing is shown until it is known that no action is illegal whatever the dice.
 func (p *player) follow(ctx context.Context) (Stop, error) {
-	// What passes this test is illegal only after some dice, and then becomes a pass.
-	if err := odds.Refused(ctx, odds.FromFight(p.fight), p.Do); err != nil {
-		return "", err
+	start := odds.FromFight(p.fight)
+	stop, played, err := p.perform(ctx)
+	if p.strayed { // otherwise this very fight has shown each action to be possible
+		if err := odds.Refused(ctx, start, p.Do); err != nil {
+			return "", err
+		}
 	}
+	for _, step := range played {
+		p.see(step)
+	}
+	return stop, err
+}
+
+func (p *player) perform(ctx context.Context) (stop Stop, played []interpreter.Step, err error) {
 	steps, err := p.steps()
-	if err != nil {
-		return "", err
+	if err != nil || p.strayed {
+		return "", nil, err
 	}
 	for _, actions := range steps {
 		rolls := p.rolls
 		step, err := p.act(actions)
 		switch err = cmp.Or(err, ctx.Err()); {
 		case errors.Is(err, interpreter.ErrOver):
-			p.rolls = rolls
+			p.rolls, p.strayed = rolls, true
 		case err != nil:
-			return "", err
+			return "", played, err
 		case p.Rounds > 0 && p.fight.Round() > p.Rounds:
 			p.fight.Undo()
-			p.rolls = rolls
-			return RoundsDone, nil
+			p.rolls, p.strayed = rolls, true
+			return RoundsDone, played, nil
 		default:
-			p.see(step)
+			played = append(played, step)
 		}
 	}
-	return ScriptDone, nil
+	return ScriptDone, played, nil
 }
 
 // act takes a step in which any action that is refused becomes a pass, and its account says why.
@@ -136,6 +149,7 @@ func (p *player) act(actions []*interpreter.Action) (interpreter.Step, error) {
 			step.Events = slices.Insert(step.Events, at, lapses...)
 			return step, err
 		}
+		p.strayed = true
 		text := refusal.Action + " becomes a pass: " + refusal.Reason
 		lapses = append(lapses, &explain.Event{Kind: explain.Lapse, Text: text, Value: refusal.Reason, Place: refusal.Place})
 		for i, action := range actions {
@@ -155,6 +169,7 @@ func (p *player) steps() ([][]*interpreter.Action, error) {
 			steps = append(steps, nil)
 		}
 		if next {
+			p.strayed = !p.fight.Ruleset().InRounds()
 			continue
 		}
 		action, err := p.fight.Prepare(text)

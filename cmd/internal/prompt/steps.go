@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -126,17 +127,23 @@ func (s *session) intercept(q interpreter.Question) (answer string, later bool) 
 // ask puts a question until it has an answer that will do.
 func (s *session) ask(q *interpreter.Question) (interpreter.Step, error) {
 	text, label := q.Text, fmt.Sprintf("total, %d to %d", q.Min, q.Max)
+	answers := make([]string, len(q.Answers))
+	for i, answer := range q.Answers {
+		answers[i] = spoken(answer)
+	}
 	if q.Dice == "" {
-		text, label = text+": "+either(q.Answers), "Enter for "+q.Default
+		text, label = text+": "+either(answers), "Enter for "+spoken(q.Default)
+	} else {
+		answers = nil
 	}
 	s.out.Wrap("  ", "    ", term.Cyan.Of(text))
 	for {
-		answer, err := s.input.read("  "+label+"> ", func(string) []string { return q.Answers })
+		answer, err := s.input.read("  "+label+"> ", func(string) []string { return answers })
 		if err != nil {
 			return interpreter.Step{}, err
 		}
-		if q.Dice == "" {
-			answer = chosen(answer, q.Answers)
+		if found := matching(answer, answers); answer != "" && len(found) == 1 {
+			answer = found[0]
 		}
 		if slices.Contains([]string{"cancel", "undo", "quit"}, strings.ToLower(answer)) && !slices.Contains(q.Answers, answer) {
 			return interpreter.Step{}, errCanceled
@@ -149,15 +156,9 @@ func (s *session) ask(q *interpreter.Question) (interpreter.Step, error) {
 	}
 }
 
-// chosen lengthens an answer to a choice.
-func chosen(answer string, answers []string) string {
-	if found := matching(answer, answers); answer != "" && len(found) == 1 {
-		return found[0]
-	}
-	if found := matching(answer, []string{"yes", "no"}); answer != "" && len(found) == 1 && slices.Contains(answers, "true") {
-		return found[0]
-	}
-	return answer
+// spoken is an answer as people say it. The fight takes it either way.
+func spoken(answer string) string {
+	return cmp.Or(map[string]string{"true": "yes", "false": "no"}[answer], answer)
 }
 
 // proceed goes on until it is for somebody at the table to act.

@@ -16,24 +16,29 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
 // A Service answers requests. Goroutines may share it.
 type Service struct {
-	files   fs.FS
-	methods []Method
-	cache   interpreter.Cache
-	fights  shelf
-	busy    chan struct{} // holds a token for each long calculation that is running
+	files     fs.FS
+	methods   []Method
+	cache     interpreter.Cache
+	workspace editor.Workspace
+	fights    shelf
+	busy      chan struct{} // holds a token for each long calculation that is running
 }
 
 // atOnce is how many long calculations may run together. Each may take limits.OddsBytes.
 const atOnce = 2
 
 // New makes a service. Paths in requests lead into files, which may be nil.
-func New(files fs.FS) *Service {
-	return &Service{files: files, methods: Methods(), busy: make(chan struct{}, atOnce)}
+func New(files fs.FS) *Service { return With(Methods(), files) }
+
+// With is New for only some methods. A program that names no others is built without their code.
+func With(methods []Method, files fs.FS) *Service {
+	return &Service{files: files, methods: methods, busy: make(chan struct{}, atOnce)}
 }
 
 // A Method is one thing that can be asked for.

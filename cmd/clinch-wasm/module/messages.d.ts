@@ -9,26 +9,14 @@ export interface Methods {
   source: { params: SourceParams; result: Text };
   /** List what a ruleset declares. */
   describe: { params: RulesParams; result: InspectDescription };
-  /** Tell all that is known of one name in a ruleset. */
-  lookup: { params: LookupParams; result: Found };
   /** Give a JSON Schema for a ruleset's encounters. */
   schema: { params: RulesParams; result: Schema };
   /** Report every mistake in rules and their tests, or in an encounter. */
   check: { params: EncounterParams; result: Checked };
-  /** Lay out the text of a rules file in the standard style. */
-  format: { params: Text; result: Text };
-  /** Run a ruleset's tests. */
-  test: { params: TestParams; result: RuletestReport };
-  /** Write rules out for players. */
-  handout: { params: HandoutParams; result: Text };
   /** Read a GCS or a YAML character sheet. */
   sheet: { params: SheetParams; result: InspectSheet };
   /** Give an encounter's combatants and relations as its fight would begin. */
   scene: { params: EncounterParams; result: InspectScene };
-  /** Tell which rules an encounter is played under. */
-  base: { params: EncounterParams; result: Base };
-  /** Give a threshold or a modifier a value, in the text of a rules file. */
-  tune: { params: TuneParams; result: Text };
   /** Begin a fight, or go on with a saved one. */
   start: { params: StartParams; result: Started };
   /** Tell how a fight stands. */
@@ -75,12 +63,36 @@ export interface Methods {
   close: { params: KeptParams; result: Nothing };
   /** Give the odds of a fight, or of some actions. */
   odds: { params: OddsParams; result: OddsResult };
+  /** Tell all that is known of one name in a ruleset. */
+  lookup: { params: LookupParams; result: Found };
+  /** Lay out the text of a rules file in the standard style. */
+  format: { params: Text; result: Text };
+  /** Run a ruleset's tests. */
+  test: { params: TestParams; result: RuletestReport };
+  /** Tell which rules an encounter is played under. */
+  base: { params: EncounterParams; result: Base };
+  /** Give a threshold or a modifier a value, in the text of a rules file. */
+  tune: { params: TuneParams; result: Text };
+  /** Write rules out for players. */
+  handout: { params: HandoutParams; result: Text };
+  /** Search an encounter for a broken invariant, an error or a fight that cannot end. */
+  verify: { params: VerifyParams; result: VerifyReport };
   /** Give the same odds without some house rules and with each. */
   compare: { params: CompareParams; result: OddsComparison };
   /** Give odds over the values of one or two thresholds or stats. */
   vary: { params: VaryParams; result: OddsSweep };
-  /** Search an encounter for a broken invariant, an error or a fight that cannot end. */
-  verify: { params: VerifyParams; result: VerifyReport };
+  /** Rank a combatant's moves by the chance of winning. */
+  best: { params: BestParams; result: MovesAdvice };
+  /** Give the mistakes and warnings to mark in a rules file that is being edited. */
+  marks: { params: DocumentParams; result: Marks };
+  /** List what may be typed at a place in a rules file. */
+  complete: { params: CursorParams; result: EditorCompletion };
+  /** Tell what the name at a place in a rules file means. */
+  hover: { params: CursorParams; result: Hovered };
+  /** Tell where the name at a place in a rules file is declared. */
+  definition: { params: CursorParams; result: Places };
+  /** Tell where the name at a place in a rules file is used. */
+  references: { params: CursorParams; result: Places };
 }
 
 /** ActParams hold actions, such as "ada push bob hard=true rolling 9, 12", or for an effect "hurt bob 7". */
@@ -143,6 +155,25 @@ export type Base = {
   rules: string[];
   /** all that they load, shipped files aside */
   files: string[];
+};
+
+/** BestParams name the combatant whose moves are to be ranked. */
+export type BestParams = {
+  /** Fight is the id of a kept fight. */
+  fight?: string;
+  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  state?: Record<string, unknown>;
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  who: string;
+  /** On, if set, leaves out the moves that have targets but not this one. */
+  on?: string;
+  /** Declared are, in rounds, the actions that have been chosen so far. */
+  declared?: string[];
+  /** Effort scales the budgets of work of Best. 0 means 1, which is about two seconds. */
+  effort?: number;
+  /** Seed decides the dice of Best's estimates. */
+  seed?: number;
 };
 
 /** A Bond is a relation that exists. */
@@ -215,6 +246,19 @@ export type CompareParams = {
   house?: string | string[];
 };
 
+/** CursorParams name a place in a rules file. */
+export type CursorParams = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  file: string;
+  /** Offset counts UTF-16 code units from the start of the text, as JavaScript does. */
+  offset: number;
+};
+
 /** A Diagnostic is a mistake or a warning. Lines and columns count from 1, in characters, and the end is just past it. */
 export type Diagnostic = {
   /** a shipped file's starts with "@" */
@@ -229,11 +273,92 @@ export type Diagnostic = {
   notes?: Diagnostic[];
 };
 
+/** DocumentParams name a rules file that is being edited, whose text is among "files". Any "rules" are what it is stacked on, for a house rule that extends nothing. */
+export type DocumentParams = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  file: string;
+};
+
 /** An Edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic". */
 export type Edit = {
   who: string;
   field: string;
   value: string | number | boolean;
+};
+
+/** A Completion is what may be typed at a place. The editor narrows it down by the text in Range, which an item replaces. */
+export type EditorCompletion = {
+  start: EditorPosition;
+  end: EditorPosition;
+  /** the likeliest first */
+  items: EditorItem[];
+};
+
+/** A Diagnostic is a mistake or a warning, at a place in the document. */
+export type EditorDiagnostic = {
+  start: EditorPosition;
+  end: EditorPosition;
+  warning: boolean;
+  message: string;
+  hint?: string;
+  notes?: EditorNote[];
+};
+
+/** A Hover says what a name means. All of it is plain text. */
+export type EditorHover = {
+  start: EditorPosition;
+  end: EditorPosition;
+  /** such as "threshold" or "parameter" */
+  kind: string;
+  /** as it is written, or its first lines */
+  declaration: string;
+  /** the comment above it */
+  doc?: string;
+  /** of a threshold, under all the house rules and settings */
+  value?: string;
+  /** such as "ours.rules:3: replace reach = 2" */
+  history?: string[];
+};
+
+/** An Item is one thing that may be typed. */
+export type EditorItem = {
+  label: string;
+  /** Kind is the word that declares it, or keyword, function, field, member, parameter, phase, file or ruleset. */
+  kind: string;
+  /** the first line of its declaration */
+  detail?: string;
+  doc?: string;
+};
+
+/** A Location is a Range in a file. */
+export type EditorLocation = {
+  /** File is a path as the loader takes it. For a shipped file it is "@" and then its path in rulesets.FS. */
+  file: string;
+  start: EditorPosition;
+  end: EditorPosition;
+};
+
+/** A Note points to another place that has to do with a Diagnostic. */
+export type EditorNote = {
+  /** File is a path as the loader takes it. For a shipped file it is "@" and then its path in rulesets.FS. */
+  file: string;
+  start: EditorPosition;
+  end: EditorPosition;
+  message: string;
+};
+
+/** A Position is a place in a text. All its numbers count from 0. */
+export type EditorPosition = {
+  /** from the start of the text */
+  offset: number;
+  line: number;
+  /** from the start of the line */
+  character: number;
 };
 
 /** EncounterParams name an encounter. */
@@ -357,6 +482,11 @@ export type HandoutParams = {
   html?: boolean;
 };
 
+/** Hovered has no hover where there is no name. */
+export type Hovered = {
+  hover?: EditorHover;
+};
+
 /** A Change is one step in the history of a declaration. */
 export type InspectChange = {
   /** declared, replaced, amended or removed */
@@ -389,7 +519,7 @@ export type InspectDefinition = {
   doc: string;
   /** file and line */
   place: string;
-  /** the word that declares it, or "field" */
+  /** the word that declares it, or "field" or "part" */
   kind: string;
   /** of a threshold */
   value?: string;
@@ -619,6 +749,11 @@ export type LookupParams = {
   name: string;
 };
 
+/** Marks are the mistakes and warnings to mark in a file. */
+export type Marks = {
+  marks: EditorDiagnostic[];
+};
+
 /** MethodList says what each method does, by its name. */
 export type MethodList = {
   methods: Record<string, string>;
@@ -641,6 +776,24 @@ export type Moved = {
 /** Moves are each maneuver on each target, legal or not, and lastly pass. */
 export type Moves = {
   moves: Offer[];
+};
+
+/** Advice is a combatant's moves, ranked. The Do of each is what to do now, after any that Query.Declared has. */
+export type MovesAdvice = {
+  method: string;
+  side: string;
+  /** the best first */
+  prospects: OddsProspect[];
+  /** how many situations exact odds went through */
+  states?: number;
+  /** how many a sample played in all */
+  fights?: number;
+  /** Tried counts the moves before equal ones were merged. */
+  tried: number;
+  /** Defaults says that there were too many moves to try their options too. */
+  defaults?: boolean;
+  /** Bounded are the options, as "maneuver.option", with too many values to try them all. */
+  bounded?: string[];
 };
 
 /** MovesParams name the combatant whose moves are wanted. */
@@ -840,6 +993,17 @@ export type OddsPoint = {
   error?: string;
 };
 
+/** A Prospect is how one script turns out. */
+export type OddsProspect = {
+  do: string[];
+  /** Same are the later scripts that lead to the same situations with the same chances. */
+  same?: string[][];
+  win: number;
+  interval?: OddsInterval;
+  /** fewer are spent on a script that is clearly behind */
+  fights?: number;
+};
+
 /** A Reading is a figure's value in one result. */
 export type OddsReading = {
   value: number;
@@ -932,6 +1096,11 @@ export type Offer = {
   /** nil if it is legal */
   refusal?: Refusal;
   odds?: OddsAction;
+};
+
+/** Places are stretches of files. */
+export type Places = {
+  places: EditorLocation[];
 };
 
 /** A Position is how a fight stands. */

@@ -1,4 +1,4 @@
-# A fight small enough for "clinch verify" to search in full.
+# A fight small enough for "clinch verify" to search in full: two commoners.
 rules: 5e
 combatants:
   ada: {hit_points: 4}

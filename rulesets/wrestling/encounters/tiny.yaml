@@ -1,4 +1,4 @@
-# A fight small enough for "clinch verify" to search in full.
+# A fight small enough for "clinch verify" to search in full: two frail wrestlers, with no weapons.
 rules: wrestling
 combatants:
   ada: {health: 1}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/clinch-rules/clinch/cmd/internal/advice"
+	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/moves"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+type movesCommand struct {
+	encounterArgs
+	Who      string   `arg:"" optional:"" help:"The combatant."`
+	On       string   `placeholder:"WHO" help:"Leave out the moves on anybody else."`
+	Declared []string `sep:"none" placeholder:"ACTION" help:"In rounds, an action that has been chosen already."`
+	Best     bool     `help:"Rank the moves, with their options, by the chance of winning."`
+	All      bool     `help:"With --best, show the whole ranking."`
+	Effort   float64  `default:"1" placeholder:"N" help:"With --best, work N times as long."`
+	Seed     uint64   `placeholder:"N" help:"With --best, draw another sample."`
+	jsonFlag
+}
+
+func (c *movesCommand) Help() string {
+	return `Lists each legal move with the odds of its outcomes, and each other move with the rule's reason. With --best, the moves are ranked by the chance of winning if that move is made and everyone then follows a tactic.
+
+Examples:
+
+	clinch moves gurps/choke bob
+	clinch moves gurps/duel ada --best`
+}
+
+func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
+	if c.Who == "" && len(c.With) > 0 {
+		c.Encounter, c.Who = "", c.Encounter
+	}
+	if !(c.Effort > 0) {
+		return usagef("--effort must be above 0")
+	}
+	encounter, err := c.open(console)
+	if err != nil {
+		return err
+	}
+	fight, err := encounter.Start(interpreter.Options{Quiet: true})
+	if err != nil {
+		return err
+	}
+	if c.Who == "" {
+		return usagef("say whose moves are wanted, one of: %s", strings.Join(fight.IDs(), ", "))
+	}
+	var report struct {
+		Moves []moves.Offer `json:"moves"`
+		Best  *moves.Advice `json:"best,omitempty"`
+	}
+	q := moves.Query{Who: c.Who, On: c.On, Declared: c.Declared, Effort: c.Effort, Seed: c.Seed}
+	if c.Best || c.All {
+		report.Best, err = moves.Best(ctx, fight, q)
+	}
+	if errors.Is(err, odds.ErrTooManyToRank) {
+		return dsl.Errorf(dsl.Span{}, "%v", err).WithHint("name one target with --on, or allow more work, as with --effort 10")
+	}
+	if err == nil {
+		report.Moves, err = moves.List(ctx, fight, q)
+	}
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return console.Out.JSON(report)
+	}
+	if advice.Offers(console.Out, report.Moves); report.Best != nil {
+		console.Out.Println()
+		advice.Ranking(console.Out, report.Best, c.All)
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+// Package moves tells what a combatant can do, how each move is likely to turn out, and which is best.
+//
+// Budgets count work rather than time, so a query gives the same result on every machine.
+package moves
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/odds"
+)
+
+// A Query says whose moves are wanted.
+type Query struct {
+	Who string `json:"who"`
+	// On, if set, leaves out the moves that have targets but not this one.
+	On string `json:"on,omitempty"`
+	// Declared are, in rounds, the actions that have been chosen so far.
+	Declared []string `json:"declared,omitempty"`
+	// Effort scales the budgets of work of Best. 0 means 1, which is about two seconds.
+	Effort float64 `json:"effort,omitempty"`
+	// Seed decides the dice of Best's estimates.
+	Seed uint64 `json:"seed,omitempty"`
+}
+
+// An Offer is a maneuver on particular targets, which is legal unless it has a Refusal.
+type Offer struct {
+	interpreter.Move
+	Odds *odds.Action `json:"odds,omitempty"` // for a legal maneuver
+}
+
+// List gives each maneuver on each target, and lastly pass. Options keep their defaults, unless changing one makes
+// the move legal. In turns, the moves are weighed as if the combatant's turn came next.
+// The fight is not changed, and must not be used meanwhile.
+func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, error) {
+	s, err := situationOf(fight, q)
+	if err != nil {
+		return nil, err
+	}
+	moves, err := fight.Moves(q.Who, s.declared...)
+	if err != nil {
+		return nil, err
+	}
+	var offers []Offer
+	start := odds.FromFight(fight)
+	for _, move := range moves {
+		if s.on >= 0 && len(move.Targets) > 0 && !slices.Contains(move.Targets, s.roster.IDs[s.on]) {
+			continue
+		}
+		offer := Offer{Move: move}
+		if move.Refusal == nil && move.Maneuver != "pass" {
+			offer.Odds, err = odds.Outcomes(ctx, start, move.Action, q.Declared...)
+		}
+		// The rules at the start of the turn may rule it out.
+		if refusal, ok := errors.AsType[*interpreter.Refusal](err); ok && refusal.Action == move.Action {
+			offer.Refusal, err = refusal, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		offers = append(offers, offer)
+	}
+	return offers, ctx.Err()
+}
+
+// Advice is a combatant's moves, ranked. The Do of each is what to do now, after any that Query.Declared has.
+type Advice struct {
+	odds.Ranking
+	// Tried counts the moves before equal ones were merged.
+	Tried int `json:"tried"`
+	// Defaults says that there were too many moves to try their options too.
+	Defaults bool `json:"defaults,omitempty"`
+	// Bounded are the options, as "maneuver.option", with too many values to try them all.
+	Bounded []string `json:"bounded,omitempty"`
+}
+
+// Best ranks the legal moves by the chance of winning, if the move is made and everybody then follows a tactic.
+// It tries every value of each option but those that are "by gm". In rounds, a move is declared for every action
+// that is left, alone and with each free maneuver.
+func Best(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, error) {
+	s, err := situationOf(fight, q)
+	if err != nil {
+		return nil, err
+	}
+	if err := odds.Refused(ctx, odds.FromFight(fight), q.Declared); err != nil {
+		return nil, err
+	}
+	advice := &Advice{}
+	var scripts [][]string
+	if err := s.m.Try(func() { scripts = s.candidates(ctx, advice) }); err != nil {
+		return nil, err
+	}
+	for i, script := range scripts {
+		scripts[i] = slices.Concat(q.Declared, script)
+	}
+	ranking, err := odds.Rank(ctx, odds.FromFight(fight), q.Who, scripts, odds.Query{Effort: q.Effort, Seed: q.Seed})
+	if err != nil {
+		return nil, err
+	}
+	advice.Ranking, advice.Tried = *ranking, len(scripts)
+	for i := range advice.Prospects {
+		p := &advice.Prospects[i]
+		p.Do = p.Do[len(q.Declared):]
+		for j, same := range p.Same {
+			p.Same[j] = same[len(q.Declared):]
+		}
+	}
+	return advice, nil
+}

@@ -78,7 +78,8 @@ func (g *graph) playRounds(r report, start arrivals) *Result {
 	// What is left below this changes no digit that exact odds vouch for.
 	const spent = 1e-15
 	var stops []float64
-	w := walk{graph: g, start: start, totals: r.totals}
+	// Chances are dropped only as they near the range in which arithmetic is slow.
+	w := walk{graph: g, start: start, totals: r.totals, tiny: 1e-200}
 	w.stop = func(state int32, p float64) {
 		stops = grown(stops, len(g.nodes))
 		stops[state] += p
@@ -172,14 +173,14 @@ func (s *solver) roundsOfStopping(start arrivals, visits []float64, someEndless 
 }
 
 // chartLengths follows the fight round by round, until nearly all have stopped or that has cost a fair share
-// of what the graph did. It gives the chance of stopping later.
+// of what the graph did. It gives the chance of stopping later, with the little that it dropped on the way.
 func (s *solver) chartLengths(t *totals, start arrivals, stopping float64) (longer float64) {
-	const tail, leastWork = 0.002, 1 << 21
+	const tail, leastWork = 0.005, 1 << 21
 	longer = stopping
 	for _, p := range t.lengths {
 		longer -= p
 	}
-	w := walk{graph: s.graph, start: start}
+	w := walk{graph: s.graph, start: start, tiny: 1e-13}
 	w.stop = func(_ int32, p float64) {
 		t.lasted(w.round, p)
 		longer -= p

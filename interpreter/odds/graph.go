@@ -29,8 +29,8 @@ type graph struct {
 
 type node struct {
 	row   int32 // 0 until it is expanded
-	block int32
 	first int32
+	block uint16
 	kind  kind
 }
 
@@ -60,7 +60,7 @@ func (g *graph) edges(state int32) (to []int32, p []float64) {
 
 // hold tells the space how much memory the graph has, with what solving it will need.
 func (g *graph) hold(more int64) {
-	const nodeBytes, solverBytes = 16, 32
+	const nodeBytes, solverBytes = 12, 32
 	g.space.Held = g.bytes + int64(cap(g.nodes))*nodeBytes + int64(len(g.nodes))*solverBytes + more
 }
 
@@ -97,7 +97,7 @@ func (g *graph) expand(state int32) {
 		g.bytes += 4 * int64(cap(*block))
 	}
 	n, r := &g.nodes[state], &g.scratch
-	n.block, n.first = int32(len(g.blocks)-1), int32(len(*block))
+	n.block, n.first = uint16(len(g.blocks)-1), int32(len(*block))
 	r.p, r.tallies = r.p[:0], r.tallies[:0]
 	hash := uint64(0)
 	for _, e := range next {

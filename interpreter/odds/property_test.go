@@ -99,7 +99,7 @@ func TestWholeFightsAgreeWithASampleAndWithManyRounds(t *testing.T) {
 	for _, figure := range solved.Figures() {
 		assert.InDelta(t, solved.Read(figure).Value, walked.Read(figure).Value, 1e-10, "%v", figure)
 	}
-	assert.InDeltaSlice(t, walked.Length.Rounds[:20], solved.Length.Rounds[:20], 1e-12)
+	assert.InDeltaSlice(t, walked.Length.Rounds[:20], solved.Length.Rounds[:20], 1e-9)
 }
 
 func TestInRoundsTheOrderOfCombatantsChangesNothing(t *testing.T) {

@@ -6,6 +6,7 @@ type walk struct {
 	start  arrivals
 	stop   func(state int32, p float64) // is told of each arrival at a final state
 	totals *totals                      // if set, it takes the tallies
+	tiny   float64                      // a state with no more than this chance is dropped
 
 	round      int
 	moving     []edge
@@ -72,10 +73,8 @@ func (w *walk) turn() {
 		}
 	}
 	w.moving, w.touched = w.moving[:0], touched
-	// Smaller chances are dropped before they come to the range in which arithmetic is slow.
-	const tiny = 1e-200
 	for _, state := range touched {
-		if sums[state] > tiny {
+		if sums[state] > w.tiny {
 			w.arrive(edge{To: state, P: sums[state]})
 		}
 		sums[state] = 0

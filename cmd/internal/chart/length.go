@@ -48,6 +48,15 @@ func unstopped(length *odds.Length) float64 {
 	return p
 }
 
+// isWorthDrawing is false for one bar, and for only the first few of fights that are too long to follow.
+func (h histogram) isWorthDrawing() bool {
+	shown := 0.0
+	for _, p := range h.chances {
+		shown += p
+	}
+	return len(h.chances) > 1 && shown > h.longer
+}
+
 // lastOf is the last round of a band.
 func (h histogram) lastOf(band int) int { return h.first + (band+1)*h.width - 1 }
 
@@ -66,7 +75,10 @@ func printLength(w *term.Writer, length *odds.Length) {
 	heading(w, "Rounds", lengthNote(length))
 	const rows, columns, labelWidth = 5, 60, 9
 	h := histogramOf(length, min(columns, w.Width-labelWidth-8))
-	if len(h.chances) < 2 || slices.Max(h.chances) == 0 {
+	if !h.isWorthDrawing() {
+		if h.longer > 0 && length.Interval == nil && len(h.chances) > 1 {
+			w.Println("  These fights are too long to chart exactly; --sample N draws them.")
+		}
 		return
 	}
 	each, tallest := min(max(columns/len(h.chances), 1), 4), slices.Max(h.chances)

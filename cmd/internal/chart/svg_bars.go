@@ -44,7 +44,7 @@ func ResultSVG(title string, r *odds.Result) []byte {
 }
 
 func (c *canvas) histogram(h histogram) {
-	if len(h.chances) < 2 || slices.Max(h.chances) == 0 {
+	if !h.isWorthDrawing() {
 		return
 	}
 	const left, height = 80, 110

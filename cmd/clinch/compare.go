@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
@@ -13,9 +12,7 @@ import (
 type compareCommand struct {
 	encounterArgs
 	House []string `arg:"" optional:"" sep:"none" help:"House rules. Each is stacked alone, and gets a column."`
-	queryFlags
-	sweepFlags
-	formatFlags
+	oddsFlags
 }
 
 func (c *compareCommand) Help() string {
@@ -36,11 +33,7 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	if c.House == nil {
 		return usagef("name an encounter and then a house rule to compare with, as in: clinch compare gurps/choke ours.rules")
 	}
-	q, err := c.query()
-	if err := errors.Join(err, c.checkFormats(), c.readAxes()); err != nil {
-		return usageError{err}
-	}
-	encounter, err := c.open(console)
+	encounter, q, err := c.begin(console, &c.encounterArgs)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
@@ -39,11 +40,26 @@ func (f *queryFlags) query() (odds.Query, error) {
 	return q, nil
 }
 
-type oddsCommand struct {
-	encounterArgs
+// oddsFlags are what odds and compare share.
+type oddsFlags struct {
 	queryFlags
 	sweepFlags
 	formatFlags
+}
+
+// begin checks the call before it reads any file.
+func (f *oddsFlags) begin(console *term.Console, args *encounterArgs) (*interpreter.Encounter, odds.Query, error) {
+	q, err := f.query()
+	if err := errors.Join(err, f.checkFormats(), f.readAxes()); err != nil {
+		return nil, q, usageError{err}
+	}
+	encounter, err := args.open(console)
+	return encounter, q, err
+}
+
+type oddsCommand struct {
+	encounterArgs
+	oddsFlags
 }
 
 func (c *oddsCommand) Help() string {
@@ -58,11 +74,7 @@ Examples:
 }
 
 func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
-	q, err := c.query()
-	if err := errors.Join(err, c.checkFormats(), c.readAxes()); err != nil {
-		return usageError{err}
-	}
-	encounter, err := c.open(console)
+	encounter, q, err := c.begin(console, &c.encounterArgs)
 	if err != nil {
 		return err
 	}

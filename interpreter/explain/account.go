@@ -16,7 +16,7 @@ type Line struct {
 // Account tells events as a GM would, in one short block for each action.
 // With why, it takes every score apart, adds the modifiers that didn't apply, and gives each rule's place.
 func Account(events []*Event, why bool) []Line {
-	t := teller{why: why}
+	t := teller{why: why, fleeting: fleeting(events)}
 	t.tell(events, 0)
 	return t.lines
 }
@@ -38,9 +38,10 @@ func String(events []*Event, why bool) string {
 const lineWidth = 76
 
 type teller struct {
-	why   bool
-	lines []Line
-	block int // where the current block's lines begin
+	why      bool
+	lines    []Line
+	fleeting map[*Event]bool
+	block    int // where the current block's lines begin
 }
 
 func (t *teller) tell(events []*Event, depth int) {
@@ -52,7 +53,9 @@ func (t *teller) tell(events []*Event, depth int) {
 		case t.why:
 			t.lines = append(t.lines, Line{depth, event.Kind, event.Text, event.Place})
 			t.tell(event.Parts, depth+1)
-		case event.Kind == Modifier, event.Skipped:
+		case event.Kind == Modifier, event.Skipped, t.fleeting[event]:
+		case event.Kind == While:
+			t.tell(event.Parts, depth)
 		case event.Kind == Score:
 			t.tell(rolls(event), depth)
 			if !passedOn(events[i:]) {
@@ -64,9 +67,34 @@ func (t *teller) tell(events []*Event, depth int) {
 		case event.Kind == Change && t.joins(event, depth, Change):
 		default:
 			t.lines = append(t.lines, Line{Depth: depth, Kind: event.Kind, Text: event.Text})
-			t.tell(event.Parts, depth+1)
+			told := len(t.lines)
+			if t.tell(event.Parts, depth+1); len(t.lines) == told && (event.Kind == Rule || event.Kind == Expiry || event.Kind == Phase) {
+				t.lines = t.lines[:told-1]
+			}
 		}
 	}
+}
+
+// fleeting finds the changes that wear off within the same events, along with their wearing off.
+func fleeting(events []*Event) map[*Event]bool {
+	type subject struct{ name, who, with string }
+	made, found := map[subject]*Event{}, map[*Event]bool{}
+	var search func(events []*Event, expiring bool)
+	search = func(events []*Event, expiring bool) {
+		for _, event := range events {
+			about := subject{event.Name, event.Who, strings.Join(event.With, "")}
+			switch {
+			case event.Kind != Start && event.Kind != Change && event.Kind != End:
+				search(event.Parts, event.Kind == Expiry)
+			case !expiring:
+				made[about] = event
+			case made[about] != nil && made[about].Old == event.Value:
+				found[made[about]], found[event] = true, true
+			}
+		}
+	}
+	search(events, false)
+	return found
 }
 
 // passedOn reports whether the first event is a score with nothing to show, from which the next one starts.

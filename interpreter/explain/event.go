@@ -7,7 +7,7 @@ type Kind string
 // The kinds of event, with the fields that each fills in beside Text and Place.
 const (
 	Round    Kind = "round"    // Value is its number
-	Phase    Kind = "phase"    // Name; its Parts are the changes that landed together
+	Phase    Kind = "phase"    // Name; its Parts are the changes that several of its actions or rules made together
 	Action   Kind = "action"   // Who did the maneuver Name to With; Args are its options
 	Lapse    Kind = "lapse"    // as Action, but it was no longer legal; Value is the reason
 	Rule     Kind = "rule"     // Name, and Who for a rule that runs for each combatant
@@ -21,7 +21,7 @@ const (
 	Change   Kind = "change"   // the field Name of Who, or of a relation from Who to With, went from Old to Value
 	Start    Kind = "start"    // the relation Name, from Who to With; Args are its fields
 	End      Kind = "end"      // the relation Name, from Who to With
-	While    Kind = "while"    // the relation Name, from Who to With, failed the condition in Value
+	While    Kind = "while"    // the relation Name, from Who to With, failed the condition in Value; its Part is the End
 	Expiry   Kind = "expiry"   // its Parts are the changes whose time ran out
 	Say      Kind = "say"      // only Text
 	Emit     Kind = "emit"     // Name and Args

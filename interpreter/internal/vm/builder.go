@@ -22,6 +22,7 @@ type builder struct {
 	dead    bool     // nothing reaches the next instruction
 	span    dsl.Span // what is being compiled
 	purpose string   // what a roll here would be for
+	within  string   // the function being compiled
 	returns *join    // where a return statement goes
 }
 

@@ -88,10 +88,8 @@ func (b *builder) testCall(f *program.Function, args []operand, want bool, to *l
 }
 
 func (b *builder) function(f *program.Function, args []operand) operand {
-	if b.purpose == "" {
-		b.purpose = f.Name
-		defer func() { b.purpose = "" }()
-	}
+	defer func(outer string) { b.within = outer }(b.within)
+	b.within = f.Name
 	b.bind(f.Params, args)
 	switch f.Kind {
 	case program.Table:
@@ -217,7 +215,7 @@ func (b *builder) recall(f *program.Function, args []operand) operand {
 	return b.either(func(fresh *label) { b.jumpIf(b.load(known), false, fresh) },
 		func() operand {
 			x := b.keep(b.load(stored))
-			b.noteLet(&f.Decl, f.Type, x, who)
+			b.noteLet(&f.Decl, f.Type, x, who, number(highest))
 			return x
 		},
 		func() operand {

@@ -64,8 +64,9 @@ func (b *builder) onDice(op program.Op, x, y operand) operand {
 // A rollSite is a place in the code where dice are rolled.
 type rollSite struct {
 	span    dsl.Span
-	purpose string
-	lot     bool // it draws one of several, rather than being anybody's roll
+	purpose string // the let, score, modifier or rule that it is for, if the procedure knows
+	within  string // the function that it stands in
+	lot     bool   // it draws one of several, rather than being anybody's roll
 	dice    value.Dice
 	table   []int32
 }
@@ -75,7 +76,7 @@ const largestTotal = 1 << 28
 
 // roll compiles a roll of dice by who. For a draw by lot, pick is the expression that draws.
 func (b *builder) roll(dice, who operand, pick *program.Expr) operand {
-	site := rollSite{span: b.span, purpose: b.purpose, lot: pick != nil}
+	site := rollSite{span: b.span, purpose: b.purpose, within: b.within, lot: pick != nil}
 	totals := interval{-largestTotal, largestTotal}
 	if dice.place == constant {
 		site.dice = value.Dice(dice.offset)

@@ -109,8 +109,9 @@ func (b *builder) testWhile(suspects []*program.Relation) {
 				for _, condition := range relation.While {
 					b.skippable(func(holds *label) {
 						b.holdsForPair(relation, condition, first, second, holds)
-						b.note(func(m *Machine, v []int64) { m.noteWhile(relation, condition, int(v[0]), int(v[1])) }, first, second)
+						b.note(func(m *Machine, v []int64) { m.openWhile(relation, condition, int(v[0]), int(v[1])) }, first, second)
 						b.sever(&edit{waits: true}, b.pair(plane, first, second), nil)
+						b.note((*Machine).close)
 						b.move(failed.index, number(1))
 						b.jump(next)
 					})

@@ -71,6 +71,10 @@ func (b *builder) let(decl *program.Decl, v *program.Var, e *program.Expr, aloud
 	if b.returns == nil {
 		b.purpose = v.Name
 	}
+	countBefore := number(highest)
+	if b.mode.Explain && !b.pure && v.Type.Kind == program.Member {
+		countBefore = b.native(anything, func(m *Machine, _ []int64) int64 { return int64(m.log.count) })
+	}
 	x := b.value(e)
 	if b.purpose = outer; b.returns == nil {
 		x = b.keep(x)
@@ -79,7 +83,7 @@ func (b *builder) let(decl *program.Decl, v *program.Var, e *program.Expr, aloud
 	// A roll or a score has just been reported under its own name.
 	told := e.Op == program.Roll || e.Op == program.Call && (e.Function.Kind == program.Score || e.Function.Kind == program.Choice)
 	if aloud && !told {
-		b.noteLet(decl, v.Type, x, number(nobody))
+		b.noteLet(decl, v.Type, x, number(nobody), countBefore)
 	}
 }
 
@@ -138,8 +142,8 @@ func (b *builder) note(f func(m *Machine, args []int64), args ...operand) {
 	}
 }
 
-func (b *builder) noteLet(decl *program.Decl, t program.Type, x, who operand) {
-	b.note(func(m *Machine, v []int64) { m.noteLet(decl, t, v[0], int(v[1])) }, x, who)
+func (b *builder) noteLet(decl *program.Decl, t program.Type, x, who, countBefore operand) {
+	b.note(func(m *Machine, v []int64) { m.noteLet(decl, t, v[0], int(v[1]), v[2]) }, x, who, countBefore)
 }
 
 // cover records that a part of the rules took effect.

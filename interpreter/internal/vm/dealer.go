@@ -1,6 +1,9 @@
 package vm
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -46,7 +49,7 @@ func (m *Machine) roll(site *rollSite, dice value.Dice, who int64) int64 {
 	if m.Dealer == nil && !m.log.on {
 		return dice.Roll(&m.Generator)
 	}
-	q := Question{Who: int(who), Span: site.span, Dice: dice, Purpose: site.purpose}
+	q := Question{Who: int(who), Span: site.span, Dice: dice, Purpose: cmp.Or(site.purpose, m.occasion(), site.within)}
 	if site.lot {
 		q.Who, q.Candidates = nobody, m.log.candidates
 	}
@@ -62,6 +65,16 @@ func (m *Machine) roll(site *rollSite, dice value.Dice, who int64) int64 {
 	}
 	m.noteRoll(q, total)
 	return total
+}
+
+// occasion names the maneuver or rule that is being explained, if any.
+func (m *Machine) occasion() string {
+	for _, event := range slices.Backward(m.log.open) {
+		if event.Kind == explain.Action || event.Kind == explain.Rule {
+			return event.Name
+		}
+	}
+	return ""
 }
 
 // CheckTotal gives an error if the dice cannot show total.

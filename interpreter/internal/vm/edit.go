@@ -86,7 +86,10 @@ func (m *Machine) relationsOf(who int, see func(Cell)) {
 // Isolate ends every relation that who is a part of, as must be done before he leaves.
 func (m *Machine) Isolate(who int) {
 	m.relationsOf(who, func(c Cell) {
-		m.noteLeaving(c, who)
+		if m.log.on {
+			m.openLeaving(c, who)
+			defer m.close(nil)
+		}
 		m.Unrelate(c)
 	})
 }

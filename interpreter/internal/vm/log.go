@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,11 +21,17 @@ type log struct {
 	lastScore  map[string]*explain.Event
 	stacked    []stacked
 	candidates []int
+	// causes has, for each cell with a change waiting to land, the event that made it, or nil if several did.
+	causes    map[int32]*explain.Event
+	postponed bool // the outermost open event has made such a change
 }
 
 // TakeEvents gives the events since it was last called.
 func (m *Machine) TakeEvents() []*explain.Event {
 	events := m.log.events
+	if m.log.on {
+		events = withoutIdleRules(events)
+	}
 	if m.log.count > limits.Events {
 		events = append(events, &explain.Event{Kind: explain.Say,
 			Text: fmt.Sprintf("The account of this step stops here, at its limit of %d events.", limits.Events)})
@@ -72,7 +79,17 @@ func (m *Machine) closeIfUsed() {
 	m.closeUnless(func(e *explain.Event) bool { return len(e.Parts) == 0 })
 }
 
-func (m *Machine) closeRule([]int64) { m.closeUnless(idle) }
+// closeRule keeps a rule that has yet to show anything if its changes are still to land.
+func (m *Machine) closeRule([]int64) {
+	m.closeUnless(func(rule *explain.Event) bool { return !m.log.postponed && idle(rule) })
+}
+
+func withoutIdleRules(events []*explain.Event) []*explain.Event {
+	return slices.DeleteFunc(events, func(event *explain.Event) bool {
+		event.Parts = withoutIdleRules(event.Parts)
+		return event.Kind == explain.Rule && idle(event)
+	})
+}
 
 // idle reports whether an event only worked out numbers.
 func idle(event *explain.Event) bool {
@@ -144,6 +161,7 @@ func (m *Machine) openPhase(name string) {
 
 func (m *Machine) openRule(rule *program.Rule, who int) {
 	event := m.about(explain.Rule, &rule.Decl, who)
+	m.log.postponed = m.log.postponed && len(m.log.open) > 0
 	if who != nobody && len(m.log.open) == 0 {
 		event.Text = m.Entrants[who].Name + ": " + event.Text
 	}
@@ -202,12 +220,15 @@ func (m *Machine) callEvent(kind explain.Kind, decl *program.Decl, params []*pro
 	return event
 }
 
-func (m *Machine) noteLet(decl *program.Decl, t program.Type, raw int64, who int) {
+// noteLet tells a value. One that is no number is worth a mention only if a roll has just decided it.
+func (m *Machine) noteLet(decl *program.Decl, t program.Type, raw int64, who int, countBefore int64) {
 	event := m.about(explain.Let, decl, who)
 	if event.Value, event.Text = m.Export(t, raw), m.setting(decl.Name, t, raw); who != nobody {
 		event.Text = m.Entrants[who].Name + "'s " + event.Text + ", as before"
 	}
-	event.Skipped = t.Kind == program.Member || t.Kind == program.Bool
+	siblings := *m.log.siblings()
+	rolled := int64(m.log.count) > countBefore && len(siblings) > 0 && siblings[len(siblings)-1].Kind == explain.Roll
+	event.Skipped = t.Kind == program.Bool || t.Kind == program.Member && !rolled
 	m.add(event)
 }
 

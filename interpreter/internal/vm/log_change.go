@@ -1,9 +1,11 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
@@ -15,6 +17,26 @@ func (m *Machine) aboutPair(kind explain.Kind, relation *program.Relation, first
 		Kind: kind, Name: relation.Name, Who: m.Entrants[first].ID, With: []string{m.Entrants[second].ID},
 		Text: m.Phrase(relation, first, second),
 	}
+}
+
+func (m *Machine) noteCause(address int32) {
+	if m.log.causes == nil {
+		m.log.causes = map[int32]*explain.Event{}
+	}
+	var cause *explain.Event
+	if _, several := m.log.causes[address]; !several && len(m.log.open) > 0 {
+		cause = m.innermost()
+	}
+	m.log.causes[address], m.log.postponed = cause, true
+}
+
+// writeAsCaused lands a change, and tells it as a part of the one event that made it, if just one did.
+func (m *Machine) writeAsCaused(address int, v int64) {
+	if m.log.on && m.log.causes[int32(address)] != nil {
+		m.log.open = append(m.log.open, m.log.causes[int32(address)])
+		defer m.close(nil)
+	}
+	m.Write(address, v)
 }
 
 func (m *Machine) noteChange(c Cell, old, now int64) {
@@ -78,19 +100,25 @@ func (m *Machine) noteRelationField(c Cell, old, now int64) {
 	m.add(m.changeOf(event, f.Name, f.Type, old, now))
 }
 
-func (m *Machine) noteWhile(relation *program.Relation, condition *program.Expr, first, second int) {
+func (m *Machine) openWhile(relation *program.Relation, condition *program.Expr, first, second int) {
 	event := m.aboutPair(explain.While, relation, first, second)
-	written := strings.Join(strings.Fields(condition.Span.Text()), " ")
-	event.Value, event.Place = written, Place(condition.Span)
-	event.Text += " only while " + written
-	m.add(event)
+	// The condition is told with the combatants' names in place of the relation's words for them.
+	names := map[string]string{relation.Params[0].Name: m.Entrants[first].Name, relation.Params[1].Name: m.Entrants[second].Name}
+	var named strings.Builder
+	for rest := strings.Join(strings.Fields(condition.Span.Text()), " "); rest != ""; {
+		end := strings.IndexFunc(rest+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		word := rest[:max(end, 1)]
+		named.WriteString(cmp.Or(names[word], word))
+		rest = rest[len(word):]
+	}
+	event.Value, event.Place = named.String(), Place(condition.Span)
+	event.Text += " only while " + named.String()
+	m.open(event)
 }
 
-func (m *Machine) noteLeaving(c Cell, who int) {
-	if m.log.on {
-		event := m.aboutPair(explain.While, c.Plane.Relation, c.Who[0], c.Who[1])
-		event.Value, event.Place = m.Entrants[who].Name+" is in the fight", Place(c.Plane.Relation.Span)
-		event.Text += fmt.Sprint(" only while ", event.Value)
-		m.add(event)
-	}
+func (m *Machine) openLeaving(c Cell, who int) {
+	event := m.aboutPair(explain.While, c.Plane.Relation, c.Who[0], c.Who[1])
+	event.Value, event.Place = m.Entrants[who].Name+" is in the fight", Place(c.Plane.Relation.Span)
+	event.Text += fmt.Sprint(" only while ", event.Value)
+	m.open(event)
 }

@@ -44,7 +44,9 @@ func (m *Machine) postpone(w Write) {
 		m.Tidy()
 		m.Pending = slices.Grow(m.Pending, len(m.Pending))
 	}
-	m.Pending = append(m.Pending, w)
+	if m.Pending = append(m.Pending, w); m.log.on {
+		m.noteCause(w.address)
+	}
 }
 
 // Tidy combines the pending writes to each cell and sorts them, so that equal effects are equal lists.
@@ -98,7 +100,7 @@ func (m *Machine) land() bool {
 		if changed = changed || v != old; v != old && plane.Field == nil {
 			m.count(plane, index, v-old)
 		}
-		m.Write(address, v)
+		m.writeAsCaused(address, v)
 		if lasts := max(w.lasts, w.addLasts); lasts != 0 {
 			m.setTimer(plane, index, lasts)
 		}
@@ -109,7 +111,7 @@ func (m *Machine) land() bool {
 			}
 		}
 	}
-	m.Pending = m.Pending[:0]
+	m.Pending, m.log.causes = m.Pending[:0], nil
 	return changed
 }
 

@@ -65,11 +65,17 @@ type relationLine struct {
 	Mutual bool `parser:"@'mutual'?"`
 }
 
-type grammar[T any] func() *participle.Parser[T]
+// An anyLine lets all the grammars share one type of parser, as each more would add a copy of participle's code.
+type anyLine any
 
-func newGrammar[T any]() grammar[T] {
-	return sync.OnceValue(func() *participle.Parser[T] {
-		return participle.MustBuild[T](
+type grammar[T any] func() *participle.Parser[anyLine]
+
+func newGrammar[T any]() grammar[T] { return parserOf(new(T)) }
+
+func parserOf(form anyLine) func() *participle.Parser[anyLine] {
+	return sync.OnceValue(func() *participle.Parser[anyLine] {
+		return participle.MustBuild[anyLine](
+			participle.Union(form),
 			participle.Lexer(definition{}),
 			participle.UseLookahead(0), // with more, participle blames the wrong token
 			participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (expr Expr, err error) {
@@ -85,7 +91,7 @@ func (g grammar[T]) read(p *parser) *T {
 	node, err := g().ParseFromLexer(p.PeekingLexer, participle.AllowTrailing(true))
 	switch mistake := err.(type) {
 	case nil:
-		return node
+		return (*node).(*T)
 	case expected, *Diagnostic:
 		panic(mistake)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -163,9 +164,9 @@ func (f *Fight) playTurn() {
 }
 
 func (f *Fight) playRound(auto bool, actions []*Action) {
-	var declared []*Action
-	var requests []*vm.Request
-	acting := make([]bool, len(f.m.Entrants))
+	const usual = 16 // so many fit on the stack
+	declared, requests := make([]*Action, 0, usual), make([]*vm.Request, 0, usual)
+	var acting [limits.Combatants]bool
 	for _, a := range actions {
 		if a = must(f.current(a)); a.IsEffect() {
 			vm.Do(f.m, a.request)

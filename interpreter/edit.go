@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
@@ -17,7 +18,7 @@ import (
 // A value is a number, a bool, a Value, or a string as an encounter file would have it.
 
 // Set changes a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
-// Stats that were left to their defaults follow.
+// Stats that were left to their defaults follow. A tactic is a name, a []string of lines, or "" for none.
 func (f *Fight) Set(who, field string, value any) (Step, error) {
 	return f.run(command{Kind: setCommand, Who: who, Name: field, Text: spell(value)})
 }
@@ -51,8 +52,13 @@ func (f *Fight) Remove(who string) (Step, error) {
 }
 
 func spell(value any) string {
-	if number, ok := value.(float64); ok {
-		return strconv.FormatFloat(number, 'f', -1, 64)
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case []string: // a tactic's lines
+		return strings.Join(value, "\n")
 	}
 	return fmt.Sprint(value)
 }
@@ -91,7 +97,7 @@ func (f *Fight) set(id, key, value string) {
 		for i := range entrants {
 			entrants[i].Side = scene.Entrants[i].Side
 		}
-		if entrants[who].Name = changed.Name; changed.Tactic != nil {
+		if entrants[who].Name = changed.Name; changed.Tactic != nil || dsl.Fold(key) == "tactic" {
 			entrants[who].Tactic = changed.Tactic
 		}
 		f.recast(entrants)

@@ -19,7 +19,7 @@ type Combatant struct {
 	// ID is how actions and events name him. It may be any text.
 	ID string
 	// Sheet is a map or a struct with the keys that an encounter file gives a combatant:
-	// any stats and state, and "name", "side" and "tactic". A struct's fields go by their names or their yaml tags.
+	// any stats and state, and "name", "side" and "tactic". A struct's fields go by their names or their json tags.
 	Sheet any
 }
 

@@ -115,6 +115,9 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if err != nil {
 		before.m.Rewind(0)
 		f.present, before.m.Generator = before, generator
+		if stopped, ok := err.(hostPanic); ok {
+			panic(stopped.value)
+		}
 		if !errors.Is(err, errPause) {
 			return Step{}, err
 		}

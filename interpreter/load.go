@@ -1,8 +1,8 @@
 package interpreter
 
 import (
-	"crypto/sha256"
 	"fmt"
+	"hash/fnv"
 	"io/fs"
 	"slices"
 	"sync"
@@ -59,7 +59,9 @@ func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 	}
 	var stack []string
 	for _, ref := range recipe.Refs {
-		stack = append(stack, recipe.Files.Portable(ref))
+		if name := recipe.Files.Portable(ref); !slices.Contains(stack, name) {
+			stack = append(stack, name)
+		}
 	}
 	if known := cache.find(recipe, stack); known != nil {
 		return known, nil
@@ -126,15 +128,15 @@ func (r *Ruleset) InRounds() bool { return r.core.Program.Play.Rounds }
 // Warnings point out what can have no effect.
 func (r *Ruleset) Warnings() dsl.Diagnostics { return r.core.Checked.Warnings() }
 
-// Fingerprint changes whenever the text of the rules does.
+// Fingerprint changes when the text of the rules does. It notices edits, and is no defense against forgery.
 func (r *Ruleset) Fingerprint() string { return r.fingerprint() }
 
 func fingerprintOf(sources []*dsl.Source) string {
-	hash := sha256.New()
+	hash := fnv.New128a()
 	for _, source := range sources {
 		fmt.Fprintf(hash, "%d:%s", len(source.Text), source.Text)
 	}
-	return fmt.Sprintf("%.12x", hash.Sum(nil))
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 // Stack loads the ruleset's files again, with any more house rules on top.

@@ -66,10 +66,11 @@ func (f *Fight) Answer(answer string) (Step, error) {
 	if f.paused == nil {
 		return Step{}, ErrNotPaused
 	}
-	paused := f.paused
+	paused := f.paused // it goes on waiting unless the step gets further
+	defer func() { f.paused = paused }()
 	step, err := f.replay(paused.Command, append(slices.Clip(paused.Answers), answer))
-	if err != nil {
-		f.paused = paused
+	if err == nil {
+		paused = f.paused
 	}
 	return step, err
 }
@@ -120,7 +121,7 @@ func (d *dealer) next(question Question) string {
 	if d.used == len(d.answers) {
 		answer, later := "", d.replaying
 		if ask := d.fight.options.Ask; ask != nil {
-			answer, later = ask(question)
+			answer, later = guarded(ask, question)
 		}
 		if later {
 			d.waiting = &question
@@ -130,6 +131,20 @@ func (d *dealer) next(question Question) string {
 	}
 	d.used++
 	return strings.TrimSpace(d.answers[d.used-1])
+}
+
+// A hostPanic carries a panic of Options.Ask out of its step, so that the step is undone before it goes on.
+type hostPanic struct{ value any }
+
+func (hostPanic) Error() string { return "the host panicked" }
+
+func guarded(ask func(Question) (string, bool), question Question) (string, bool) {
+	defer func() {
+		if stopped := recover(); stopped != nil {
+			vm.Abort(hostPanic{stopped})
+		}
+	}()
+	return ask(question)
 }
 
 func (d *dealer) Asks(int) bool { return d.replaying || d.fight.options.Ask != nil }

@@ -84,7 +84,7 @@ func (f *Fight) pauseAgain(file *saved.File) *dsl.Diagnostic {
 	switch f.options.Ask = ask; {
 	case err != nil:
 		return dsl.Errorf(file.At("/paused"), "the paused step cannot be taken again: %s", core.Problems(err)[0].Message)
-	case step.Question == nil || step.Question.saved() != file.Paused.Question:
+	case step.Question == nil || !step.Question.saved().Is(file.Paused.Question):
 		return dsl.Errorf(file.At("/paused/question"), "the paused step no longer comes to this question")
 	}
 	return nil

@@ -1,10 +1,8 @@
 package service
 
 import (
-	"cmp"
 	"errors"
 
-	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/moves"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
@@ -16,10 +14,10 @@ type BestParams struct {
 }
 
 func (c *call) best(p BestParams) (*moves.Advice, error) {
-	fight, err := using(c, p.FightParams, func(t *table) (*interpreter.Fight, error) { return t.fight.Clone(), nil })
-	if err = cmp.Or(err, checkEffort(p.Effort)); err == nil {
-		err = c.aside()
+	if err := checkEffort(p.Effort); err != nil {
+		return nil, err
 	}
+	fight, err := c.copyOf(p.FightParams)
 	if err != nil {
 		return nil, err
 	}

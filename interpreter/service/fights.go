@@ -61,6 +61,14 @@ func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	defer func() {
+		if stopped := recover(); stopped != nil { // a fault in Clinch must not leave half a step behind
+			m, _ := t.fight.Core()
+			m.Rewind(0)
+			t.fight = t.fight.Clone()
+			panic(stopped)
+		}
+	}()
 	return use(t)
 }
 

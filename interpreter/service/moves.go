@@ -2,7 +2,7 @@ package service
 
 import (
 	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/odds"
+	"github.com/clinch-rules/clinch/interpreter/moves"
 )
 
 // MovesParams name the combatant whose moves are wanted.
@@ -17,35 +17,38 @@ type MovesParams struct {
 
 // Moves are each maneuver on each target, legal or not, and lastly pass.
 type Moves struct {
-	Moves []Offer `json:"moves"`
+	Moves []moves.Offer `json:"moves"`
 }
 
-// An Offer is a move, which is legal unless it has a refusal.
-type Offer struct {
-	interpreter.Move
-	Odds *odds.Action `json:"odds,omitempty"`
+// copyOf gives a fight of the call's own, and then steps aside for a long calculation.
+func (c *call) copyOf(p FightParams) (*interpreter.Fight, error) {
+	fight, err := using(c, p, func(t *table) (*interpreter.Fight, error) { return t.fight.Clone(), nil })
+	if err != nil {
+		return nil, err
+	}
+	return fight, c.aside()
 }
 
-func (c *call) moves(p MovesParams) (list Moves, err error) {
-	start, err := using(c, p.FightParams, func(t *table) (start odds.Start, err error) {
-		declared, err := prepare(t.fight, p.Declared)
-		if err != nil {
-			return start, err
-		}
-		moves, err := t.fight.Moves(p.Who, declared...)
-		for _, move := range moves {
-			list.Moves = append(list.Moves, Offer{Move: move})
-		}
-		return odds.FromFight(t.fight), err
-	})
-	if err != nil || !p.Odds {
+func (c *call) moves(p MovesParams) (Moves, error) {
+	if !p.Odds {
+		return using(c, p.FightParams, func(t *table) (Moves, error) { return withoutOdds(t.fight, p) })
+	}
+	fight, err := c.copyOf(p.FightParams)
+	if err != nil {
+		return Moves{}, err
+	}
+	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, Declared: p.Declared})
+	return Moves{offers}, err
+}
+
+func withoutOdds(fight *interpreter.Fight, p MovesParams) (list Moves, err error) {
+	declared, err := prepare(fight, p.Declared)
+	if err != nil {
 		return list, err
 	}
-	err = c.aside()
-	for i, move := range list.Moves[:len(list.Moves)-1] {
-		if err == nil && move.Refusal == nil {
-			list.Moves[i].Odds, err = odds.Outcomes(c.ctx, start, move.Action, p.Declared...)
-		}
+	all, err := fight.Moves(p.Who, declared...)
+	for _, move := range all {
+		list.Moves = append(list.Moves, moves.Offer{Move: move})
 	}
 	return list, err
 }

@@ -82,7 +82,7 @@ export interface Methods {
   /** Give odds over the values of one or two thresholds or stats. */
   vary: { params: VaryParams; result: OddsSweep };
   /** Rank a combatant's moves by the chance of winning. */
-  best: { params: BestParams; result: MovesAdvice };
+  best: { params: BestParams; result: Advice };
   /** Give the mistakes and warnings to mark in a rules file that is being edited. */
   marks: { params: DocumentParams; result: Marks };
   /** List what may be typed at a place in a rules file. */
@@ -125,6 +125,24 @@ export type AddParams = {
   who: string;
   /** Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic". */
   sheet?: Record<string, unknown>;
+};
+
+/** Advice is a combatant's moves, ranked. The Do of each is what to do now, after any that Query.Declared has. */
+export type Advice = {
+  method: string;
+  side: string;
+  /** the best first */
+  prospects: OddsProspect[];
+  /** how many situations exact odds went through */
+  states?: number;
+  /** how many a sample played in all */
+  fights?: number;
+  /** Tried counts the moves before equal ones were merged. */
+  tried: number;
+  /** Defaults says that there were too many moves to try their options too. */
+  defaults?: boolean;
+  /** Bounded are the options, as "maneuver.option", with too many values to try them all. */
+  bounded?: string[];
 };
 
 /** AnswerParams answer a paused step. Without "ask", it pauses again at any further question. */
@@ -778,24 +796,6 @@ export type Moves = {
   moves: Offer[];
 };
 
-/** Advice is a combatant's moves, ranked. The Do of each is what to do now, after any that Query.Declared has. */
-export type MovesAdvice = {
-  method: string;
-  side: string;
-  /** the best first */
-  prospects: OddsProspect[];
-  /** how many situations exact odds went through */
-  states?: number;
-  /** how many a sample played in all */
-  fights?: number;
-  /** Tried counts the moves before equal ones were merged. */
-  tried: number;
-  /** Defaults says that there were too many moves to try their options too. */
-  defaults?: boolean;
-  /** Bounded are the options, as "maneuver.option", with too many values to try them all. */
-  bounded?: string[];
-};
-
 /** MovesParams name the combatant whose moves are wanted. */
 export type MovesParams = {
   /** Fight is the id of a kept fight. */
@@ -1086,7 +1086,7 @@ export type OddsValue = {
   interval?: OddsInterval;
 };
 
-/** An Offer is a move, which is legal unless it has a refusal. */
+/** An Offer is a maneuver on particular targets, which is legal unless it has a Refusal. */
 export type Offer = {
   /** ready for Fight.Do */
   action: string;
@@ -1095,6 +1095,7 @@ export type Offer = {
   free?: boolean;
   /** nil if it is legal */
   refusal?: Refusal;
+  /** for a legal maneuver */
   odds?: OddsAction;
 };
 

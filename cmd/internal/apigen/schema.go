@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/invopop/jsonschema"
@@ -51,7 +52,7 @@ func messageSchema() (*jsonschema.Schema, error) {
 func nameOf(t reflect.Type) string {
 	from := path.Base(t.PkgPath())
 	switch {
-	case t.Name() == "" || t.PkgPath() == "" || from == "service" || from == "interpreter" || from == "explain":
+	case t.Name() == "" || t.PkgPath() == "" || slices.Contains([]string{"service", "interpreter", "explain", "moves"}, from):
 		return t.Name()
 	}
 	return strings.ToUpper(from[:1]) + from[1:] + t.Name()

@@ -109,3 +109,8 @@ type Question struct {
 	For  string `json:"for"`
 	Dice string `json:"dice,omitempty"`
 }
+
+// Is reports whether an answer to one question suits the other. What a roll is for is wording, which may change.
+func (q Question) Is(other Question) bool {
+	return q.Who == other.Who && q.Dice == other.Dice && (q.Dice != "" || q.For == other.For)
+}

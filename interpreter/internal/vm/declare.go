@@ -10,12 +10,15 @@ import (
 
 // Declare makes a round's declarations: the requests, and what their tactics say for those whom follows picks,
 // who must have no request. The others pass. It gives, for each request, why it was refused and left out, or nil.
+// That list is valid until the next call.
 func (m *Machine) Declare(requests []*Request, follows func(who int) bool) []*Refusal {
 	if follows != nil {
 		m.declareByTactics(follows)
 	}
-	refusals := make([]*Refusal, len(requests))
-	declarations := make([]*declaration, len(requests))
+	book := m.plans
+	book.refusals = zeroed(book.refusals, len(requests))
+	book.declared = zeroed(book.declared, len(requests))
+	refusals, declarations := book.refusals, book.declared
 	for i, r := range requests {
 		var args []int64
 		if args, refusals[i] = m.Vet(r); refusals[i] == nil {
@@ -45,6 +48,13 @@ func (m *Machine) Declare(requests []*Request, follows func(who int) bool) []*Re
 	m.assignPhases()
 	m.Write(cellPlace, declaring+1)
 	return refusals
+}
+
+// zeroed gives n zero values, in the room of an earlier list if they fit.
+func zeroed[T any](room []T, n int) []T {
+	room = slices.Grow(room[:0], n)[:n]
+	clear(room)
+	return room
 }
 
 // replan makes the plans of those who have made requests hold just the ones that aren't refused.

@@ -15,6 +15,8 @@ type planBook struct {
 	plans        []plan
 	answers      [][]program.Answer
 	key          []byte
+	refusals     []*Refusal     // scratch for Declare
+	declared     []*declaration // likewise
 }
 
 // A plan is what one combatant has declared in a round.

@@ -26,7 +26,7 @@ type enumerator struct {
 	frames  []*frame
 	depth   int
 
-	memos     map[*vm.Proc]*memo
+	memos     map[*vm.Proc]*tree
 	memoBytes int64
 	dice      map[value.Dice]*effects
 	listed    []uint32 // scratch for finding a list's first mention of each cell

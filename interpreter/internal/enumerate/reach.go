@@ -14,10 +14,7 @@ type Topic vm.Proc
 
 func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *effects {
 	key := (*vm.Proc)(topic)
-	if s.memos[key] == nil {
-		s.memos[key] = &memo{}
-	}
-	return s.recall(s.memos[key], func() *frame {
+	return s.recall(s.treeOf(key), nil, func() *frame {
 		f := &frame{proc: key, base: len(s.m.Journal)}
 		f.waveAt(finished)
 		gather(f)

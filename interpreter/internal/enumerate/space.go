@@ -51,7 +51,7 @@ func NewSpaceOn(ctx context.Context, m *vm.Machine, budget Budget) *Space {
 	s := &Space{Machine: m, codec: newCodec(m), tallies: len(m.Rules().Outcomes) * len(m.Entrants)}
 	s.enumerator = enumerator{
 		m: m, tracker: m.Track(), ctx: ctx, budget: budget, listed: make([]uint32, len(m.Cells())),
-		memos: map[*vm.Proc]*memo{}, dice: map[value.Dice]*effects{},
+		memos: map[*vm.Proc]*tree{}, dice: map[value.Dice]*effects{},
 		otherBytes: func() int64 {
 			return s.Held + s.states.bytes() + s.waypointBytes() + int64(4*cap(s.sums)+16*cap(s.edges))
 		},
@@ -79,7 +79,7 @@ func (s *Space) Load(state int32) {
 	s.Machine.Refill()
 	// What is remembered only saves time, so it gives way before memory runs short.
 	if s.memoBytes+s.waypointBytes() > s.budget.Bytes/3 {
-		s.memos, s.dice, s.memoBytes = map[*vm.Proc]*memo{}, map[value.Dice]*effects{}, 0
+		s.memos, s.dice, s.memoBytes = map[*vm.Proc]*tree{}, map[value.Dice]*effects{}, 0
 		s.waypoints, s.onward, s.routes = keySet{}, nil, nil
 	}
 }

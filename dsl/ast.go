@@ -166,7 +166,7 @@ type Score struct {
 	Value  Expr     `parser:"'=' @@"`
 }
 
-// A Path is a name such as grip or, with an Owner, strangle.squeeze.
+// A Path is a name such as grip or, with an Owner, shove.force.
 type Path struct {
 	Span
 	Owner Name

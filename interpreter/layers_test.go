@@ -1,0 +1,71 @@
+package interpreter_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// layers lists the folders from the bottom up, as docs/architecture.md does. One that isn't listed is a part of its parent.
+var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain
+	interpreter/internal/value interpreter/internal/program interpreter/internal/link interpreter/internal/check
+	interpreter/internal/vm interpreter/internal/enumerate interpreter/internal/encounter
+	interpreter/internal/core interpreter/internal/strict interpreter/internal/saved interpreter
+	interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
+	interpreter/handout interpreter/editor interpreter/service cmd`)
+
+func layerOf(folder string) int {
+	for folder != "." && !slices.Contains(layers, folder) {
+		folder = path.Dir(folder)
+	}
+	return slices.Index(layers, folder)
+}
+
+// eachEngineFile shows the source of dsl and interpreter, without their tests and the benchmarks.
+func eachEngineFile(t *testing.T, see func(name string, text []byte)) {
+	project, seen := os.DirFS(".."), 0
+	for _, root := range []string{"dsl", "interpreter"} {
+		require.NoError(t, fs.WalkDir(project, root, func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && (name == "interpreter/bench" || entry.IsDir() && strings.HasPrefix(entry.Name(), ".")) {
+				return fs.SkipDir
+			}
+			if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+				see(name, must(fs.ReadFile(project, name)))
+				seen++
+			}
+			return err
+		}))
+	}
+	require.NotZero(t, seen)
+}
+
+func TestImportsRunOneWayAndStayOffTheMachine(t *testing.T) {
+	outside := regexp.MustCompile(`^(time|net|net/.*|os/exec|os/signal|syscall|unsafe|C|.*/term)$`)
+	eachEngineFile(t, func(name string, text []byte) {
+		for _, spec := range must(parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)).Imports {
+			imported := strings.Trim(spec.Path.Value, `"`)
+			assert.NotRegexp(t, outside, imported, name)
+			if folder, ours := strings.CutPrefix(imported, "github.com/clinch-rules/clinch/"); ours {
+				assert.LessOrEqual(t, layerOf(folder), layerOf(path.Dir(name)), "%s imports %s", name, folder)
+			}
+		}
+	})
+}
+
+func TestTheEngineKnowsNoGame(t *testing.T) {
+	game := regexp.MustCompile(`(?i)grappl|strangl|takedown|wrestl|gurps|hit point`)
+	eachEngineFile(t, func(name string, text []byte) {
+		if !strings.Contains(name, "gcs") {
+			assert.Empty(t, string(game.Find(text)), name)
+		}
+	})
+}

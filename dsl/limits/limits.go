@@ -67,6 +67,8 @@ const (
 	VerifyWork, WalkWork, WalkSteps = 40_000_000, 10_000_000, 300
 	// RankedMoves is how many moves, counting each combination of options, are ranked by their chance of winning.
 	RankedMoves = 3000
+	// WeighedMoves, divided by the number of combatants, is how many of one's legal moves are listed with their odds.
+	WeighedMoves = 10_000
 	// OddsBytes is the memory that exact odds may use.
 	OddsBytes = 1 << 30
 	// SweepPoints is how many values, or pairs of values, one sweep may try.

@@ -35,38 +35,33 @@ func (c *call) base(p EncounterParams) (Base, error) {
 type TuneParams struct {
 	Text string `json:"text"`
 	Name string `json:"name"`
-	// Value is as it would be written. Left out, it takes away the file's "replace" of the name.
-	Value string `json:"value,omitempty"`
+	// Value is as it would be written.
+	Value string `json:"value"`
+	// Usual says that this is the base's own value, so that a line which does nothing but replace it can go.
+	Usual bool `json:"usual,omitempty"`
 }
 
 // tune changes no more than it must, so the rest of the file may be in any layout, and may have mistakes.
 func (c *call) tune(p TuneParams) (Text, error) {
 	line := "replace " + p.Name + " = " + p.Value
-	if p.Value != "" {
-		file, problems := dsl.Parse(&dsl.Source{Name: "(value)", Text: line})
-		if err := problems.Err(); err != nil {
-			return Text{}, err
-		} else if len(file.Decls) != 1 || strings.ContainsAny(line, "#\r\n") {
-			return Text{}, badParams("%.60q is not one value", p.Value)
-		}
+	if alone, problems := dsl.Parse(&dsl.Source{Name: "(value)", Text: line}); problems.Err() != nil {
+		return Text{}, problems.Err()
+	} else if len(alone.Decls) != 1 || strings.ContainsAny(line, "#\r\n") {
+		return Text{}, badParams("%.60q is not one value", p.Value)
 	}
 	file, _ := dsl.Parse(&dsl.Source{Name: "(text)", Text: p.Text})
-	splice := func(start, end int, with string) (Text, error) { return Text{p.Text[:start] + with + p.Text[end:]}, nil }
+	splice := func(start, end int, with string) (Text, error) {
+		return Text{p.Text[:start] + with + p.Text[end:]}, nil
+	}
 	for _, decl := range slices.Backward(file.Decls) {
 		value := valueOf(decl)
 		if decl.Header().Name.Text != p.Name || value == nil {
 			continue
 		}
-		if p.Value != "" {
-			return splice(value.Where().Start, value.Where().End, p.Value)
+		if replace, ok := decl.(*dsl.Replace); ok && p.Usual && replace.Amount != nil {
+			return splice(replace.Start, len(p.Text)-len(afterBlankEnd(p.Text[replace.End:])), "")
 		}
-		if _, ok := decl.(*dsl.Replace); ok {
-			whole := decl.Where()
-			return splice(whole.Start, len(p.Text)-len(afterBlankEnd(p.Text[whole.End:])), "")
-		}
-	}
-	if p.Value == "" {
-		return Text{p.Text}, nil
+		return splice(value.Where().Start, value.Where().End, p.Value)
 	}
 	for _, decl := range slices.Backward(file.Decls) {
 		if replace, ok := decl.(*dsl.Replace); ok && replace.Amount != nil {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestTuneChangesOnlyTheValue(t *testing.T) {
+	const usual = "0"
 	for _, c := range []struct{ text, value, want string }{
 		{"extends \"x\"", "2", "extends \"x\"\n\nreplace reach = 2\n"},
 		{"replace pace = 1 # é\n\nremove x\n", "2", "replace pace = 1 # é\nreplace reach = 2\n\nremove x\n"},
@@ -15,11 +16,11 @@ func TestTuneChangesOnlyTheValue(t *testing.T) {
 		{"replace threshold reach = 1\n", "1/2", "replace threshold reach = 1/2\n"},
 		{"threshold reach: 0..9 = 1\n", "2", "threshold reach: 0..9 = 2\n"},
 		{"modifier reach on aim: -4 when who.tired\n", "+1", "modifier reach on aim: +1 when who.tired\n"},
-		{"# Why.\nreplace reach = 1\nremove x\n", "", "# Why.\nremove x\n"},
-		{"replace reach = 1 # why\n", "", "# why\n"},
-		{"threshold reach = 1\n", "", "threshold reach = 1\n"},
+		{"# Why.\nreplace reach = 1\nremove x\n", "0", "# Why.\nremove x\n"},
+		{"replace reach = 1 # why\n", "0", "# why\n"},
+		{"replace modifier reach on aim: 1 when who.dazed\n", "0", "replace modifier reach on aim: 0 when who.dazed\n"},
 	} {
-		got, err := new(call).tune(TuneParams{c.text, "reach", c.value})
+		got, err := new(call).tune(TuneParams{c.text, "reach", c.value, c.value == usual})
 		require.NoError(t, err, c.text)
 		assert.Equal(t, c.want, got.Text)
 	}
@@ -27,7 +28,7 @@ func TestTuneChangesOnlyTheValue(t *testing.T) {
 
 func TestTuneRefusesWhatIsNotOneValue(t *testing.T) {
 	for _, value := range []string{"2 +", "2\nremove x", "2 # and the rest of the line"} {
-		_, err := new(call).tune(TuneParams{"", "reach", value})
+		_, err := new(call).tune(TuneParams{"", "reach", value, false})
 		assert.Error(t, err, value)
 	}
 }

@@ -27,7 +27,7 @@ export interface Methods {
   act: { params: ActParams; result: Stepped };
   /** Take any actions, and let tactics play the next turn or the rest of the round. */
   auto: { params: ActParams; result: Stepped };
-  /** Let tactics play until the fight is over, or for 500 steps at most. */
+  /** Let tactics play on. It stops early at 500 steps or a very long account, so see whether the fight is over. */
   finish: { params: FinishParams; result: Stepped };
   /** Go on until somebody is about to act. */
   advance: { params: StepParams; result: Stepped };
@@ -1095,7 +1095,7 @@ export type Offer = {
   free?: boolean;
   /** nil if it is legal */
   refusal?: Refusal;
-  /** for a legal maneuver */
+  /** for a legal maneuver, unless a large fight has too many */
   odds?: OddsAction;
 };
 
@@ -1424,8 +1424,10 @@ export type Text = {
 export type TuneParams = {
   text: string;
   name: string;
-  /** Value is as it would be written. Left out, it takes away the file's "replace" of the name. */
-  value?: string;
+  /** Value is as it would be written. */
+  value: string;
+  /** Usual says that this is the base's own value, so that a line which does nothing but replace it can go. */
+  usual?: boolean;
 };
 
 /** VaryParams ask for odds over the values of one or two thresholds or stats. */

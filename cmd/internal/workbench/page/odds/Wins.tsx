@@ -1,0 +1,66 @@
+import type { OddsResult } from "clinch";
+import { Card, Trouble } from "../parts/Card";
+import { count, percent, sideName, words } from "../parts/words";
+import { odds } from "../state/odds";
+import { base, labels, scene } from "../state/setup";
+import { Bar, Change, Key, freshness } from "./Pair";
+import type { Pair, Reading } from "./Pair";
+
+const otherEnds = { draw: "Nobody is left", stopped: "Stopped", endless: "It never ends" } as const;
+
+function methodOf(result: OddsResult, isRough: boolean): string {
+  if (!result.sample) return "Exact odds.";
+  const basis = `${count(result.sample.fights, "fight")}, give or take ${(100 * result.sample.margin).toFixed(1)} points`;
+  return isRough ? `A first estimate from ${basis}. Refining…` : `From ${basis}.`;
+}
+
+function Side({ name, pair, how }: { name: string; pair: Pair; how?: string }) {
+  return (
+    <li class="side">
+      <h3>{name}</h3>
+      <Change pair={pair} />
+      {(["before", "after"] as const).map((kind) => (
+        <div class={`reading ${kind}`}>
+          <span class="unseen">{labels.value[kind]}</span>
+          <Bar kind={kind} reading={pair[kind]} />
+          <data>{pair[kind] ? percent(pair[kind].value) : "…"}</data>
+        </div>
+      ))}
+      {how && <p class="hint">{how}</p>}
+    </li>
+  );
+}
+
+/** With `detailed`, it also says how each side wins under the house rule. */
+export function Wins({ detailed = false }) {
+  const [before, after] = [odds.before.value, odds.after.value];
+  const shown = after.value ?? before.value;
+  const pairOf = (read: (result: OddsResult) => Reading): Pair => ({ before: before.value && read(before.value), after: after.value && read(after.value) });
+  const how = (side: string) =>
+    after.value?.endings
+      .filter((ending) => ending.winner === side)
+      .map((ending) => `Foe ${ending.by.map(words).join(" and ")}: ${percent(ending.p)}`)
+      .join(" · ");
+  const trouble = base.value.error ?? before.error ?? after.error;
+  return (
+    <Card title="Who wins" class="wins" aside={<Key />}>
+      <Trouble text={trouble && `No odds until this is mended. ${trouble}`} />
+      <ul class={freshness()}>
+        {shown?.sides.map((side) => (
+          <Side
+            key={side}
+            name={sideName(side, scene.value.value?.combatants)}
+            pair={pairOf((result) => ({ value: result.wins[side] ?? 0, interval: result.intervals?.wins[side] }))}
+            how={detailed ? how(side) : undefined}
+          />
+        ))}
+        {(["draw", "stopped", "endless"] as const)
+          .filter((end) => Math.max(before.value?.[end] ?? 0, after.value?.[end] ?? 0) >= 0.0005)
+          .map((end) => (
+            <Side key={end} name={otherEnds[end]} pair={pairOf((result) => ({ value: result[end], interval: result.intervals?.[end] }))} />
+          ))}
+      </ul>
+      {!trouble && <p class="hint method">{after.value && !after.stale ? methodOf(after.value, !!after.rough) : "Working out the odds…"}</p>}
+    </Card>
+  );
+}

@@ -1,0 +1,35 @@
+/**
+ * Requests in one lane are answered in order, and no lane waits for another:
+ * "typing" is for what follows a key or a click, "brief" for first estimates, "long" for full odds, and "tests" for tests.
+ */
+export type Lane = "typing" | "brief" | "long" | "tests";
+
+export interface Problem {
+  kind: string;
+  message: string;
+  diagnostics?: { file?: string; line?: number; message: string; hint?: string; warning?: boolean }[];
+}
+
+export type Reply = { result: unknown; error?: undefined } | { error: Problem };
+
+/** A way to reach the JSON service. */
+export interface Transport {
+  send(lane: Lane, method: string, params: object, signal?: AbortSignal): Promise<Reply>;
+}
+
+/** A request that was refused, in words for the user. */
+export class Failure extends Error {
+  readonly kind: string;
+
+  constructor({ kind, message, diagnostics }: Problem) {
+    const first = diagnostics?.find((diagnostic) => !diagnostic.warning);
+    const place = first?.file?.includes(".") ? `${first.file.replace(/^@/, "")}${first.line ? `, line ${first.line}` : ""}: ` : "";
+    super(first ? place + first.message + (first.hint ? ` (${first.hint})` : "") : message);
+    this.kind = kind;
+  }
+}
+
+export function resultOf<T>(reply: Reply): T {
+  if (reply.error) throw new Failure(reply.error);
+  return reply.result as T;
+}

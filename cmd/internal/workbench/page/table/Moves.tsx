@@ -1,0 +1,120 @@
+import type { InspectManeuver, OddsAction, Offer } from "clinch";
+import { useEffect, useState } from "preact/hooks";
+import { Trouble } from "../parts/Card";
+import { Dialog } from "../parts/Dialog";
+import { Input } from "../parts/Input";
+import { heading, percent, words } from "../parts/words";
+import { call } from "../service/call";
+import { declared, game, now } from "../state/game";
+import { messageOf } from "../state/live";
+import { rulesAfter } from "../state/setup";
+import { moves, take } from "./actor";
+
+const nameOf = (id: string) => now.value?.status.combatants.find((who) => who.id === id)?.name ?? id;
+const titleOf = (move: Offer) => [heading(move.maneuver), move.targets?.map(nameOf).join(" and ")].join(" ").trim();
+const maneuverOf = (move: Offer) => rulesAfter.value.value?.maneuvers.find(({ name }) => name === move.maneuver);
+
+/** An option at the end of an action, as in " hands=1" or " share=(1/2)". */
+const option = / ([\p{L}\p{N}_]+)=(\([^)]*\)|[^\s"]+)(?=[^"]*$)/gu;
+const optionsOf = (move: Offer) => Object.fromEntries([...move.action.matchAll(option)].map(([, name = "", value = ""]) => [name, value]));
+
+function Outcomes({ odds }: { odds: OddsAction | undefined }) {
+  const possible = odds?.outcomes.filter(({ p }) => p > 0) ?? [];
+  return (
+    <span class="outcomes">
+      {possible.map(({ name, p }) => (
+        <span>
+          {words(name)} {p < 1 - 1e-9 && <data>{percent(p, 0)}</data>}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectManeuver; onClose(): void }) {
+  const [chosen, setChosen] = useState(optionsOf(move));
+  const [verdict, setVerdict] = useState<{ odds?: OddsAction; trouble?: string }>({});
+  const spelled = Object.entries(chosen).map(([name, value]) => (value === "" ? "" : ` ${name}=${/[\s/]/.test(value) ? `(${value})` : value}`));
+  const action = move.action.replace(option, "") + spelled.join("");
+  useEffect(() => {
+    const asking = new AbortController();
+    call("odds", { state: now.value?.state, files: game.value?.situation.files, do: [...declared.value, action] }, "brief", asking.signal).then(
+      (result) => setVerdict({ odds: result.actions?.at(-1) }),
+      (error) => asking.signal.aborted || setVerdict({ trouble: messageOf(error) }),
+    );
+    return () => asking.abort();
+  }, [action]);
+  const submit = async () => (await take(action, move.free)) && onClose();
+  return (
+    <Dialog title={titleOf(move)} onClose={onClose} onSubmit={submit} actions={<button class="primary" disabled={!!verdict.trouble}>Do it</button>}>
+      <p class="hint">{maneuver.doc}</p>
+      <div class="options">
+        {maneuver.options.map(({ name, doc, type, default: usual }) => (
+          <label>
+            <span>
+              {heading(name)} <span class="hint">{doc}</span>
+            </span>
+            <Input
+              label={heading(name)}
+              type={type}
+              value={chosen[name] ?? (usual?.value === undefined ? "" : usual.text)}
+              placeholder="usual"
+              onChange={(value) => setChosen({ ...chosen, [name]: value })}
+            />
+          </label>
+        ))}
+      </div>
+      <Outcomes odds={verdict.odds} />
+      <Trouble text={verdict.trouble} />
+    </Dialog>
+  );
+}
+
+/** Each legal move as a button with its odds, and the others with the reason. */
+export function Moves() {
+  const [adjusting, setAdjusting] = useState<Offer>();
+  const { value, stale, error } = moves.value;
+  const adjusted = adjusting && maneuverOf(adjusting);
+  const isPlain = (move: Offer) => (maneuverOf(move)?.outcomes.length ?? 0) <= 1 && !maneuverOf(move)?.options.length;
+  const legal = value?.moves.filter((move) => !move.refusal) ?? [];
+  return (
+    <div class={stale ? "stale" : ""}>
+      <Trouble text={error} />
+      <ul class="moves">
+        {legal.filter((move) => !isPlain(move)).map((move) => (
+          <li key={titleOf(move)}>
+            <button class="move" title={maneuverOf(move)?.doc} aria-disabled={stale} onClick={() => stale || take(move.action, move.free)}>
+              <strong>
+                {titleOf(move)}
+                <span class="hint">{[...Object.entries(optionsOf(move)).map((set) => words(set.join(" "))), ...(move.free ? ["free"] : [])].join(", ")}</span>
+              </strong>
+              <Outcomes odds={move.odds} />
+            </button>
+            {!!maneuverOf(move)?.options.length && (
+              <button class="link" aria-label={`Options for ${titleOf(move)}`} onClick={() => stale || setAdjusting(move)}>
+                options
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+      <ul class="row plain">
+        {legal.filter(isPlain).map((move) => (
+          <li key={titleOf(move)}>
+            <button title={maneuverOf(move)?.doc} aria-disabled={stale} onClick={() => stale || take(move.action, move.free)}>
+              {titleOf(move)}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <ul class="refused" aria-label="Not possible now">
+        {value?.moves.filter((move) => move.refusal).map((move) => (
+          <li>
+            <strong>{titleOf(move)}</strong> <span>{move.refusal?.reason}</span>
+          </li>
+        ))}
+      </ul>
+      {adjusted && <Options move={adjusting} maneuver={adjusted} onClose={() => setAdjusting(undefined)} />}
+    </div>
+  );
+}

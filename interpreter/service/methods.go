@@ -41,7 +41,7 @@ func PlayMethods() []Method {
 		method("moves", (*call).moves, "List a combatant's legal moves, with their odds, and the others with the reason."),
 		method("act", (*call).act, "Take actions: in turns each is its actor's turn, and in rounds they make one round."),
 		method("auto", (*call).auto, "Take any actions, and let tactics play the next turn or the rest of the round."),
-		method("finish", (*call).finish, "Let tactics play until the fight is over, or for 500 steps at most."),
+		method("finish", (*call).finish, "Let tactics play on. It stops early at 500 steps or a very long account, so see whether the fight is over."),
 		method("advance", (*call).advance, "Go on until somebody is about to act."),
 		method("beginTurn", (*call).beginTurn, "Begin a combatant's turn, for a host that runs initiative itself."),
 		method("endTurn", (*call).endTurn, "End the open turn."),

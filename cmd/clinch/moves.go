@@ -61,7 +61,11 @@ func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
 		report.Best, err = moves.Best(ctx, fight, q)
 	}
 	if errors.Is(err, odds.ErrTooManyToRank) {
-		return dsl.Errorf(dsl.Span{}, "%v", err).WithHint("name one target with --on, or allow more work, as with --effort 10")
+		problem := dsl.Errorf(dsl.Span{}, "%v", err).WithHint("allow more work, as with --effort %g", 10*c.Effort)
+		if c.On == "" && len(fight.IDs()) > 2 {
+			problem.Hint += ", or name one target with --on"
+		}
+		return problem
 	}
 	if err == nil {
 		report.Moves, err = moves.List(ctx, fight, q)

@@ -58,7 +58,7 @@ func verifyPrintFinding(console *term.Console, report *verify.Report) {
 	}
 	way := "The shortest way there takes " + term.Count(f.Steps, report.Step) + "."
 	if !f.Shortest {
-		way = fmt.Sprintf("A random walk got there in %s. There is no way of %d or fewer.", term.Count(f.Steps, report.Step), report.Depth)
+		way = "A random walk got there in " + term.Count(f.Steps, report.Step) + ", and there may be a shorter way."
 	}
 	if f.Fails {
 		way += " This test fails until it is mended:"
@@ -82,8 +82,11 @@ func verifyPrintReach(out *term.Writer, report *verify.Report) {
 		out.Wrap("", "", fmt.Sprintf("Those that were tried lead to %s, all within %s. From each of them the fight can end.", states, depth))
 	default:
 		out.Println(term.Yellow.Of("Nothing was found, but the search was not complete."))
-		out.Wrap("", "", fmt.Sprintf("It tried everything for %s ahead and met %s before its budget of %s ran out. It then took %s, of %s in all.",
-			depth, states, report.Limit, term.Count(report.Walks, "random walk"), term.Count(report.WalkSteps, report.Step)))
+		reach := fmt.Sprintf("It tried everything for %s ahead and met %s before its budget of %s ran out.", depth, states, report.Limit)
+		if report.Depth == 0 {
+			reach = fmt.Sprintf("Its budget of %s ran out before it had tried everything in the first %s.", report.Limit, report.Step)
+		}
+		out.Wrap("", "", fmt.Sprintf("%s It then took %s, of %s in all.", reach, term.Count(report.Walks, "random walk"), term.Count(report.WalkSteps, report.Step)))
 	}
 	out.Println()
 	table := &term.Table{}

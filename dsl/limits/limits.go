@@ -15,10 +15,14 @@ const (
 	Nesting = 200
 	// Statement is how many words and symbols one statement may have.
 	Statement = 10_000
+	// Name is how many characters a name in the rules may have, or a combatant's ID, name or side.
+	Name = 200
 	// Diagnostics is how many errors and warnings one run shows.
 	Diagnostics = 100
 	// Combatants is the size of one fight.
 	Combatants = 200
+	// SheetValues is how many stats and states a combatant may have, counting one "by" an enum for each member.
+	SheetValues = 4000
 	// Cells is how many values one fight may store. A relation stores its fields for every pair.
 	Cells = 1 << 24
 	// Actions is how many maneuvers one combatant may declare in a round.
@@ -36,11 +40,14 @@ const (
 	CheckWork = 2_000_000
 	// CompileWork is the size of one declaration, in source operations, with every call written out.
 	CompileWork = 1_000_000
+	// StepCode is how many instructions one step may compile to, and RulesetCode all the steps of a ruleset.
+	StepCode, RulesetCode = 1_000_000, 4_000_000
 	// StepWork is how many source operations the loops of one step may perform.
 	StepWork = 100_000_000
 
-	// Events is how many events the account of one step may have. Past it the step goes on, untold.
-	Events = 200_000
+	// Events is how many events the account of one step may have, and AccountBytes the size of their text.
+	// Past either the step goes on, untold.
+	Events, AccountBytes = 200_000, 16 << 20
 
 	// Undo is how many steps can be taken back.
 	Undo = 1000
@@ -62,9 +69,11 @@ const (
 	OddsWork = 20_000_000
 	// SampleWork is the work, about two seconds' worth, after which a sample makes do with the fights that it has.
 	SampleWork = 4_000_000_000
+	// FightWork is the work after which one sampled fight is given up, however few its rounds.
+	FightWork = 10 * SampleWork
 	// VerifyWork is the work, about ten seconds' worth, after which verify's full search gives way to random walks.
 	// WalkWork is what those may then do, and WalkSteps the length of one.
-	VerifyWork, WalkWork, WalkSteps = 40_000_000, 10_000_000, 300
+	VerifyWork, WalkWork, WalkSteps = 20_000_000, 6_000_000, 300
 	// RankedMoves is how many moves, counting each combination of options, are ranked by their chance of winning.
 	RankedMoves = 3000
 	// WeighedMoves, divided by the number of combatants, is how many of one's legal moves are listed with their odds.
@@ -77,6 +86,8 @@ const (
 	Rounds = 10_000
 	// ToldRounds is how long a fight is told before it is stopped, unless more rounds are asked for.
 	ToldRounds = 500
+	// ToldBytes is the size of a whole fight's steps as JSON, which is held back until the fight has ended.
+	ToldBytes = 64 << 20
 	// TableBytes is the size of a fight that was saved at the prompt, with its log.
 	TableBytes = 256 << 20
 )

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -13,10 +14,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
 // A situation is a query whose names have been found, with a copy of its fight.
 type situation struct {
+	start    odds.Start
 	m        *vm.Machine
 	roster   *core.Roster
 	who, on  int // on is -1 for anybody
@@ -24,9 +27,9 @@ type situation struct {
 	before   []*vm.Request // the same, for m
 }
 
-func situationOf(fight *interpreter.Fight, q Query) (s *situation, err error) {
+func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *situation, err error) {
 	m, roster := fight.Core()
-	s = &situation{m: m.Clone(m.Rules().Code(vm.Mode{Answers: true})), roster: roster, on: -1}
+	s = &situation{start: odds.FromFight(fight), m: m.Clone(m.Rules().Code(vm.Mode{Answers: true})), roster: roster, on: -1}
 	if s.who, err = roster.Find(q.Who); err == nil && q.On != "" {
 		s.on, err = roster.Find(q.On)
 	}
@@ -52,19 +55,16 @@ func situationOf(fight *interpreter.Fight, q Query) (s *situation, err error) {
 		}
 		s.declared, s.before = append(s.declared, prepared), append(s.before, s.m.Code().Prepare(action))
 	}
-	return s, nil
+	return s, odds.Refused(ctx, s.start, q.Declared)
 }
 
 // candidates lists what is worth ranking, the plainest first, since the first of equal moves stands for the others.
 func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][]string) {
-	plans := s.plans(ctx, advice, s.variants)
-	if len(plans) > limits.RankedMoves {
-		*advice = Advice{Defaults: true}
-		plans = s.plans(ctx, advice, s.usual)
+	fill := s.variants
+	if advice.Defaults {
+		fill = s.usual
 	}
-	if len(plans) > limits.RankedMoves {
-		vm.Abort(dsl.Errorf(dsl.Span{}, "there are too many moves to rank: the limit is %d", limits.RankedMoves).WithHint("name one target"))
-	}
+	plans := s.plans(ctx, advice, fill)
 	scripts = [][]string{{s.roster.Spell(core.Pass(s.who))}}
 	for _, plan := range plans {
 		var script []string
@@ -79,58 +79,58 @@ func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][
 	return scripts
 }
 
-// A filler offers ways to fill in an action's options, until yield says to stop.
-type filler func(action *program.Action, advice *Advice, yield func(*vm.Request) bool)
+// A filler gives ways to fill in an action's options.
+type filler func(action *program.Action, advice *Advice) iter.Seq[*vm.Request]
 
-func (s *situation) variants(action *program.Action, advice *Advice, yield func(*vm.Request) bool) {
-	core.NewVariants(s.m.Code(), action).All(s.m, func(maneuver *program.Maneuver, option *program.Option) {
+func (s *situation) variants(action *program.Action, advice *Advice) iter.Seq[*vm.Request] {
+	return core.NewVariants(s.m.Code(), action).All(s.m, func(maneuver *program.Maneuver, option *program.Option) {
 		if name := maneuver.Name + "." + option.Name; !slices.Contains(advice.Bounded, name) {
 			advice.Bounded = append(advice.Bounded, name)
 		}
-	})(yield)
+	})
 }
 
-func (s *situation) usual(action *program.Action, _ *Advice, yield func(*vm.Request) bool) {
+func (s *situation) usual(action *program.Action, _ *Advice) iter.Seq[*vm.Request] {
 	action, _ = core.Legalize(s.m, action, slices.Clip(s.before))
-	yield(s.m.Code().Prepare(action))
+	return slices.Values([]*vm.Request{s.m.Code().Prepare(action)})
 }
 
-// plans gives legal lists of actions that begin with those declared so far. It stops once there are too many.
+// plans gives legal lists of actions that begin with those declared so far.
 func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (plans [][]*vm.Request) {
 	// Most combinations of options may be illegal, so the tests are bounded too.
-	const testsForEachMove = 100
+	const testsForEachMove = 30
 	rules, tests := s.m.Rules().Program, 0
-	var free, costly []*vm.Request
-	isFull := func() bool { return len(plans) > limits.RankedMoves }
-	add := func(before []*vm.Request, request *vm.Request) {
-		if tests++; tests > testsForEachMove*limits.RankedMoves {
-			plans = append(plans, nil)
-		} else if plan := s.extended(before, request); len(plan) > len(before) {
+	add := func(before []*vm.Request, request *vm.Request) bool {
+		if err := ctx.Err(); err != nil {
+			vm.Abort(err)
+		}
+		if tests++; tests > testsForEachMove*limits.RankedMoves || len(plans) >= limits.RankedMoves {
+			vm.Abort(odds.ErrTooManyToRank)
+		}
+		plan := s.extended(before, request)
+		if len(plan) > len(before) {
 			plans = append(plans, plan)
 		}
+		return len(plan) > len(before)
 	}
+	var free, costly []*vm.Request
 	for _, maneuver := range rules.Maneuvers {
 		for action := range core.OnEachTarget(maneuver, s.who, len(s.roster.IDs)) {
-			if isFull() || s.on >= 0 && len(action.Args) > 0 && !slices.ContainsFunc(action.Args, func(e *program.Expr) bool { return e.Value == int64(s.on) }) {
+			if s.on >= 0 && len(action.Args) > 0 && !slices.ContainsFunc(action.Args, func(e *program.Expr) bool { return e.Value == int64(s.on) }) {
 				continue
 			}
-			fill(action, advice, func(request *vm.Request) bool {
-				if err := ctx.Err(); err != nil {
-					vm.Abort(err)
-				}
-				known := len(plans)
-				if add(s.before, request); !maneuver.Free {
+			for request := range fill(action, advice) {
+				if isLegal := add(s.before, request); !maneuver.Free {
 					costly = append(costly, request)
-				} else if rules.Play.Rounds && len(plans) > known {
+				} else if isLegal && rules.Play.Rounds {
 					free = append(free, request)
 				}
-				return !isFull()
-			})
+			}
 		}
 	}
 	for _, first := range free {
-		for i := 0; i < len(costly) && !isFull(); i++ {
-			add(append(slices.Clip(s.before), first), costly[i])
+		for _, request := range costly {
+			add(append(slices.Clip(s.before), first), request)
 		}
 	}
 	return plans

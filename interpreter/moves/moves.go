@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
@@ -28,14 +29,14 @@ type Query struct {
 // An Offer is a maneuver on particular targets, which is legal unless it has a Refusal.
 type Offer struct {
 	interpreter.Move
-	Odds *odds.Action `json:"odds,omitempty"` // for a legal maneuver
+	Odds *odds.Action `json:"odds,omitempty"` // for a legal maneuver, unless a large fight has too many
 }
 
 // List gives each maneuver on each target, and lastly pass. Options keep their defaults, unless changing one makes
 // the move legal. In turns, the moves are weighed as if the combatant's turn came next.
 // The fight is not changed, and must not be used meanwhile.
 func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, error) {
-	s, err := situationOf(fight, q)
+	s, err := situationOf(ctx, fight, q)
 	if err != nil {
 		return nil, err
 	}
@@ -44,18 +45,21 @@ func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, erro
 		return nil, err
 	}
 	var offers []Offer
-	start := odds.FromFight(fight)
+	left := limits.WeighedMoves / len(s.roster.IDs)
 	for _, move := range moves {
 		if s.on >= 0 && len(move.Targets) > 0 && !slices.Contains(move.Targets, s.roster.IDs[s.on]) {
 			continue
 		}
 		offer := Offer{Move: move}
-		if move.Refusal == nil && move.Maneuver != "pass" {
-			offer.Odds, err = odds.Outcomes(ctx, start, move.Action, q.Declared...)
+		if move.Refusal == nil && move.Maneuver != "pass" && left > 0 {
+			left--
+			offer.Odds, err = odds.Outcomes(ctx, s.start, move.Action, q.Declared...)
 		}
-		// The rules at the start of the turn may rule it out.
-		if refusal, ok := errors.AsType[*interpreter.Refusal](err); ok && refusal.Action == move.Action {
-			offer.Refusal, err = refusal, nil
+		// The rules at the start of the turn may rule it out, or it may rule out something that is declared.
+		if refusal, ok := errors.AsType[*interpreter.Refusal](err); ok {
+			if offer.Refusal, err = refusal, nil; refusal.Action != move.Action {
+				refusal.Action, refusal.Reason = move.Action, "it would rule out "+refusal.Action+": "+refusal.Reason
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -78,16 +82,21 @@ type Advice struct {
 
 // Best ranks the legal moves by the chance of winning, if the move is made and everybody then follows a tactic.
 // It tries every value of each option but those that are "by gm". In rounds, a move is declared for every action
-// that is left, alone and with each free maneuver.
+// that is left, alone and with each free maneuver. Too large a fight gives odds.ErrTooManyToRank.
 func Best(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, error) {
-	s, err := situationOf(fight, q)
+	s, err := situationOf(ctx, fight, q)
 	if err != nil {
 		return nil, err
 	}
-	if err := odds.Refused(ctx, odds.FromFight(fight), q.Declared); err != nil {
-		return nil, err
+	advice, err := s.rank(ctx, q, false)
+	if errors.Is(err, odds.ErrTooManyToRank) {
+		return s.rank(ctx, q, true)
 	}
-	advice := &Advice{}
+	return advice, err
+}
+
+func (s *situation) rank(ctx context.Context, q Query, defaults bool) (*Advice, error) {
+	advice := &Advice{Defaults: defaults}
 	var scripts [][]string
 	if err := s.m.Try(func() { scripts = s.candidates(ctx, advice) }); err != nil {
 		return nil, err
@@ -95,7 +104,7 @@ func Best(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, erro
 	for i, script := range scripts {
 		scripts[i] = slices.Concat(q.Declared, script)
 	}
-	ranking, err := odds.Rank(ctx, odds.FromFight(fight), q.Who, scripts, odds.Query{Effort: q.Effort, Seed: q.Seed})
+	ranking, err := odds.Rank(ctx, s.start, q.Who, scripts, odds.Query{Effort: q.Effort, Seed: q.Seed})
 	if err != nil {
 		return nil, err
 	}

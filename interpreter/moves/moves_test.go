@@ -110,7 +110,7 @@ func TestBestAgreesWithOddsAllThroughAFight(t *testing.T) {
 }
 
 func TestAnEstimateIsLabeledAndNearTheTruth(t *testing.T) {
-	fight, q := open(t, "gurps/duel"), moves.Query{Who: "ada", Effort: 0.2}
+	fight, q := open(t, "gurps/duel"), moves.Query{Who: "ada", Effort: 0.25}
 	advice, err := moves.Best(t.Context(), fight, q)
 	require.NoError(t, err)
 	require.Equal(t, odds.Sampled, advice.Method)

@@ -12,10 +12,10 @@ import (
 const (
 	// leaders is how many scripts are sampled to the end.
 	leaders = 10
-	// fewestFights is how many a script is given before it may be dropped.
-	fewestFights = 32
+	// fewestFights is how many each script must be given, and fairTrial how many before it may be dropped.
+	fewestFights, fairTrial = 12, 32
 	// raceShare is the part of a sample's usual budget that is left after the try for exact odds.
-	raceShare = 0.7
+	raceShare = 0.45
 )
 
 // race samples the scripts in heats, with the same dice for each. Each heat is twice as long as the last,
@@ -31,7 +31,7 @@ func (r *ranker) race(ctx context.Context) error {
 			return err
 		}
 		each := max(work/int64(fights*len(running)), 1)
-		if left, played = left-work, played+fights; played >= fewestFights {
+		if left, played = left-work, played+fights; played >= fairTrial {
 			slices.SortStableFunc(running, ahead)
 			running = running[:min(len(running), max(leaders, len(running)/2))]
 		}

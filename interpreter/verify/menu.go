@@ -121,9 +121,15 @@ func (s *search) allLegal(who int) (all []*vm.Request) {
 // declarations gives each set once, since the order within a round changes only the order of the dice.
 func (s *search) declarations() iter.Seq[[]*vm.Request] {
 	var candidates []*vm.Request
-	left := make([]int, len(s.m.Entrants))
+	left, fewestSets := make([]int, len(s.m.Entrants)), 1.0
 	for who := range left {
-		candidates, left[who] = append(candidates, s.allLegal(who)...), s.m.Actions(who)
+		legal := s.allLegal(who)
+		if candidates, left[who] = append(candidates, legal...), s.m.Actions(who); left[who] > 0 {
+			fewestSets *= float64(1 + len(legal))
+		}
+		if fewestSets > float64(s.work) { // so there is no use in listing the rest
+			s.space.Spend(s.work)
+		}
 	}
 	return func(yield func([]*vm.Request) bool) {
 		var extend func(step []*vm.Request, from int) bool

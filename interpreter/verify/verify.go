@@ -91,11 +91,12 @@ func Run(ctx context.Context, encounter *interpreter.Encounter, options Options)
 	if !(options.Effort >= 0 && options.Effort <= mostEffort) {
 		return nil, fmt.Errorf("the effort must be from 0 to %d", int(mostEffort))
 	}
-	effort := cmp.Or(options.Effort, 1)
 	start := withoutTactics(encounter.Core().Machine)
 	if len(start.Entrants) == 0 {
 		return nil, errors.New("there is nobody in this fight")
 	}
+	// A unit of work takes longer in a crowd, whose code isn't specialized and whose states are wide.
+	effort := cmp.Or(options.Effort, 1) / float64(min(1+len(start.Entrants)/9, 3))
 	report := newReport(start.Rules().Program)
 	found, err := newSearch(ctx, start, int64(effort*limits.VerifyWork), report).run()
 	shortest := found != nil

@@ -48,8 +48,8 @@ func (w *walker) fight(ctx context.Context, steps int) {
 			vm.Abort(err)
 		}
 		const operationsInUnit = 16
-		w.work -= int64(len(m.Journal)) + m.Spent()/operationsInUnit + 1
-		m.Journal = m.Journal[:0]
+		w.work -= int64(len(m.Journal)) + max(m.Spent(), m.Effort/operationsInUnit)/operationsInUnit + 1
+		m.Journal, m.Effort = m.Journal[:0], 0
 		m.Refill()
 		w.steps = append(w.steps, nil)
 		play(m, w.choose())

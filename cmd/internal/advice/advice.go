@@ -31,8 +31,11 @@ func Offers(w *term.Writer, offers []moves.Offer) {
 }
 
 func outcomes(offer moves.Offer) string {
-	if offer.Odds == nil {
+	if offer.Maneuver == "pass" {
 		return ""
+	}
+	if offer.Odds == nil {
+		return "(name its target to see the odds)"
 	}
 	var parts []string
 	add := func(name string, p float64, interval *odds.Interval) {

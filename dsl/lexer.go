@@ -10,6 +10,8 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
 // A token's Value is its standard spelling, except that a string keeps its own quotes.
@@ -138,6 +140,9 @@ func readWord(text string) (word string, size int) {
 
 func scanWord(text string) (lexer.TokenType, string, int) {
 	word, size := readWord(text)
+	if len(word) > limits.Name && utf8.RuneCountInString(word) > limits.Name {
+		return bad(size, fmt.Sprintf("this name is too long: the limit is %d characters", limits.Name), "shorten it, and say the rest in a comment")
+	}
 	if len(word) > 1 && isDie(word) {
 		return diceToken, strings.ToLower(word), size
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/clinch-rules/clinch/cmd/internal/playback"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
@@ -108,14 +111,28 @@ func runAsJSON(ctx context.Context, encounter *interpreter.Encounter, script pla
 	var report struct {
 		Seed   uint64             `json:"seed"`
 		Stop   playback.Stop      `json:"stop"`
-		Steps  []interpreter.Step `json:"steps"`
+		Steps  []json.RawMessage  `json:"steps"`
 		Status interpreter.Status `json:"status"`
 		// Generated counts the rolls that were made after the totals of --dice ran out.
 		Generated int `json:"generated,omitempty"`
 	}
-	report.Steps = []interpreter.Step{}
-	result, err := playback.Play(ctx, encounter, script, func(step interpreter.Step) { report.Steps = append(report.Steps, step) })
-	if err != nil {
+	report.Steps = []json.RawMessage{}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	size := 0
+	result, err := playback.Play(ctx, encounter, script, func(step interpreter.Step) {
+		var text bytes.Buffer
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		encoder.Encode(step) // it is plain data
+		if report.Steps, size = append(report.Steps, text.Bytes()), size+text.Len(); size > limits.ToldBytes {
+			stop()
+		}
+	})
+	if size > limits.ToldBytes {
+		return dsl.Errorf(dsl.Span{}, "this fight is too long to give as JSON: the limit is %d MiB", limits.ToldBytes>>20).
+			WithHint(`stop it sooner with --rounds, or take it a step at a time with "clinch rpc"`)
+	} else if err != nil {
 		return err
 	}
 	report.Seed, report.Stop, report.Generated = script.Seed, result.Stop, result.Generated

@@ -117,15 +117,16 @@ const longFight = 300
 // spend counts the work of some turns, in about nanoseconds, and reports whether to give the fight up.
 func (p *player) spend(turns int) bool {
 	p.turns += turns
-	if p.work += int64(turns)*p.turnWork + p.m.Spent()/2; p.work < p.checkAt {
+	p.work += max(int64(turns)*p.turnWork, p.m.Effort/4) + p.m.Spent()/2
+	if p.m.Effort = 0; p.work < p.checkAt {
 		return false
 	}
 	const interval = 1 << 22
-	p.checkAt += interval
+	p.checkAt = p.work + interval
 	if err := p.ctx.Err(); err != nil {
 		vm.Abort(err)
 	}
-	return p.work > limits.SampleWork/8 && p.turns/p.turnsInRound >= longFight
+	return p.work > limits.SampleWork/8 && p.turns/p.turnsInRound >= longFight || p.work > limits.FightWork
 }
 
 func (p *player) shouldStop() bool {
@@ -168,7 +169,7 @@ func (p *player) playFight(k *chunk) {
 	m, t := p.m, k.totals
 	copy(m.Cells(), p.start.Cells())
 	m.Journal, p.work, p.checkAt, p.isUntil = m.Journal[:0], int64(len(m.Cells())), 1<<18, false
-	p.turns = 0
+	p.turns, m.Effort = 0, 0
 	m.Refill()
 	m.Each(settling)
 	for step := range p.steps {

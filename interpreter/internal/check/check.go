@@ -22,6 +22,7 @@ type Checked struct {
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
 func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
 	c := run(linked, nil)
+	c.boundSheet()
 	checked := &Checked{linked: linked, names: c.ruleset}
 	if !c.failed {
 		checked.Program = c.program

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -22,6 +23,21 @@ func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
 		s.owner = who
 		s.field(sym.field, d)
 		c.program.Fields = append(c.program.Fields, sym.field)
+	}
+}
+
+// boundSheet refuses rules in which a combatant has too many values to set up, show and save.
+func (c *checker) boundSheet() {
+	values := 0
+	for _, f := range c.program.Fields {
+		if values++; f.By != nil {
+			values += len(f.By.Members) - 1
+		}
+		if values > limits.SheetValues {
+			c.abandon(dsl.Errorf(f.Span, "a combatant has too many stats and states: the limit is %d", limits.SheetValues).
+				WithHint(`one that is declared "by" an enum counts once for each member`))
+			return
+		}
 	}
 }
 

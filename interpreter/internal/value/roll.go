@@ -87,6 +87,14 @@ func (d Dice) Roll(generator *rand.PCG) int64 {
 	return total
 }
 
+// Work is what a roll costs, in source operations. Keeping some of the dice takes a sort.
+func (p DiceParts) Work() int64 {
+	if p.Keep != 0 {
+		return p.Count * int64(bits.Len64(uint64(p.Count)))
+	}
+	return p.Count
+}
+
 func (p DiceParts) kept() int64 {
 	if p.Keep != 0 {
 		return p.Keep

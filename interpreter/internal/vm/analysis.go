@@ -11,6 +11,9 @@ import (
 type analysis struct {
 	functions      surveyor
 	requirements   map[*program.Requirement]needs
+	stepNeeds      map[*program.Step]needs
+	changeRules    traits
+	whiles         map[*program.Relation]traits
 	maneuvers      map[*program.Maneuver]traits
 	vars           map[*program.Maneuver][]*program.Var
 	outcomeIndex   map[Outcome]int
@@ -27,6 +30,11 @@ type analysis struct {
 type traits struct {
 	work                    int64 // source operations
 	rolls, writes, declared bool
+}
+
+func (t *traits) include(part traits, times int64) {
+	t.work = min(t.work+part.work*times, limits.StepWork)
+	t.rolls, t.writes, t.declared = t.rolls || part.rolls, t.writes || part.writes, t.declared || part.declared
 }
 
 // statementWork weighs a statement against an operation, since it also leaves a record to undo.
@@ -63,10 +71,7 @@ func hasDice(modifiers []*program.Applied) bool {
 
 func (s surveyor) of(visit func(program.Visitor)) traits {
 	var t traits
-	include := func(part traits, times int64) {
-		t.work = min(t.work+part.work*times, limits.StepWork)
-		t.rolls, t.writes, t.declared = t.rolls || part.rolls, t.writes || part.writes, t.declared || part.declared
-	}
+	include := t.include
 	visit(program.Visitor{
 		OnExpr: func(e *program.Expr) bool {
 			include(traits{work: 1, rolls: e.Op == program.Roll || e.Op == program.Pick, declared: e.Op == program.Declared}, 1)
@@ -105,9 +110,11 @@ func (r *Rules) analyze() {
 	for _, f := range slices.Concat(p.Functions, p.Invariants) {
 		r.functions.function(f)
 	}
-	r.changeRolls = r.functions.of(func(v program.Visitor) { v.Triggers(p.Play.Change) }).rolls
+	r.changeRules = r.functions.of(func(v program.Visitor) { v.Triggers(p.Play.Change) })
+	r.changeRolls, r.whiles = r.changeRules.rolls, map[*program.Relation]traits{}
 	for _, relation := range p.Relations {
 		if len(relation.While) > 0 {
+			r.whiles[relation] = r.functions.exprs(relation.While...)
 			r.relations[relation].markWritten()
 		}
 	}
@@ -130,7 +137,7 @@ func (r *Rules) analyze() {
 	for i, outcome := range r.Outcomes {
 		r.outcomeIndex[outcome] = i
 	}
-	r.requirements = map[*program.Requirement]needs{}
+	r.requirements, r.stepNeeds = map[*program.Requirement]needs{}, map[*program.Step]needs{}
 	r.maneuvers, r.vars = map[*program.Maneuver]traits{}, map[*program.Maneuver][]*program.Var{}
 	for _, m := range p.Maneuvers {
 		r.vars[m] = varsOf(m)
@@ -139,9 +146,7 @@ func (r *Rules) analyze() {
 				v.Step(step)
 			}
 		})
-		for _, requirement := range m.Requires {
-			r.requirements[requirement] = r.needsOf(m, requirement)
-		}
+		r.findNeeds(m)
 	}
 	r.wakes = len(p.Play.Change) > 0 && r.findWakes()
 	r.findWatchers()
@@ -171,17 +176,18 @@ func (r *Rules) reads(see func(*Plane)) program.Visitor {
 // findWatchers works out which while conditions to test after each kind of change.
 func (r *Rules) findWatchers() {
 	watch := func(plane *Plane, relation *program.Relation) {
-		if !slices.Contains(plane.watchers, relation) {
+		if last := len(plane.watchers) - 1; last < 0 || plane.watchers[last] != relation {
 			plane.watchers = append(plane.watchers, relation)
 		}
 	}
 	for _, relation := range r.Program.Relations {
 		r.reads(func(plane *Plane) { watch(plane, relation) }).Exprs(relation.While...)
 	}
-	followed := map[*program.Function]bool{}
+	followed, written := map[*program.Function]bool{}, map[*Plane]bool{}
 	var writes program.Visitor
 	writes.OnStmt = func(s *program.Stmt) bool {
-		if s.Target != nil {
+		if s.Target != nil && !written[r.planeOf(s.Target)] {
+			written[r.planeOf(s.Target)] = true
 			r.changeSuspects = append(r.changeSuspects, r.planeOf(s.Target).watchers...)
 		}
 		if s.Kind == program.Start {
@@ -204,33 +210,4 @@ func (r *Rules) findForgettable() {
 			r.forgettable = append(r.forgettable, r.memories[f])
 		}
 	}
-}
-
-// needs is what must be worked out before a requirement can be tested.
-type needs struct {
-	steps []*program.Step
-	late  bool // it reads an option or the round's declarations
-}
-
-func (r *Rules) needsOf(m *program.Maneuver, requirement *program.Requirement) needs {
-	var n needs
-	read := map[*program.Var]bool{}
-	v := program.Visitor{OnExpr: func(e *program.Expr) bool {
-		if e.Op == program.Local {
-			read[e.Var] = true
-		}
-		n.late = n.late || e.Op == program.Declared || e.Op == program.Call && r.functions.known[e.Function].declared
-		return true
-	}}
-	v.Exprs(requirement.Holds)
-	v.Text(requirement.Reason)
-	for _, step := range slices.Backward(m.Steps) {
-		if step.Var != nil && read[step.Var] {
-			v.Step(step)
-			n.steps = append(n.steps, step)
-		}
-	}
-	slices.Reverse(n.steps)
-	n.late = n.late || slices.ContainsFunc(m.Options, func(o *program.Option) bool { return read[o.Var] })
-	return n
 }

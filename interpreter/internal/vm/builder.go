@@ -23,6 +23,7 @@ type builder struct {
 	span    dsl.Span // what is being compiled
 	purpose string   // what a roll here would be for
 	within  string   // the function being compiled
+	work    int      // of compiling, so far
 	returns *join    // where a return statement goes
 }
 
@@ -40,6 +41,7 @@ func (b *builder) emit(in instr) {
 	if b.dead {
 		return
 	}
+	b.spend(instructionWork)
 	b.out.code, b.out.spans = append(b.out.code, in), append(b.out.spans, b.span)
 	b.dead = !in.fallsThrough()
 }
@@ -86,6 +88,7 @@ func (b *builder) place(l *label) {
 func (b *builder) skippable(body func(skip *label)) {
 	var skip label
 	free := b.free
+	b.spend(1)
 	if !b.dead {
 		body(&skip)
 	}
@@ -272,6 +275,6 @@ func (b *builder) finish() {
 		return b.bounds[b.cast.cellAt(address).Plane.id]
 	})
 	if b.out.link(flow, first); b.mode.Use == Enumerating {
-		b.out.findLive(flow)
+		b.out.findLive(flow, b.spend)
 	}
 }

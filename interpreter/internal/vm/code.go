@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -41,6 +43,7 @@ type Code struct {
 
 	mutex sync.Mutex
 	procs map[procKey]*Proc
+	size  atomic.Int64 // the instructions in procs
 }
 
 // Code gives the code that serves any fight.
@@ -87,7 +90,7 @@ func (m *Machine) Specialize(mode Mode) *Code {
 // fitsUnrolled also ensures that no step can come near its budget, which unrolled code doesn't count.
 func (r *Rules) fitsUnrolled(n int, tactics []*program.Tactic) bool {
 	s, p := newSurveyor(n), r.Program
-	return n <= largestCast && !slices.ContainsFunc(p.Maneuvers, func(maneuver *program.Maneuver) bool {
+	return n <= largestCast && r.fitsTogether(n, tactics) && !slices.ContainsFunc(p.Maneuvers, func(maneuver *program.Maneuver) bool {
 		return !s.fits(func(v program.Visitor) { v.Maneuver(maneuver) })
 	}) && !slices.ContainsFunc(slices.Concat(p.Functions, p.Invariants), func(f *program.Function) bool {
 		return !s.fits(func(v program.Visitor) { v.Function(f) })
@@ -102,6 +105,31 @@ func (r *Rules) fitsUnrolled(n int, tactics []*program.Tactic) bool {
 			v.Tactic(tactic)
 		}
 	})
+}
+
+// fitsTogether reports whether all the code would be small enough if it were unrolled.
+func (r *Rules) fitsTogether(n int, tactics []*program.Tactic) bool {
+	// A call counts for little here, since a long procedure writes out no more of them.
+	s, p := newSurveyor(n), r.Program
+	for _, f := range p.Functions {
+		s.known[f] = traits{}
+	}
+	work := s.of(func(v program.Visitor) {
+		for _, f := range slices.Concat(p.Functions, p.Invariants) {
+			v.Function(f)
+		}
+		for _, maneuver := range p.Maneuvers {
+			v.Maneuver(maneuver)
+		}
+	}).work
+	for _, tactic := range tactics {
+		for _, line := range tactic.Lines {
+			if line.Maneuver != nil {
+				work += int64(n * len(line.Maneuver.Requires))
+			}
+		}
+	}
+	return work*int64(n) <= limits.RulesetCode
 }
 
 // CountsWork reports whether the code has loops, whose work Machine.Spent counts.
@@ -157,8 +185,7 @@ func (c *Code) newProc(within context, args []operand, body func(*builder, []ope
 				args[i] = inRegister(register, arg.interval)
 			}
 		}
-		body(b, args)
-		b.finish()
+		b.compile(func(b *builder) { body(b, args) })
 	}
 	return p
 }
@@ -183,7 +210,10 @@ func (c *Code) proc(of any, within context, types []program.Type, args []operand
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.procs[key] == nil {
-		c.procs[key] = c.newProc(within, params, body)
+		c.procs[key] = c.newProc(within, params, func(b *builder, args []operand) {
+			body(b, args)
+			b.share()
+		})
 	}
 	return c.procs[key]
 }
@@ -225,12 +255,12 @@ func (c *Code) Expression(e *program.Expr) *Proc {
 
 // Breakdown is Expression, but code that explains also reports the scores that e reads.
 func (c *Code) Breakdown(e *program.Expr) *Proc {
-	return c.newProc(context{pure: true, aloud: true}, nil, func(b *builder, _ []operand) { b.leave(b.value(e)) })
+	return c.fitting(func(v program.Visitor) { v.Exprs(e) }).newProc(context{pure: true, aloud: true}, nil, func(b *builder, _ []operand) { b.leave(b.value(e)) })
 }
 
 // Statement compiles a change made from outside the rules, with everything that follows from it.
 func (c *Code) Statement(s *program.Stmt) Stage {
-	return Stage{Proc: c.newProc(context{}, nil, func(b *builder, _ []operand) {
+	return Stage{Proc: c.fitting(func(v program.Visitor) { v.Block([]*program.Stmt{s}) }).newProc(context{}, nil, func(b *builder, _ []operand) {
 		b.together(func() { b.statement(s) })
 		b.judge(nil)
 	})}

@@ -141,7 +141,7 @@ func (m *Machine) allowed(f *program.Function, args []int64) []int64 {
 		fail(f.Span, "give it a narrower range", "the choice %s has too many answers to list: the limit is %d", f.Name, limits.Sides)
 	}
 	var allowed []int64
-	for answer := low; answer <= high; answer++ {
+	for answer := low; answer <= high && answer >= low; answer++ {
 		if m.allows(f, args, answer) {
 			allowed = append(allowed, answer)
 		}

@@ -13,6 +13,7 @@ func (b *builder) value(e *program.Expr) operand {
 	}
 	outer := b.span
 	b.span = e.Span
+	b.spend(2)
 	x := b.evaluate(e)
 	b.span = outer
 	return x

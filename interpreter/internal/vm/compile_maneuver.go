@@ -142,12 +142,7 @@ func (v vetting) requirements() {
 		if needs.late != v.late || v.dead {
 			continue
 		}
-		for _, step := range needs.steps {
-			if !v.worked[step] {
-				v.worked[step] = true
-				v.step(v.maneuver, step)
-			}
-		}
+		v.workOut(needs)
 		v.require(requirement.Decl, func(fails *label) { v.unless(requirement.Holds, fails) },
 			func() []operand { return v.values(requirement.Reason.Values) },
 			func(m *Machine, values []int64) string { return m.compose(requirement.Reason, values) })

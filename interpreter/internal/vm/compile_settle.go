@@ -41,18 +41,20 @@ func (b *builder) settle(suspects []*program.Relation, withRules bool) {
 	if withRules {
 		rules, suspects = r.Program.Play.Change, slices.Concat(suspects, r.changeSuspects)
 	}
+	b.spend(len(suspects) + 4*len(r.Program.Relations))
 	suspects = r.withDependents(suspects)
 	if len(rules) == 0 && len(suspects) == 0 {
 		return
 	}
 	var key strings.Builder
-	t := r.functions.of(func(v program.Visitor) {
-		v.Triggers(rules)
-		for _, relation := range suspects {
-			key.WriteString(relation.Name + " ")
-			v.Exprs(relation.While...)
-		}
-	})
+	var t traits
+	if withRules {
+		t = r.changeRules
+	}
+	for _, relation := range suspects {
+		key.WriteString(relation.Name + " ")
+		t.include(r.whiles[relation], 1)
+	}
 	if t.work *= 4; b.cast != nil {
 		t.work *= int64(b.cast.n * b.cast.n)
 	}

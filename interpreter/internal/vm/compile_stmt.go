@@ -53,7 +53,9 @@ func (b *builder) statement(s *program.Stmt) {
 		b.happen(program.Mark{Span: s.Span})
 		// The text is worked out whether or not it is shown, so that a fault in it is a fault in every mode.
 		b.note(func(m *Machine, v []int64) {
-			m.add(&explain.Event{Kind: explain.Say, Text: m.compose(s.Text, v), Place: Place(s.Span)})
+			if !m.log.full() {
+				m.add(&explain.Event{Kind: explain.Say, Text: m.compose(s.Text, v), Place: Place(s.Span)})
+			}
 		}, b.textValues(s.Text)...)
 	case program.Emit:
 		b.happen(program.Mark{Span: s.Span})

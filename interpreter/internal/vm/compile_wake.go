@@ -63,16 +63,22 @@ func (p *Plane) wake(t *program.Trigger, own bool) {
 	if p.presence != nil {
 		p.presence.wake(t, false)
 	}
-	if i := slices.IndexFunc(p.wakes, func(w wake) bool { return w.Trigger == t }); i >= 0 {
+	if i := len(p.wakes) - 1; i >= 0 && p.wakes[i].Trigger == t {
 		p.wakes[i].own = p.wakes[i].own && own
 	} else {
 		p.wakes = append(p.wakes, wake{t, own})
 	}
 }
 
+// mostSuspicions is how many conditions are tested in place after a statement. Past it, all the change rules are run.
+const mostSuspicions = 32
+
 // suspect notes the change rules that a change to a plane may wake. Its owner may be nobody, if he isn't known.
 func (e *edit) suspect(plane *Plane, owner operand) {
 	for _, w := range plane.wakes {
+		if len(e.suspicions) > mostSuspicions {
+			return
+		}
 		s := suspicion{w.Trigger, number(nobody)}
 		if w.own {
 			s.who = owner
@@ -102,7 +108,7 @@ func (b *builder) jumpIfAwake(suspicions []suspicion, awake *label) {
 
 // settleEdit is settle for one statement in turns.
 func (b *builder) settleEdit(e *edit) {
-	if !b.rules.wakes {
+	if !b.rules.wakes || len(e.suspicions) > mostSuspicions {
 		b.settle(e.watchers, true)
 		return
 	}

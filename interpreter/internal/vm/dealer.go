@@ -42,7 +42,7 @@ func (m *Machine) roll(site *rollSite, dice value.Dice, who int64) int64 {
 	}
 	// Only dice that have no table count as work, so that it is the same however the roll was compiled.
 	if parts.Count > value.FewDice {
-		if m.budget -= parts.Count; m.budget < 0 {
+		if m.budget -= parts.Work(); m.budget < 0 {
 			outOfWork(site.span)
 		}
 	}

@@ -4,7 +4,7 @@ import "slices"
 
 // findLive lists, for each place where the enumerator takes over, the registers that are read from there on.
 // Paths that differ only in other registers can be merged there.
-func (p *Proc) findLive(flow []exits) {
+func (p *Proc) findLive(flow []exits, spend func(work int)) {
 	p.live = map[int][]int32{}
 	if !slices.ContainsFunc(p.code, func(in instr) bool { return in.stops() }) {
 		return
@@ -43,6 +43,7 @@ func (p *Proc) findLive(flow []exits) {
 		for len(work) > 0 {
 			pc := work[len(work)-1]
 			work = work[:len(work)-1]
+			spend(1)
 			for _, from := range leadsTo[pc] {
 				reach(from)
 			}

@@ -18,6 +18,7 @@ type log struct {
 	events     []*explain.Event
 	open       []*explain.Event // the events that are taking parts, outermost first
 	count      int
+	bytes      int // of the events' text
 	lastScore  map[string]*explain.Event
 	stacked    []stacked
 	candidates []int
@@ -32,9 +33,9 @@ func (m *Machine) TakeEvents() []*explain.Event {
 	if m.log.on {
 		events = withoutIdleRules(events)
 	}
-	if m.log.count > limits.Events {
+	if m.log.full() {
 		events = append(events, &explain.Event{Kind: explain.Say,
-			Text: fmt.Sprintf("The account of this step stops here, at its limit of %d events.", limits.Events)})
+			Text: fmt.Sprintf("The account of this step stops here, at its limit of %d events or %d MiB.", limits.Events, limits.AccountBytes>>20)})
 	}
 	if m.log.count > 0 {
 		m.log = log{on: m.log.on}
@@ -49,8 +50,10 @@ func (l *log) siblings() *[]*explain.Event {
 	return &l.open[len(l.open)-1].Parts
 }
 
+func (l *log) full() bool { return l.count > limits.Events || l.bytes > limits.AccountBytes }
+
 func (m *Machine) add(event *explain.Event) {
-	if m.log.count++; m.log.count <= limits.Events {
+	if m.log.count, m.log.bytes = m.log.count+1, m.log.bytes+len(event.Text); !m.log.full() {
 		siblings := m.log.siblings()
 		*siblings = append(*siblings, event)
 	}
@@ -69,9 +72,9 @@ func (m *Machine) close([]int64) { m.log.open = m.log.open[:len(m.log.open)-1] }
 func (m *Machine) closeUnless(idle func(*explain.Event) bool) {
 	event := m.innermost()
 	m.close(nil)
-	if siblings := m.log.siblings(); m.log.count <= limits.Events && idle(event) {
+	if siblings := m.log.siblings(); !m.log.full() && idle(event) {
 		*siblings = (*siblings)[:len(*siblings)-1]
-		m.log.count--
+		m.log.count, m.log.bytes = m.log.count-1, m.log.bytes-len(event.Text)
 	}
 }
 

@@ -41,7 +41,7 @@ func (m *Machine) writeAsCaused(address int, v int64) {
 
 func (m *Machine) noteChange(c Cell, old, now int64) {
 	switch plane := c.Plane; {
-	case !plane.visible():
+	case !plane.visible(), m.log.full():
 	case plane.Field == nil:
 		m.noteRelation(c, now != 0)
 	case plane.Relation == nil:

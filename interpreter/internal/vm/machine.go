@@ -21,6 +21,9 @@ type Machine struct {
 	Journal   []Entry // every change since it was last emptied
 	Pending   []Write // changes that have yet to land
 
+	// Effort grows by the length of each procedure that is run, which shows up the cost of rules that have no loops.
+	Effort int64
+
 	Tallies []int32           // with Mode.Tally: an index in Rules.Outcomes times the fight's size, plus the actor
 	Covered map[dsl.Span]bool // with Mode.Cover
 

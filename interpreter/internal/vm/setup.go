@@ -3,6 +3,7 @@ package vm
 import (
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
@@ -44,6 +45,11 @@ func newEmptyMachine(code *Code, entrants []program.Entrant) (*Machine, error) {
 	r, n := code.rules, len(entrants)
 	if n > limits.Combatants {
 		return nil, dsl.Errorf(entrants[limits.Combatants].Span, "too many combatants: the limit is %d", limits.Combatants)
+	}
+	for _, e := range entrants {
+		if max(utf8.RuneCountInString(e.ID), utf8.RuneCountInString(e.Name), utf8.RuneCountInString(e.Side)) > limits.Name {
+			return nil, dsl.Errorf(e.Span, "the ID, name or side of %.20q is too long: the limit is %d characters", e.ID, limits.Name)
+		}
 	}
 	m := &Machine{Entrants: entrants, rules: r, n: n, bases: r.bases(n)}
 	size := m.bases[len(r.Planes)]

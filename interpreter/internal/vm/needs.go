@@ -1,0 +1,56 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// needs is what must be worked out before a requirement can be tested, or before a step can be.
+type needs struct {
+	steps []int // the maneuver's steps that it reads directly
+	late  bool  // it reads an option or the round's declarations, even by way of those
+}
+
+func (r *Rules) findNeeds(m *program.Maneuver) {
+	positions, late := map[*program.Var]int{}, map[*program.Var]bool{}
+	for _, option := range m.Options {
+		late[option.Var] = true
+	}
+	var n needs
+	v := program.Visitor{OnExpr: func(e *program.Expr) bool {
+		if at, isStep := positions[e.Var]; isStep && e.Op == program.Local {
+			n.steps = append(n.steps, at)
+		}
+		n.late = n.late || e.Op == program.Local && late[e.Var] ||
+			e.Op == program.Declared || e.Op == program.Call && r.functions.known[e.Function].declared
+		return true
+	}}
+	for at, step := range m.Steps {
+		if n = (needs{}); step.Var != nil {
+			v.Step(step)
+			r.stepNeeds[step], positions[step.Var], late[step.Var] = n, at, n.late
+		}
+	}
+	for _, requirement := range m.Requires {
+		n = needs{}
+		v.Exprs(requirement.Holds)
+		v.Text(requirement.Reason)
+		r.requirements[requirement] = n
+	}
+}
+
+// workOut compiles, in order, the steps that something needs and that have not been worked out yet.
+func (v vetting) workOut(n needs) {
+	var missing []int
+	for wanted := slices.Clone(n.steps); len(wanted) > 0; wanted = wanted[1:] {
+		if step := v.maneuver.Steps[wanted[0]]; !v.worked[step] {
+			v.worked[step], missing = true, append(missing, wanted[0])
+			wanted = append(wanted, v.rules.stepNeeds[step].steps...)
+		}
+	}
+	slices.Sort(missing)
+	for _, at := range missing {
+		v.step(v.maneuver, v.maneuver.Steps[at])
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -85,12 +86,22 @@ func whole(n int64) number { return number{big.NewRat(n, 1)} }
 
 func parseNumber(text string) (number, error) {
 	digits := strings.ReplaceAll(strings.TrimSpace(text), ",", "")
-	if len(digits) <= longestNumber && strings.Trim(digits, "+-.0123456789") == "" {
+	if len(digits) <= longestNumber && partsThousands(strings.TrimSpace(text)) && strings.Trim(digits, "+-.0123456789") == "" {
 		if exact, ok := new(big.Rat).SetString(digits); ok {
 			return number{exact}, nil
 		}
 	}
 	return number{}, fmt.Errorf("it has %.40q where a number should be", text)
+}
+
+// partsThousands reports whether any commas stand as they do in 1,100. One as in 85,5 was meant for a point.
+func partsThousands(text string) bool {
+	whole, decimals, _ := strings.Cut(strings.TrimLeft(text, "+-"), ".")
+	groups := strings.Split(whole, ",")
+	if len(groups) > 1 && (len(groups[0]) > 3 || strings.Trim(groups[0], "0") == "") {
+		return false
+	}
+	return !strings.Contains(decimals, ",") && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 })
 }
 
 func (n *number) UnmarshalJSON(data []byte) (err error) {

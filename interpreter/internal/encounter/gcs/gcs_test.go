@@ -130,3 +130,21 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTypedTextIsReadAsMeant(t *testing.T) {
+	clean, _ := read(t, edited("TRAITS", `{"name": "One Arm"}`))
+	typed, _ := read(t, edited("TRAITS", "{\"name\": \"ONE\u00a0ARM\"}", "Sumo Wrestling", "sumo\u00a0wrestling ", `"torso"`, `"Torso"`))
+	assert.Equal(t, clean, typed)
+
+	for _, weight := range []string{"85,5 kg", "0,500 kg", "1.100,5 lb", "1234,567 lb"} {
+		values, warnings := read(t, edited("1,100 lb", weight))
+		assert.NotContains(t, values, "weight", weight)
+		assert.Equal(t, []string{"weight"}, warnings, weight)
+	}
+}
+
+func TestLiftingSTIsRead(t *testing.T) {
+	values, warnings := read(t, edited(`"dodge_bonus"`, `"lifting_st_bonus": 3, "dodge_bonus"`))
+	assert.Equal(t, "3", values["lifting_ST"])
+	assert.Empty(t, warnings)
+}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/clinch-rules/clinch/dsl"
 )
 
 func (s *Sheet) fill(c *character) error {
@@ -31,7 +33,7 @@ func (s *Sheet) warn(about, format string, args ...any) {
 
 func (c *character) attribute(id string) attribute {
 	for _, a := range c.Attributes {
-		if a.ID == id {
+		if dsl.Fold(a.ID) == id {
 			return a
 		}
 	}
@@ -70,8 +72,11 @@ func (s *Sheet) attributes(c *character) error {
 		fatigue = most
 	}
 	s.set("fatigue", fatigue)
-	if lifting := c.Calc.LiftingBonus; lifting.rat().Sign() != 0 {
-		s.warn("ST", "the sheet's Lifting ST of %s is not part of ST, in grappling or in encumbrance", lifting)
+	switch lifting := c.Calc.LiftingBonus; {
+	case lifting.positive():
+		s.set("lifting_ST", lifting.floor())
+	case lifting.less(whole(0)):
+		s.warn("ST", "the sheet's Lifting ST of %s is not taken from ST, in grappling or in encumbrance", lifting)
 	}
 	return nil
 }
@@ -105,7 +110,7 @@ func (s *Sheet) skills(c *character) {
 	for _, skill := range [][2]string{{"judo", "Judo"}, {"wrestling", "Wrestling"}, {"sumo", "Sumo Wrestling"}} {
 		best := whole(0)
 		for _, r := range rows {
-			if strings.EqualFold(strings.TrimSpace(r.Name), skill[1]) && best.less(r.Calc.Level) {
+			if dsl.Fold(r.Name) == dsl.Fold(skill[1]) && best.less(r.Calc.Level) {
 				best = r.Calc.Level
 			}
 		}
@@ -166,7 +171,7 @@ func arms(traits []*row) number {
 
 // is reports whether the row is that trait, perhaps with a note after its name. A container is no trait.
 func (r *row) is(name string) bool {
-	rest, found := strings.CutPrefix(strings.ToLower(strings.TrimSpace(r.Name)), name)
+	rest, found := strings.CutPrefix(dsl.Fold(r.Name), dsl.Fold(name))
 	return found && len(r.Children) == 0 && strings.IndexFunc(rest, unicode.IsLetter) != 0
 }
 
@@ -190,9 +195,9 @@ func (s *Sheet) armor(c *character) {
 // collect keeps the lowest DR of each id, since both arms share one.
 func (b *body) collect(weakest map[string]number) {
 	for _, location := range b.Locations {
-		dr := location.Calc.DR.number
-		if known := weakest[location.ID]; dr.given() && (!known.given() || dr.less(known)) {
-			weakest[location.ID] = dr
+		id, dr := dsl.Fold(location.ID), location.Calc.DR.number
+		if known := weakest[id]; dr.given() && (!known.given() || dr.less(known)) {
+			weakest[id] = dr
 		}
 		if location.SubTable != nil {
 			location.SubTable.collect(weakest)

@@ -9,15 +9,20 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold gives one spelling to names that differ only in letter case, in how their accents were typed,
-// or in having a space or a hyphen for an underscore.
+// Fold gives one spelling to names that differ only in letter case, in how their accents and apostrophes were typed,
+// in the invisible marks that come with pasted text, or in having a space or a hyphen for an underscore.
 func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '-' || r > unicode.MaxASCII && unicode.Is(unicode.Pd, r) {
+		switch {
+		case unicode.IsSpace(r) || r == '-' || r > unicode.MaxASCII && unicode.Is(unicode.Pd, r):
 			return '_'
+		case r == '’' || r == '‘':
+			return '\''
+		case isInvisible(r):
+			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
-	}, norm.NFC.String(strings.TrimSpace(name)))
+	}, norm.NFC.String(strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) })))
 }
 
 // Suggest returns the candidate that name was most likely meant to be, or "" if none is near.
@@ -74,4 +79,9 @@ func Printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Quote writes text as the language reads it. A line break becomes a space, which Fold takes for the same.
+func Quote(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ").Replace(text) + `"`
 }

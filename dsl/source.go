@@ -28,11 +28,24 @@ func Decode(name string, data []byte) (*Source, error) {
 	if len(data) > limits.FileBytes {
 		return nil, tooLarge(name)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	source, problem := DecodeAnySize(name, data)
+	if problem != nil {
+		return nil, problem
+	}
+	return source, nil
+}
+
+// DecodeAnySize is Decode for a kind of file that has a limit of its own. It gives what it could read even with a mistake.
+func DecodeAnySize(name string, data []byte) (*Source, *Diagnostic) {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	source := &Source{Name: name, Text: string(text)}
 	// The decoder leaves U+FFFD for each byte that it can't read, and UTF-16 without a mark is full of zeros.
-	if bad := bytes.IndexAny(text, "\uFFFD\x00"); bad >= 0 || err != nil {
-		return nil, Errorf(source.Span(max(bad, 0), max(bad, 0)), "this file is not UTF-8 text").
+	signs := "\uFFFD\x00"
+	if utf8.Valid(data) {
+		signs = "\x00"
+	}
+	if bad := bytes.IndexAny(text, signs); bad >= 0 {
+		return source, Errorf(source.Span(bad, bad), "this file is not UTF-8 text").
 			WithHint("save it again as plain text, with the encoding set to UTF-8")
 	}
 	return source, nil

@@ -84,10 +84,10 @@ func playEveryWay(t *testing.T, e *interpreter.Encounter, seed uint64) {
 	quiet := must(e.Start(interpreter.Options{Seed: seed, Quiet: true}))
 	for step := range 6 {
 		before := string(told.Save())
-		var move []*interpreter.Action
+		move := ""
 		moves, _ := told.Moves(told.IDs()[step%2])
 		if moves = slices.DeleteFunc(moves, func(m interpreter.Move) bool { return m.Refusal != nil }); step%3 > 0 && len(moves) > 0 {
-			move = append(move, must(told.Prepare(moves[(int(seed)+step)%len(moves)].Action)))
+			move = moves[(int(seed)+step)%len(moves)].Action
 		}
 		_, toldErr := takeOrAuto(told, move)
 		_, quietErr := takeOrAuto(quiet, move)
@@ -103,9 +103,9 @@ func playEveryWay(t *testing.T, e *interpreter.Encounter, seed uint64) {
 	require.Equal(t, string(told.Save()), string(resumed.Save()))
 }
 
-func takeOrAuto(f *interpreter.Fight, move []*interpreter.Action) (interpreter.Step, error) {
-	if move == nil {
+func takeOrAuto(f *interpreter.Fight, move string) (interpreter.Step, error) {
+	if move == "" {
 		return f.Auto()
 	}
-	return f.Do(move[0].String())
+	return f.Do(move)
 }

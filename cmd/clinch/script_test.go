@@ -21,7 +21,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           filepath.Join(projectRoot, "testdata", "scripts"),
 		UpdateScripts: *update,
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "withmark": addByteOrderMark},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, homeIn(env.WorkDir)...)
 			return copyExamples(env.WorkDir)
@@ -38,6 +38,11 @@ func expectStatus(script *testscript.TestScript, _ bool, args []string) {
 	if got != "exit status "+args[0] {
 		script.Fatalf("%s, but %s was expected", got, args[0])
 	}
+}
+
+// addByteOrderMark is the script command "withmark FILE", which saves a file as some editors do.
+func addByteOrderMark(script *testscript.TestScript, _ bool, args []string) {
+	script.Check(os.WriteFile(script.MkAbs(args[0]), []byte("\uFEFF"+script.ReadFile(args[0])), 0o666))
 }
 
 // homeIn is an environment that keeps saved fights inside a folder.

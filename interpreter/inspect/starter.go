@@ -161,9 +161,7 @@ func (t Type) example() string {
 	return strconv.Itoa(usual)
 }
 
-func quoted(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(dsl.Printable(text)) + `"`
-}
+func quoted(text string) string { return dsl.Quote(dsl.Printable(text)) }
 
 func yamlWord(name string) string {
 	if strings.ContainsAny(name, ` :#,[]{}"'\&*!|>%@`) {

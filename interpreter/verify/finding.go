@@ -84,7 +84,7 @@ func newWriter(start *vm.Machine) *writer {
 }
 
 func (w *writer) test(title string, lines []*line, unwanted string) string {
-	text := []string{"test " + strconv.Quote(title) + " {"}
+	text := []string{"test " + dsl.Quote(title) + " {"}
 	for who := range w.start.Entrants {
 		text = append(text, w.given(who))
 	}

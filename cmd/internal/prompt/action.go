@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -35,7 +34,7 @@ func spell(id string) string {
 			return id
 		}
 	}
-	return strconv.Quote(id)
+	return dsl.Quote(id)
 }
 
 func (s *session) combatant(word string) (string, error) {

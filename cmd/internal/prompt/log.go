@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/explain"
 )
 
-// writeLog is the command "log". It overwrites no file but one that it wrote itself.
+// writeLog is the command "log". It overwrites no file but one that it wrote itself, and that nobody has edited since.
 func (s *session) writeLog(words []string) error {
 	text := s.markdown()
 	if len(words) == 0 {
@@ -23,15 +24,17 @@ func (s *session) writeLog(words []string) error {
 		return err
 	}
 	path, write := unquote(strings.Join(words, " ")), term.CreateFile
-	if s.logged[path] {
-		write = term.WriteFile
+	if written, ok := s.logged[path]; ok {
+		if found, _ := os.ReadFile(path); string(found) == written {
+			write = term.WriteFile
+		}
 	}
 	if err := write(path, []byte(text)); errors.Is(err, fs.ErrExist) {
 		return hinted("give another name", "%s exists already", path)
 	} else if err != nil {
 		return err
 	}
-	s.logged[path] = true
+	s.logged[path] = text
 	s.out.Printf("Wrote %s\n", path)
 	return nil
 }

@@ -38,15 +38,15 @@ type session struct {
 	keeper   keeper
 	realDice bool
 	unsaved  bool
-	untold   []explain.Line // the account since the last that was printed
-	logged   map[string]bool
+	untold   []explain.Line    // the account since the last that was printed
+	logged   map[string]string // what was last written to each log
 
 	named *interpreter.Ruleset // whose names these are
 	names *vocabulary
 }
 
 func newSession(ctx context.Context, console *term.Console) *session {
-	return &session{ctx: ctx, console: console, out: console.Out, input: newInput(ctx, console), logged: map[string]bool{}}
+	return &session{ctx: ctx, console: console, out: console.Out, input: newInput(ctx, console), logged: map[string]string{}}
 }
 
 func (s *session) vocabulary() *vocabulary {

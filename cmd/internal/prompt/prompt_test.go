@@ -82,3 +82,11 @@ func TestAnyLineIsWholeOrNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEditedLogIsNotOverwritten(t *testing.T) {
+	s, path := quietSession(t, "gurps/duel"), filepath.Join(t.TempDir(), "log.md")
+	require.NoError(t, s.writeLog([]string{path}))
+	require.NoError(t, s.writeLog([]string{path}))
+	require.NoError(t, os.WriteFile(path, []byte("my notes"), 0o666))
+	assert.ErrorContains(t, s.writeLog([]string{path}), "exists already")
+}

@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
@@ -84,7 +84,8 @@ func IsSave(path string) bool {
 	}
 	const opening = 4096
 	data, _ := readUpTo(path, opening)
-	return bytes.Contains(data, []byte(`"clinchTable"`)) || bytes.Contains(data, []byte(`"clinchSave"`))
+	start, _ := dsl.DecodeAnySize(path, data)
+	return strings.Contains(start.Text, `"clinchTable"`) || strings.Contains(start.Text, `"clinchSave"`)
 }
 
 func readUpTo(path string, size int64) ([]byte, error) {
@@ -134,10 +135,19 @@ func (s *session) open(from Resumption) error {
 	if err != nil {
 		return term.FileError("read", from.Path, err)
 	}
-	var file saveFile
-	switch err := json.Unmarshal(data, &file); {
-	case len(data) > limits.TableBytes:
+	if len(data) > limits.TableBytes {
 		return fmt.Errorf("%s is too large: the limit is %d MiB", from.Path, limits.TableBytes>>20)
+	}
+	source, problem := dsl.DecodeAnySize(from.Path, data)
+	if problem != nil {
+		return problem
+	}
+	var file saveFile
+	var syntax *json.SyntaxError
+	switch err := json.Unmarshal([]byte(source.Text), &file); {
+	case errors.As(err, &syntax):
+		at := int(max(syntax.Offset-1, 0))
+		return dsl.Errorf(source.Span(at, at+1), "%s is damaged, and cannot be read as a saved fight", from.Path).WithHint("it is cut short here, or is not JSON")
 	case err != nil, slices.ContainsFunc(file.Log, func(line explain.Line) bool { return line.Depth < 0 || line.Depth > limits.Nesting*limits.Nesting }):
 		return fmt.Errorf("%s is damaged, and cannot be read as a saved fight", from.Path)
 	case file.Version > saveVersion:

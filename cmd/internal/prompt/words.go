@@ -3,7 +3,6 @@ package prompt
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -46,8 +45,10 @@ func appendWord(words []string, word string) []string {
 }
 
 func unquote(word string) string {
-	if text, err := strconv.Unquote(word); err == nil && word[0] == '"' {
-		return text
+	if text, _ := dsl.ParseExpr(&dsl.Source{Text: word}); strings.HasPrefix(word, `"`) {
+		if quoted, ok := text.(*dsl.String); ok {
+			return quoted.Value
+		}
 	}
 	return word
 }

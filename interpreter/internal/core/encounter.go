@@ -2,7 +2,6 @@ package core
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -165,5 +164,5 @@ func Word(id string) string {
 	if ref, ok := e.(*dsl.Ref); ok && len(problems) == 0 && ref.Span.Text() == id && id != "choosing" && id != "rolling" {
 		return id
 	}
-	return strconv.Quote(id)
+	return dsl.Quote(id)
 }

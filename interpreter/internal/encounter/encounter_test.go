@@ -226,7 +226,7 @@ func TestParseValue(t *testing.T) {
 	}
 	for given, want := range map[string]string{
 		"ST 12.7": "round it", "ST 1.000": "without the point", "ST 0x10": "whole number", "ST 1e3": "whole number", "ST 1_0": "whole number", "ST  ": "no value",
-		"ST 99999999999999999999": "too large", "Speed 5,75": "write 5.75", "Speed 1/0": "a number", "Speed 1 1/2": "a number", "Speed 0.3333333333333": "1/3",
+		"ST 99999999999999999999": "too large", "Speed 5,75": "write 5.75", "Speed 1.200": "write 1.2 for a decimal, or 1200", "Speed 1/0": "a number", "Speed 1 1/2": "a number", "Speed 0.3333333333333": "1/3",
 		"dazed 1": "yes or no", "aim tors": `did you mean "torso"?`, "blow 3": "dice such as", "blow 1d6*2": "dice such as", "blow 2000d6": "the limit is 1000",
 	} {
 		name, text, _ := strings.Cut(given, " ")

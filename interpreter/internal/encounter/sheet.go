@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter/gcs"
@@ -61,7 +58,12 @@ func readGCS(name string, data []byte) (*Sheet, dsl.Diagnostics) {
 		return nil, dsl.Diagnostics{dsl.Errorf(start, "this sheet is too large: the limit is %d MiB", limits.SheetBytes>>20).
 			WithHint("remove its portrait in GCS, and save it again")}
 	}
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data)) // what isn't text isn't JSON either
+	source, problem := dsl.DecodeAnySize(name, data)
+	if problem != nil {
+		problem.Span = atLine(problem.Span.Line() - 1)
+		return nil, dsl.Diagnostics{problem}
+	}
+	text := source.Text
 	read, fault := gcs.Read(text)
 	if fault != nil {
 		span := atLine(strings.Count(text[:min(fault.Offset, len(text))], "\n"))

@@ -51,8 +51,9 @@ func TestGCSSheetUnderOtherRules(t *testing.T) {
 func TestBadGCSSheetIsCitedButNotQuoted(t *testing.T) {
 	for text, want := range map[string]string{
 		strings.Replace(troll, `"profile": {`, `"profile": {,`, 1): "troll.gcs:1:1: cannot read",
-		troll[:len(troll)-5]:                     "troll.gcs:5:1: cannot read",
-		strings.Repeat(" ", limits.SheetBytes+1): "the limit is 32 MiB",
+		strings.Replace(troll, "ø", "\xf8", 1):                     "troll.gcs:1:1: this file is not UTF-8 text",
+		troll[:len(troll)-5]:                                       "troll.gcs:5:1: cannot read",
+		strings.Repeat(" ", limits.SheetBytes+1):                   "the limit is 32 MiB",
 	} {
 		_, problems := ReadSheet(link.Memory(map[string]string{"troll.gcs": text}), link.Ref{Name: "troll.gcs"})
 		assert.ErrorContains(t, problems, want)

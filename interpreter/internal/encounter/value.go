@@ -98,14 +98,11 @@ func plainSigns(text string) string {
 
 func parseInt(text string) (int64, error) {
 	exact, err := parseNumber(text)
-	_, decimals, _ := strings.Cut(text, ".")
 	switch {
 	case err != nil:
 		return 0, err
 	case !exact.IsInt():
 		return 0, errors.New("round it, up or down")
-	case decimals == "000": // one, or a thousand
-		return 0, errors.New("write it without the point")
 	case !exact.Num().IsInt64():
 		return 0, errTooLarge
 	}
@@ -125,6 +122,11 @@ func parseNumber(text string) (*big.Rat, error) {
 	}
 	if before, after, found := strings.Cut(text, ","); found {
 		return nil, fmt.Errorf("a comma can be read in two ways: write %s.%s for a decimal, or %[1]s%[2]s for thousands", before, after)
+	}
+	// Nobody pads a decimal to three places, so 1.200 may well be twelve hundred.
+	if before, after, _ := strings.Cut(text, "."); len(after) == 3 && after[2] == '0' && len(before) <= 3 && strings.Trim(before, "+-0") != "" {
+		return nil, fmt.Errorf("a point before three digits can be read in two ways: write %s for a decimal, or %s%s without the point for thousands",
+			strings.TrimSuffix(strings.TrimRight(text, "0"), "."), before, after)
 	}
 	top, bottom, isRatio := strings.Cut(text, "/")
 	if !isRatio {

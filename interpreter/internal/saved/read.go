@@ -8,9 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
@@ -28,8 +25,12 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 	if len(data) > limits.SaveBytes {
 		return nil, dsl.Errorf(dsl.Span{Source: &dsl.Source{Name: name}}, "this saved fight is too large: the limit is %d MiB", limits.SaveBytes>>20)
 	}
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	f := &File{source: &dsl.Source{Name: name, Text: string(data)}, places: map[string]dsl.Span{}}
+	source, problem := dsl.DecodeAnySize(name, data)
+	if problem != nil {
+		return nil, problem
+	}
+	data = []byte(source.Text)
+	f := &File{source: source, places: map[string]dsl.Span{}}
 	var head struct {
 		Version *int `json:"clinchSave"`
 	}

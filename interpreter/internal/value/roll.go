@@ -89,10 +89,11 @@ func (d Dice) Roll(generator *rand.PCG) int64 {
 
 // Work is what a roll costs, in source operations. Keeping some of the dice takes a sort.
 func (p DiceParts) Work() int64 {
+	const eachDie = 8
 	if p.Keep != 0 {
-		return p.Count * int64(bits.Len64(uint64(p.Count)))
+		return p.Count * eachDie * int64(bits.Len64(uint64(p.Count)))
 	}
-	return p.Count
+	return p.Count * eachDie
 }
 
 func (p DiceParts) kept() int64 {

@@ -114,6 +114,24 @@ func (t turn) countsActions() bool { return !t.whole || t.rules.extraActions }
 
 func (t turn) saysWhose() bool { return t.countsActions() || t.rules.turnTimers }
 
+// mayEndFight compiles body, which goes to its label if the fight ends. A played fight may be taken up again, so a
+// whole turn then has to say how far it had got after all.
+func (t turn) mayEndFight(actionsLeft int64, body func(over *label)) {
+	if t.countsActions() || t.mode.Use != Playing {
+		body(t.over)
+		return
+	}
+	t.skippable(func(onward *label) {
+		t.skippable(func(over *label) {
+			body(over)
+			t.jump(onward)
+		})
+		t.store(t.global(cellTurn), t.add(t.who, number(1)))
+		t.store(t.global(cellActions), number(actionsLeft))
+		t.jump(t.over)
+	})
+}
+
 func (t turn) seatAfter() operand { return t.add(t.load(spot{t.rules.rank, t.who}), number(1)) }
 
 // approach compiles what TowardTurn does between turns.
@@ -137,21 +155,23 @@ func (t turn) begin() {
 	if t.countsActions() {
 		t.store(t.global(cellActions), number(1))
 	}
-	t.judgeAfter(t.over, func() {
-		t.expire(program.TurnStarts, t.who)
-		for _, trigger := range t.rules.Program.Play.TurnStart {
-			t.trigger(trigger, t.who)
-		}
+	t.mayEndFight(1, func(over *label) {
+		t.judgeAfter(over, func() {
+			t.expire(program.TurnStarts, t.who)
+			for _, trigger := range t.rules.Program.Play.TurnStart {
+				t.trigger(trigger, t.who)
+			}
+		})
 	})
 }
 
 func (t turn) end() {
-	t.judgeAfter(t.over, func() {
-		for _, trigger := range t.rules.Program.Play.TurnEnd {
-			t.trigger(trigger, t.who)
-		}
-		t.expire(program.TurnEnds, t.who)
-	})
+	before := len(t.out.code)
+	for _, trigger := range t.rules.Program.Play.TurnEnd {
+		t.trigger(trigger, t.who)
+	}
+	t.expire(program.TurnEnds, t.who)
+	eventful := len(t.out.code) > before
 	if t.saysWhose() {
 		t.store(t.global(cellTurn), number(0))
 	}
@@ -163,6 +183,10 @@ func (t turn) end() {
 		for _, plane := range t.rules.turnBound {
 			t.clear(plane)
 		}
+	}
+	// The turn is closed first, so that a fight which is taken up again doesn't run its end twice.
+	if eventful {
+		t.judge(t.over)
 	}
 	t.skippable(func(more *label) {
 		t.jumpLess(t.seatAfter(), t.nested(number(1), number(0)), true, more)
@@ -197,7 +221,7 @@ func (t turn) follow(tactic *program.Tactic) {
 			})
 			t.act(nil, nil)
 		})
-		t.judge(t.over)
+		t.mayEndFight(0, t.judge)
 	}
 	if !t.countsActions() {
 		t.skippable(once)

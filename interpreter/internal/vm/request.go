@@ -103,7 +103,7 @@ func (c *Code) turnProc(m *program.Maneuver, known []operand, options []*program
 				t.begin()
 				b.jumpIf(b.load(spot{b.rules.fallen, t.who}), true, refused)
 				t.act(m, vetting{builder: b, maneuver: m, refused: refused}.vetArguments(inFull, args, omitted))
-				b.judge(t.over)
+				t.mayEndFight(0, b.judge)
 				if t.countsActions() {
 					b.jumpIf(b.load(b.global(cellActions)), true, t.over)
 				}

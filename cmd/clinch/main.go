@@ -12,11 +12,14 @@ import (
 	"os/signal"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
 // commands are listed in the order in which help shows them.
@@ -63,10 +66,20 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C doesn't wait
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C doesn't wait
+		// Loading rules doesn't watch for Ctrl-C, and files are written whole, so there is no need to wait for long.
+		time.Sleep(3 * time.Second)
+		fmt.Fprintln(os.Stderr, "interrupted")
+		os.Exit(interrupted)
+	})
 	// Most commands end before they have allocated this much. While it is held, they spend no time collecting garbage,
 	// and since it is never touched it takes no memory.
 	ballast := make([]byte, 16<<20)
+	// Left alone, garbage may grow as large as what is in use, which would double the memory that odds are allowed.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limits.OddsBytes * 5 / 4)
+	}
 	status := execute(ctx, os.Args[1:], term.Standard())
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

@@ -60,8 +60,8 @@ func (c *course) number(request *vm.Request) int64 {
 	return n
 }
 
-// vetWork is the work of testing one action, and requestBytes the memory of keeping it.
-const vetWork, requestBytes = 4, 400
+// vetWork is the work of testing one action, and requestBytes the memory of keeping it, with optionBytes for each option.
+const vetWork, requestBytes, optionBytes = 4, 400, 50
 
 // legal lists a course's legal actions. In rounds, it adds those that other declarations might make legal.
 func (s *search) legal(c *course) (legal []*vm.Request) {
@@ -72,7 +72,7 @@ func (s *search) legal(c *course) (legal []*vm.Request) {
 			s.m.Refill()
 			known := len(c.requests)
 			n := c.number(request)
-			s.space.Held += int64(len(c.requests)-known) * requestBytes
+			s.space.Held += int64((len(c.requests) - known) * (requestBytes + optionBytes*len(request.Options)))
 			s.trying = []*vm.Request{request}
 			if _, refusal := s.m.Consider(request); refusal == nil || s.mayPass(request.Maneuver, refusal) {
 				give(n)

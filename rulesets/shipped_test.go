@@ -160,7 +160,7 @@ func TestMostHouseRulesAreShort(t *testing.T) {
 }
 
 func TestEveryEncounterEnds(t *testing.T) {
-	const seeds, rounds = 200, 1000
+	const seeds, rounds = 200, 10_000
 	for _, entry := range shipped(rulesets.Encounter) {
 		encounter, err := interpreter.Loader{}.Open(entry.Name, nil)
 		require.NoError(t, err)

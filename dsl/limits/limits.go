@@ -6,7 +6,7 @@ const (
 	// FileBytes is the size of one rules file or encounter.
 	FileBytes = 1 << 20
 	// Files is how many files one ruleset or one encounter may load, and TotalBytes the size of a ruleset's files together.
-	Files, TotalBytes = 1000, 8 << 20
+	Files, TotalBytes = 1000, 4 << 20
 	// SheetBytes is the size of a GCS sheet, which may hold a portrait, and SheetEntries how many values it may have.
 	SheetBytes, SheetEntries = 32 << 20, 500_000
 	// EncounterValues is how many values an encounter or a YAML sheet may have, with its aliases written out.

@@ -27,7 +27,7 @@ type table struct {
 
 func (s *session) snapshot() moment {
 	m := s.moment
-	m.fight, m.Declared, m.Automatic, m.Log = m.fight.Clone(), slices.Clone(m.Declared), slices.Clone(m.Automatic), slices.Clip(m.Log)
+	m.fight, m.Declared, m.Automatic = m.fight.Clone(), slices.Clone(m.Declared), slices.Clone(m.Automatic)
 	return m
 }
 
@@ -61,6 +61,7 @@ func (s *session) travel(from, to *[]moment) {
 	last := len(*from) - 1
 	s.line = (*from)[last].line
 	*to, s.moment, *from = append(*to, s.moment), (*from)[last], (*from)[:last]
-	s.unsaved = true
+	// Moments share their log, so what is added after an undo must not overwrite what a redo would bring back.
+	s.Log, s.unsaved = slices.Clip(s.Log), true
 	s.save()
 }

@@ -19,6 +19,7 @@ type keeper struct {
 	title   string // what a file in the usual folder is named after
 	path    string // empty until there is a file
 	written []byte // what that file should hold
+	sequels int    // the bytes at the end of that which were added since it was last written whole
 	marked  string // the path that was last recorded as the latest fight
 	failure error  // why the last save failed
 }
@@ -64,6 +65,34 @@ func (k *keeper) keep(data []byte) (moved bool, err error) {
 	return false, k.adopt(k.path, data, term.WriteFile)
 }
 
+// longSave is the size from which a step is added to the end of the file, so that it costs the same however
+// long the log has grown.
+const longSave = 64 << 10
+
+// extend adds what sequel gives to a long file, and reports whether it did. If not, the file is to be written whole:
+// it is short, or mostly sequels, or not as it was left, or there is something to be said about the disk.
+func (k *keeper) extend(sequel func() []byte) bool {
+	if len(k.written) < longSave || k.sequels > len(k.written)/2 {
+		return false
+	}
+	file, err := os.OpenFile(k.path, os.O_RDWR|os.O_APPEND, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	ending := make([]byte, longSave+1)
+	if n, _ := file.ReadAt(ending, int64(len(k.written)-longSave)); !bytes.Equal(ending[:n], k.written[len(k.written)-longSave:]) {
+		return false
+	}
+	data := sequel()
+	if _, err = file.Write(data); errors.Join(err, file.Sync()) != nil {
+		file.Truncate(int64(len(k.written))) // if this fails too, the torn sequel is passed over when the file is opened
+		return false
+	}
+	k.written, k.sequels = append(k.written, data...), k.sequels+len(data)
+	return true
+}
+
 func (k *keeper) createInFolder(data []byte) error {
 	folder, err := folder()
 	if err != nil {
@@ -93,7 +122,7 @@ func (k *keeper) adopt(path string, data []byte, write func(string, []byte) erro
 	if err := write(path, data); err != nil {
 		return err
 	}
-	k.path, k.written = path, data
+	k.path, k.written, k.sequels = path, data, 0
 	k.markLatest()
 	return nil
 }

@@ -36,6 +36,7 @@ type session struct {
 	out      *term.Writer
 	input    *input
 	keeper   keeper
+	savedLog []explain.Line // the log that the file holds, or nil if the next save must be whole
 	realDice bool
 	unsaved  bool
 	untold   []explain.Line    // the account since the last that was printed

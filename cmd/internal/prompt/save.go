@@ -20,23 +20,66 @@ import (
 
 const saveVersion = 1
 
-// A saveFile is a saved fight, with what the prompt knows beside it.
+// A saveFile is a saved fight, with what the prompt knows beside it. A long file goes on with sequels,
+// a line each, which replace all of it but the first lines of the log.
 type saveFile struct {
 	Version  int             `json:"clinchTable"`
 	Fight    json.RawMessage `json:"fight"`
 	RealDice bool            `json:"realDice,omitempty"`
+	Keeps    int             `json:"keeps,omitempty"` // how many lines of the log a sequel keeps
 	table
 }
 
-func (s *session) encode() []byte {
-	data, _ := json.Marshal(saveFile{saveVersion, s.fight.Save(), s.realDice, s.table}) // it is plain data
+func (s *session) encode() []byte { return s.encodeAfter(0) }
+
+func (s *session) encodeAfter(keeps int) []byte {
+	file := saveFile{saveVersion, s.fight.Save(), s.realDice, keeps, s.table}
+	file.Log, s.savedLog = s.Log[keeps:], s.Log
+	data, _ := json.Marshal(file) // it is plain data
 	return append(data, '\n')
+}
+
+func (s *session) encodeSequel() []byte {
+	same := min(len(s.Log), len(s.savedLog))
+	if same > 0 && &s.Log[0] != &s.savedLog[0] {
+		for same = 0; same < min(len(s.Log), len(s.savedLog)) && s.Log[same] == s.savedLog[same]; {
+			same++
+		}
+	}
+	return s.encodeAfter(same)
+}
+
+// decode reads a save and its sequels. One that a kill has cut short was a step under way, and is left out.
+func decode(text string) (file saveFile, err error) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if err := decoder.Decode(&file); errors.Is(err, io.ErrUnexpectedEOF) || err == io.EOF {
+		return file, &json.SyntaxError{Offset: int64(len(text))}
+	} else if err != nil {
+		return file, err
+	}
+	for {
+		var sequel saveFile
+		switch err := decoder.Decode(&sequel); {
+		case err == io.EOF, errors.Is(err, io.ErrUnexpectedEOF):
+			return file, nil
+		case err != nil:
+			return file, err
+		case sequel.Keeps < 0 || sequel.Keeps > len(file.Log):
+			return file, errors.New("a sequel keeps lines that the log lacks")
+		}
+		sequel.Log = append(file.Log[:sequel.Keeps], sequel.Log...)
+		file = sequel
+	}
 }
 
 // save keeps the fight, if it has changed. A failure is said once, and the fight goes on, to be saved when it can be.
 func (s *session) save() {
 	// A fight that was only looked at needs no file.
 	if !s.unsaved || s.keeper.path == "" && s.setup != nil && len(s.past) == 0 {
+		return
+	}
+	if s.savedLog != nil && s.keeper.failure == nil && s.keeper.extend(s.encodeSequel) {
+		s.unsaved = false
 		return
 	}
 	before := s.keeper
@@ -56,6 +99,7 @@ func (s *session) saveAs(path string) error {
 		return nil
 	}
 	err := s.keeper.adopt(path, s.encode(), term.CreateFile)
+	s.savedLog = nil // the old file may still be the fight's, without what has just been encoded
 	if errors.Is(err, fs.ErrExist) {
 		return hinted(fmt.Sprintf(`give another name or, if it is a saved fight, go on with it: clinch play %q`, path), "%s exists already", path)
 	} else if err == nil {
@@ -71,7 +115,7 @@ func (s *session) saveCommand(words []string) (err error) {
 	} else if _, err = s.keeper.keep(s.encode()); err == nil {
 		s.unsaved, s.keeper.failure = false, nil
 	}
-	if err == nil {
+	if s.savedLog = nil; err == nil {
 		s.out.Printf("The fight is saved as %s after every step.\n", shortPath(s.keeper.path))
 	}
 	return err
@@ -142,9 +186,9 @@ func (s *session) open(from Resumption) error {
 	if problem != nil {
 		return problem
 	}
-	var file saveFile
+	file, err := decode(source.Text)
 	var syntax *json.SyntaxError
-	switch err := json.Unmarshal([]byte(source.Text), &file); {
+	switch {
 	case errors.As(err, &syntax):
 		at := int(max(syntax.Offset-1, 0))
 		return dsl.Errorf(source.Span(at, at+1), "%s is damaged, and cannot be read as a saved fight", from.Path).WithHint("it is cut short here, or is not JSON")

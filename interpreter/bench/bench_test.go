@@ -17,7 +17,7 @@ func clinchFight(file string, rounds int, seed uint64) fight {
 	start := staged.Clone(staged.Code())
 	start.Automatic = true
 	check(start.Try(func() { start.Run(start.Settle()) }))
-	m := start.Clone(start.Specialize(vm.Mode{Use: vm.Sampling}))
+	m := start.Clone(start.Specialize(vm.Mode{Use: vm.Sampling, TacticsOnly: true}))
 	m.Seed(seed)
 	return func() int {
 		copy(m.Cells(), start.Cells())

@@ -157,7 +157,7 @@ func (p *plan) fight() (*vm.Machine, vm.Mode) {
 	answers := slices.ContainsFunc(p.steps, func(s step) bool {
 		return slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 	})
-	return m, vm.Mode{Answers: answers, Tally: p.Maneuvers || len(p.watched) > 0}
+	return m, vm.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
 }
 
 // compiled is a plan's actions and expressions as one Code runs them. Goroutines may share it.

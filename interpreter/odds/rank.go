@@ -100,7 +100,7 @@ type ranker struct {
 // solve finds every script's chance in one graph, which they nearly all share.
 func (r *ranker) solve(ctx context.Context) (states int, err error) {
 	m, mode := r.fight()
-	mode.Answers = r.answers
+	mode.Answers, mode.TacticsOnly = r.answers, false
 	space := enumerate.NewSpace(ctx, m, mode, r.budget())
 	err = space.Machine.Try(func() {
 		r.merge(space)

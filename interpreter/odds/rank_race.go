@@ -22,7 +22,7 @@ const (
 // and the slower half sit out the rest.
 func (r *ranker) race(ctx context.Context) error {
 	start, mode := r.fight()
-	mode.Use, mode.Answers = vm.Sampling, r.answers
+	mode.Use, mode.Answers, mode.TacticsOnly = vm.Sampling, r.answers, false
 	code := start.Specialize(mode)
 	running, left, played := slices.Clone(r.contenders), r.sharing(raceShare).scaled(limits.SampleWork), 0
 	for heat, fights := 0, 1; fights > 0 && len(running) > 0; heat++ {

@@ -109,16 +109,16 @@ func (e *enumerator) advance(f *frame, after int, p float64) {
 		f.tally(Edge{^index, p})
 	}
 	m.Tallies = m.Tallies[:0]
-	const operationsInUnit, readsInUnit, writesInUnit = 64, 8, 6
+	const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit = 64, 8, 6, 16
 	e.spend(1 + m.Spent()/operationsInUnit + e.tracker.Count/readsInUnit + (size+int64(len(m.Journal)-f.base))/writesInUnit)
 	e.tracker.Count %= readsInUnit
 	switch {
 	case stopped:
-		f.capture(m, at, p, 0)
+		e.spend(f.capture(m, at, p, 0) / bytesInUnit)
 	case f.sink != nil:
 		f.sink(p)
 	default:
-		f.capture(m, finished, p, result)
+		e.spend(f.capture(m, finished, p, result) / bytesInUnit)
 	}
 }
 

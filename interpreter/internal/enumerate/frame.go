@@ -116,7 +116,8 @@ func (w *wave) restore(from *path, registers []int64) {
 }
 
 // capture makes the machine's present state a path that waits at pc, or adds p to an equal one.
-func (f *frame) capture(m *vm.Machine, pc int, p float64, result int64) {
+// It gives the memory that this took in a wave that has outgrown what frames use again.
+func (f *frame) capture(m *vm.Machine, pc int, p float64, result int64) (bytes int64) {
 	w := f.waveAt(pc)
 	start := len(w.values)
 	for _, register := range w.live {
@@ -136,14 +137,18 @@ func (f *frame) capture(m *vm.Machine, pc int, p float64, result int64) {
 	candidate := path{outcome{p, result, w.values[split:], m.Pending}, w.values[start:split], hash}
 	if same := w.find(&candidate); same != nil {
 		same.p, w.values = same.p+p, w.values[:start]
-		return
+		return 0
 	}
 	w.pending = append(w.pending, m.Pending...)
 	candidate.pending = w.pending[len(w.pending)-len(m.Pending):]
 	if w.byHash != nil {
 		w.byHash[hash] = int32(len(w.paths))
 	}
-	w.paths = append(w.paths, candidate)
+	const largeWave = 1 << 13
+	if w.paths = append(w.paths, candidate); len(w.paths) < largeWave {
+		return 0
+	}
+	return int64(pathBytes+8*(len(w.values)-start)+writeBytes*len(m.Pending)) * 4 // a growing list is copied, and is not all used
 }
 
 // appendWrites lists, in order, each cell that differs from what it was on entry, and its value.

@@ -39,9 +39,12 @@ type Space struct {
 
 type span struct{ from, to int32 }
 
-// NewSpace starts from a copy of a fight, compiled for its combatants in a mode.
+// NewSpace starts from a copy of a fight. If tactics are to play it, it is compiled for its combatants.
+// A few actions aren't worth that, and use code that all fights of its size share.
 func NewSpace(ctx context.Context, fight *vm.Machine, mode vm.Mode, budget Budget) *Space {
-	mode.Use = vm.Enumerating
+	if mode.Use = vm.Enumerating; !fight.Automatic && !mode.EveryChoice {
+		return NewSpaceOn(ctx, fight.Clone(fight.Rules().Sized(mode, len(fight.Entrants))), budget)
+	}
 	return NewSpaceOn(ctx, fight.Clone(fight.Specialize(mode)), budget)
 }
 

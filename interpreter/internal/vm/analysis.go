@@ -112,18 +112,9 @@ func (r *Rules) analyze() {
 	}
 	r.changeRules = r.functions.of(func(v program.Visitor) { v.Triggers(p.Play.Change) })
 	r.changeRolls, r.whiles = r.changeRules.rolls, map[*program.Relation]traits{}
-	for _, relation := range p.Relations {
-		if len(relation.While) > 0 {
-			r.whiles[relation] = r.functions.exprs(relation.While...)
-			r.relations[relation].markWritten()
-		}
-	}
 	r.extraActions = len(r.freeUses) > 0
 	r.visitStatements(program.Visitor{OnStmt: func(s *program.Stmt) bool {
 		r.extraActions = r.extraActions || s.Kind == program.ActAgain
-		if s.Target != nil {
-			r.planeOf(s.Target).markWritten()
-		}
 		return true
 	}})
 	r.reads(func(plane *Plane) {
@@ -151,13 +142,6 @@ func (r *Rules) analyze() {
 	r.wakes = len(p.Play.Change) > 0 && r.findWakes()
 	r.findWatchers()
 	r.findForgettable()
-}
-
-func (p *Plane) markWritten() {
-	p.written = true
-	for _, field := range p.fields {
-		field.written = true
-	}
 }
 
 // reads gives a Visitor that reports each plane that is read. Ending a relation changes its fields too.

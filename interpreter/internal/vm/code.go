@@ -27,6 +27,7 @@ type Mode struct {
 	Explain     bool // record events
 	Answers     bool // choices may be answered with an action or by a Dealer
 	EveryChoice bool // a choice is a die with a side for each allowed answer
+	TacticsOnly bool // no maneuver is made but those of the combatants' tactics
 	Tally       bool // report each outcome in Machine.Tallies
 	Cover       bool // report the parts that take effect in Machine.Covered
 }
@@ -37,9 +38,10 @@ type Code struct {
 	mode  Mode
 	// With a cast, the code serves only fights of that size: loops are unrolled, and addresses are constants.
 	// If it is also folded, it serves only those very combatants, whose stats and tactics are constants too.
-	cast   *Machine
-	folded bool
-	bounds []interval
+	cast     *Machine
+	folded   bool
+	changing map[*Plane]bool // in folded code, the stats, state and relations that are not constants
+	bounds   []interval
 
 	mutex sync.Mutex
 	procs map[procKey]*Proc
@@ -84,7 +86,7 @@ func (m *Machine) Specialize(mode Mode) *Code {
 	if m.n == 0 || !m.rules.fitsUnrolled(m.n, m.tactics()) {
 		return m.rules.Code(mode)
 	}
-	return newCode(&Code{rules: m.rules, mode: mode, cast: m.Clone(m.code), folded: true})
+	return newCode(&Code{rules: m.rules, mode: mode, cast: m.Clone(m.code), folded: true, changing: m.changingPlanes(mode)})
 }
 
 // fitsUnrolled also ensures that no step can come near its budget, which unrolled code doesn't count.

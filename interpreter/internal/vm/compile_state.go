@@ -93,12 +93,6 @@ func (b *builder) load(s spot) operand {
 	return b.compute(in, within)
 }
 
-// staysPut reports whether a plane cannot change while this code is in use.
-func (c *Code) staysPut(p *Plane) bool {
-	r := c.rules
-	return c.folded && (p.visible() && !p.written || p == r.side || (p == r.seat || p == r.rank) && c.fixedOrder())
-}
-
 func (c *Code) fixedOrder() bool {
 	return c.folded && !c.rules.orderVaries && c.cast.cells[cellReorder] == 0
 }

@@ -81,10 +81,11 @@ type turn struct {
 	over *label
 	// whole is set when the turn runs from start to end in one go, so that the state needn't say how far it has got.
 	whole bool
+	used  map[*Plane]bool // for a whole turn, the records of the free maneuvers that it may make
 }
 
 func (b *builder) inTurn(who operand, whole bool, body func(turn)) {
-	b.skippable(func(over *label) { body(turn{b, who, over, whole}) })
+	b.skippable(func(over *label) { body(turn{b, who, over, whole, map[*Plane]bool{}}) })
 }
 
 // play compiles the whole turn, by a tactic.
@@ -105,7 +106,7 @@ func (b *builder) wholeRound() {
 	b.skippable(func(over *label) {
 		for seat := range b.cast.n {
 			who := b.cast.Seated(seat)
-			turn{b, number(int64(who)), over, true}.play(b.cast.TacticOf(who))
+			turn{b, number(int64(who)), over, true, map[*Plane]bool{}}.play(b.cast.TacticOf(who))
 		}
 	})
 }
@@ -181,7 +182,9 @@ func (t turn) end() {
 	if t.rules.extraActions {
 		t.store(t.global(cellAgain), number(0))
 		for _, plane := range t.rules.turnBound {
-			t.clear(plane)
+			if !t.whole || t.used[plane] {
+				t.clear(plane)
+			}
 		}
 	}
 	// The turn is closed first, so that a fight which is taken up again doesn't run its end twice.
@@ -197,7 +200,9 @@ func (t turn) end() {
 // act compiles a legal maneuver, or with none a pass.
 func (t turn) act(m *program.Maneuver, args []operand) {
 	if used, free := t.freeUse(m, args); free {
-		t.store(used, number(1))
+		if t.store(used, number(1)); t.whole {
+			t.used[used.plane] = true
+		}
 	} else if t.countsActions() {
 		t.store(t.global(cellActions), t.add(t.load(t.global(cellActions)), number(-1)))
 	}

@@ -36,9 +36,9 @@ type Plane struct {
 	// counts has, for a relation, how many each combatant is the first of, and the second of.
 	// Most have none, which spares a loop over everyone.
 	counts   [2]*Plane
+	counted  bool // it is one of a relation's counts
 	clocks   [3]clockOwner
 	watchers []*program.Relation // the relations whose while conditions a change here may come to break
-	written  bool                // some rule may change it
 	wakes    []wake              // the change rules whose conditions read it
 	stirs    bool                // a defeat or an invariant reads it
 }

@@ -81,7 +81,7 @@ func TestEveryModePlaysTheSameFight(t *testing.T) {
 		require.Equal(t, want, play(rules.Code(vm.Mode{Answers: true}), nil), "without explanations")
 		require.Equal(t, want, play(rules.Sized(vm.Mode{Answers: true}, len(start.Entrants)), nil), "with loops unrolled")
 		require.Equal(t, want, play(rules.Code(vm.Mode{Use: vm.Sampling}), nil), "sampled, for any fight")
-		folded := start.Specialize(vm.Mode{Use: vm.Sampling})
+		folded := start.Specialize(vm.Mode{Use: vm.Sampling, TacticsOnly: true})
 		require.Equal(t, want, play(folded, nil), "with stats folded in, a round at a time")
 		require.Equal(t, want, play(folded, func() bool { return false }), "with stats folded in, a turn at a time")
 	})

@@ -113,6 +113,7 @@ func (r *Rules) addBookkeeping() {
 		if counts[1] = counts[0]; !relation.Mutual {
 			counts[1] = each("second of " + relation.Name)
 		}
+		counts[0].counted, counts[1].counted = true, true
 	}
 	for _, f := range r.Program.Fields {
 		if f.Stat && f.Default != nil && f.Default.Op != program.Const {

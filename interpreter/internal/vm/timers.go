@@ -111,7 +111,7 @@ func (b *builder) timer(lasts *program.Duration) operand {
 func (b *builder) expire(clock program.Clock, who operand) {
 	var e *edit
 	for _, plane := range b.rules.timed {
-		if plane.clocks[clock] == noClock {
+		if plane.clocks[clock] == noClock || b.staysPut(plane) {
 			continue
 		}
 		if e == nil {

@@ -1,7 +1,7 @@
 // Measures how soon the page answers a key, on each shipped duel: node browser/timing.js
 import { editorOf, hostSite, launch, open, serve, typeAtEnd } from "./harness.js";
 
-const tries = 9;
+const tries = 7;
 
 /** Presses a key, and gives the milliseconds until an element that wasn't there has appeared. */
 async function time(page, key, selector) {

@@ -86,6 +86,9 @@ describe("the workbench", { skip }, () => {
     await typeAtEnd(page, "# mine");
     await page.reload();
     await shows(editorOf(page), "Bout, our table");
+    await button(page, "Undo all").click();
+    await page.locator(".unsaved").waitFor({ state: "detached" });
+    await editorOf(page).press("ControlOrMeta+z");
 
     const file = join(folder, "bout-house.rules");
     writeFileSync(file, "# theirs\n");
@@ -102,7 +105,7 @@ describe("the workbench", { skip }, () => {
     await button(page, "Table").click();
     await shows(page.locator(".refused"), "Ada is not holding Bob");
     await page.getByLabel("We roll real dice").check();
-    await playMove(page, "Grapple Bob");
+    await playMove(page, "Grapple › Bob");
     await page.getByLabel("The total, from 3 to 18").fill("3");
     await page.keyboard.press("Enter");
     await shows(page.locator(".diagram li"), "Ada holds Bob");
@@ -188,7 +191,7 @@ describe("the workbench", { skip }, () => {
     await page.keyboard.press("ControlOrMeta+z");
 
     await button(page, "Table").click();
-    await playMove(page, "Grapple bob");
+    await playMove(page, "Grapple › bob");
     await shows(page.locator(".log"), "ada rolls");
   });
 });

@@ -1,5 +1,5 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -43,7 +43,7 @@ function follow(view: EditorView, text: string) {
   view.dispatch({
     changes: { from, to, insert: text.slice(from, end) },
     effects: EditorView.scrollIntoView(from),
-    annotations: Transaction.addToHistory.of(!view.state.readOnly),
+    annotations: [Transaction.addToHistory.of(!view.state.readOnly), isolateHistory.of("before")],
   });
 }
 

@@ -4,7 +4,7 @@ const popup = { border: "1px solid var(--line)", borderRadius: "8px", background
 
 /** The editor in the page's own colors, which follow light and dark. */
 export const theme = EditorView.theme({
-  "&": { height: "100%", fontSize: "13.5px", color: "var(--ink)" },
+  "&": { height: "100%", fontSize: "13px", color: "var(--ink)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.7", fontVariantLigatures: "none" },
   ".cm-content": { padding: "12px 0", caretColor: "var(--ink)" },

@@ -11,7 +11,7 @@ const otherEnds = { draw: "Nobody is left", stopped: "Stopped", endless: "It nev
 function methodOf(result: OddsResult, isRough: boolean): string {
   if (!result.sample) return "Exact odds.";
   const basis = `${count(result.sample.fights, "fight")}, give or take ${(100 * result.sample.margin).toFixed(1)} points`;
-  return isRough ? `A first estimate from ${basis}. Refining…` : `From ${basis}.`;
+  return isRough ? `Refining… ${basis}.` : `From ${basis}.`;
 }
 
 function Side({ name, pair, how }: { name: string; pair: Pair; how?: string }) {

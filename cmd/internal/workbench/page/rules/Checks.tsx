@@ -34,11 +34,11 @@ export function Checks() {
   const marks = marked.value.value?.marks ?? [];
   const mistakes = marks.filter((mark) => !mark.warning).length;
   const report = mistakes === 0 && shownPath.value === rulesPath.value && !tests.value.error ? tests.value.value : undefined;
-  const mostPassesListed = 5;
+  const mostPassesListed = 2;
   const listed = report?.tests.filter((test) => test.failure || report.tests.length <= mostPassesListed) ?? [];
   const total = count(report?.tests.length ?? 0, "test");
   if (marked.value.error) return <Trouble text={marked.value.error} />;
-  if (!marked.value.value) return null;
+  if (!marked.value.value) return <footer class="checks" />;
   return (
     <footer class="checks">
       <p role="status">

@@ -40,6 +40,11 @@ function Source() {
       <header>
         {rulesPath.value && <Tab path={rulesPath.value} />}
         <Tab path={encounter.value} />
+        {doc?.original && isEdited(doc) && (
+          <button title="Go back to the file as it was opened or last saved" onClick={() => edit(path, doc.original)}>
+            Undo all
+          </button>
+        )}
         {doc && isRules(path) && <button onClick={() => attempt(() => tidy(path, doc.text))}>Tidy up</button>}
         {!doc && <button onClick={() => attempt(() => copyShipped(path, ".yaml"))}>Edit a copy</button>}
       </header>

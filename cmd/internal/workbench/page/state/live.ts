@@ -22,8 +22,8 @@ interface Source<P, T> {
   /** Gives undefined while there is nothing to ask. */
   question: () => P | undefined;
   answer: (question: P, job: Job) => Promise<T>;
-  /** Gives a better answer, while the first is shown. */
-  refine?: (question: P, job: Job, first: T) => Promise<T>;
+  /** Each gives a better answer, while the one before is shown. */
+  refinements?: ((question: P, job: Job, rough: T) => Promise<T>)[];
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
@@ -32,7 +32,7 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 export const revision = signal("");
 
 /** Answers a question again whenever it changes, and cancels the work on the one before. */
-export function live<P, T>({ subject, question, answer, refine }: Source<P, T>): ReadonlySignal<Live<T>> {
+export function live<P, T>({ subject, question, answer, refinements = [] }: Source<P, T>): ReadonlySignal<Live<T>> {
   const current = signal<Live<T>>({ stale: true });
   let running: AbortController | undefined;
   let lastKey: string | undefined;
@@ -42,9 +42,12 @@ export function live<P, T>({ subject, question, answer, refine }: Source<P, T>):
     const show = (shown: Live<T>) => void (signal.aborted || (current.value = shown));
     const pause = (milliseconds: number) => new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
     try {
-      const value = await answer(asked, { signal, pause });
-      show({ value, stale: false, rough: refine !== undefined });
-      if (refine) show({ value: await refine(asked, { signal, pause }, value), stale: false });
+      let value: T = await answer(asked, { signal, pause });
+      for (const refine of refinements) {
+        show({ value, stale: false, rough: true });
+        value = await refine(asked, { signal, pause }, value);
+      }
+      show({ value, stale: false });
     } catch (error) {
       show({ value: current.peek().value, stale: true, error: messageOf(error) });
     }

@@ -1,8 +1,9 @@
 import { computed } from "@preact/signals";
 import type { ReadonlySignal } from "@preact/signals";
 import type { OddsResult, OddsSweep } from "clinch";
-import { call } from "../service/call";
+import { call, isStatic } from "../service/call";
 import { live } from "./live";
+import type { Job } from "./live";
 import { remembered } from "./memory";
 import { after, before, encounter, rulesBefore, scene, view } from "./setup";
 import type { Situation } from "./setup";
@@ -11,19 +12,29 @@ type Given = ReadonlySignal<Situation | undefined>;
 
 /** The share of the usual work that a first estimate gets. */
 const quickly = 0.01;
-/** How long the user must leave things alone, in milliseconds, before the full calculation starts. */
-const settling = 400;
+/** How long the user must leave things alone, in milliseconds, before a longer calculation starts. */
+const settling = 250;
+
+/** The encounters on which a quick try for exact odds has failed. Trying again at each key would double the wait. */
+const tooLarge = new Set<string>();
+
+async function estimate(params: Situation, { signal }: Job) {
+  const sample = tooLarge.has(params.encounter) ? (isStatic ? 500 : 1500) : undefined;
+  const result = await call("odds", { ...params, maneuvers: true, effort: quickly, sample }, "brief", signal);
+  if (result.method !== "exact") tooLarge.add(params.encounter);
+  return result;
+}
 
 const oddsOf = (given: Given) =>
   live<Situation, OddsResult>({
     subject: () => encounter.value,
     question: () => (view.value === "rules" || view.value === "odds" ? given.value : undefined),
-    answer: (params, { signal }) => call("odds", { ...params, maneuvers: true, effort: quickly }, "brief", signal),
-    async refine(params, { signal, pause }, first) {
-      if (first.method === "exact") return first;
+    answer: estimate,
+    refinements: [0.1, 1].map((effort) => async (params, { signal, pause }, rough) => {
+      if (rough.method === "exact") return rough;
       await pause(settling);
-      return call("odds", { ...params, maneuvers: true }, "long", signal);
-    },
+      return call("odds", { ...params, maneuvers: true, effort }, "long", signal);
+    }),
   });
 
 export const odds = { before: oddsOf(before), after: oddsOf(after) };
@@ -69,10 +80,12 @@ const curveOf = (given: Given) =>
     subject: () => `${encounter.value} ${spelledAxis.value}`,
     question: () => (view.value === "odds" && given.value && spelledAxis.value ? { ...given.value, vary: spelledAxis.value } : undefined),
     answer: (params, { signal }) => call("vary", { ...params, effort: quickly }, "brief", signal),
-    async refine(params, { signal, pause }) {
-      await pause(2 * settling); // the main figures come first
-      return call("vary", { ...params, effort: 0.3 }, "long", signal);
-    },
+    refinements: [
+      async (params, { signal, pause }) => {
+        await pause(4 * settling); // the main figures come first
+        return call("vary", { ...params, effort: 0.3 }, "long", signal);
+      },
+    ],
   });
 
 export const curves = { before: curveOf(before), after: curveOf(after) };

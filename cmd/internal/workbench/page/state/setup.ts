@@ -118,8 +118,8 @@ export const after = computed(() => {
 export const rulesOf = (given: Situation | undefined) =>
   given && { rules: [...(base.value.value?.rules ?? []), ...given.rules], files: given.files };
 
-/** Milliseconds for which the lane is left to error marks. */
-const afterMarks = 60;
+/** Milliseconds for which the processor is left to error marks and the first estimate. */
+const afterMarks = 150;
 
 const described = (given: { value: Situation | undefined }) =>
   live({

@@ -11,7 +11,7 @@ import { rulesAfter } from "../state/setup";
 import { moves, take } from "./actor";
 
 const nameOf = (id: string) => now.value?.status.combatants.find((who) => who.id === id)?.name ?? id;
-const titleOf = (move: Offer) => [heading(move.maneuver), move.targets?.map(nameOf).join(" and ")].join(" ").trim();
+const titleOf = (move: Offer) => heading(move.maneuver) + (move.targets?.length ? ` › ${move.targets.map(nameOf).join(" and ")}` : "");
 const maneuverOf = (move: Offer) => rulesAfter.value.value?.maneuvers.find(({ name }) => name === move.maneuver);
 
 /** An option at the end of an action, as in " hands=1" or " share=(1/2)". */

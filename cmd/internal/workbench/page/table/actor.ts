@@ -22,7 +22,7 @@ export const moves = live<MovesParams, Moves>({
     return { state: moment.state, files: game.value?.situation.files, who: actor.value.id, declared: declared.value };
   },
   answer: (params, { signal }) => call("moves", params, "typing", signal),
-  refine: (params, { signal }) => call("moves", { ...params, odds: true }, "brief", signal),
+  refinements: [(params, { signal }) => call("moves", { ...params, odds: true }, "brief", signal)],
 });
 
 /** Takes an action or, in rounds, declares it and moves on to the next who can act. */

@@ -26,7 +26,7 @@ func TestALongSaveGrowsByAStepAndOpensAtTheLastWholeOne(t *testing.T) {
 		assert.Equal(t, len(s.Log), len(file.Log))
 		return string(file.Fight)
 	}
-	s.note(strings.Repeat("long ", longSave))
+	s.note("%s", strings.Repeat("long ", longSave))
 	before := enter("pass")
 	for _, line := range []string{"attack", "attack", "undo", "undo", "redo", "pass"} {
 		after := enter(line)

@@ -49,6 +49,8 @@ type vetting struct {
 	*builder
 	maneuver *program.Maneuver
 	refused  *label
+	// hopeless, if set, takes the place of refused when the action would be refused on any target.
+	hopeless *label
 	tells    bool // the machine is to record why
 	late     bool
 	worked   map[*program.Step]bool
@@ -143,6 +145,10 @@ func (v vetting) requirements() {
 			continue
 		}
 		v.workOut(needs)
+		v := v
+		if v.hopeless != nil && !needs.aimed {
+			v.refused = v.hopeless
+		}
 		v.require(requirement.Decl, func(fails *label) { v.unless(requirement.Holds, fails) },
 			func() []operand { return v.values(requirement.Reason.Values) },
 			func(m *Machine, values []int64) string { return m.compose(requirement.Reason, values) })

@@ -16,12 +16,21 @@ func (b *builder) tactic(tactic *program.Tactic, actor operand, how scrutiny, ta
 	for _, line := range tactic.Lines {
 		b.span = line.Span
 		b.vars[tactic.Actor] = actor
-		try := func(next *label) {
-			b.unlessQuietly(line.When, next)
+		try := func(next, nextLine *label) {
+			// What doesn't depend on the foe needn't be tried on the others.
+			if reads(line.Foe, line.When) {
+				b.unlessQuietly(line.When, next)
+			} else {
+				b.unlessQuietly(line.When, nextLine)
+			}
 			args := []operand{actor}
 			if line.Maneuver != nil && !b.dead {
 				b.purely(func() { args = append(args, b.kept(line.Args)...) })
-				args = vetting{builder: b, maneuver: line.Maneuver, refused: next}.vet(how, args, func(option int) (operand, bool) {
+				v := vetting{builder: b, maneuver: line.Maneuver, refused: next}
+				if !reads(line.Foe, line.Options...) {
+					v.hopeless = nextLine
+				}
+				args = v.vet(how, args, func(option int) (operand, bool) {
 					if line.Options[option] == nil {
 						return operand{}, false
 					}
@@ -32,17 +41,27 @@ func (b *builder) tactic(tactic *program.Tactic, actor operand, how scrutiny, ta
 				take(line, args, next)
 			}
 		}
-		if line.Foe == nil {
-			b.skippable(try)
-			continue
-		}
-		b.combatants(b.workOf(line.When), func(foe operand, next *label) {
-			b.jumpAllied(actor, foe, true, next)
-			b.jumpIf(b.hasFallen(foe), true, next)
-			b.vars[line.Foe] = foe
-			try(next)
+		b.skippable(func(nextLine *label) {
+			if line.Foe == nil {
+				try(nextLine, nextLine)
+				return
+			}
+			b.combatants(b.workOf(line.When), func(foe operand, next *label) {
+				b.jumpAllied(actor, foe, true, next)
+				b.jumpIf(b.hasFallen(foe), true, next)
+				b.vars[line.Foe] = foe
+				try(next, nextLine)
+			})
 		})
 	}
+}
+
+func reads(v *program.Var, exprs ...*program.Expr) (found bool) {
+	program.Visitor{OnExpr: func(e *program.Expr) bool {
+		found = found || e.Op == program.Local && e.Var == v
+		return !found
+	}}.Exprs(exprs...)
+	return found
 }
 
 // hasFallen is whether who is defeated, in a fight that isn't over. In a duel, nobody is.

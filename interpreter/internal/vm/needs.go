@@ -10,12 +10,13 @@ import (
 type needs struct {
 	steps []int // the maneuver's steps that it reads directly
 	late  bool  // it reads an option or the round's declarations, even by way of those
+	aimed bool  // it reads a target, even by way of those or of an option's default
 }
 
 func (r *Rules) findNeeds(m *program.Maneuver) {
-	positions, late := map[*program.Var]int{}, map[*program.Var]bool{}
-	for _, option := range m.Options {
-		late[option.Var] = true
+	positions, late, aimed := map[*program.Var]int{}, map[*program.Var]bool{}, map[*program.Var]bool{}
+	for _, param := range m.Params {
+		aimed[param] = true
 	}
 	var n needs
 	v := program.Visitor{OnExpr: func(e *program.Expr) bool {
@@ -24,18 +25,26 @@ func (r *Rules) findNeeds(m *program.Maneuver) {
 		}
 		n.late = n.late || e.Op == program.Local && late[e.Var] ||
 			e.Op == program.Declared || e.Op == program.Call && r.functions.known[e.Function].declared
+		n.aimed = n.aimed || e.Op == program.Local && aimed[e.Var]
 		return true
 	}}
+	for _, option := range m.Options {
+		n = needs{}
+		v.Exprs(option.Default)
+		late[option.Var], aimed[option.Var] = true, n.aimed
+	}
 	for at, step := range m.Steps {
 		if n = (needs{}); step.Var != nil {
 			v.Step(step)
-			r.stepNeeds[step], positions[step.Var], late[step.Var] = n, at, n.late
+			r.stepNeeds[step], positions[step.Var], late[step.Var], aimed[step.Var] = n, at, n.late, n.aimed
 		}
 	}
 	for _, requirement := range m.Requires {
 		n = needs{}
 		v.Exprs(requirement.Holds)
+		ofTarget := n.aimed
 		v.Text(requirement.Reason)
+		n.aimed = ofTarget
 		r.requirements[requirement] = n
 	}
 }

@@ -118,6 +118,15 @@ func TestCostlyTurnsMakeASmallerSample(t *testing.T) {
 	assert.Less(t, sample.Fights, sample.Wanted)
 }
 
+func TestCallsThatReadNothingCountInExactOdds(t *testing.T) {
+	doubling := "define x0(who) = 1\n" + lines(16, "define x@(who) = x#(who) + x#(who)")
+	query := odds.Query{Rounds: 20, Effort: 0.002}
+	for call, want := range map[string]odds.Method{"x0": odds.Exact, "x16": odds.Sampled} {
+		e := must(between(poking("", "target.marks += "+call+"(actor)", doubling), strings.Fields(lines(9, "c#"))...))
+		assert.Equal(t, want, must(odds.Of(t.Context(), odds.FromEncounter(e), query)).Method, call)
+	}
+}
+
 func TestAChoiceAtTheEndOfTheIntsIsListed(t *testing.T) {
 	e := must(between(poking("", "target.marks = far(actor)", "define top = 922337203685477580 * 10 + 7\nchoice far(who): (top - 1)..top = top"), "a", "b"))
 	step := must(must(e.Start(interpreter.Options{Ask: interpreter.Later})).Do("a poke b"))

@@ -61,7 +61,7 @@ func (c *course) number(request *vm.Request) int64 {
 }
 
 // vetWork is the work of testing one action, and requestBytes the memory of keeping it, with optionBytes for each option.
-const vetWork, requestBytes, optionBytes = 4, 400, 50
+const vetWork, requestBytes, optionBytes = 4, 400, 80
 
 // legal lists a course's legal actions. In rounds, it adds those that other declarations might make legal.
 func (s *search) legal(c *course) (legal []*vm.Request) {

@@ -14,8 +14,13 @@ import (
 type Variants struct {
 	Request *vm.Request
 	option  int // the first that has yet to be filled in
-	next    map[int64]*Variants
-	usual   *Variants
+	next    map[filling]*Variants
+}
+
+// A filling is an option's value, or else its default.
+type filling struct {
+	raw   int64
+	given bool
 }
 
 // NewVariants starts from an action whose actor and targets are constants, and which gives no option.
@@ -34,8 +39,12 @@ func (v *Variants) walk(m *vm.Machine, cut func(*program.Maneuver, *program.Opti
 	if v.complete() {
 		return yield(v.Request)
 	}
-	for _, next := range v.choices(m, cut) {
-		if !next.walk(m, cut, yield) {
+	if v.next == nil {
+		v.next = map[filling]*Variants{}
+	}
+	for _, choice := range v.choices(m, cut) {
+		next := v.with(m, choice)
+		if v.next[choice] = next; !next.walk(m, cut, yield) {
 			return false
 		}
 	}
@@ -43,13 +52,14 @@ func (v *Variants) walk(m *vm.Machine, cut func(*program.Maneuver, *program.Opti
 }
 
 // Pick gives one of All, or nil, leaving each option to choose, which gives a number below n.
+// It keeps nothing, since there may be no end to the combinations.
 func (v *Variants) Pick(m *vm.Machine, choose func(n int) int) *vm.Request {
 	for !v.complete() {
 		choices := v.choices(m, func(*program.Maneuver, *program.Option) {})
 		if len(choices) == 0 {
 			return nil
 		}
-		v = choices[choose(len(choices))]
+		v = v.with(m, choices[choose(len(choices))])
 	}
 	return v.Request
 }
@@ -57,14 +67,11 @@ func (v *Variants) Pick(m *vm.Machine, choose func(n int) int) *vm.Request {
 func (v *Variants) complete() bool { return v.option == len(v.Request.Options) }
 
 // choices are the ways to fill in the next option.
-func (v *Variants) choices(m *vm.Machine, cut func(*program.Maneuver, *program.Option)) (choices []*Variants) {
+func (v *Variants) choices(m *vm.Machine, cut func(*program.Maneuver, *program.Option)) (choices []filling) {
 	maneuver := v.Request.Maneuver
 	option := maneuver.Options[v.option]
-	if v.usual == nil {
-		v.usual, v.next = &Variants{Request: v.Request, option: v.option + 1}, map[int64]*Variants{}
-	}
 	if option.ByGM && option.Default != nil {
-		return []*Variants{v.usual}
+		return []filling{{}}
 	}
 	low, high, ok := m.OptionRange(v.Request, v.option)
 	if !ok {
@@ -79,16 +86,24 @@ func (v *Variants) choices(m *vm.Machine, cut func(*program.Maneuver, *program.O
 			values = append(values, high)
 		}
 		if option.Default != nil {
-			choices = append(choices, v.usual)
+			choices = append(choices, filling{})
 		}
 	}
 	for _, raw := range values {
-		if v.next[raw] == nil {
-			v.next[raw] = &Variants{Request: m.Code().Prepare(WithOption(v.Request.Action, v.option, raw)), option: v.option + 1}
-		}
-		choices = append(choices, v.next[raw])
+		choices = append(choices, filling{raw, true})
 	}
 	return choices
+}
+
+func (v *Variants) with(m *vm.Machine, choice filling) *Variants {
+	if known := v.next[choice]; known != nil {
+		return known
+	}
+	next := &Variants{Request: v.Request, option: v.option + 1}
+	if choice.given {
+		next.Request = m.Code().Prepare(WithOption(v.Request.Action, v.option, choice.raw))
+	}
+	return next
 }
 
 // Plainest leaves out of a legal action each option that it would have anyway. In rounds, before are the

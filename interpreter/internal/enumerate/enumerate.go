@@ -109,9 +109,10 @@ func (e *enumerator) advance(f *frame, after int, p float64) {
 		f.tally(Edge{^index, p})
 	}
 	m.Tallies = m.Tallies[:0]
-	const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit = 64, 8, 6, 16
-	e.spend(1 + m.Spent()/operationsInUnit + e.tracker.Count/readsInUnit + (size+int64(len(m.Journal)-f.base))/writesInUnit)
-	e.tracker.Count %= readsInUnit
+	const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit = 64, 8, 6, 16, 1024
+	running := max(e.tracker.Count/readsInUnit, m.Effort/effortInUnit)
+	e.spend(1 + m.Spent()/operationsInUnit + running + (size+int64(len(m.Journal)-f.base))/writesInUnit)
+	e.tracker.Count, m.Effort = e.tracker.Count%readsInUnit, 0
 	switch {
 	case stopped:
 		e.spend(f.capture(m, at, p, 0) / bytesInUnit)

@@ -200,7 +200,8 @@ func (p *Proc) spanOf(in *instr) dsl.Span {
 // call runs p to its end in a new frame.
 func (m *Machine) call(p *Proc, args []int64) int64 {
 	p.ready()
-	m.Effort += int64(len(p.code))
+	const callEffort = 50
+	m.Effort += callEffort + int64(len(p.code))
 	top := m.top
 	if m.top += p.registers; m.top > len(m.stack) {
 		// Frames don't refer to each other, so those in use can stay in the old array.

@@ -61,7 +61,7 @@ func (b *builder) statement(s *program.Stmt) {
 		b.happen(program.Mark{Span: s.Span})
 		if args := b.values(s.Args); b.mode.Use == Playing {
 			decl := &program.Decl{Name: s.Event.Name, Span: s.Span}
-			b.do(func(m *Machine, v []int64) { m.add(m.callEvent(explain.Emit, decl, s.Event.Params, v)) }, args...)
+			b.do(func(m *Machine, v []int64) { m.emit(m.callEvent(explain.Emit, decl, s.Event.Params, v), s.Span) }, args...)
 		}
 	case program.ActAgain:
 		b.actAgain()

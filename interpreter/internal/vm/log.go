@@ -18,6 +18,7 @@ type log struct {
 	events     []*explain.Event
 	open       []*explain.Event // the events that are taking parts, outermost first
 	count      int
+	emitted    int
 	bytes      int // of the events' text
 	lastScore  map[string]*explain.Event
 	stacked    []stacked
@@ -56,6 +57,16 @@ func (m *Machine) add(event *explain.Event) {
 	if m.log.count, m.log.bytes = m.log.count+1, m.log.bytes+len(event.Text); !m.log.full() {
 		siblings := m.log.siblings()
 		*siblings = append(*siblings, event)
+	}
+}
+
+// emit adds an event that a host may act on, so it is never left out of an account that is full.
+func (m *Machine) emit(event *explain.Event, span dsl.Span) {
+	if m.log.emitted++; m.log.emitted > limits.Events {
+		fail(span, "emit once for the whole loop", "this step emits too many events: the limit is %d", limits.Events)
+	}
+	if m.add(event); m.log.full() {
+		m.log.events = append(m.log.events, event)
 	}
 }
 

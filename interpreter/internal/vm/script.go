@@ -62,7 +62,7 @@ func (m *Machine) do(request *Request) (verdict Verdict) {
 			return Verdict{Reached: true, Taken: true}
 		}
 		m.Rewind(journal)
-		m.Generator, m.log.events = generator, m.log.events[:events]
+		m.Generator, m.log.events, m.log.emitted = generator, m.log.events[:events], events // quiet code has no others
 	}
 	for m.Each(func(m *Machine) Stage { return m.toward(request, &verdict) }) {
 	}

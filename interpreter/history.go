@@ -24,7 +24,7 @@ type record struct {
 
 // record takes over the journal of a step that began at before.
 func (h *history) record(before present, generator rand.PCG) {
-	h.records, h.entries = h.records[:h.done], h.entries[:h.start(h.done)]
+	h.dropUndone()
 	if last := len(h.records) - 1; last >= 0 && h.records[last].m != before.m {
 		h.retired += len(h.records[last].m.Cells())
 	}
@@ -34,6 +34,11 @@ func (h *history) record(before present, generator rand.PCG) {
 	h.entries, before.m.Journal = append(h.entries, before.m.Journal...), before.m.Journal[:0]
 	h.records = append(h.records, record{before, generator, len(h.entries)})
 	h.done = len(h.records)
+}
+
+func (h *history) dropUndone() {
+	clear(h.records[h.done:]) // they may hold whole machines
+	h.records, h.entries = h.records[:h.done], h.entries[:h.start(h.done)]
 }
 
 func (h *history) start(record int) int {
@@ -70,7 +75,7 @@ func (f *Fight) swapCell(entry *vm.Entry) {
 }
 
 // Undo takes back the last step, dice and all, and reports whether there was one.
-// It cancels a paused step instead. The last thousand steps can be undone.
+// It cancels a paused step instead. The last thousand steps can be undone, or fewer in a very large fight.
 func (f *Fight) Undo() bool {
 	h := &f.history
 	if f.paused != nil || h.done == 0 {
@@ -98,4 +103,25 @@ func (f *Fight) Redo() bool {
 	f.swapPresent(&h.records[h.done])
 	h.done++
 	return true
+}
+
+// Revert undoes some steps for good, so that Redo cannot bring them back.
+func (f *Fight) Revert(steps int) {
+	for range steps {
+		f.Undo()
+		f.history.dropUndone()
+	}
+}
+
+// Size is about how many 64-bit values the fight keeps, counting what can be undone and redone.
+func (f *Fight) Size() int {
+	const perRecord, perEntry = 5, 2
+	h := &f.history
+	size := len(f.m.Cells()) + perRecord*len(h.records) + perEntry*len(h.entries)
+	for i, r := range h.records {
+		if r.m != f.m && (i == 0 || r.m != h.records[i-1].m) {
+			size += len(r.m.Cells())
+		}
+	}
+	return size
 }

@@ -56,7 +56,8 @@ const (
 
 	// RequestBytes is the size of one request to the JSON service, with all the files that it sends.
 	RequestBytes = 48 << 20
-	// KeptFights and KeptCells bound the fights that the service keeps: their number, and their values together.
+	// KeptFights and KeptCells bound the fights that the service keeps: their number, and their values together,
+	// counting what can be undone.
 	KeptFights, KeptCells = 1000, 1 << 26
 	// FolderEntries is how many files and folders the workbench looks through, nearest first.
 	FolderEntries = 20_000

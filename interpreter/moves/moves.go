@@ -32,6 +32,15 @@ type Offer struct {
 	Odds *odds.Action `json:"odds,omitempty"` // for a legal maneuver, unless a large fight has too many
 }
 
+// Unweighed gives the moves of Fight.Moves as Offers without odds.
+func Unweighed(fight *interpreter.Fight, who string, declared ...*interpreter.Action) (offers []Offer, err error) {
+	moves, err := fight.Moves(who, declared...)
+	for _, move := range moves {
+		offers = append(offers, Offer{Move: move})
+	}
+	return offers, err
+}
+
 // List gives each maneuver on each target, and lastly pass. Options keep their defaults, unless changing one makes
 // the move legal. In turns, the moves are weighed as if the combatant's turn came next.
 // The fight is not changed, and must not be used meanwhile.
@@ -40,31 +49,29 @@ func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, erro
 	if err != nil {
 		return nil, err
 	}
-	moves, err := fight.Moves(q.Who, s.declared...)
+	offers, err := Unweighed(fight, q.Who, s.declared...)
 	if err != nil {
 		return nil, err
 	}
-	var offers []Offer
+	offers = slices.DeleteFunc(offers, func(o Offer) bool {
+		return s.on >= 0 && len(o.Targets) > 0 && !slices.Contains(o.Targets, s.roster.IDs[s.on])
+	})
 	left := limits.WeighedMoves / len(s.roster.IDs)
-	for _, move := range moves {
-		if s.on >= 0 && len(move.Targets) > 0 && !slices.Contains(move.Targets, s.roster.IDs[s.on]) {
-			continue
-		}
-		offer := Offer{Move: move}
-		if move.Refusal == nil && move.Maneuver != "pass" && left > 0 {
+	for i := range offers {
+		offer := &offers[i]
+		if offer.Refusal == nil && offer.Maneuver != "pass" && left > 0 {
 			left--
-			offer.Odds, err = odds.Outcomes(ctx, s.start, move.Action, q.Declared...)
+			offer.Odds, err = odds.Outcomes(ctx, s.start, offer.Action, q.Declared...)
 		}
 		// The rules at the start of the turn may rule it out, or it may rule out something that is declared.
 		if refusal, ok := errors.AsType[*interpreter.Refusal](err); ok {
-			if offer.Refusal, err = refusal, nil; refusal.Action != move.Action {
-				refusal.Action, refusal.Reason = move.Action, "it would rule out "+refusal.Action+": "+refusal.Reason
+			if offer.Refusal, err = refusal, nil; refusal.Action != offer.Action {
+				refusal.Action, refusal.Reason = offer.Action, "it would rule out "+refusal.Action+": "+refusal.Reason
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		offers = append(offers, offer)
 	}
 	return offers, ctx.Err()
 }

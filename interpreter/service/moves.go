@@ -31,7 +31,13 @@ func (c *call) copyOf(p FightParams) (*interpreter.Fight, error) {
 
 func (c *call) moves(p MovesParams) (Moves, error) {
 	if !p.Odds {
-		return using(c, p.FightParams, func(t *table) (Moves, error) { return withoutOdds(t.fight, p) })
+		return using(c, p.FightParams, func(t *table) (list Moves, err error) {
+			declared, err := prepare(t.fight, p.Declared)
+			if err == nil {
+				list.Moves, err = moves.Unweighed(t.fight, p.Who, declared...)
+			}
+			return list, err
+		})
 	}
 	fight, err := c.copyOf(p.FightParams)
 	if err != nil {
@@ -39,16 +45,4 @@ func (c *call) moves(p MovesParams) (Moves, error) {
 	}
 	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, Declared: p.Declared})
 	return Moves{offers}, err
-}
-
-func withoutOdds(fight *interpreter.Fight, p MovesParams) (list Moves, err error) {
-	declared, err := prepare(fight, p.Declared)
-	if err != nil {
-		return list, err
-	}
-	all, err := fight.Moves(p.Who, declared...)
-	for _, move := range all {
-		list.Moves = append(list.Moves, moves.Offer{Move: move})
-	}
-	return list, err
 }

@@ -79,12 +79,31 @@ func TestKeptFightsAreBoundedAndNeverDropped(t *testing.T) {
 	assert.NotContains(t, answered(t, s, "status", `{"fight": "fight-2"}`), "ada")
 }
 
+func TestWhatCanBeUndoneCountsAsKept(t *testing.T) {
+	s := New(fstest.MapFS{"a.rules": {Data: []byte("play in turns\nstate n = 0")}})
+	answered(t, s, "start", `{"rules": "a.rules", "encounter": {"combatants": ["ada", "bob"]}, "fight": "f"}`)
+	for _, step := range [][2]string{
+		{"set", `"who": "ada", "field": "n", "value": 1`}, {"add", `"who": "cy"`}, {"remove", `"who": "cy"`},
+	} {
+		before := s.fights.weight
+		answered(t, s, step[0], `{"fight": "f", %s}`, step[1])
+		assert.Greater(t, s.fights.weight, before, step[0])
+	}
+
+	s.fights.weight = limits.KeptCells
+	before := answered(t, s, "save", `{"fight": "f"}`)
+	assert.Equal(t, Limit, failed(t, s, "set", `{"fight": "f", "who": "ada", "field": "n", "value": 2}`).Kind)
+	answered(t, s, "redo", `{"fight": "f"}`)
+	assert.Equal(t, before, answered(t, s, "save", `{"fight": "f"}`))
+}
+
 func TestAFinishThatFailsChangesNothing(t *testing.T) {
 	const rules = "play in turns\nstate n = 0\nrule tick on turn_start { who.n += 1 }\ninvariant short(who): who.n < 5"
 	s := New(fstest.MapFS{"a.rules": {Data: []byte(rules)}})
 	answered(t, s, "start", `{"rules": "a.rules", "encounter": {"combatants": ["ada", "bob"]}, "fight": "f"}`)
 	before := answered(t, s, "save", `{"fight": "f"}`)
 	assert.Contains(t, failed(t, s, "finish", `{"fight": "f"}`).Message, "short is broken")
+	assert.Contains(t, answered(t, s, "redo", `{"fight": "f"}`), `"moved":false`)
 	assert.Equal(t, before, answered(t, s, "save", `{"fight": "f"}`))
 }
 

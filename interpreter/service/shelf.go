@@ -52,8 +52,7 @@ func (s *shelf) put(id string, t *table) error {
 
 // weigh counts a fight at its present size, if there is room for that. The shelf must be locked.
 func (s *shelf) weigh(t *table) error {
-	m, _ := t.fight.Core()
-	weight := len(m.Cells()) + t.texts
+	weight := t.fight.Size() + t.texts
 	if s.weight+weight-t.weight > limits.KeptCells {
 		return errorf(Limit, "the kept fights are too large together: the limit is %d values; close some, or pass them as state", limits.KeptCells)
 	}
@@ -61,7 +60,7 @@ func (s *shelf) weigh(t *table) error {
 	return nil
 }
 
-// reweigh follows a step, which may have brought combatants in.
+// reweigh follows a step, which adds to what can be undone and may have brought combatants in.
 func (s *shelf) reweigh(t *table) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

@@ -56,7 +56,7 @@ func (c *call) step(p StepParams, take stepper) (Stepped, error) {
 	})
 }
 
-// steps runs play, which shows took each step that it takes. If anything fails, they are all undone.
+// steps runs play, which shows took each step that it takes. If anything fails, they are all taken back for good.
 func (c *call) steps(p StepParams, play func(f *interpreter.Fight, took func(interpreter.Step)) error) (Stepped, error) {
 	if slices.ContainsFunc(p.Ask, func(asked Asked) bool { return asked != Dice && asked != Choices }) {
 		return Stepped{}, badParams(`"ask" takes a list of %q and %q`, Dice, Choices)
@@ -74,8 +74,8 @@ func (c *call) steps(p StepParams, play func(f *interpreter.Fight, took func(int
 		if err == nil {
 			err = c.fights.reweigh(t)
 		}
-		for ; err != nil && taken > 0; taken-- {
-			t.fight.Undo()
+		if err != nil {
+			t.fight.Revert(taken)
 		}
 		result.Told = tell(events, p.Why)
 		return result, err

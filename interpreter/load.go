@@ -24,7 +24,7 @@ type Loader struct {
 	FS fs.FS
 	// Disk lets paths reach the computer's own files, when there is no FS.
 	Disk bool
-	// Set gives thresholds other values on top of everything, each as in "size_bonus=2".
+	// Set gives thresholds or modifiers other values on top of everything, each as in "size_bonus=2".
 	Set []string
 	// Cache, if set, is where compiled rules are looked for and kept.
 	Cache *Cache
@@ -142,6 +142,13 @@ func fingerprintOf(sources []*dsl.Source) string {
 // Stack loads the ruleset's files again, with any more house rules on top.
 func (r *Ruleset) Stack(names ...string) (*Ruleset, error) {
 	return load(r.core.Recipe.Stack(names...), r.cache)
+}
+
+// StackText is Stack for a house rule that is given as text, under a name for its mistakes to cite.
+func (r *Ruleset) StackText(name, text string) (*Ruleset, error) {
+	recipe := r.core.Recipe.Stack(name)
+	recipe.Files = core.Overlay(map[string]string{name: text}, recipe.Files)
+	return load(recipe, nil)
 }
 
 // Set loads the ruleset's files again, with settings as for Loader.Set.

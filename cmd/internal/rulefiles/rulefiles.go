@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
@@ -81,4 +82,18 @@ func Format(path string, write bool) (differs bool, err error) {
 		err = term.WriteFile(path, []byte(formatted))
 	}
 	return err == nil, err
+}
+
+// Stacks gives what to load for each of some rules: those alone or, for a file that neither extends another nor is a
+// ruleset, the rules named before it with that file last.
+func Stacks(names []string) (stacks [][]string) {
+	var stack []string
+	for _, name := range names {
+		if !isLoose(name) {
+			stack = nil
+		}
+		stack = append(slices.Clip(stack), name)
+		stacks = append(stacks, stack)
+	}
+	return stacks
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// Constant is an expression that is one value.
-func Constant(t program.Type, raw int64) *program.Expr {
+// literal is an expression that is one value.
+func literal(t program.Type, raw int64) *program.Expr {
 	return &program.Expr{Op: program.Const, Type: t, Value: raw}
 }
 
 func combatant(who int) *program.Expr {
-	return Constant(program.Type{Kind: program.Combatant}, int64(who))
+	return literal(program.Type{Kind: program.Combatant}, int64(who))
 }
 
 // Pass is the action of doing nothing.
@@ -45,20 +45,20 @@ func OnEachTarget(maneuver *program.Maneuver, actor, n int) iter.Seq[*program.Ac
 	}
 }
 
-// WithOption copies an action, giving one option a value.
-func WithOption(action *program.Action, option int, raw int64) *program.Action {
+// withOption copies an action, giving one option a value.
+func withOption(action *program.Action, option int, raw int64) *program.Action {
 	changed := *action
 	changed.Options = slices.Clone(action.Options)
-	changed.Options[option] = Constant(action.Maneuver.Options[option].Var.Type, raw)
+	changed.Options[option] = literal(action.Maneuver.Options[option].Var.Type, raw)
 	return &changed
 }
 
 // mostValues is how many values of one option are tried. An open or wider range is tried from its low end, or from 0.
 const mostValues = 21
 
-// OptionValues lists values worth trying for an option of an action whose actor and targets are constants.
+// optionValues lists values worth trying for an option of an action whose actor and targets are constants.
 // It is empty if a requirement refuses the action before its options are read.
-func OptionValues(m *vm.Machine, action *program.Action, option int) []int64 {
+func optionValues(m *vm.Machine, action *program.Action, option int) []int64 {
 	low, high, ok := m.OptionRange(m.Code().Prepare(action), option)
 	if !ok {
 		return nil
@@ -95,7 +95,7 @@ func Legalize(m *vm.Machine, action *program.Action, before []*vm.Request) (*pro
 	}
 	for i, option := range action.Maneuver.Options {
 		if option.Default == nil && action.Options[i] == nil {
-			action = WithOption(action, i, append(OptionValues(m, action, i), firstOf(option.Var.Type))[0])
+			action = withOption(action, i, append(optionValues(m, action, i), firstOf(option.Var.Type))[0])
 		}
 	}
 	refusal := consider(action)
@@ -103,8 +103,8 @@ func Legalize(m *vm.Machine, action *program.Action, before []*vm.Request) (*pro
 		if refusal == nil || !refusal.Late || option.ByGM {
 			continue
 		}
-		for _, raw := range OptionValues(m, action, i) {
-			if other := WithOption(action, i, raw); consider(other) == nil {
+		for _, raw := range optionValues(m, action, i) {
+			if other := withOption(action, i, raw); consider(other) == nil {
 				return other, nil
 			}
 		}

@@ -101,7 +101,7 @@ func (v *Variants) with(m *vm.Machine, choice filling) *Variants {
 	}
 	next := &Variants{Request: v.Request, option: v.option + 1}
 	if choice.given {
-		next.Request = m.Code().Prepare(WithOption(v.Request.Action, v.option, choice.raw))
+		next.Request = m.Code().Prepare(withOption(v.Request.Action, v.option, choice.raw))
 	}
 	return next
 }

@@ -167,3 +167,6 @@ func (s *Space) merge(start int) {
 	}
 	s.edges = kept
 }
+
+// Allow changes the Budget of work, counted from the start, so that a caller can bound one part of its job.
+func (s *Space) Allow(work int64) { s.budget.Work = work }

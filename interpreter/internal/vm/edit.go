@@ -133,7 +133,7 @@ func (m *Machine) carry(c Cell, v int64, moved []int) {
 			return
 		}
 	}
-	if timer := DecodeTimer(v); c.Plane.times != nil && timer.Clock != program.RoundEnds {
+	if timer := decodeTimer(v); c.Plane.times != nil && timer.Clock != program.RoundEnds {
 		if timer.Who = moved[timer.Who]; timer.Who == nobody {
 			// His turn will never come, so the next turn of whoever it is about takes its place.
 			timer.Who = c.Who[0]

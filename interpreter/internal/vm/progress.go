@@ -60,7 +60,7 @@ func (m *Machine) Progress() Progress {
 	}
 	for _, plane := range m.rules.timed {
 		m.Visit(plane.Timer, func(c Cell, v int64) {
-			p.Durations = append(p.Durations, Duration{Cell{plane, c.Slot, c.Who}, DecodeTimer(v)})
+			p.Durations = append(p.Durations, Duration{Cell{plane, c.Slot, c.Who}, decodeTimer(v)})
 		})
 	}
 	for _, maneuver := range m.rules.Program.Maneuvers {

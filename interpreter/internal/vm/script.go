@@ -50,7 +50,7 @@ func Do(r Runner, request *Request) Verdict {
 	var verdict Verdict
 	Advance(r, func(m *Machine) Stage { return m.toward(request, &verdict) })
 	r.Each(func(m *Machine) Stage { return m.attempt(request, &verdict) })
-	r.Each((*Machine).EndSpentTurn)
+	r.Each((*Machine).endSpentTurn)
 	return verdict
 }
 
@@ -67,7 +67,7 @@ func (m *Machine) do(request *Request) (verdict Verdict) {
 	for m.Each(func(m *Machine) Stage { return m.toward(request, &verdict) }) {
 	}
 	m.Each(func(m *Machine) Stage { return m.attempt(request, &verdict) })
-	m.Each((*Machine).EndSpentTurn)
+	m.Each((*Machine).endSpentTurn)
 	return verdict
 }
 

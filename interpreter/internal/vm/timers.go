@@ -27,8 +27,8 @@ type Timer struct {
 	Ticks int64
 }
 
-// DecodeTimer reads a cell of a Timer plane that isn't 0.
-func DecodeTimer(cell int64) Timer {
+// decodeTimer reads a cell of a Timer plane that isn't 0.
+func decodeTimer(cell int64) Timer {
 	t := Timer{Ticks: cell / tick}
 	if clock := cell % tick; clock != 0 {
 		t.Clock, t.Who = program.Clock(1+(clock-1)%2), int(clock-1)/2

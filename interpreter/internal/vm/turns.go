@@ -15,6 +15,10 @@ func (m *Machine) Over() bool { return m.cells[cellOver] != 0 }
 // Round is how many rounds have begun in play.
 func (m *Machine) Round() int { return int(m.cells[cellRound]) }
 
+// SetRound changes what Round gives. Only code for Playing counts rounds, so a tool that runs other code
+// may keep a count of its own there, which then travels with each state.
+func (m *Machine) SetRound(round int) { m.Write(cellRound, int64(round)) }
+
 // BetweenRounds reports whether one round has ended and the next has not begun.
 func (m *Machine) BetweenRounds() bool { return m.cells[cellPlace] == 0 }
 
@@ -147,8 +151,8 @@ func (m *Machine) EndTurn() Stage {
 	return m.stageFor(&m.stages.end, who, endTurn)
 }
 
-// EndSpentTurn is EndTurn, unless the turn has an action left.
-func (m *Machine) EndSpentTurn() Stage {
+// endSpentTurn is EndTurn, unless the turn has an action left.
+func (m *Machine) endSpentTurn() Stage {
 	if m.cells[cellActions] > 0 {
 		return Stage{}
 	}
@@ -255,7 +259,10 @@ func (m *Machine) PlayOut(rounds int, stop func() bool) (played int) {
 				continue
 			}
 		}
-		m.Refill()
+		// A turn or a round has one budget, as it does in play.
+		if m.Resting() {
+			m.Refill()
+		}
 		m.Run(m.Auto())
 		if stop != nil && m.Resting() && stop() {
 			break

@@ -111,14 +111,7 @@ func firstWanted(err error) expected {
 	if strings.HasPrefix(ebnf, "(") {
 		ebnf, pattern = ebnf[:strings.LastIndex(ebnf, `")`)+1], `"[^"]+"`
 	}
-	return expected(listWithOr(regexp.MustCompile(pattern).FindAllString(ebnf, -1)))
-}
-
-func listWithOr(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " or " + items[last]
-	}
-	return strings.Join(items, "")
+	return expected(Series(regexp.MustCompile(pattern).FindAllString(ebnf, -1), "or"))
 }
 
 func parseInto[T any](lex *lexer.PeekingLexer, node *T, read func(*cursor) *T) error {

@@ -63,25 +63,3 @@ func swapsNeighbors(letters []rune, other string) bool {
 	}
 	return false
 }
-
-// Words spells a name for a reader: held_back is "held back".
-func Words(name string) string { return strings.ReplaceAll(name, "_", " ") }
-
-// Printable makes one line of a user's text harmless in a terminal. Tabs and line breaks become spaces,
-// and other control characters, and those that reorder text, become U+FFFD.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t' || r == '\n' || r == '\r' || r == '\u2028' || r == '\u2029':
-			return ' '
-		case unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r):
-			return utf8.RuneError
-		}
-		return r
-	}, text)
-}
-
-// Quote writes text as the language reads it. A line break becomes a space, which Fold takes for the same.
-func Quote(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ").Replace(text) + `"`
-}

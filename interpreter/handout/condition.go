@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -20,7 +21,7 @@ func (s *speaker) condition(e *program.Expr, truth bool) string {
 	case program.Cond:
 		return "(if " + s.condition(e.Args[0], true) + ", " + s.condition(e.Args[1], truth) + "; otherwise " + s.condition(e.Args[2], truth) + ")"
 	case program.In:
-		return agree(s.operand(e.Args[0]), is(truth)) + " " + series(each(e.Args[1:], s.tight), "or")
+		return agree(s.operand(e.Args[0]), is(truth)) + " " + dsl.Series(each(e.Args[1:], s.tight), "or")
 	case program.Any, program.All:
 		return s.quantified(e, truth)
 	case program.Allied:
@@ -179,7 +180,7 @@ func (s *speaker) called(f *program.Function, args []*program.Expr, m mood) stri
 	text, worded := predicate(subject, name, m)
 	switch last := lastWord(name); {
 	case !worded && args[0].Type.Kind != program.Combatant:
-		text = subject + " " + is(m == affirmed) + " " + article(name) + term(name)
+		text = subject + " " + is(m == affirmed) + " " + strings.TrimSuffix(dsl.Article(name), name) + term(name)
 	case !worded:
 		text = claim(subject, name, m)
 	case len(args) > 1 && (args[1].Type.Kind == program.Combatant || last == "the" || isPreposition(last)):

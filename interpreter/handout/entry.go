@@ -27,7 +27,7 @@ func (b *book) fill(e *entry, decl dsl.Decl) bool {
 	case *dsl.Play:
 		b.play(e)
 	case *dsl.Enum:
-		e.say("it is " + series(each(d.Members, func(m *dsl.Member) string { return words(m.Name.Text) }), "or"))
+		e.say("it is " + dsl.Series(each(d.Members, func(m *dsl.Member) string { return words(m.Name.Text) }), "or"))
 	case *dsl.Field:
 		f := b.fields[e.name]
 		e.cells, e.items = b.fieldRow(f), []item{{text: b.fieldSentence(f)}}
@@ -37,7 +37,7 @@ func (b *book) fill(e *entry, decl dsl.Decl) bool {
 		b.maneuver(e, d)
 	case *dsl.Modifier:
 		if m := b.applied[e.name]; m != nil {
-			e.say(joined("to", series(each(d.On, scoreName), "and")+":", b.amount(m), b.when(m, "if ")))
+			e.say(joined("to", dsl.Series(each(d.On, scoreName), "and")+":", b.amount(m), b.when(m, "if ")))
 		}
 	case *dsl.Stacking:
 		e.say("of the " + term(e.name) + " modifiers to one score, only the best bonus and the worst penalty count")
@@ -60,7 +60,7 @@ func (b *book) play(e *entry) {
 	switch {
 	case play.Rounds:
 		e.say("everyone acts at once. The number of maneuvers that you may declare in a round is " + b.value(play.Actions))
-		e.say("the phases of a round are " + series(each(play.Phases.Members, term), "and") + ". All that happens in one phase lands together")
+		e.say("the phases of a round are " + dsl.Series(each(play.Phases.Members, term), "and") + ". All that happens in one phase lands together")
 	case len(play.Order) > 0:
 		e.say("your place in the order of turns, highest first, goes by " + strings.Join(each(play.Order, b.operand), ", and then by "))
 	default:
@@ -160,9 +160,9 @@ func (b *book) table(e *entry, f *program.Function) {
 
 func (b *book) forbid(e *entry, d *dsl.Forbid) {
 	names := func(list []dsl.Name) []string { return each(list, func(n dsl.Name) string { return term(n.Text) }) }
-	what := "no " + series(names(d.On), "or")
+	what := "no " + dsl.Series(names(d.On), "or")
 	if d.All {
-		what = strings.TrimSuffix("no maneuver but "+series(names(d.Except), "or"), " but ")
+		what = strings.TrimSuffix("no maneuver but "+dsl.Series(names(d.Except), "or"), " but ")
 	}
 	for _, m := range b.rules.Program.Maneuvers {
 		if at := slices.IndexFunc(m.Requires, func(r *program.Requirement) bool { return r.Span == d.Span }); at >= 0 {
@@ -177,7 +177,7 @@ func (b *book) rule(e *entry, d *dsl.Rule) {
 	if t == nil {
 		return
 	}
-	opening := series(each(d.On, b.event), "or")
+	opening := dsl.Series(each(d.On, b.event), "or")
 	if t.When != nil {
 		opening += ", if " + b.condition(t.When, true)
 	}

@@ -111,22 +111,7 @@ func claim(subject, name string, m mood) string {
 	return applies(name, m) + " to " + subject
 }
 
-func article(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeiou") {
-		return "an "
-	}
-	return "a "
-}
-
 func lastWord(name string) string { return name[strings.LastIndex(name, "_")+1:] }
-
-// series joins a list as in "a, b or c".
-func series(parts []string, conjunction string) string {
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " " + conjunction + " " + parts[len(parts)-1]
-}
 
 // capital starts text with a capital letter, past any emphasis.
 func capital(text string) string {

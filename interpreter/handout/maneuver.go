@@ -25,10 +25,10 @@ func (b *book) maneuver(e *entry, d *dsl.Maneuver) {
 	}
 	var l layout
 	if d.Keyword == "family" {
-		l.notes = append(l.notes, "these rules are part of "+series(each(members, func(m *program.Maneuver) string { return term(m.Name) }), "and"))
+		l.notes = append(l.notes, "these rules are part of "+dsl.Series(each(members, func(m *program.Maneuver) string { return term(m.Name) }), "and"))
 	}
 	if len(d.Families) > 0 {
-		l.notes = append(l.notes, "it begins as any "+series(each(d.Families, func(n dsl.Name) string { return term(n.Text) }), "and any")+" does")
+		l.notes = append(l.notes, "it begins as any "+dsl.Series(each(d.Families, func(n dsl.Name) string { return term(n.Text) }), "and any")+" does")
 	}
 	for _, part := range d.Parts {
 		b.part(&l, part, members)
@@ -173,7 +173,7 @@ func (b *book) modifierTable(owner string) []block {
 				scores = append(scores, term(on.Name.Text))
 			}
 		}
-		rows = append(rows, []string{joined(bold(title(m.Name)+"."), prose(m.Doc)), series(scores, "and"), b.amount(m), cmp.Or(b.when(m, ""), "always")})
+		rows = append(rows, []string{joined(bold(title(m.Name)+"."), prose(m.Doc)), dsl.Series(scores, "and"), b.amount(m), cmp.Or(b.when(m, ""), "always")})
 	}
 	return table([]string{"Modifier", "To", "Amount", "When"}, rows)
 }

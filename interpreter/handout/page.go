@@ -2,7 +2,6 @@ package handout
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -82,50 +81,6 @@ func section(level int, title string, blocks []block) []block {
 		return nil
 	}
 	return append([]block{{level: level, text: title}}, blocks...)
-}
-
-func markdown(blocks []block) string {
-	// What would start a heading, a list, a quotation or a link of its own accord.
-	opening := regexp.MustCompile(`^\d*[-+=.)]|(?i)www\.|://|@`)
-	marks := []string{openTerm, "*", closeTerm, "*", openBold, "**", closeBold, "**"}
-	for _, special := range strings.Split("\\`*_[]<>|&#~$", "") {
-		marks = append(marks, special, `\`+special)
-	}
-	escaper := strings.NewReplacer(marks...)
-	inline := func(text string) string {
-		return opening.ReplaceAllStringFunc(escaper.Replace(text), func(s string) string { return s[:len(s)-1] + `\` + s[len(s)-1:] })
-	}
-
-	var out strings.Builder
-	var writeList func(items []item, indent string, numbered bool)
-	writeList = func(items []item, indent string, numbered bool) {
-		for i, it := range items {
-			bullet := "- "
-			if numbered {
-				bullet = strconv.Itoa(i+1) + ". "
-			}
-			out.WriteString(indent + bullet + inline(it.text) + "\n")
-			writeList(it.items, indent+strings.Repeat(" ", len(bullet)), false)
-		}
-	}
-	for i, b := range blocks {
-		if i > 0 {
-			out.WriteString("\n")
-		}
-		if b.text != "" {
-			out.WriteString(strings.TrimSpace(strings.Repeat("#", b.level)+" "+inline(b.text)) + "\n")
-		}
-		writeList(b.items, "", b.numbered)
-		for r, row := range b.rows {
-			for _, cell := range row {
-				out.WriteString("|" + inline(" "+cell) + " ")
-			}
-			if out.WriteString("|\n"); r == 0 {
-				out.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-			}
-		}
-	}
-	return out.String()
 }
 
 const style = `

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -68,7 +69,7 @@ func (s *speaker) statement(st *program.Stmt) string {
 		if len(st.Args) == 0 {
 			return "the GM sees to " + term(st.Event.Name)
 		}
-		return "the GM sees to " + term(st.Event.Name) + " for " + series(each(st.Args, s.operand), "and")
+		return "the GM sees to " + term(st.Event.Name) + " for " + dsl.Series(each(st.Args, s.operand), "and")
 	}
 	return "you act again"
 }
@@ -117,7 +118,7 @@ func (s *speaker) settings(with []program.Setting) string {
 		return setting.Value.Op == program.Local && setting.Value.Var.Name == setting.Field.Name
 	}
 	if !slices.ContainsFunc(with, func(setting program.Setting) bool { return !handedOn(setting) }) {
-		return ", with that " + series(each(with, func(setting program.Setting) string { return term(setting.Field.Name) }), "and")
+		return ", with that " + dsl.Series(each(with, func(setting program.Setting) string { return term(setting.Field.Name) }), "and")
 	}
 	return " (" + strings.Join(each(with, func(setting program.Setting) string {
 		return words(setting.Field.Name) + ": " + s.value(setting.Value)
@@ -172,7 +173,7 @@ func isWhole(number string) bool { return strings.Trim(number, "0123456789") == 
 func (s *speaker) values(t program.Type, r program.Range) string {
 	switch {
 	case t.Kind == program.Member:
-		return series(each(t.Enum.Members, words), "or")
+		return dsl.Series(each(t.Enum.Members, words), "or")
 	case t.Kind == program.Bool:
 		return "yes or no"
 	case t.Kind == program.Dice:

@@ -138,7 +138,7 @@ func (s *speaker) extreme(e *program.Expr) (string, binding) {
 		limit, of = ", but at least ", "high"
 	}
 	if len(e.Args) > 2 {
-		return "the " + of + "est of " + series(each(e.Args, s.tight), "and"), listing
+		return "the " + of + "est of " + dsl.Series(each(e.Args, s.tight), "and"), listing
 	}
 	for i, arg := range e.Args {
 		if _, fixed := s.constant(arg); fixed {
@@ -149,7 +149,7 @@ func (s *speaker) extreme(e *program.Expr) (string, binding) {
 			return s.operand(other) + limit + s.value(arg), rambling
 		}
 	}
-	return "the " + of + "er of " + series(each(e.Args, s.tight), "and"), listing
+	return "the " + of + "er of " + dsl.Series(each(e.Args, s.tight), "and"), listing
 }
 
 func (s *speaker) tight(e *program.Expr) string { return s.atLeast(sum, e) }
@@ -257,10 +257,10 @@ func (s *speaker) details(f *program.Function, args []*program.Expr, from int) s
 
 // pattern says which declarations a Declared counts.
 func (s *speaker) pattern(e *program.Expr) string {
-	text := series(each(e.Pattern.Maneuvers, func(m *program.Maneuver) string { return term(m.Name) }), "or")
+	text := dsl.Series(each(e.Pattern.Maneuvers, func(m *program.Maneuver) string { return term(m.Name) }), "or")
 	targets, options := e.Args[1:1+e.Pattern.Targets], e.Args[1+e.Pattern.Targets:]
 	if len(targets) > 0 {
-		text += " on " + series(each(targets, s.value), "and")
+		text += " on " + dsl.Series(each(targets, s.value), "and")
 	}
 	for i, name := range e.Pattern.Options {
 		text += " (" + words(name) + ": " + s.value(options[i]) + ")"

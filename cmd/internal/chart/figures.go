@@ -73,12 +73,7 @@ func spellShort(f odds.Figure, r *odds.Reading) string {
 	}
 	text := fmt.Sprintf("%.1f", r.Value)
 	if f.IsChance() {
-		text = fmt.Sprintf("%.0f%%", 100*r.Value)
-		if percent := term.Percent(r.Value); text == "0%" && percent != text {
-			text = "<1%"
-		} else if text == "100%" && percent != text {
-			text = ">99%"
-		}
+		text = term.WholePercent(r.Value)
 	}
 	if r.Interval != nil {
 		return sampledMark + text

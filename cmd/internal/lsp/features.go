@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/clinch-rules/clinch/interpreter/editor"
+	"github.com/clinch-rules/clinch/interpreter/handout"
 )
 
 func rangeOf(r editor.Range) protocol.Range {
@@ -144,10 +145,10 @@ func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (any, error
 func markdown(hover *editor.Hover) string {
 	blocks := []string{fenced(hover.Declaration)}
 	if hover.Doc != "" {
-		blocks = append(blocks, escaped(hover.Doc))
+		blocks = append(blocks, handout.EscapeMarkdown(hover.Doc))
 	}
 	if hover.Value != "" {
-		blocks = append(blocks, "Its value is **"+escaped(hover.Value)+"**.")
+		blocks = append(blocks, "Its value is **"+handout.EscapeMarkdown(hover.Value)+"**.")
 	}
 	if len(hover.History) > 0 {
 		blocks = append(blocks, fenced(strings.Join(hover.History, "\n")))
@@ -159,18 +160,6 @@ func markdown(hover *editor.Hover) string {
 func fenced(text string) string {
 	fence := strings.Repeat("`", max(3, strings.Count(text, "`")+1))
 	return fence + "clinch\n" + text + "\n" + fence
-}
-
-// escaped keeps a comment from being read as a link, an image or HTML.
-func escaped(text string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if strings.ContainsRune("\\`*_[]<>#|~&", r) {
-			safe.WriteByte('\\')
-		}
-		safe.WriteRune(r)
-	}
-	return safe.String()
 }
 
 func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (any, error) {

@@ -6,14 +6,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/clinch-rules/clinch/cmd/internal/playback"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/handout"
 )
 
 // writeLog is the command "log". It overwrites no file but one that it wrote itself, and that nobody has edited since.
@@ -60,14 +59,6 @@ func (s *session) markdown() string {
 	return text.String()
 }
 
-// escape keeps text from being read as Markdown, as HTML, or as an address to link to.
 func escape(text string) string {
-	return markup().ReplaceAllStringFunc(strings.TrimSpace(dsl.Printable(text)), func(found string) string {
-		return found[:len(found)-1] + `\` + found[len(found)-1:]
-	})
+	return handout.EscapeMarkdown(strings.TrimSpace(dsl.Printable(text)))
 }
-
-// markup finds what ends in a character that has a meaning anywhere, or at the start of a line.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)[\\\\`*_\\[\\]<>&~|#$@]|^[-+=]|^[0-9]+[.)]|:/|www\\.")
-})

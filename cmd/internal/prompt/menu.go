@@ -97,8 +97,7 @@ func summary(action *odds.Action) string {
 	slices.SortStableFunc(shares, func(a, b term.Share) int { return cmp.Compare(b.P, a.P) })
 	var parts []string
 	for _, share := range shares {
-		percent := fmt.Sprintf("%.0f%%", 100*share.P)
-		parts = append(parts, share.Label+" "+cmp.Or(map[string]string{"0%": "<1%", "100%": ">99%"}[percent], percent))
+		parts = append(parts, share.Label+" "+term.WholePercent(share.P))
 	}
 	if action.Method == odds.Sampled {
 		return strings.Join(parts, ", ") + " (sampled)"

@@ -25,7 +25,7 @@ func TestEscapeLeavesNoMarkup(t *testing.T) {
 		"Ada rolls 9 on 3d6 (skill 14, prone -4)": "Ada rolls 9 on 3d6 (skill 14, prone -4)",
 		"<img src=x> *a* _b_ `c` [d](e) &amp;":    "\\<img src=x\\> \\*a\\* \\_b\\_ \\`c\\` \\[d\\](e) \\&amp;",
 		"1. first\n# second":                      `1\. first \# second`,
-		"  - www.example.com http://x":            `\- www\.example.com http:\//x`,
+		"  - www.example.com http://x":            `\- www\.example.com http:/\/x`,
 	} {
 		assert.Equal(t, want, escape(text))
 	}

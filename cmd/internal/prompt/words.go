@@ -106,14 +106,10 @@ func lengthen(word string, names []string) (string, error) {
 const mostListed = 12
 
 func either(names []string) string {
-	last := len(names) - 1
-	switch {
-	case last < 1:
-		return strings.Join(names, "")
-	case last >= mostListed:
+	if len(names) > mostListed {
 		return fmt.Sprintf("%s or %d others", strings.Join(names[:mostListed-1], ", "), len(names)-mostListed+1)
 	}
-	return strings.Join(names[:last], ", ") + " or " + names[last]
+	return dsl.Series(names, "or")
 }
 
 func hinted(hint, format string, args ...any) error {

@@ -37,17 +37,23 @@ func Count(n int, noun string) string {
 }
 
 // Percent spells a probability to two places. What is merely unlikely never reads as impossible, nor likely as certain.
-func Percent(p float64) string {
+func Percent(p float64) string { return percent(p, 2) }
+
+// WholePercent is Percent with no places.
+func WholePercent(p float64) string { return percent(p, 0) }
+
+func percent(p float64, places int) string {
 	const rounding = 1e-12 // what sums of floats may be off by
-	switch text := fmt.Sprintf("%.2f%%", 100*p); {
+	spell := func(points float64) string { return fmt.Sprintf("%.*f%%", places, points) }
+	switch text, least := spell(100*p), math.Pow10(-places); {
 	case p <= 0:
 		return "0%"
 	case p >= 1-rounding:
 		return "100%"
-	case text == "0.00%":
-		return "<0.01%"
-	case text == "100.00%":
-		return ">99.99%"
+	case text == spell(0):
+		return "<" + spell(least)
+	case text == spell(100):
+		return ">" + spell(100-least)
 	default:
 		return text
 	}

@@ -90,7 +90,7 @@ func (s *site) combatantField(name dsl.Name) *symbol {
 	case found && sym.field != nil:
 		return sym
 	case found && sym.function != nil && len(sym.function.params) > 0:
-		s.errorf(name.Span, "%q is %s, not a stat or a state", name.Text, article(sym.head.Keyword)).
+		s.errorf(name.Span, "%q is %s, not a stat or a state", name.Text, dsl.Article(sym.head.Keyword)).
 			WithHint("write %s", signature(name.Text, sym.function.Params))
 	case !found && name.Text == "side":
 		s.errorf(name.Span, "a combatant's side cannot be read").WithHint("compare two sides with allied(one, other)")

@@ -75,10 +75,10 @@ func (c *checker) attachModifier(d *dsl.Modifier, order int) {
 			c.mention(path.Span, sym.head)
 			sym.function.modifiers = slices.Compact(append(sym.function.modifiers, m))
 		case sym != nil && sym.maneuver != nil:
-			c.offer(c.errorf(path.Span, "%q is %s, so say which of its scores is meant", path.Name.Text, article(sym.head.Keyword)),
+			c.offer(c.errorf(path.Span, "%q is %s, so say which of its scores is meant", path.Name.Text, dsl.Article(sym.head.Keyword)),
 				"", sym.maneuver.paths("score"))
 		case sym != nil && (sym.field != nil || sym.head.Keyword == "define"):
-			c.errorf(path.Span, "%q is %s, and modifiers only change scores", path.Name.Text, article(sym.head.Keyword)).
+			c.errorf(path.Span, "%q is %s, and modifiers only change scores", path.Name.Text, dsl.Article(sym.head.Keyword)).
 				WithHint("put it on a score that reads %s; the scores are %s", path.Name.Text, list(c.declaredNames("score"), "and"))
 		case sym != nil || !c.needsOwner(path.Name, "score"):
 			c.missing(path.Name, "score")
@@ -118,7 +118,7 @@ func (c *checker) needsOwner(name dsl.Name, kind string) bool {
 		}
 	}
 	if len(paths) > 0 {
-		c.errorf(name.Span, "%q is %s of a maneuver, so say which", name.Text, article(kind)).WithHint("write %s", list(paths, "or"))
+		c.errorf(name.Span, "%q is %s of a maneuver, so say which", name.Text, dsl.Article(kind)).WithHint("write %s", list(paths, "or"))
 	}
 	return len(paths) > 0
 }
@@ -162,7 +162,7 @@ func (c *checker) timeEvent(name dsl.Name) {
 		c.member(phases, name)
 	}
 	if sym := c.symbols[name.Text]; sym != nil && slices.Contains(eventKinds, sym.head.Keyword) {
-		c.errorf(name.Span, "%q is both a moment of play and %s", name.Text, article(sym.head.Keyword)).
+		c.errorf(name.Span, "%q is both a moment of play and %s", name.Text, dsl.Article(sym.head.Keyword)).
 			WithHint("give one of them another name").WithNote(sym.head.Name.Span, "%s is declared here", title(sym.head))
 	}
 }
@@ -184,7 +184,7 @@ func (c *checker) attachRule(r *rule, path *dsl.Path, events map[string]*[]*prog
 		sym.function.rules = append(sym.function.rules, r)
 	case c.needsOwner(name, "outcome"):
 	case sym != nil:
-		c.errorf(name.Span, "%q is %s, which a rule cannot run on", name.Text, article(sym.head.Keyword)).
+		c.errorf(name.Span, "%q is %s, which a rule cannot run on", name.Text, dsl.Article(sym.head.Keyword)).
 			WithHint(`to react when something becomes true, write "on change when …"; or name an effect, a maneuver or an outcome`)
 	case c.play != nil && !c.accounted(name.Text, name):
 		d := c.errorf(name.Span, "there is no event called %q for a rule to run on", name.Text)

@@ -37,7 +37,7 @@ func (s *site) call(e *dsl.Call, want program.Type) *program.Expr {
 		if len(e.Args) > 0 {
 			who = excerpt(e.Args[0].Where())
 		}
-		s.errorf(e.Span, "%q is %s, which is read with a dot", name.Text, article(sym.head.Keyword)).WithHint("write %s.%s", who, sym.field.Name)
+		s.errorf(e.Span, "%q is %s, which is read with a dot", name.Text, dsl.Article(sym.head.Keyword)).WithHint("write %s.%s", who, sym.field.Name)
 	case sym != nil:
 		s.noValue(e.Name, sym)
 	default:

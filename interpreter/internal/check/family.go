@@ -127,7 +127,7 @@ func (c *checker) isNewPart(m *maneuver, part dsl.Part, own map[string]bool) boo
 	case own[partKey(part)]:
 		c.clash(head.Name, first.Header())
 	case head.Keyword != "free":
-		d := c.errorf(head.Name.Span, "%s already has %s called %q, from a family", title(&m.decl.Head), article(first.Header().Keyword), head.Name.Text).
+		d := c.errorf(head.Name.Span, "%s already has %s called %q, from a family", title(&m.decl.Head), dsl.Article(first.Header().Keyword), head.Name.Text).
 			WithHint("give this one another name").WithNote(first.Where(), "the family's is here")
 		if head.Keyword == "phase" {
 			d.Message = title(&m.decl.Head) + " already has a phase, from a family"
@@ -211,7 +211,7 @@ func (c *checker) removePart(m *maneuver, remove *dsl.Remove) {
 		return
 	}
 	if kind := old.Header().Keyword; remove.Kind != "" && remove.Kind != kind {
-		c.errorf(remove.Span, "%q is %s, not %s", remove.Name.Text, article(kind), article(remove.Kind)).WithHint("write remove %s", remove.Name.Text)
+		c.errorf(remove.Span, "%q is %s, not %s", remove.Name.Text, dsl.Article(kind), dsl.Article(remove.Kind)).WithHint("write remove %s", remove.Name.Text)
 	}
 	c.mention(remove.Name.Span, old.Header())
 	at := c.position(m, old)

@@ -13,7 +13,7 @@ var sheetKeys = []string{"side", "name", "tactic", "sheet"}
 
 func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
 	if slices.Contains(sheetKeys, dsl.Fold(d.Name.Text)) {
-		c.errorf(d.Name.Span, "%s cannot be called %q, which encounters use for something else", article(d.Keyword), d.Name.Text).
+		c.errorf(d.Name.Span, "%s cannot be called %q, which encounters use for something else", dsl.Article(d.Keyword), d.Name.Text).
 			WithHint("give it another name; %s are taken", list(sheetKeys, "and"))
 	}
 	who := builtIn("who", combatantType)
@@ -49,7 +49,7 @@ func (s *site) field(f *program.Field, d *dsl.Field) {
 			return
 		}
 	}
-	f.Type, f.Range, f.Default = s.fixed("the default or range of "+article(d.Keyword)).ranged(d.Type, d.Default)
+	f.Type, f.Range, f.Default = s.fixed("the default or range of "+dsl.Article(d.Keyword)).ranged(d.Type, d.Default)
 	if f.Type == combatantType {
 		s.errorf(d.Name.Span, "%s cannot hold a combatant", title(&d.Head)).WithHint("join two combatants with a relation")
 		f.Type = unknown

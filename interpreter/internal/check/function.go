@@ -185,9 +185,9 @@ func (s *site) choice(f *function, d *dsl.Choice) {
 func (s *site) predicate(f *function, condition dsl.Expr, fewest, most int, form string) {
 	others := slices.ContainsFunc(f.Params, func(v *program.Var) bool { return v.Type != combatantType && v.Type != unknown })
 	if others || len(f.Params) < fewest || len(f.Params) > most {
-		s.errorf(f.head.Name.Span, "%s is about %s", article(f.head.Keyword), form).WithHint("write %s(who)", title(f.head))
+		s.errorf(f.head.Name.Span, "%s is about %s", dsl.Article(f.head.Keyword), form).WithHint("write %s(who)", title(f.head))
 	}
-	f.Type, f.Result = boolType, s.withoutDice(article(f.head.Keyword)).condition(condition)
+	f.Type, f.Result = boolType, s.withoutDice(dsl.Article(f.head.Keyword)).condition(condition)
 }
 
 func (s *site) effect(f *function, d *dsl.Effect) {

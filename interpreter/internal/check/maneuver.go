@@ -47,7 +47,7 @@ func (c *checker) declareManeuver(sym *symbol, d *dsl.Maneuver) {
 	m.params, m.Params = c.parameters(d.Params)
 	for _, p := range m.params {
 		if t := p.variable.Type; t != combatantType && t != unknown {
-			c.errorf(p.head.Span, "only targets go in the brackets of %s", article(d.Keyword)).
+			c.errorf(p.head.Span, "only targets go in the brackets of %s", dsl.Article(d.Keyword)).
 				WithHint("make it a part instead: option %s: %s", p.variable.Name, t)
 		}
 	}

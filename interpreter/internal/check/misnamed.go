@@ -47,7 +47,7 @@ func (s *site) notMember(name dsl.Name, want program.Type) {
 }
 
 func (s *site) notValue(name dsl.Name, sym *symbol) {
-	kind := article(sym.head.Keyword)
+	kind := dsl.Article(sym.head.Keyword)
 	switch {
 	case sym.field != nil:
 		d := s.errorf(name.Span, "%q is %s, so say whose it is", name.Text, kind).WithHint("write %s.%s", s.someone(), name.Text)
@@ -67,7 +67,7 @@ func (s *site) notValue(name dsl.Name, sym *symbol) {
 
 // noValue reports the use in an expression of a declaration that never has a value.
 func (s *site) noValue(name dsl.Name, sym *symbol) {
-	d := s.errorf(name.Span, "%q is %s, which has no value", name.Text, article(sym.head.Keyword))
+	d := s.errorf(name.Span, "%q is %s, which has no value", name.Text, dsl.Article(sym.head.Keyword))
 	switch {
 	case sym.function != nil:
 		d.WithHint("call it on a line of its own")

@@ -137,7 +137,7 @@ func (s *site) bind(l *local) {
 }
 
 func (c *checker) clash(name dsl.Name, first *dsl.Head) {
-	d := c.errorf(name.Span, "there is already %s called %q here", article(first.Keyword), name.Text).
+	d := c.errorf(name.Span, "there is already %s called %q here", dsl.Article(first.Keyword), name.Text).
 		WithHint("give this one another name")
 	if first.Name.Source != nil {
 		d.WithNote(first.Name.Span, "the first %q", name.Text)

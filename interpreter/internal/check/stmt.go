@@ -189,7 +189,7 @@ func (s *site) perform(call *dsl.Call) *program.Expr {
 	case sym != nil && sym.event != nil:
 		s.errorf(call.Span, "%q is an event, not an effect", call.Name.Text).WithHint("write emit %s", excerpt(call.Span))
 	case sym != nil && sym.function != nil:
-		s.errorf(call.Span, "%q is %s, which gives a value and changes nothing", call.Name.Text, article(sym.head.Keyword)).
+		s.errorf(call.Span, "%q is %s, which gives a value and changes nothing", call.Name.Text, dsl.Article(sym.head.Keyword)).
 			WithHint("use the value, as in: let result = %s", excerpt(call.Span))
 	default:
 		s.missing(call.Name, "effect")

@@ -14,13 +14,6 @@ import (
 
 func title(head *dsl.Head) string { return head.Keyword + " " + head.Name.Text }
 
-func article(noun string) string {
-	if strings.IndexAny(noun, "aeiouAEIOU") == 0 {
-		return "an " + noun
-	}
-	return "a " + noun
-}
-
 // excerpt is the source at span, or a stand-in if that is too long to repeat.
 func excerpt(span dsl.Span) string {
 	const longest = 48
@@ -48,7 +41,7 @@ func describe(t program.Type) string {
 	case program.Dice:
 		return "dice"
 	case program.Member:
-		return article(t.Enum.Name)
+		return dsl.Article(t.Enum.Name)
 	}
 	return "a combatant"
 }
@@ -59,12 +52,10 @@ func list(words []string, conjunction string) string {
 	switch {
 	case len(words) == 0:
 		return "none"
-	case len(words) == 1:
-		return words[0]
 	case len(words) > most:
 		return fmt.Sprintf("%s %s %d more", strings.Join(words[:most], ", "), conjunction, len(words)-most)
 	}
-	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+	return dsl.Series(words, conjunction)
 }
 
 func counted(n int, noun string) string {
@@ -143,7 +134,7 @@ func (c *checker) stillUsed(name dsl.Name, removal dsl.Span) {
 func (c *checker) missing(name dsl.Name, keywords ...string) {
 	wanted := list(keywords, "or")
 	if sym, found := lookup(c, c.symbols, name.Text); found {
-		d := c.errorf(name.Span, "%q is %s, not %s", name.Text, article(sym.head.Keyword), article(wanted))
+		d := c.errorf(name.Span, "%q is %s, not %s", name.Text, dsl.Article(sym.head.Keyword), dsl.Article(wanted))
 		c.offer(d, name.Text, c.declaredNames(keywords...))
 	} else if !c.accounted(name.Text, name) {
 		c.offer(c.errorf(name.Span, "there is no %s called %q", wanted, name.Text), name.Text, c.declaredNames(keywords...))

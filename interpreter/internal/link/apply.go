@@ -134,7 +134,7 @@ func (l *linker) taken(s *scope, e *entry, decl dsl.Decl) *dsl.Diagnostic {
 	case e.by == l.unit:
 		problem = dsl.Errorf(head.Name.Span, "%q is declared twice", head.Name.Text).WithHint("drop one, or give it another name")
 	case !interchangeable(old.Keyword, head.Keyword):
-		problem = dsl.Errorf(head.Name.Span, "%q is already the name of %s", head.Name.Text, article(old.Keyword)).WithHint("give it another name")
+		problem = dsl.Errorf(head.Name.Span, "%q is already the name of %s", head.Name.Text, dsl.Article(old.Keyword)).WithHint("give it another name")
 	default:
 		problem = dsl.Errorf(head.Name.Span, "%s already has the %s %q", l.describe(s), old.Keyword, head.Name.Text).
 			WithHint(`to change it, put "replace" at the start of the line`)
@@ -182,7 +182,7 @@ func (l *linker) target(s *scope, key string, aim dsl.Decl) *entry {
 }
 
 func wrongKind(name dsl.Name, is, wanted string) *dsl.Diagnostic {
-	return dsl.Errorf(name.Span, "%q is %s, not %s", name.Text, article(is), article(wanted)).WithHint("write %q in place of %q", is, wanted)
+	return dsl.Errorf(name.Span, "%q is %s, not %s", name.Text, dsl.Article(is), dsl.Article(wanted)).WithHint("write %q in place of %q", is, wanted)
 }
 
 func (l *linker) unknown(s *scope, aim dsl.Decl) {

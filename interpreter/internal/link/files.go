@@ -217,7 +217,7 @@ func Locate(ref Ref) string {
 
 func (f Files) missing(ref Ref, sort Sort) *dsl.Diagnostic {
 	if others := shippedEntries(ref.Name); len(others) > 0 {
-		return dsl.Errorf(ref.Span, "%q is a shipped %s, but %s is wanted here", ref.Name, others[0].Kind, article(sort.noun))
+		return dsl.Errorf(ref.Span, "%q is a shipped %s, but %s is wanted here", ref.Name, others[0].Kind, dsl.Article(sort.noun))
 	}
 	name := Locate(ref)
 	problem := dsl.Errorf(ref.Span, "cannot find the %s %q", sort.noun, ref.Name)
@@ -276,11 +276,4 @@ func (f Files) nearFile(name string, sort Sort) string {
 		return file
 	}
 	return byStem[dsl.Suggest(stem(wanted), stems)]
-}
-
-func article(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeiou") {
-		return "an " + noun
-	}
-	return "a " + noun
 }

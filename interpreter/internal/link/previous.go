@@ -82,10 +82,10 @@ func (r *replacer) withAmount(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, *ds
 	if modifier, ok := fresh.(*dsl.Modifier); ok {
 		modifier.Amount = inheritKind(amount, modifier.Amount)
 	} else if !hasValue(old) {
-		return nil, dsl.Errorf(replace.Span, "%q is %s, which has no single value to replace", head.Name.Text, article(head.Keyword)).
+		return nil, dsl.Errorf(replace.Span, "%q is %s, which has no single value to replace", head.Name.Text, dsl.Article(head.Keyword)).
 			WithHint(`write "replace %s %s" and the whole of it`, head.Keyword, head.Name.Text)
 	} else if amount.Kind != dsl.Plus {
-		return nil, dsl.Errorf(amount.Span, "only a modifier can have this amount, and %q is %s", head.Name.Text, article(head.Keyword)).
+		return nil, dsl.Errorf(amount.Span, "only a modifier can have this amount, and %q is %s", head.Name.Text, dsl.Article(head.Keyword)).
 			WithHint(`write a value, such as "previous * 2" or "min(previous, 9)"`)
 	}
 	return fresh, r.fill(slots(fresh)[0].expr, amount.Value, slots(old)[0])

@@ -43,7 +43,7 @@ func (l *linker) settable(name dsl.Name) *entry {
 	case e != nil && e.removed:
 		l.report(dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
 	case e != nil:
-		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold or a modifier can be set", nameOf(e.decl), article(kindOf(e.decl)))
+		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold or a modifier can be set", nameOf(e.decl), dsl.Article(kindOf(e.decl)))
 		if problem.Hint = "change it in a house rule"; is[*dsl.Field](e.decl) {
 			problem.Hint = "give it to a combatant in the encounter"
 		}

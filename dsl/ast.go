@@ -149,6 +149,7 @@ type Row struct {
 type Key struct {
 	Span
 	Members  []Name
+	Enums    []Name // those written before members, as in Size.small
 	Min, Max *Bound // nil where the band is open
 	BelowMax bool   // written ..<
 }

@@ -28,11 +28,33 @@ func (p *parser) item(read func()) {
 	}
 	indent := p.indent
 	if !p.attempt(func() {
-		if read(); !p.atLineEnd() && p.behind(1).Type != newlineToken {
+		if read(); !p.atItemEnd() && p.behind(1).Type != newlineToken {
 			panic(expected(""))
 		}
 	}) {
 		p.skipItem(indent)
+	}
+}
+
+// atItemEnd reports whether the line ends here or, in a block, goes on with what can only be another item.
+// It passes over the comma between two rows.
+func (p *parser) atItemEnd() bool {
+	switch word, next := p.Peek(), p.ahead(1); {
+	case p.atLineEnd():
+		return true
+	case p.blocks == 0:
+		return false
+	case p.form == "row":
+		// A key with a sign needs the comma: without it, the sign has been read as part of the value before.
+		return p.take(",") || (word.Type == numberToken || word.Type == wordToken) && isOneOf(next, ":", "..", "..<", ",", "/", ".")
+	case word.Type != wordToken || p.touching():
+		return false
+	case p.form == "field" || p.form == "while":
+		return word.Value == "while" || isOneOf(next, "=", ":")
+	case p.form == "line" || p.form == "choose" || p.form == "member":
+		return false
+	default:
+		return opensItem(word.Value) && next.Type == wordToken || word.Value == "say" && next.Type == stringToken
 	}
 }
 
@@ -84,7 +106,7 @@ func opening[T any](p *parser, g grammar[T], blockOptional bool) *T {
 	if p.attempt(func() {
 		node = g.read(p)
 		switch {
-		case p.at("{") || blockOptional && p.atLineEnd() && !p.lacksBrace():
+		case p.at("{") || blockOptional && p.atItemEnd() && !p.lacksBrace():
 		case blockOptional && !p.atLineEnd():
 			panic(expected(""))
 		default:

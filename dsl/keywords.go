@@ -1,6 +1,9 @@
 package dsl
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The words that open a line. Anywhere else they are ordinary names.
 var (
@@ -31,6 +34,18 @@ func endsValue(word string) bool {
 	}
 	return isReserved(word)
 }
+
+// opensItem lists the words that may start a statement or a part in the middle of a line.
+func opensItem(word string) bool {
+	switch word {
+	case "let", "return", "start", "end", "emit", "option", "outcome", "while":
+		return true
+	}
+	return false
+}
+
+// canBeVerb leaves out the words that have another job after a value.
+func canBeVerb(word string) bool { return !endsValue(strings.ToLower(word)) && !opensItem(word) }
 
 func isPlainWord(t *token) bool { return t.Type == wordToken && !endsValue(t.Value) }
 

@@ -150,7 +150,7 @@ func (p *parser) enum() Decl {
 
 func (p *parser) relation() Decl {
 	line := opening(p, relationGrammar, true)
-	if endsValue(strings.ToLower(line.Verb.Text)) {
+	if !canBeVerb(line.Verb.Text) {
 		p.report(Errorf(line.Verb.Span, "%q has another job in the language, so it cannot be a relation's verb", line.Verb.Text).
 			WithHint("choose another word"))
 	}

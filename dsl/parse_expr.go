@@ -72,7 +72,7 @@ func (c *cursor) comparison() Expr {
 func (c *cursor) sentence() Expr {
 	start := c.here()
 	subject := c.sum()
-	if !isPlainWord(c.Peek()) || endsValue(strings.ToLower(c.Peek().Value)) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
+	if c.Peek().Type != wordToken || !canBeVerb(c.Peek().Value) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
 		return subject
 	}
 	switch subject.(type) {

@@ -166,6 +166,10 @@ func (c *cursor) key() (*Key, Name) {
 			if c.Peek().Type != wordToken {
 				panic(expected("a name"))
 			}
+			if c.ahead(1).Value == "." && c.ahead(2).Type == wordToken {
+				key.Enums = append(key.Enums, c.name())
+				c.Next()
+			}
 			t := c.Next() // true and false are keys too
 			key.Members = append(key.Members, Name{spanOf(t), t.Value})
 			return t.Value

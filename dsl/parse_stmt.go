@@ -100,7 +100,7 @@ func (p *parser) assignOrPerform() Stmt {
 	first := p.Peek()
 	call := p.callOrName()
 	switch {
-	case p.atLineEnd():
+	case p.atItemEnd():
 		return &Perform{call.Span, call}
 	case p.behind(1) == first && (p.Peek().Type == wordToken || p.Peek().Type == stringToken):
 		panic(Errorf(call.Span, "%s does not start a statement", describe(first)).WithHint("for example: %s", examples["assign"]).

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -35,6 +36,9 @@ func (c *checker) isA(keyword string, name dsl.Name) bool {
 // action checks a maneuver with its actor, or an effect.
 func (s *site) action(a *dsl.Action) *program.Action {
 	s = s.withoutDice("an action")
+	if s.loose {
+		a = s.withWholeNames(a)
+	}
 	checked := &program.Action{Span: a.Span, Answers: s.answers(a.Choosing)}
 	first, rest := word(a.Words[0]), a.Words[1:]
 	who := s.combatant(first.Text, first.Span)
@@ -58,6 +62,32 @@ func (s *site) action(a *dsl.Action) *program.Action {
 		}
 	}
 	return checked
+}
+
+// longestName is how many words a name typed without quotes may have.
+const longestName = 6
+
+// withWholeNames joins the words of a name such as Old Tom, unless each of them means something alone.
+func (s *site) withWholeNames(a *dsl.Action) *dsl.Action {
+	known := func(name dsl.Name) bool {
+		return s.combatant(name.Text, name.Span) != nil || s.isPass(name) || s.isA("maneuver", name) || s.isA("effect", name)
+	}
+	joined := *a
+	joined.Words = nil
+	for rest := a.Words; len(rest) > 0; {
+		whole, length := rest[0], 1
+		name, fragment := dsl.Name{Span: whole.Where()}, false
+		for i, piece := range rest[:min(len(rest), longestName)] {
+			_, bare := piece.(*dsl.Ref)
+			fragment = fragment || bare && !known(word(piece))
+			name.Text, name.End = strings.TrimSpace(name.Text+" "+word(piece).Text), piece.Where().End
+			if i > 0 && fragment && known(name) {
+				whole, length = &dsl.Ref{Span: name.Span, Name: name}, i+1
+			}
+		}
+		joined.Words, rest = append(joined.Words, whole), rest[length:]
+	}
+	return &joined
 }
 
 func (s *site) effectAction(checked *program.Action, a *dsl.Action) {

@@ -167,7 +167,11 @@ func (s *site) arithmetic(e *dsl.Binary, op program.Op) *program.Expr {
 	if left.Type == diceType && (op == program.Add || op == program.Sub) {
 		return s.addToDice(e.Span, op, left, s.typed(e.Right, intType))
 	}
-	sides := []*program.Expr{s.asNumber(left), s.number(e.Right)}
+	right := s.expr(e.Right, unknown)
+	if left.Type == intType && right.Type == diceType && op == program.Add {
+		return s.addToDice(e.Span, op, right, left)
+	}
+	sides := []*program.Expr{s.asNumber(left), s.asNumber(right)}
 	common := s.unify(sides)
 	if op != program.Div || common == unknown {
 		return operation(e.Span, op, common, sides...)

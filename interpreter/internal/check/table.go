@@ -72,6 +72,14 @@ func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*p
 				WithHint("write %s", list(key.Members, "or"))
 			mistaken = true
 		}
+		for _, name := range row.Key.Enums {
+			if name.Text != key.Name {
+				s.errorf(name.Span, "the rows of table %s are members of %s, not of %s", d.Name.Text, key.Name, name.Text).
+					WithHint("write %s", list(key.Members, "or"))
+			} else {
+				s.mention(name.Span, key.head)
+			}
+		}
 		for _, name := range row.Key.Members {
 			switch member := s.memberOf(key, name); {
 			case member.Type == unknown:

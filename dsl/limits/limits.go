@@ -34,6 +34,10 @@ const (
 	Sides = 10_000
 	// Explosions is how many times one exploding die is rolled again, in play and in odds alike.
 	Explosions = 10
+	// RoundKey is how far from 0 an int given to a "once per round" define may be.
+	RoundKey = 100
+	// OpenAnswers is how far from its default the answers to a choice with an open range are looked for.
+	OpenAnswers = 1000
 
 	// CheckWork is the size of a whole ruleset, in source operations, with each family, modifier, forbid and rule
 	// counted once for every place where it applies.

@@ -83,8 +83,8 @@ func (s *site) oncePerRound(f *function) {
 		if t == combatantType {
 			combatants++
 		}
-		if isNumber(t) || t == diceType || t == combatantType && combatants > 2 {
-			s.errorf(p.head.Span, `a "once per round" define cannot take %q: it takes up to two combatants, and enums and bools`, p.variable.Name).
+		if t == fractionType || t == diceType || t == combatantType && combatants > 2 {
+			s.errorf(p.head.Span, `a "once per round" define cannot take %q: it takes up to two combatants, and enums, bools and ints`, p.variable.Name).
 				WithHint("keep only the roll in this define, and do the arithmetic in another")
 		}
 	}
@@ -172,10 +172,9 @@ func (s *site) choice(f *function, d *dsl.Choice) {
 	}
 	inside := s.withoutDice("a choice's default, range or condition")
 	f.Type, f.Range, f.Result = inside.ranged(d.Type, d.Default)
-	closed := f.Type == intType && f.Range.Min != nil && f.Range.Max != nil
-	if !closed && f.Type != boolType && f.Type != unknown && f.Type.Kind != program.Member {
+	if f.Type != intType && f.Type != boolType && f.Type != unknown && f.Type.Kind != program.Member {
 		s.errorf(d.Head.Span, "choice %s needs a list of answers to choose from", f.Name).
-			WithHint("give it the type bool, an enum, or a range with both ends, such as 0..3")
+			WithHint("give it the type bool, an enum, or a range of whole numbers, such as 0..3")
 	}
 	answer := builtIn("answer", f.Type)
 	f.Answer, f.Allowing = answer.variable, inside.nested(answer).condition(d.Allowing)

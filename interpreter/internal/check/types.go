@@ -62,6 +62,9 @@ func compareConstants(a, b *program.Expr) int {
 func (c *checker) typeOf(t *dsl.Type) program.Type {
 	name := t.Name.Text
 	if name == "" {
+		if isDecimal(t.Min) || isDecimal(t.Max) {
+			return fractionType
+		}
 		return intType
 	}
 	if builtIn, found := typesByName[name]; found {
@@ -81,6 +84,15 @@ func (c *checker) typeOf(t *dsl.Type) program.Type {
 		c.offer(d, name, append(sortedKeys(typesByName), sortedKeys(c.enums)...))
 	}
 	return unknown
+}
+
+// isDecimal spots a number written with a point, such as 0.5 or -1.25.
+func isDecimal(e dsl.Expr) bool {
+	if signed, is := e.(*dsl.Unary); is {
+		e = signed.X
+	}
+	number, is := e.(*dsl.Number)
+	return is && number.Places > 0
 }
 
 // plainType is the type of something that has no range. Without t it is unknown.

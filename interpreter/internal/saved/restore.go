@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -219,6 +220,9 @@ func (r *restorer) memory(path string, remembered Remembered) vm.Memory {
 	memory := vm.Memory{Function: f}
 	for i, param := range f.Params {
 		memory.Args = append(memory.Args, r.value(fmt.Sprint(path, "/args/", i), param.Name, param.Type, remembered.Args[i]))
+		if n := memory.Args[i]; param.Type.Kind == program.Int && (n < -limits.RoundKey || n > limits.RoundKey) {
+			r.misfit(fmt.Sprint(path, "/args/", i), "%s cannot take %d: the limit is %d either side of 0", f.Name, n, limits.RoundKey)
+		}
 	}
 	if remembered.Value != nil || f.Type.Kind != program.Member {
 		memory.Value = r.value(path+"/value", f.Name, f.Type, remembered.Value)

@@ -1,7 +1,10 @@
 package vm
 
 import (
+	"cmp"
+
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -188,6 +191,18 @@ type recall struct {
 	index int64
 }
 
+// roundKey is the place, from 0, of an int among those that a once-per-round define can remember.
+func (b *builder) roundKey(f *program.Function, x operand) operand {
+	span := cmp.Or(b.span, f.Span)
+	return b.native(interval{0, 2 * limits.RoundKey}, func(_ *Machine, v []int64) int64 {
+		if v[0] < -limits.RoundKey || v[0] > limits.RoundKey {
+			fail(span, "keep only the roll in this define, and do the arithmetic in another",
+				"%s is once per round, so it cannot take %d: the limit is %d either side of 0", f.Name, v[0], limits.RoundKey)
+		}
+		return v[0] + limits.RoundKey
+	}, x)
+}
+
 // recall compiles a call of a define that keeps its first value until the round ends.
 func (b *builder) recall(f *program.Function, args []operand) operand {
 	index := number(0)
@@ -197,6 +212,8 @@ func (b *builder) recall(f *program.Function, args []operand) operand {
 			index = b.add(b.multiply(index, number(int64(variety(param.Type)))), b.add(b.member(args[i], b.span), number(-1)))
 		case program.Bool:
 			index = b.add(b.multiply(index, number(2)), args[i])
+		case program.Int:
+			index = b.add(b.multiply(index, number(int64(variety(param.Type)))), b.roundKey(f, args[i]))
 		}
 	}
 	for i, param := range f.Params {

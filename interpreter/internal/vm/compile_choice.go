@@ -137,6 +137,20 @@ func (m *Machine) allows(f *program.Function, args []int64, answer int64) bool {
 // allowed lists the answers to a choice, given its arguments and its default, which is always one of them.
 func (m *Machine) allowed(f *program.Function, args []int64) []int64 {
 	low, high := m.choicesOf(f.Type, f.Range, f.Params, args)
+	// An open end is brought in near the default, which is enough if "allowing" has ruled out that much.
+	fallback, endless := args[len(args)-1], false
+	if f.Type.Kind == program.Int && f.Range.Min == nil {
+		low = max(fallback, lowest+limits.OpenAnswers) - limits.OpenAnswers
+		endless = m.allows(f, args, low)
+	}
+	if f.Type.Kind == program.Int && f.Range.Max == nil {
+		high = min(fallback, highest-limits.OpenAnswers) + limits.OpenAnswers
+		endless = endless || m.allows(f, args, high)
+	}
+	if endless {
+		fail(f.Span, `give it a range with both ends, or bound it with "allowing"`,
+			"the choice %s has too many answers to list: the limit is %d either side of its default", f.Name, limits.OpenAnswers)
+	}
 	if high-low >= limits.Sides || high > low && high-low < 0 {
 		fail(f.Span, "give it a narrower range", "the choice %s has too many answers to list: the limit is %d", f.Name, limits.Sides)
 	}
@@ -146,7 +160,7 @@ func (m *Machine) allowed(f *program.Function, args []int64) []int64 {
 			allowed = append(allowed, answer)
 		}
 	}
-	if fallback := args[len(args)-1]; !slices.Contains(allowed, fallback) {
+	if !slices.Contains(allowed, fallback) {
 		allowed = append(allowed, fallback)
 	}
 	return allowed

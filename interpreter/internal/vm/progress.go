@@ -78,8 +78,13 @@ func (m *Machine) Progress() Progress {
 	return p
 }
 
-// firstValue is the lowest value of a bool or an enum.
-func firstValue(t program.Type) int64 { return truth(t.Kind == program.Member).offset }
+// firstValue is the lowest value by which a define can remember a bool, an enum or an int.
+func firstValue(t program.Type) int64 {
+	if t.Kind == program.Int {
+		return -limits.RoundKey
+	}
+	return truth(t.Kind == program.Member).offset
+}
 
 // argumentsOf is the inverse of memoryCell.
 func argumentsOf(f *program.Function, c Cell) []int64 {

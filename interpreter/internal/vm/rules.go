@@ -7,6 +7,7 @@ package vm
 import (
 	"sync"
 
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -74,7 +75,7 @@ func (r *Rules) add(p *Plane) *Plane {
 
 func (r *Rules) addSheets() {
 	for _, f := range r.Program.Fields {
-		r.fields[f] = r.add(&Plane{Name: f.Name, Shape: Each, Width: variety(program.Type{Enum: f.By}), Type: f.Type, Field: f})
+		r.fields[f] = r.add(&Plane{Name: f.Name, Shape: Each, Width: variety(program.Type{Kind: program.Member, Enum: f.By}), Type: f.Type, Field: f})
 		if f.By != nil {
 			for _, member := range f.By.Members {
 				r.fields[f].slotNames = append(r.fields[f].slotNames, f.Name+"["+member+"]")
@@ -93,13 +94,15 @@ func (r *Rules) addSheets() {
 	}
 }
 
-// variety is how many values a bool or an enum has, and 1 for anything else.
+// variety is how many values a bool or an enum has, or an int that a define remembers, and 1 for anything else.
 func variety(t program.Type) int {
 	switch {
 	case t.Enum != nil:
 		return len(t.Enum.Members)
 	case t.Kind == program.Bool:
 		return 2
+	case t.Kind == program.Int:
+		return 2*limits.RoundKey + 1
 	}
 	return 1
 }

@@ -25,18 +25,11 @@ import (
 //
 // A command may end in "< file" or "> file". For "clinch play", what follows each prompt in the output is typed.
 func TestDocs(t *testing.T) {
-	pages, err := filepath.Glob(filepath.Join(projectRoot, "docs", "*.md"))
-	require.NoError(t, err)
-	require.NotEmpty(t, pages)
-	readme, err := filepath.Glob(filepath.Join(projectRoot, "README.md"))
-	require.NoError(t, err)
-	for _, page := range append(pages, readme...) {
+	for _, page := range docPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			text, err := os.ReadFile(page)
-			require.NoError(t, err)
 			folder := examplesFolder(t)
-			for _, fence := range fences.FindAllStringSubmatch(strings.ReplaceAll(string(text), "\r\n", "\n"), -1) {
+			for _, fence := range fences.FindAllStringSubmatch(readPage(t, page), -1) {
 				tryFence(t, folder, append(strings.Fields(fence[1]), "", "", ""), fence[2])
 			}
 		})

@@ -83,11 +83,12 @@ type DurationKind uint8
 
 // The durations.
 const (
-	ThisRound  DurationKind = iota // until end of this round
-	NextRound                      // until end of next round
-	MoreRounds                     // for Value more rounds
-	TurnEnd                        // until end of Value's next turn
-	TurnStart                      // until start of Value's next turn
+	ThisRound     DurationKind = iota // until end of this round
+	NextRound                         // until end of next round
+	MoreRounds                        // for Value more rounds
+	TurnEnd                           // until end of Value's next turn
+	TurnStart                         // until start of Value's next turn
+	ComingTurnEnd                     // until end of Value's turn
 )
 
 // A Duration is how long a change lasts.

@@ -123,7 +123,11 @@ func (c *cursor) duration() *Duration {
 		}
 		c.need("of")
 		lasts.Value = c.ref()
-		c.need("'s", "next", "turn")
+		if lasts.Kind == TurnEnd && c.take("'s", "turn") {
+			lasts.Kind = ComingTurnEnd
+		} else {
+			c.need("'s", "next", "turn")
+		}
 	default:
 		panic(Errorf(c.since(start), `"until" must be followed by a time that the language knows`).
 			WithHint(`write "end of this round", "end of next round", "end of target's next turn" or "start of target's next turn"`))

@@ -130,6 +130,8 @@ func (s *speaker) duration(d *program.Duration) string {
 		return ""
 	}
 	switch rounds, fixed := s.constant(d.Value); {
+	case d.Current:
+		return ", until the end of " + possessive(s.value(d.Value)) + "turn"
 	case d.Clock == program.TurnEnds:
 		return ", until the end of " + possessive(s.value(d.Value)) + "next turn"
 	case d.Clock == program.TurnStarts:

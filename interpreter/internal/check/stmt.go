@@ -234,5 +234,5 @@ func (s *site) duration(d *dsl.Duration) *program.Duration {
 	if d.Kind == dsl.TurnStart {
 		clock = program.TurnStarts
 	}
-	return &program.Duration{Clock: clock, Value: s.typed(d.Value, combatantType)}
+	return &program.Duration{Clock: clock, Value: s.typed(d.Value, combatantType), Current: d.Kind == dsl.ComingTurnEnd}
 }

@@ -146,8 +146,9 @@ const (
 
 // A Duration is how long a change lasts.
 type Duration struct {
-	Clock Clock
-	Value *Expr
+	Clock   Clock
+	Value   *Expr
+	Current bool // with TurnEnds: a turn that is under way counts
 }
 
 // A Setting gives a field a value of its type.

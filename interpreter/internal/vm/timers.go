@@ -96,10 +96,10 @@ func (b *builder) timer(lasts *program.Duration) operand {
 	}
 	const longest = 1 << 40
 	x, ticks := b.value(lasts.Value), number(1)
-	switch lasts.Clock {
-	case program.RoundEnds:
+	switch {
+	case lasts.Clock == program.RoundEnds:
 		ticks = b.add(b.clamp(x, 0, longest), number(1))
-	case program.TurnEnds:
+	case lasts.Clock == program.TurnEnds && !lasts.Current:
 		// During his own turn, his next is the one after.
 		ticks = b.either(func(other *label) { b.jumpEqual(b.load(b.global(cellTurn)), b.add(x, number(1)), false, other) },
 			func() operand { return number(2) }, func() operand { return number(1) })

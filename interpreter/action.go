@@ -70,7 +70,8 @@ func (f *Fight) current(a *Action) (*Action, error) {
 	return again, err
 }
 
-func (f *Fight) prepareAll(texts []string) (actions []*Action, err error) {
+// PrepareAll is Prepare for several actions. It stops at the first mistake.
+func (f *Fight) PrepareAll(texts ...string) (actions []*Action, err error) {
 	for _, text := range texts {
 		action, err := f.Prepare(text)
 		if err != nil {
@@ -83,7 +84,7 @@ func (f *Fight) prepareAll(texts []string) (actions []*Action, err error) {
 
 // Do prepares actions and takes them, as Act does.
 func (f *Fight) Do(actions ...string) (Step, error) {
-	prepared, err := f.prepareAll(actions)
+	prepared, err := f.PrepareAll(actions...)
 	if err != nil {
 		return Step{}, err
 	}

@@ -88,18 +88,11 @@ type ActParams struct {
 	Actions Texts `json:"actions,omitempty"`
 }
 
-func prepare(f *interpreter.Fight, texts []string) (actions []*interpreter.Action, err error) {
+func prepare(f *interpreter.Fight, texts []string) ([]*interpreter.Action, error) {
 	if most := limits.Combatants * limits.Actions; len(texts) > most {
 		return nil, errorf(Limit, "there are too many actions: the limit is %d", most)
 	}
-	for _, text := range texts {
-		action, err := f.Prepare(text)
-		if err != nil {
-			return nil, err
-		}
-		actions = append(actions, action)
-	}
-	return actions, nil
+	return f.PrepareAll(texts...)
 }
 
 func (c *call) takeActions(p ActParams, take func(*interpreter.Fight, ...*interpreter.Action) (interpreter.Step, error)) (Stepped, error) {

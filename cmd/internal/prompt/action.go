@@ -184,20 +184,9 @@ func standingOf(status interpreter.Status, who string) interpreter.Standing {
 	return status.Combatants[slices.IndexFunc(status.Combatants, func(c interpreter.Standing) bool { return c.ID == who })]
 }
 
-func (s *session) prepare(texts ...string) (actions []*interpreter.Action, err error) {
-	for _, text := range texts {
-		action, err := s.fight.Prepare(text)
-		if err != nil {
-			return nil, err
-		}
-		actions = append(actions, action)
-	}
-	return actions, nil
-}
-
 // check tests an action, along with whatever has been declared.
 func (s *session) check(text string) error {
-	actions, err := s.prepare(append(s.declaredTexts(), text)...)
+	actions, err := s.fight.PrepareAll(append(s.declaredTexts(), text)...)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func (s *session) undeclared() (ids []string) {
 
 // moves lists a combatant's moves, in view of what has been declared.
 func (s *session) moves(who string) ([]interpreter.Move, error) {
-	declared, err := s.prepare(s.declaredTexts()...)
+	declared, err := s.fight.PrepareAll(s.declaredTexts()...)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (s *session) passUnlessDeclared(who string) string {
 // recheck tests a combatant's earlier declarations, which his latest may have ruled out.
 func (s *session) recheck(who string) error {
 	declared := slices.DeleteFunc(slices.Clone(s.Declared), func(d declaration) bool { return d.Action == "" })
-	actions, err := s.prepare(s.declaredTexts()...)
+	actions, err := s.fight.PrepareAll(s.declaredTexts()...)
 	for i := 0; err == nil && i < len(actions)-1; i++ {
 		if declared[i].Who == who {
 			err = s.fight.Check(slices.Concat(actions[:i], actions[i+1:], actions[i:i+1])...)
@@ -112,7 +112,7 @@ func (s *session) resolveIfComplete(latest order) error {
 
 // resolve plays the round. Whoever has no action in it follows his tactic.
 func (s *session) resolve() error {
-	actions, err := s.prepare(s.declaredTexts()...)
+	actions, err := s.fight.PrepareAll(s.declaredTexts()...)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ type Ruleset struct {
 // Verb is what a Change does.
 type Verb string
 
-// The verbs. A change to a part is listed after the Amended of its declaration.
+// The verbs. A change to a part is listed after the amending of its declaration.
 const (
 	Declares Verb = "declared"
 	Replaces Verb = "replaced"

@@ -208,9 +208,7 @@ func (m *Machine) call(p *Proc, args []int64) int64 {
 		m.stack = make([]int64, 2*m.top)
 	}
 	frame := m.stack[top:m.top]
-	for i, arg := range args {
-		frame[i] = arg
-	}
+	copy(frame, args)
 	result, _ := m.run(p, p.first, frame)
 	m.top = top
 	return result

@@ -32,6 +32,12 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 			return nil, err
 		}
 	}
+	// Unless it may roll, settling comes out the same in every fight.
+	if !start.Rules().ChangeRolls() {
+		if err := start.Try(func() { start.Each(settling) }); err != nil {
+			return nil, err
+		}
+	}
 	code := start.Specialize(mode)
 	c := p.compile(code)
 	sample := &Sample{Wanted: p.Sample, Seed: p.Seed, Reason: reason}

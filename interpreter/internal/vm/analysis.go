@@ -120,7 +120,11 @@ func (r *Rules) analyze() {
 	r.reads(func(plane *Plane) {
 		r.orderVaries = r.orderVaries || plane.Field == nil || !plane.Field.Stat
 	}).Exprs(p.Play.Order...)
-	stirs := r.reads(func(plane *Plane) { plane.stirs = true })
+	stirs := program.Reach(func(e *program.Expr) {
+		if plane := r.planeOf(e); plane != nil {
+			plane.stirs = true
+		}
+	})
 	for _, f := range slices.Concat(r.Defeats, p.Invariants) {
 		stirs.Function(f)
 	}

@@ -204,7 +204,7 @@ func (b *builder) sever(e *edit, s spot, owners []operand) {
 	b.count(s, owners, number(0))
 	b.put(e, s, number(nobody), number(0))
 	for _, plane := range append([]*Plane{s.plane}, s.plane.fields...) {
-		if plane != s.plane {
+		if e.stirs = e.stirs || plane.stirs; plane != s.plane {
 			b.store(s.in(plane), number(0))
 		}
 		if plane.Timer != nil {

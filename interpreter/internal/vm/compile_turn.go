@@ -81,11 +81,13 @@ type turn struct {
 	over *label
 	// whole is set when the turn runs from start to end in one go, so that the state needn't say how far it has got.
 	whole bool
-	used  map[*Plane]bool // for a whole turn, the records of the free maneuvers that it may make
+	// inRound is set when the whole round does, and it need only say that the round has begun.
+	inRound bool
+	used    map[*Plane]bool // for a whole turn, the records of the free maneuvers that it may make
 }
 
 func (b *builder) inTurn(who operand, whole bool, body func(turn)) {
-	b.skippable(func(over *label) { body(turn{b, who, over, whole, map[*Plane]bool{}}) })
+	b.skippable(func(over *label) { body(turn{b, who, over, whole, false, map[*Plane]bool{}}) })
 }
 
 // play compiles the whole turn, by a tactic.
@@ -106,7 +108,7 @@ func (b *builder) wholeRound() {
 	b.skippable(func(over *label) {
 		for seat := range b.cast.n {
 			who := b.cast.Seated(seat)
-			turn{b, number(int64(who)), over, true, map[*Plane]bool{}}.play(b.cast.TacticOf(who))
+			turn{b, number(int64(who)), over, true, true, map[*Plane]bool{}}.play(b.cast.TacticOf(who))
 		}
 	})
 }
@@ -149,7 +151,9 @@ func (t turn) approach() {
 }
 
 func (t turn) begin() {
-	t.store(t.global(cellPlace), t.add(t.seatAfter(), number(1)))
+	if !t.inRound || t.seatAfter() == number(1) {
+		t.store(t.global(cellPlace), t.add(t.seatAfter(), number(1)))
+	}
 	if t.saysWhose() {
 		t.store(t.global(cellTurn), t.add(t.who, number(1)))
 	}

@@ -16,6 +16,9 @@ const (
 	strangle
 	takedown
 	chooseMove
+	// aftermath is what follows a change in the rules: the test of both boxers' defeats.
+	// In a whole bout the peers are spared it, and Go sees who has won.
+	aftermath
 	// The last two are the single expressions.
 	readAgility
 	readCondition
@@ -50,6 +53,8 @@ func (d dialect) formulas() (formulas [formulaCount]string) {
 	formulas[pin] = contest(leverage, swap(leverage))
 	formulas[strangle] = "a.Holding ? " + contest("a.ST + 2 * "+spare+" - "+penalty("a.Hands == 1", "5"), d.max("f.ST", "f.HT")) + " - f.DR : 0"
 	formulas[takedown] = contest(d.max("a.ST", agility), swap(d.max("a.ST", agility)))
+	fallen := "(f.Pinning || a.HP - a.Injury <= 0)"
+	formulas[aftermath] = fallen + " || " + swap(fallen) + " ? 1 : 0"
 	formulas[readAgility] = agility
 	formulas[readCondition] = "a.Holding && (f.Prone || 3 * (f.HP - f.Injury) <= f.HP) ? 1 : 0"
 	return formulas

@@ -4,10 +4,10 @@ package main
 
 const boutRounds = 30
 
-// A boxer is one side of the bout. His fields are exported for expr to read.
+// A boxer is one side of the bout.
 type boxer struct {
 	ST, DX, HT, HP, Skill, SM, DR, Dodge, Parry, Hands int
-	StrangleAbove                                      int
+	Seat, StrangleAbove                                int
 
 	Injury                           int
 	Prone, Stunned, Holding, Pinning bool
@@ -16,7 +16,7 @@ type boxer struct {
 func boutCast() [2]boxer {
 	return [2]boxer{
 		{ST: 12, DX: 12, HT: 11, HP: 12, Skill: 14, Dodge: 8, Parry: 10, Hands: 2, StrangleAbove: 8},
-		{ST: 13, DX: 11, HT: 12, HP: 13, Skill: 13, DR: 1, Dodge: 8, Parry: 9, Hands: 2, StrangleAbove: 3},
+		{ST: 13, DX: 11, HT: 12, HP: 13, Skill: 13, DR: 1, Dodge: 8, Parry: 9, Hands: 2, StrangleAbove: 3, Seat: 1},
 	}
 }
 

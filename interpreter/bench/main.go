@@ -71,7 +71,12 @@ func singleSteps() (entries []*entry) {
 	}
 	struggle := cast
 	beside("prepared action", strangling(), func(evaluate engine) {
-		strangle.apply(evaluate(strangle, &struggle[0], &struggle[1]), &struggle[0], &struggle[1])
+		ada, bob := &struggle[0], &struggle[1]
+		if damage := evaluate(strangle, ada, bob); damage > 0 {
+			if strangle.apply(damage, ada, bob); evaluate(aftermath, ada, bob) != 0 {
+				bob.Injury = 0
+			}
+		}
 	})
 	return entries
 }

@@ -48,6 +48,8 @@ func (s *celScope) ResolveName(name string) (any, bool) {
 		return types.Bool(b.Prone), true
 	case "Stunned":
 		return types.Bool(b.Stunned), true
+	case "Pinning":
+		return types.Bool(b.Pinning), true
 	case "Holding":
 		return types.Bool(b.Holding), true
 	}
@@ -61,7 +63,7 @@ func celEngine(seed uint64) engine {
 		cel.Function("roll", cel.Overload("roll", nil, cel.IntType, cel.FunctionBinding(func(...ref.Val) ref.Val { return types.Int(d.roll3d6()) }))),
 	}
 	for t, names := range map[*cel.Type]string{
-		cel.IntType: "ST DX HT HP Skill SM DR Dodge Parry Hands StrangleAbove Injury", cel.BoolType: "Prone Stunned Holding",
+		cel.IntType: "ST DX HT HP Skill SM DR Dodge Parry Hands StrangleAbove Injury", cel.BoolType: "Prone Stunned Holding Pinning",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			options = append(options, cel.Variable("a."+name, t), cel.Variable("f."+name, t))

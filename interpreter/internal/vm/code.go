@@ -166,6 +166,7 @@ type Proc struct {
 	first     *instr
 	spans     []dsl.Span // for each instruction, where a fault in it is reported
 	registers int
+	readsOnly bool // it has no loop, and writes no cell
 	natives   []native
 	callees   []*Proc
 	rolls     []rollSite

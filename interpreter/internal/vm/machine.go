@@ -67,7 +67,17 @@ func (m *Machine) Run(s Stage) { m.call(s.Proc, s.Args) }
 func (m *Machine) Value(expression *Proc) int64 { return m.call(expression, nil) }
 
 // Peek is Value for use outside Try, between steps.
-func (m *Machine) Peek(expression *Proc) (result int64, err error) {
+func (m *Machine) Peek(expression *Proc) (int64, error) {
+	// Most expressions call nothing, and then can neither change anything nor unwind.
+	if expression.ready(); expression.registers <= len(m.stack) && m.top == 0 && expression.readsOnly {
+		if in := m.runSimple(expression.first, m.stack, nil); in.op == opReturn {
+			return m.stack[in.b]*in.k + in.l, nil
+		}
+	}
+	return m.peekGuarded(expression)
+}
+
+func (m *Machine) peekGuarded(expression *Proc) (result int64, err error) {
 	defer m.recoverFault(m.top, &err)
 	defer m.Rewind(len(m.Journal))
 	m.Refill()

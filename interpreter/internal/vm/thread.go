@@ -193,4 +193,5 @@ func (p *Proc) link(flow []exits, first int32) {
 		}
 	}
 	p.first = at(first)
+	p.readsOnly = !slices.ContainsFunc(p.code, func(in instr) bool { return in.op >= opNext && in.op != opReturn })
 }

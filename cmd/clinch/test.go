@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime/debug"
 	"slices"
 
 	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
@@ -45,9 +44,6 @@ type tested struct {
 func (c *testCommand) Run(ctx context.Context, console *term.Console) error {
 	if c.AtLeast != 0 && !c.Cover && !c.Mutate || !(c.AtLeast >= 0 && c.AtLeast <= 100) {
 		return usagef("--at-least takes a figure from 0 to 100, and goes with --cover or --mutate")
-	}
-	if c.Mutate {
-		debug.SetGCPercent(1000) // every mutant is garbage at once, and collecting it often would hold up all the cores
 	}
 	all := struct {
 		OK       bool     `json:"ok"`

@@ -30,9 +30,8 @@ func TestAModuleOutsideFollowsTheDocs(t *testing.T) {
 	require.NoError(t, err)
 	folder, output := t.TempDir(), ""
 	example(t, folder, "game/main.go")
-	// All that it needs was fetched to build this test.
-	t.Setenv("GOPROXY", "off")
-	t.Setenv("GOSUMDB", "off")
+	// A new module may fetch a few go.mod files that building this one did not need. Their sums are ours.
+	write(t, folder, "go.sum", read(t, filepath.Join(root, "go.sum")))
 	_, commands, _ := strings.Cut(page(t), "```sh\n")
 	commands, _, _ = strings.Cut(commands, "```")
 	for line := range strings.Lines(commands) {

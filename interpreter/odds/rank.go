@@ -10,6 +10,7 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Ranking orders some ways to go on by the chance that one side then wins.
@@ -131,7 +132,7 @@ func (r *ranker) merge(space *enumerate.Space) {
 	for ; len(waiting) > 0; waiting = waiting[1:] {
 		c, spread := waiting[0], space.Spread(0)
 		performer := c.plan.compile(space.Machine.Code()).performer(spread)
-		spread.Each(settling)
+		spread.Each((*vm.Machine).SettleOnce)
 		for step := range c.plan.steps {
 			performer.play(step)
 		}

@@ -28,13 +28,7 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 	mode.Use = vm.Sampling
 	if !start.Rules().ChangeRolls() {
 		// Every fight would settle alike.
-		if err := start.Try(func() { start.Each(settling) }); err != nil {
-			return nil, err
-		}
-	}
-	// Unless it may roll, settling comes out the same in every fight.
-	if !start.Rules().ChangeRolls() {
-		if err := start.Try(func() { start.Each(settling) }); err != nil {
+		if err := start.Try(func() { start.Each((*vm.Machine).SettleOnce) }); err != nil {
 			return nil, err
 		}
 	}
@@ -177,7 +171,7 @@ func (p *player) playFight(k *chunk) {
 	m.Journal, p.work, p.checkAt, p.isUntil = m.Journal[:0], int64(len(m.Cells())), 1<<18, false
 	p.turns, m.Effort = 0, 0
 	m.Refill()
-	m.Each(settling)
+	m.Each((*vm.Machine).SettleOnce)
 	for step := range p.steps {
 		m.Refill()
 		p.play(step)

@@ -89,7 +89,7 @@ func (p *performer) approach(toward func(*vm.Machine) vm.Stage) {
 // follow plays the script down every path, and stops at an action that is legal on none.
 func (c *compiled) follow(spread *enumerate.Spread, counted func(step int, index int32, times float64)) {
 	performer := c.performer(spread)
-	spread.Each(settling)
+	spread.Each((*vm.Machine).SettleOnce)
 	for i, s := range c.steps {
 		for j, verdict := range performer.play(i) {
 			if r := verdict.Refused(); r != nil {
@@ -101,13 +101,6 @@ func (c *compiled) follow(spread *enumerate.Spread, counted func(step int, index
 		}
 		clear(spread.Tallies)
 	}
-}
-
-func settling(m *vm.Machine) vm.Stage {
-	if m.Unsettled() {
-		return m.Settle()
-	}
-	return vm.Stage{}
 }
 
 // refused looks for an action that is legal on no path. A rule that fails on some path is no concern of its own,

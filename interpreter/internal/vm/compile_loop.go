@@ -123,7 +123,9 @@ func (b *builder) pick(e *program.Expr) operand {
 	candidates := func(each func()) {
 		b.purely(func() { b.everyone(e.Var, e.Args[0], 0, func(*label) { each() }) })
 	}
-	b.do(func(m *Machine, _ []int64) { m.log.candidates = m.log.candidates[:0] })
+	if b.mode.Use == Playing {
+		b.do(func(m *Machine, _ []int64) { m.log.candidates = m.log.candidates[:0] })
+	}
 	candidates(func() {
 		b.move(count.index, b.add(count, number(1)))
 		if b.mode.Use == Playing {

@@ -73,7 +73,7 @@ func (m *Machine) do(request *Request) (verdict Verdict) {
 
 func (m *Machine) toward(request *Request, verdict *Verdict) Stage {
 	if request.Effect != nil {
-		return m.settleOnce()
+		return m.SettleOnce()
 	}
 	verdict.Reached = verdict.Reached || !m.Over()
 	return m.TowardTurn(m.Actor(request))
@@ -88,7 +88,8 @@ func (m *Machine) attempt(request *Request, verdict *Verdict) Stage {
 	return stage
 }
 
-func (m *Machine) settleOnce() Stage {
+// SettleOnce is Settle if the fight is Unsettled, and otherwise nothing.
+func (m *Machine) SettleOnce() Stage {
 	if m.Unsettled() {
 		return m.Settle()
 	}

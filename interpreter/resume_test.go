@@ -63,6 +63,16 @@ func TestASaveOpensUnderEditedRules(t *testing.T) {
 	}
 }
 
+func TestAStatLeftToItsDefaultFollowsTheDefault(t *testing.T) {
+	rules := must(interpreter.Loader{}.Load("gurps"))
+	given := interpreter.Combatant{ID: "bob", Sheet: map[string]any{"Will": 10}}
+	f := must(must(rules.Encounter(interpreter.Combatant{ID: "ada"}, given, interpreter.Combatant{ID: "cy"})).Start(interpreter.Options{}))
+	must(f.Set("cy", "Will", 10))
+	strong := must(rules.StackText("will.rules", "replace Will = 14"))
+	f = must(strong.Resume(must(interpreter.ReadSave("", f.Save())), interpreter.Options{}))
+	assert.Equal(t, []string{"14", "10", "10"}, []string{eval(f, "ada.Will"), eval(f, "bob.Will"), eval(f, "cy.Will")})
+}
+
 func TestEditedRulesSayWhatNoLongerFits(t *testing.T) {
 	for want, edits := range map[string][]string{
 		`no stat or state "reach"`:                   {"stat reach", "stat span"},

@@ -73,7 +73,7 @@ func (w writer) combatant(who int, defeat *program.Function) Combatant {
 	w.Sheet(who, func(cell vm.Cell) {
 		if !cell.Plane.Field.Stat {
 			c.State[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
-		} else if !w.Derived(cell) {
+		} else if !w.FollowsDefault(cell) {
 			c.Stats[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
 		}
 	})

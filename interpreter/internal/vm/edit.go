@@ -10,10 +10,23 @@ import (
 // The methods here change a fight from outside, between steps, in code that isn't folded.
 // Each leaves the fight Unsettled.
 
-// Derived reports whether a cell is a stat that still follows its default, which reads other stats.
-func (m *Machine) Derived(c Cell) bool {
-	derived := m.rules.derived[c.Plane.Field]
-	return derived != nil && m.Get(Cell{derived, c.Slot, c.Who}) != 0
+// FollowsDefault reports whether a cell is a stat that was never given a value.
+func (m *Machine) FollowsDefault(c Cell) bool {
+	word, mask := m.rules.defaultedBit(c)
+	return m.Get(word)&mask != 0
+}
+
+// bitsPerCell leaves the sign bit of a bit set's cells unused.
+const bitsPerCell = 63
+
+// defaultedBit locates a cell's bit in the defaulted plane. The mask is 0 unless it is a stat with a default.
+func (r *Rules) defaultedBit(c Cell) (word Cell, mask int64) {
+	first, ok := r.firstBit[c.Plane.Field]
+	if !ok {
+		return Cell{Plane: r.defaulted, Who: c.Who}, 0
+	}
+	bit := first + c.Slot
+	return Cell{r.defaulted, bit / bitsPerCell, c.Who}, 1 << (bit % bitsPerCell)
 }
 
 // Edit gives a stat, a state or a field of an existing relation a value, and refuses one outside its range.
@@ -28,13 +41,12 @@ func (m *Machine) Edit(c Cell, v int64, span dsl.Span) {
 	if !c.Plane.Field.Stat {
 		return
 	}
-	if derived := m.rules.derived[c.Plane.Field]; derived != nil {
-		m.Set(Cell{derived, c.Slot, c.Who}, 0)
-	}
+	word, mask := m.rules.defaultedBit(c)
+	m.Set(word, m.Get(word)&^mask)
 	m.Write(cellReorder, 1)
 	m.Sheet(c.Who[0], func(c Cell) {
 		switch {
-		case m.Derived(c):
+		case m.FollowsDefault(c):
 			m.fill(c, nil, span)
 		case c.Plane.Field.Stat:
 			m.setWithin(c, m.Get(c), span)

@@ -27,8 +27,10 @@ type Rules struct {
 	// Bookkeeping for each combatant: his side's number, his defeat's number, who has his seat in the turn
 	// order, which seat he has, and what he has declared.
 	side, fallen, seat, rank, plan *Plane
-	// derived says, for each stat of each combatant, that it follows its default.
-	derived map[*program.Field]*Plane
+	// defaulted is a bit set for each combatant, of the stats that nobody gave a value, and that so follow their defaults.
+	// firstBit is where each stat's bits start.
+	defaulted *Plane
+	firstBit  map[*program.Field]int
 	// happened has a flag for each place that a test asks about.
 	happened *Plane
 	watched  map[program.Mark]int
@@ -55,7 +57,7 @@ func NewRules(p *program.Program, tests []*program.Test) *Rules {
 		relations: map[*program.Relation]*Plane{},
 		memories:  map[*program.Function]memory{},
 		freeUses:  map[*program.Maneuver]*Plane{},
-		derived:   map[*program.Field]*Plane{},
+		firstBit:  map[*program.Field]int{},
 		watched:   map[program.Mark]int{},
 	}
 	r.add(&Plane{Name: "fight", Width: globalCells})
@@ -118,11 +120,14 @@ func (r *Rules) addBookkeeping() {
 		}
 		counts[0].counted, counts[1].counted = true, true
 	}
+	bits := 0
 	for _, f := range r.Program.Fields {
-		if f.Stat && f.Default != nil && f.Default.Op != program.Const {
-			r.derived[f] = r.add(&Plane{Name: "derived " + f.Name, Shape: Each, Width: r.fields[f].Width})
+		if f.Stat && f.Default != nil {
+			r.firstBit[f] = bits
+			bits += r.fields[f].Width
 		}
 	}
+	r.defaulted = r.add(&Plane{Name: "defaulted", Shape: Each, Width: (bits + bitsPerCell - 1) / bitsPerCell})
 	for _, f := range r.Program.Functions {
 		if f.Kind == program.Defeat {
 			r.Defeats = append(r.Defeats, f)

@@ -138,9 +138,8 @@ func (m *Machine) fill(c Cell, settings []program.Setting, span dsl.Span) {
 	} else {
 		m.setClamped(c, v)
 	}
-	if derived := m.rules.derived[f]; derived != nil {
-		m.Set(Cell{derived, c.Slot, c.Who}, 1)
-	}
+	word, mask := m.rules.defaultedBit(c)
+	m.Set(word, m.Get(word)|mask)
 }
 
 // IsDefault reports whether a field has the value that its default gives.

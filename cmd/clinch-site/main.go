@@ -29,7 +29,7 @@ func build(folder string) error {
 	if err := workbench.WriteSite(folder); err != nil {
 		return err
 	}
-	pack := exec.Command("go", "run", "github.com/clinch-rules/clinch/cmd/clinch-wasm", "-tools", filepath.Join(folder, "engine"))
+	pack := exec.Command("go", "run", "github.com/clinch-rules/clinch/cmd/clinch-wasm", filepath.Join(folder, "engine"))
 	pack.Stderr = os.Stderr
 	return pack.Run()
 }

@@ -127,8 +127,10 @@ func throughGo(t *testing.T) []exchange {
 func TestConformance(t *testing.T) {
 	suite := throughGo(t)
 
-	t.Run("every method is tried", func(t *testing.T) {
-		for _, m := range service.PlayMethods() {
+	t.Run("every method for playing is tried", func(t *testing.T) {
+		methods := service.Methods()
+		firstForAuthors := slices.IndexFunc(methods, func(m service.Method) bool { return m.Name == "lookup" })
+		for _, m := range methods[:firstForAuthors] {
 			assert.True(t, slices.ContainsFunc(suite, func(e exchange) bool { return e.Method == m.Name && e.Error == nil }), m.Name)
 		}
 	})
@@ -164,18 +166,12 @@ func TestConformance(t *testing.T) {
 		compare(t, suite, replies)
 	})
 
-	for _, tools := range []bool{false, true} {
-		t.Run(fmt.Sprint("wasm with tools ", tools), func(t *testing.T) {
-			node, folder := program(t, "node"), project(t, tools)
-			part := slices.DeleteFunc(slices.Clone(suite), func(e exchange) bool {
-				named := func(m service.Method) bool { return m.Name == e.Method }
-				return !tools && (e.Method == "methods" || slices.ContainsFunc(service.Methods(), named) != slices.ContainsFunc(service.PlayMethods(), named))
-			})
-			write(t, folder, "requests.json", encode(t, part))
-			write(t, folder, "replay.mjs", read(t, "testdata/replay.mjs"))
-			compare(t, part, decode[[]object](t, []byte(run(t, folder, node, "replay.mjs"))))
-		})
-	}
+	t.Run("wasm", func(t *testing.T) {
+		node, folder := program(t, "node"), project(t)
+		write(t, folder, "requests.json", encode(t, suite))
+		write(t, folder, "replay.mjs", read(t, "testdata/replay.mjs"))
+		compare(t, suite, decode[[]object](t, []byte(run(t, folder, node, "replay.mjs"))))
+	})
 }
 
 func compare(t *testing.T, suite []exchange, replies []object) {

@@ -59,7 +59,7 @@ func TestThePythonClient(t *testing.T) {
 }
 
 func TestTheNodeHostRollsItsOwnDice(t *testing.T) {
-	node, folder := program(t, "node"), project(t, false)
+	node, folder := program(t, "node"), project(t)
 	example(t, folder, "roll.mjs")
 	// With dice that never roll a 3d6 above 12 or below 6, the account shows whose they are.
 	write(t, folder, "loaded.mjs", []byte("let n = 1; Math.random = () => (1.5 + ((n = (n * 48271) % 2147483647) % 3)) / 6;"))

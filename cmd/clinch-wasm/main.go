@@ -12,7 +12,7 @@ import (
 
 // main hands module/clinch.js a function from a method and its params to the JSON of {result} or {error}.
 func main() {
-	s := service.With(methods(), nil)
+	s := service.New(nil)
 	js.Global().Set("clinch", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		result, failure := s.Call(context.Background(), args[0].String(), []byte(args[1].String()))
 		if failure != nil {

@@ -3,12 +3,11 @@
 // Clinch-wasm is Clinch's JSON service for JavaScript. Built for WebAssembly it is the service itself.
 // Run in a clone, it builds that and packs it as an ES module:
 //
-//	go run ./cmd/clinch-wasm [-tools] FOLDER
+//	go run ./cmd/clinch-wasm FOLDER
 package main
 
 import (
 	"embed"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -39,18 +38,17 @@ return new globalThis.Go();
 `
 
 func main() {
-	tools := flag.Bool("tools", false, "include the methods for those who write rules, such as test and handout")
-	if flag.Parse(); flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/clinch-wasm [-tools] FOLDER")
+	if len(os.Args) != 2 || strings.HasPrefix(os.Args[1], "-") {
+		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/clinch-wasm FOLDER")
 		os.Exit(2)
 	}
-	if err := pack(flag.Arg(0), *tools); err != nil {
+	if err := pack(os.Args[1]); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot pack the module:", err)
 		os.Exit(1)
 	}
 }
 
-func pack(folder string, tools bool) error {
+func pack(folder string) error {
 	if old, err := os.ReadFile(filepath.Join(folder, "package.json")); err == nil && !strings.Contains(string(old), `"name": "clinch",`) {
 		return fmt.Errorf("%s holds another package: name a folder inside it", folder)
 	}
@@ -62,11 +60,10 @@ func pack(folder string, tools bool) error {
 	if err != nil {
 		return err
 	}
-	wasm, err := build(folder, tools)
-	if err != nil {
+	if err := build(folder); err != nil {
 		return err
 	}
-	files := map[string][]byte{"clinch.wasm": wasm, "package.json": []byte(manifest), "runtime.js": fmt.Appendf(nil, runtime, glue)}
+	files := map[string][]byte{"package.json": []byte(manifest), "runtime.js": fmt.Appendf(nil, runtime, glue)}
 	entries, _ := fs.ReadDir(module, "module") // embedded files can always be read
 	for _, entry := range entries {
 		files[entry.Name()], _ = module.ReadFile("module/" + entry.Name())
@@ -80,24 +77,14 @@ func pack(folder string, tools bool) error {
 }
 
 // build leaves inlining off, which saves an eighth of the size, except in the packages that fights spend their time in.
-func build(folder string, tools bool) ([]byte, error) {
+func build(folder string) error {
 	const project = "github.com/clinch-rules/clinch/"
 	path := filepath.Join(folder, "clinch.wasm")
 	args := []string{"build", "-o", path, "-trimpath", "-ldflags=-s -w", "-gcflags=all=-l"}
 	for _, hot := range []string{"math/rand/v2", project + "interpreter/internal/value", project + "interpreter/internal/enumerate"} {
 		args = append(args, "-gcflags="+hot+"=")
 	}
-	if tools {
-		args = append(args, "-tags=clinchtools")
-	}
 	command := exec.Command("go", append(args, project+"cmd/clinch-wasm")...)
 	command.Env, command.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
-	if err := command.Run(); err != nil {
-		return nil, err
-	}
-	wasm, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return shrink(wasm)
+	return command.Run()
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,13 +30,13 @@ func TestMain(m *testing.M) {
 }
 
 // project gives a folder in which JavaScript can import "clinch".
-func project(t *testing.T, tools bool) string {
+func project(t *testing.T) string {
 	if testing.Short() {
 		t.Skip("building WebAssembly takes a while")
 	}
-	folder := filepath.Join(projects, fmt.Sprint(tools))
+	folder := filepath.Join(projects, "project")
 	if _, err := os.Stat(folder); err != nil {
-		require.NoError(t, pack(filepath.Join(folder, "node_modules", "clinch"), tools))
+		require.NoError(t, pack(filepath.Join(folder, "node_modules", "clinch")))
 	}
 	return folder
 }
@@ -74,17 +73,17 @@ func TestTheModuleIsSmallEnough(t *testing.T) {
 	zipper, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 	require.NoError(t, err)
 	for _, name := range []string{"clinch.wasm", "clinch.js", "runtime.js"} {
-		_, err = zipper.Write(read(t, filepath.Join(project(t, false), "node_modules", "clinch", name)))
+		_, err = zipper.Write(read(t, filepath.Join(project(t), "node_modules", "clinch", name)))
 		require.NoError(t, err)
 	}
 	require.NoError(t, zipper.Close())
 	t.Log(packed.Len(), "bytes gzipped")
-	assert.LessOrEqual(t, packed.Len(), 2_500_000)
+	assert.LessOrEqual(t, packed.Len(), 4_000_000)
 }
 
 func TestPackingLeavesAnotherPackageAlone(t *testing.T) {
 	folder := t.TempDir()
 	write(t, folder, "package.json", []byte(`{"name": "mine"}`))
-	assert.ErrorContains(t, pack(folder, false), "holds another package")
+	assert.ErrorContains(t, pack(folder), "holds another package")
 	assert.JSONEq(t, `{"name": "mine"}`, string(read(t, filepath.Join(folder, "package.json"))))
 }

@@ -1,31 +1,7 @@
 package service
 
 // Methods lists what a Service answers. After a change here or to a message, run "go generate ./cmd/internal/apigen".
-func Methods() []Method { return append(PlayMethods(), toolMethods()...) }
-
-// toolMethods are for those who write rules. The small WebAssembly module leaves them out.
-func toolMethods() []Method {
-	return []Method{
-		method("lookup", (*call).lookup, "Tell all that is known of one name in a ruleset."),
-		method("format", (*call).format, "Lay out the text of a rules file in the standard style."),
-		method("test", (*call).test, "Run a ruleset's tests."),
-		method("base", (*call).base, "Tell which rules an encounter is played under."),
-		method("tune", (*call).tune, "Give a threshold or a modifier a value, in the text of a rules file."),
-		method("handout", (*call).handout, "Write rules out for players."),
-		method("verify", (*call).verify, "Search an encounter for a broken invariant, an error or a fight that cannot end."),
-		method("compare", (*call).compare, "Give the same odds without some house rules and with each."),
-		method("vary", (*call).vary, "Give odds over the values of one or two thresholds or stats."),
-		method("best", (*call).best, "Rank a combatant's moves by the chance of winning."),
-		method("marks", (*call).marks, "Give the mistakes and warnings to mark in a rules file that is being edited."),
-		method("complete", (*call).complete, "List what may be typed at a place in a rules file."),
-		method("hover", (*call).hover, "Tell what the name at a place in a rules file means."),
-		method("definition", (*call).definition, "Tell where the name at a place in a rules file is declared."),
-		method("references", (*call).references, "Tell where the name at a place in a rules file is used."),
-	}
-}
-
-// PlayMethods are the Methods that a host needs to load rules and run fights.
-func PlayMethods() []Method {
+func Methods() []Method {
 	return []Method{
 		method("methods", (*call).listMethods, "List these methods."),
 		method("catalog", (*call).catalog, "List the shipped rulesets, house rules and encounters."),
@@ -60,6 +36,22 @@ func PlayMethods() []Method {
 		method("close", (*call).close, "Forget a kept fight."),
 
 		method("odds", (*call).odds, "Give the odds of a fight, or of some actions."),
+
+		method("lookup", (*call).lookup, "Tell all that is known of one name in a ruleset."),
+		method("format", (*call).format, "Lay out the text of a rules file in the standard style."),
+		method("test", (*call).test, "Run a ruleset's tests."),
+		method("base", (*call).base, "Tell which rules an encounter is played under."),
+		method("tune", (*call).tune, "Give a threshold or a modifier a value, in the text of a rules file."),
+		method("handout", (*call).handout, "Write rules out for players."),
+		method("verify", (*call).verify, "Search an encounter for a broken invariant, an error or a fight that cannot end."),
+		method("compare", (*call).compare, "Give the same odds without some house rules and with each."),
+		method("vary", (*call).vary, "Give odds over the values of one or two thresholds or stats."),
+		method("best", (*call).best, "Rank a combatant's moves by the chance of winning."),
+		method("marks", (*call).marks, "Give the mistakes and warnings to mark in a rules file that is being edited."),
+		method("complete", (*call).complete, "List what may be typed at a place in a rules file."),
+		method("hover", (*call).hover, "Tell what the name at a place in a rules file means."),
+		method("definition", (*call).definition, "Tell where the name at a place in a rules file is declared."),
+		method("references", (*call).references, "Tell where the name at a place in a rules file is used."),
 	}
 }
 

@@ -34,11 +34,8 @@ type Service struct {
 const atOnce = 2
 
 // New makes a service. Paths in requests lead into files, which may be nil.
-func New(files fs.FS) *Service { return With(Methods(), files) }
-
-// With is New for only some methods. A program that names no others is built without their code.
-func With(methods []Method, files fs.FS) *Service {
-	return &Service{files: files, methods: methods, busy: make(chan struct{}, atOnce)}
+func New(files fs.FS) *Service {
+	return &Service{files: files, methods: Methods(), busy: make(chan struct{}, atOnce)}
 }
 
 // A Method is one thing that can be asked for.

@@ -108,13 +108,14 @@ func TestAFinishThatFailsChangesNothing(t *testing.T) {
 }
 
 func TestAPanicIsAnErrorAndLeavesTheFightWhole(t *testing.T) {
-	s := With(append(Methods(), method("break", func(c *call, p StepParams) (Stepped, error) {
+	s := New(nil)
+	s.methods = append(s.methods, method("break", func(c *call, p StepParams) (Stepped, error) {
 		return c.step(p, func(f *interpreter.Fight) (interpreter.Step, error) {
 			m, _ := f.Core()
 			m.Write(1, 7)
 			panic("broken")
 		})
-	}, "")), nil)
+	}, ""))
 	answered(t, s, "start", `{"encounter": "gurps/duel", "fight": "f"}`)
 	before := answered(t, s, "save", `{"fight": "f"}`)
 	assert.Equal(t, Internal, failed(t, s, "break", `{"fight": "f"}`).Kind)

@@ -110,7 +110,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(request("é", "x", "null")))
 	f.Fuzz(func(t *testing.T, line []byte) {
 		var out bytes.Buffer
-		require.NoError(t, Serve(t.Context(), service.With(nil, nil), bytes.NewReader(line), &out))
+		require.NoError(t, Serve(t.Context(), service.New(nil), bytes.NewReader(line), &out))
 		for reply := range bytes.Lines(out.Bytes()) {
 			require.True(t, json.Valid(reply), "%q", reply)
 		}

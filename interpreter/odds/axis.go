@@ -2,12 +2,12 @@ package odds
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // An Axis is something to vary: a threshold, or a combatant's stat or other key, as in "ada.speed".
@@ -54,7 +54,7 @@ func (a *Axis) addRange(text string) error {
 		stepText = "1"
 	}
 	fromText, toText, _ := strings.Cut(ends, "..")
-	from, to, step := parseNumber(fromText), parseNumber(toText), parseNumber(stepText)
+	from, to, step := value.ParseNumber(fromText), value.ParseNumber(toText), value.ParseNumber(stepText)
 	if from == nil || to == nil || step == nil || step.Sign() == 0 {
 		return fmt.Errorf("%q is not a range: give two numbers, as in 8..20, and perhaps a step that isn't 0, as in 8..20:4", text)
 	}
@@ -71,23 +71,6 @@ func (a *Axis) addRange(text string) error {
 		} else {
 			a.Values = append(a.Values, x.String())
 		}
-	}
-	return nil
-}
-
-// parseNumber reads a whole number, a decimal or a fraction, always in base ten. It gives nil for anything else.
-func parseNumber(text string) *big.Rat {
-	const longest = 40
-	above, below, isFraction := strings.Cut(strings.TrimSpace(text), "/")
-	if len(text) > longest || strings.Trim(above+below, "+-.0123456789") != "" {
-		return nil
-	}
-	x, ok := new(big.Rat).SetString(above)
-	if !ok || !isFraction {
-		return x
-	}
-	if y, ok := new(big.Rat).SetString(below); ok && y.Sign() != 0 {
-		return x.Quo(x, y)
 	}
 	return nil
 }

@@ -216,6 +216,7 @@ func TestParseValue(t *testing.T) {
 	}
 	for given, want := range map[string]string{
 		"ST 010": "10", `ST "12"`: "12", "ST −3": "-3", "ST １２": "12", "ST 12.0": "12",
+		"ST 3.0000000000000004": "3", "ST 1e3": "1000", "Speed 0.30000000000000004": "0.3", "Speed 0.3333333333333": "1/3",
 		"Speed 5.75": "5.75", "Speed 010/30": "1/3", "Speed .5": "0.5", "dazed YES": "true", "dazed False": "false", "aim Left-Arm": "left_arm",
 		"blow 1d6+1": "1d6+1", "blow 2D–1": "2d6-1", "blow d20": "1d20", "blow 2d20 keep lowest 1 + 2": "2d20 keep lowest 1+2", "blow 1d10 exploding": "1d10 exploding",
 	} {
@@ -225,8 +226,8 @@ func TestParseValue(t *testing.T) {
 		}
 	}
 	for given, want := range map[string]string{
-		"ST 12.7": "round it", "ST 1.000": "without the point", "ST 0x10": "whole number", "ST 1e3": "whole number", "ST 1_0": "whole number", "ST  ": "no value",
-		"ST 99999999999999999999": "too large", "Speed 5,75": "write 5.75", "Speed 1.200": "write 1.2 for a decimal, or 1200", "Speed 1/0": "a number", "Speed 1 1/2": "a number", "Speed 0.3333333333333": "1/3",
+		"ST 12.7": "round it", "ST 1.000": "without the point", "ST 0x10": "whole number", "Speed 1e30": "too large", "ST 1_0": "whole number", "ST  ": "no value",
+		"ST 99999999999999999999": "too large", "Speed 5,75": "write 5.75", "Speed 1.200": "write 1.2 for a decimal, or 1200", "Speed 1/0": "a number", "Speed 1 1/2": "a number", "Speed 1/33333333": "too many digits",
 		"dazed 1": "yes or no", "aim tors": `did you mean "torso"?`, "blow 3": "dice such as", "blow 1d6*2": "dice such as", "blow 2000d6": "the limit is 1000",
 	} {
 		name, text, _ := strings.Cut(given, " ")

@@ -55,14 +55,7 @@ func parse(text string, t program.Type) (int64, error) {
 	case program.Int:
 		return parseInt(plainSigns(text))
 	case program.Fraction:
-		exact, err := parseNumber(plainSigns(text))
-		if err != nil {
-			return 0, err
-		}
-		if fraction, fits := value.FromRat(exact); fits {
-			return int64(fraction), nil
-		}
-		return 0, errors.New("it has too many digits to keep exactly; round it, or write a ratio such as 1/3")
+		return parseFraction(plainSigns(text))
 	case program.Dice:
 		return parseDice(strings.ToLower(plainSigns(text)))
 	case program.Bool:
@@ -96,51 +89,59 @@ func plainSigns(text string) string {
 	}, width.Narrow.String(text))
 }
 
-func parseInt(text string) (int64, error) {
-	exact, err := parseNumber(text)
-	switch {
-	case err != nil:
-		return 0, err
-	case !exact.IsInt():
-		return 0, errors.New("round it, up or down")
-	case !exact.Num().IsInt64():
-		return 0, errTooLarge
-	}
-	return exact.Num().Int64(), nil
-}
-
 var errTooLarge = errors.New("it is too large")
 
-// parseNumber reads a decimal or a ratio of whole numbers, always in base ten.
-func parseNumber(text string) (*big.Rat, error) {
-	const longest = 60
-	if strings.Trim(text, "+-0123456789.,/ ") != "" || len(text) > longest {
-		if strings.Trim(text, "+-0123456789") == "" {
-			return nil, errTooLarge
-		}
-		return nil, errUnreadable
+func parseInt(text string) (int64, error) {
+	exact, err := unambiguousNumber(text)
+	if err != nil {
+		return 0, err
 	}
-	if before, after, found := strings.Cut(text, ","); found {
+	if exact.IsInt() && exact.Num().IsInt64() {
+		return exact.Num().Int64(), nil
+	}
+	nearest, fits := value.Nearest(exact)
+	switch {
+	case !fits:
+		return 0, errTooLarge
+	case nearest.Den() != 1:
+		return 0, errors.New("round it, up or down")
+	}
+	return nearest.Num(), nil
+}
+
+// parseFraction rounds a decimal that has too many digits, as a program's floats do. A ratio is exact or refused.
+func parseFraction(text string) (int64, error) {
+	exact, err := unambiguousNumber(text)
+	if err != nil {
+		return 0, err
+	}
+	if _, fits := value.FromRat(exact); !fits && strings.Contains(text, "/") {
+		return 0, errors.New("this ratio has too many digits to keep exactly; write it as a decimal")
+	}
+	nearest, fits := value.Nearest(exact)
+	if !fits {
+		return 0, errTooLarge
+	}
+	return int64(nearest), nil
+}
+
+// unambiguousNumber refuses the spellings that mean a decimal in one country and thousands in another.
+func unambiguousNumber(text string) (*big.Rat, error) {
+	if before, after, found := strings.Cut(text, ","); found && strings.Trim(text, "+-0123456789., ") == "" {
 		return nil, fmt.Errorf("a comma can be read in two ways: write %s.%s for a decimal, or %[1]s%[2]s for thousands", before, after)
 	}
+	exact := value.ParseNumber(text)
+	if exact == nil {
+		return nil, errUnreadable
+	}
 	// Nobody pads a decimal to three places, so 1.200 may well be twelve hundred.
-	if before, after, _ := strings.Cut(text, "."); len(after) == 3 && after[2] == '0' && len(before) <= 3 && strings.Trim(before, "+-0") != "" {
-		return nil, fmt.Errorf("a point before three digits can be read in two ways: write %s for a decimal, or %s%s without the point for thousands",
-			strings.TrimSuffix(strings.TrimRight(text, "0"), "."), before, after)
+	before, after, _ := strings.Cut(text, ".")
+	padded := len(after) == 3 && after[2] == '0' && strings.Trim(after, "0123456789") == ""
+	if padded && len(before) <= 3 && strings.Trim(before, "+-0") != "" {
+		const hint = "a point before three digits can be read in two ways: write %s for a decimal, or %s%s without the point for thousands"
+		return nil, fmt.Errorf(hint, strings.TrimSuffix(strings.TrimRight(text, "0"), "."), before, after)
 	}
-	top, bottom, isRatio := strings.Cut(text, "/")
-	if !isRatio {
-		if exact, ok := new(big.Rat).SetString(text); ok && strings.Trim(text, "+-0123456789.") == "" {
-			return exact, nil
-		}
-		return nil, errUnreadable
-	}
-	numerator, ok := new(big.Int).SetString(strings.TrimSpace(top), 10)
-	denominator, alsoOK := new(big.Int).SetString(strings.TrimSpace(bottom), 10)
-	if !ok || !alsoOK || denominator.Sign() <= 0 {
-		return nil, errUnreadable
-	}
-	return new(big.Rat).SetFrac(numerator, denominator), nil
+	return exact, nil
 }
 
 func parseDice(text string) (int64, error) {

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // A character is the part of a GCS file that Clinch reads. Where versions spell a key differently, both are here.
@@ -84,12 +86,10 @@ const longestNumber = 30
 
 func whole(n int64) number { return number{big.NewRat(n, 1)} }
 
-func parseNumber(text string) (number, error) {
-	digits := strings.ReplaceAll(strings.TrimSpace(text), ",", "")
-	if len(digits) <= longestNumber && partsThousands(strings.TrimSpace(text)) && strings.Trim(digits, "+-.0123456789") == "" {
-		if exact, ok := new(big.Rat).SetString(digits); ok {
-			return number{exact}, nil
-		}
+func groupedNumber(text string) (number, error) {
+	exact := value.ParseNumber(strings.ReplaceAll(text, ",", ""))
+	if exact != nil && len(text) <= longestNumber && partsThousands(strings.TrimSpace(text)) {
+		return number{exact}, nil
 	}
 	return number{}, fmt.Errorf("it has %.40q where a number should be", text)
 }
@@ -106,7 +106,7 @@ func partsThousands(text string) bool {
 
 func (n *number) UnmarshalJSON(data []byte) (err error) {
 	if text := strings.Trim(string(data), `"`); text != "" && text != "null" {
-		*n, err = parseNumber(text)
+		*n, err = groupedNumber(text)
 	}
 	return err
 }
@@ -176,6 +176,6 @@ func pounds(weight string) (number, error) {
 	default:
 		return number{}, fmt.Errorf("it has %.40q where a weight should be", weight)
 	}
-	amount, err := parseNumber(digits)
+	amount, err := groupedNumber(digits)
 	return amount.times(unit), err
 }

@@ -1,123 +1,201 @@
 package handout
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A book is a whole ruleset in English.
+// A book has the entries of one ruleset.
 type book struct {
-	speaker
-	rules   *core.Ruleset
-	entries []*entry // in file order
-	// A modifier or a rule reads alike wherever it lands, so one place serves.
-	applied  map[string]*program.Applied
-	triggers map[string]*program.Trigger
-	// The declarations by name, and as "enum NAME" for those, which have a scope of their own.
-	byKey     map[string]*entry
-	functions map[string]*program.Function
-	fields    map[string]*program.Field
-	members   map[string][]*program.Maneuver // of a family, or the maneuver itself
-	modifiers map[string][]*dsl.Modifier     // by the maneuver or family whose scores they change, or "" for the others
+	*core.Ruleset
+	base     *book // of the rules that this house rule changes, if it is one
+	constant func(*program.Expr) (int64, bool)
+	numbers  map[string]string   // the present value of each threshold
+	families map[string][]string // of each maneuver
+
+	under    map[string][]*entry  // by home, in file order; "" has those that stand alone
+	named    map[[2]string]*entry // by home and name
+	declared map[string]*entry    // by name, for all that aren't parts
+	at       map[place]*entry
 }
 
-func keyOf(head *dsl.Head) string {
-	if head.Keyword == "enum" || head.Keyword == "play" {
-		return head.Keyword + " " + head.Name.Text
-	}
-	return head.Name.Text
-}
-
-func translate(rules *core.Ruleset) *book {
+func read(rules *core.Ruleset) (*book, error) {
 	b := &book{
-		speaker: speaker{rules.Constants(), map[*program.Var]string{}, map[*program.Var]bool{}}, rules: rules,
-		applied: rules.Applied(), triggers: rules.Triggers(), byKey: map[string]*entry{},
-		functions: map[string]*program.Function{}, fields: map[string]*program.Field{},
-		members: map[string][]*program.Maneuver{}, modifiers: map[string][]*dsl.Modifier{},
+		Ruleset: rules, constant: rules.Constants(), numbers: map[string]string{}, families: map[string][]string{},
+		under: map[string][]*entry{}, named: map[[2]string]*entry{}, declared: map[string]*entry{}, at: map[place]*entry{},
 	}
-	b.index()
-	forTactics := onlyForTactics(rules.Program)
-	for _, decl := range rules.Linked.Decls {
+	base, err := rules.Base()
+	if base != nil {
+		b.base, err = read(base)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range b.Program.Functions {
+		if f.Kind == program.Threshold {
+			b.numbers[f.Name] = b.value(f.Result)
+		}
+	}
+	b.readPlay()
+	b.readManeuvers()
+	b.readFunctions()
+	b.readSheet()
+	b.readAmendments()
+	slices.SortStableFunc(b.under[""], func(x, y *entry) int { return b.Compare(x.span, y.span) })
+	return b, nil
+}
+
+func (b *book) readPlay() {
+	p := b.Program.Play
+	for _, decl := range b.Linked.Decls {
 		head := decl.Header()
-		e := &entry{kind: head.Keyword, name: head.Name.Text, doc: prose(head.Doc)}
-		if !forTactics[keyOf(head)] && b.fill(e, decl) {
-			b.entries, b.byKey[keyOf(head)] = append(b.entries, e), e
+		written := program.Decl{Name: head.Name.Text, Doc: head.Doc, Span: head.Span}
+		switch head.Keyword {
+		case "play":
+			written.Name = "order of play"
+			if e := b.add(play, "", written); p.Rounds {
+				e.Notes = append(e.Notes, "phases: "+words(strings.Join(p.Phases.Members, ", ")))
+			}
+		case "stacking":
+			b.add(stacking, "", written)
 		}
 	}
-	return b
+	timed := slices.Concat(p.RoundStart, p.TurnStart, slices.Concat(p.OnPhase...), p.Change, p.TurnEnd, p.RoundEnd)
+	b.addRules("", timed)
 }
 
-func (b *book) index() {
-	p := b.rules.Program
-	for _, f := range p.Functions {
-		b.functions[f.Name] = f
-		if at := slices.IndexFunc(f.Params, func(v *program.Var) bool { return b.combatant(v) == you }); at >= 0 {
-			for _, later := range f.Params[at+1:] {
-				b.another(later)
-			}
-		}
-	}
-	for _, m := range p.Maneuvers {
-		b.members[m.Name] = []*program.Maneuver{m}
-		for _, target := range m.Params {
-			b.another(target)
-		}
-		for _, option := range m.Options {
-			b.options[option.Var] = true
-		}
-	}
-	for _, family := range p.Families {
-		b.members[family.Name] = family.Members
-	}
-	for _, f := range p.Fields {
-		b.fields[f.Name] = f
-	}
-	for _, decl := range b.rules.Linked.Decls {
-		if m, ok := decl.(*dsl.Modifier); ok {
-			for _, on := range m.On {
-				if listed := b.modifiers[on.Owner.Text]; len(listed) == 0 || listed[len(listed)-1] != m {
-					b.modifiers[on.Owner.Text] = append(listed, m)
-				}
-			}
-		}
+func (b *book) addRules(home string, triggers []*program.Trigger) {
+	for _, t := range triggers {
+		b.addDeclared(rule, home, t.Decl).cite(b, func(v program.Visitor) { v.Triggers([]*program.Trigger{t}) })
 	}
 }
 
-// onlyForTactics names the functions that play no part in the rules themselves.
-func onlyForTactics(p *program.Program) map[string]bool {
-	names := map[string]bool{}
-	marking := func(only bool) program.Visitor {
-		return program.Reach(func(e *program.Expr) {
-			if e.Op == program.Call {
-				names[e.Function.Name] = only
+func (b *book) readFunctions() {
+	kinds := map[program.FunctionKind]kind{
+		program.Threshold: threshold, program.Define: term, program.Table: table, program.Score: term,
+		program.Choice: choice, program.Defeat: defeat, program.Effect: rule,
+	}
+	needed := neededByPlayers(b.Program)
+	scoresOf := map[*program.Modifier][]string{}
+	for _, f := range b.Program.Functions {
+		for _, m := range f.Modifiers {
+			scoresOf[m.Modifier] = append(scoresOf[m.Modifier], f.Name)
+		}
+	}
+	for _, f := range b.Program.Functions {
+		k, told := kinds[f.Kind]
+		if !told || b.Linked.Hidden[f.Name] {
+			continue
+		}
+		if len(f.Modifiers) > 0 {
+			k = score
+		}
+		e := b.addDeclared(k, "", f.Decl)
+		e.minor = e.minor || !needed[f]
+		switch k {
+		case threshold:
+			e.Value, e.Code = minus(b.numbers[f.Name]), ""
+		case table:
+			var rows []string
+			for _, r := range f.Rows {
+				rows = append(rows, b.withNumbers(prose(r.Span.Text())))
 			}
-		})
+			e.Code = strings.Join(slices.Compact(rows), " · ")
+		default:
+			e.cite(b, func(v program.Visitor) { v.Exprs(f.Result); v.Block(f.Body) })
+		}
+		for _, m := range f.Modifiers {
+			if scores := scoresOf[m.Modifier]; scores[0] != f.Name {
+				e.note(words(m.Name) + " applies, as for " + title(scores[0]))
+			} else if len(scores) > 1 {
+				b.addModifier(f.Name, m).label = "To " + words(dsl.Series(scores, "and"))
+			} else {
+				b.addModifier(f.Name, m)
+			}
+		}
+		b.addRules("", f.Triggers)
 	}
-	tactics, rules := marking(true), marking(false)
-	for _, tactic := range p.Tactics {
-		tactics.Tactic(tactic)
-	}
-	rules.Play(&p.Play)
-	rules.Exprs(append([]*program.Expr{p.Play.Actions}, p.Play.Order...)...)
+}
+
+// neededByPlayers finds the functions that the rules themselves reach, as against those that only tactics and tests do.
+// Of the defines it keeps the conditions, and the measures that a score or a modifier names. The rest are arithmetic.
+func neededByPlayers(p *program.Program) map[*program.Function]bool {
+	used := map[*program.Function]bool{}
+	v := program.Reach(func(e *program.Expr) { used[e.Function] = true })
+	v.Play(&p.Play)
+	v.Exprs(append([]*program.Expr{p.Play.Actions}, p.Play.Order...)...)
 	for _, m := range p.Maneuvers {
-		rules.Maneuver(m)
+		v.Maneuver(m)
 	}
-	fields := slices.Clone(p.Fields)
 	for _, r := range p.Relations {
-		rules.Exprs(r.While...)
-		fields = append(fields, r.Fields...)
-	}
-	for _, f := range fields {
-		rules.Exprs(f.Default, f.Range.Min, f.Range.Max)
+		v.Exprs(r.While...)
 	}
 	for _, f := range p.Functions {
 		if f.Kind == program.Effect || f.Kind == program.Defeat || f.Kind == program.Score {
-			names[f.Name] = false
-			rules.Function(f)
+			used[f] = true
+			v.Function(f)
 		}
 	}
-	return names
+	named := map[*program.Function]bool{}
+	direct := program.Visitor{OnExpr: func(e *program.Expr) bool { named[e.Function] = true; return true }}
+	for _, f := range p.Functions {
+		if f.Kind == program.Score {
+			direct.Function(f)
+		}
+	}
+	for _, m := range p.Maneuvers {
+		direct.Maneuver(m)
+	}
+	maps.DeleteFunc(used, func(f *program.Function, _ bool) bool {
+		return f == nil || f.Kind == program.Define && f.Type.Kind != program.Bool && !named[f]
+	})
+	return used
+}
+
+// readSheet reads what is kept for each combatant and each pair. Players have their stats and state in front of them.
+func (b *book) readSheet() {
+	for _, f := range b.Program.Fields {
+		b.addDeclared(term, "", f.Decl).minor = true
+	}
+	for _, r := range b.Program.Relations {
+		b.addDeclared(term, "", r.Decl)
+		for _, f := range r.Fields {
+			b.addDeclared(term, "", program.Decl{Name: r.Name + "." + f.Name, Doc: f.Doc, Span: f.Span}).minor = true
+		}
+	}
+}
+
+// readAmendments tells of additions that make no entry of their own, such as a member of an enum or a "while".
+func (b *book) readAmendments() {
+	for _, c := range b.Linked.Changes {
+		if c.Verb != link.Amends || c.Part != "" || c.New == nil {
+			continue
+		}
+		switch keyword, doc := c.New.Header().Keyword, commentAbove(c.Span); {
+		case keyword == "tactic", keyword == "relation" && doc == "" && !strings.Contains(c.Span.Text(), "while"):
+		case keyword == "maneuver" || keyword == "family":
+			if doc != "" {
+				b.add(term, c.Name, program.Decl{Doc: doc, Span: c.Span}).minor = true
+			}
+		default:
+			b.add(term, "", program.Decl{Name: c.Name + ", amended", Doc: doc, Span: c.Span}).minor = true
+		}
+	}
+}
+
+// values spells what an option can be, where that is the same in every fight.
+func (b *book) values(t program.Type, r program.Range) string {
+	if t.Kind == program.Member {
+		return words(dsl.Series(t.Enum.Members, "or"))
+	}
+	if r.Max != nil && r.Max.Op == program.Call && r.Max.Function.Kind == program.Threshold {
+		return "up to " + b.numbers[r.Max.Function.Name]
+	}
+	return ""
 }

@@ -2,73 +2,94 @@ package handout
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
 
-// differences tells what the ruleset's own files do to its base. It leaves out what only follows from that,
-// such as every sentence that has a changed threshold in it.
-func (b *book) differences(base *book) []block {
-	var numbers [][]string
-	var added, changed, removed []item
-	var whole []block // new maneuvers and tables, which need room
-	seen := map[string]bool{}
-	for _, change := range b.rules.Linked.Changes {
-		decl := cmp.Or(change.New, change.Old)
-		if !change.Own || change.Part != "" || decl == nil || seen[keyOf(decl.Header())] {
-			continue
-		}
-		key := keyOf(decl.Header())
-		seen[key] = true
-		switch was, now := base.byKey[key], b.byKey[key]; {
-		case was == nil && now == nil:
-		case now == nil:
-			removed = append(removed, was.leading(missing("Was:", was.items, nil)))
-		case now.kind == "threshold" && was == nil:
-			numbers = append(numbers, []string{now.cells[0], "", now.cells[1], now.doc})
-		case now.kind == "threshold" && was.kind == "threshold":
-			if was.cells[1] != now.cells[1] {
-				numbers = append(numbers, []string{now.cells[0], was.cells[1], bold(now.cells[1]), now.doc})
-			}
-		case was == nil && now.blocks != nil:
-			whole = append(whole, now.asSection()...)
-		case was == nil:
-			added = append(added, now.asItem())
-		default:
-			lines, label := missing("Was:", was.items, now.items), "Now:"
-			if lines == nil {
-				label = "Added:"
-			}
-			if lines = append(lines, missing(label, now.items, was.items)...); len(lines) > 0 {
-				changed = append(changed, now.leading(lines))
-			}
-		}
+// root is the book of the ruleset beneath all the house rules.
+func (b *book) root() *book {
+	for b.base != nil {
+		b = b.base
 	}
-	blocks := slices.Concat(
-		section(3, "Changed", list(changed)), section(3, "New", list(added)), section(3, "Gone", list(removed)),
-		section(3, "Numbers", table([]string{"Name", "Was", "Now", "Meaning"}, numbers)), whole)
-	if len(blocks) == 0 {
-		return paragraph("Nothing differs for players.")
-	}
-	return blocks
+	return b
 }
 
-// missing labels the items that the others lack.
-func missing(label string, items, others []item) (found []item) {
-	for i, it := range items {
-		if slices.ContainsFunc(others, it.equals) {
-			continue
-		}
-		opening := bold(label)
-		// Out of its list, a result must say where it stands, since the first that fits is taken.
-		if next := slices.IndexFunc(items[i+1:], func(later item) bool { return later.result != "" }); next >= 0 && it.result != "" {
-			opening = bold(strings.TrimSuffix(label, ":") + ", before “" + words(items[i+1+next].result) + "”:")
-		}
-		found = append(found, item{text: opening + " " + it.text, items: it.items})
+// trace marks an entry that any house rule in the stack wrote, and finds what it replaced.
+func (b *book) trace(e *entry) {
+	if b.base == nil {
+		return
 	}
-	return found
+	if same := b.base.at[e.place()]; same != nil {
+		e.House, e.replaced = same.House, same.replaced
+	} else {
+		e.House, e.replaced = true, b.base.find(e.home, e.name)
+		if e.kind == modifier || e.kind == rule { // these may have moved to another card
+			e.replaced = b.base.declared[e.name]
+		}
+	}
 }
 
-func (it item) equals(other item) bool {
-	return it.text == other.text && slices.EqualFunc(it.items, other.items, item.equals)
+// find gives the entry of a name under a home or its families, or nil.
+func (b *book) find(home, name string) *entry {
+	if e := b.named[[2]string{home, name}]; e != nil {
+		return e
+	}
+	for _, family := range b.families[home] {
+		if e := b.named[[2]string{family, name}]; e != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+// differences tells what all the house rules together do to the root. It leaves out what only follows from that,
+// such as each modifier whose amount is a changed threshold.
+func (b *book) differences() []card {
+	house := func(e *entry) bool { return e.House }
+	cards := slices.Concat(b.layers(), b.cards(house, family, maneuver, score))
+	others := groups(b.under[""], func(e *entry) (string, bool) {
+		label := "New"
+		if e.replaced != nil {
+			label = "Changed"
+		}
+		return label, e.House && !slices.Contains([]kind{family, maneuver, score, threshold}, e.kind)
+	})
+	cards = append(cards, card{Groups: others}, b.changedNumbers(), b.removals())
+	if !slices.ContainsFunc(cards, card.filled) {
+		return []card{{Head: row{Text: "Nothing differs for players."}}}
+	}
+	return cards
+}
+
+// layers introduces the house rules between this one and the root.
+func (b *book) layers() (cards []card) {
+	for layer := b.base; layer.base != nil; layer = layer.base {
+		cards = append(cards, card{Head: row{Name: "Builds on " + prose(layer.Program.Title), Text: prose(layer.Doc())}})
+	}
+	return cards
+}
+
+func (b *book) changedNumbers() (c card) {
+	for _, e := range b.under[""] {
+		if was := b.root().numbers[e.name]; e.kind == threshold && e.House && was != b.numbers[e.name] {
+			c.Table = append(c.Table, []string{e.Name, minus(was), e.Value, cmp.Or(e.Text, e.Was)})
+		}
+	}
+	if c.Table != nil {
+		c.Table = slices.Insert(c.Table, 0, []string{"Number", "Was", "Now", "Meaning"})
+	}
+	return c
+}
+
+func (b *book) removals() card {
+	var gone []*entry
+	root := b.root()
+	for _, path := range slices.Sorted(maps.Keys(b.Linked.Removed)) {
+		home, name, _ := strings.Cut(path, ".")
+		if was := cmp.Or(root.declared[path], root.find(home, name)); was != nil {
+			gone = append(gone, &entry{row: row{Name: title(path), Was: originally(was.doc)}})
+		}
+	}
+	return card{Groups: groups(gone, func(*entry) (string, bool) { return "Gone", true })}
 }

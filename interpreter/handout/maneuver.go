@@ -1,7 +1,6 @@
 package handout
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,171 +8,141 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A layout gathers the parts of a maneuver or a family by where they go on the page.
-type layout struct {
-	notes, needs []string
-	options      [][]string
-	steps        []item
-	hasOutcome   bool
+// A part is something that the checker has folded into one or more maneuvers.
+type part struct {
+	span  dsl.Span
+	score string // for a modifier, what it changes
 }
 
-// maneuver tells only the parts that a maneuver or a family has of its own, and points to its families for the rest.
-func (b *book) maneuver(e *entry, d *dsl.Maneuver) {
-	members := b.members[e.name]
-	if len(members) == 0 {
-		return
+// eachPart shows every part of a maneuver, with the function that makes its entry under a home.
+func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) {
+	if m.Phase != nil && m.Phase.Op != program.Const {
+		see(part{span: m.Phase.Span}, func(home string) { b.add(step, home, program.Decl{Name: "phase", Span: m.Phase.Span}) })
 	}
-	var l layout
-	if d.Keyword == "family" {
-		l.notes = append(l.notes, "these rules are part of "+dsl.Series(each(members, func(m *program.Maneuver) string { return term(m.Name) }), "and"))
+	for _, r := range m.Requires {
+		see(part{span: r.Span}, func(home string) {
+			if !slices.ContainsFunc(b.Program.Forbids, func(d *program.Decl) bool { return d.Span == r.Span }) {
+				e := b.add(requirement, home, r.Decl)
+				e.Name = "" // its words are enough
+				e.cite(b, func(v program.Visitor) { v.Exprs(r.Holds) })
+			}
+		})
 	}
-	if len(d.Families) > 0 {
-		l.notes = append(l.notes, "it begins as any "+dsl.Series(each(d.Families, func(n dsl.Name) string { return term(n.Text) }), "and any")+" does")
+	for _, o := range m.Options {
+		see(part{span: o.Span}, func(home string) { b.add(option, home, o.Decl).note(b.values(o.Var.Type, o.Range)) })
 	}
-	for _, part := range d.Parts {
-		b.part(&l, part, members)
-	}
-
-	for _, note := range l.notes {
-		e.say(note)
-	}
-	unsaid := slices.DeleteFunc(each(l.notes, sentence), func(note string) bool { return strings.Contains(e.doc, note) })
-	e.blocks = paragraph(joined(e.doc, joined(unsaid...)))
-	for _, need := range l.needs {
-		e.say("required: " + need)
-	}
-	if len(l.needs) == 1 && !strings.HasPrefix(l.needs[0], "if ") {
-		e.blocks = append(e.blocks, block{text: bold("Only if") + " " + l.needs[0] + "."})
-	} else if len(l.needs) > 0 {
-		e.blocks = append(e.blocks, block{text: bold("Requirements:")}, block{items: each(l.needs, func(need string) item { return item{text: sentence(need)} })})
-	}
-	for _, row := range l.options {
-		e.items = append(e.items, item{text: joined("Option "+row[0]+": "+row[2]+" (usually "+row[3]+").", row[1])})
-	}
-	e.items = append(e.items, l.steps...)
-	e.blocks = append(e.blocks, table([]string{"Option", "Meaning", "Can be", "Unless you say"}, l.options)...)
-	// A maneuver that leaves everything to the GM has only its comment to say so.
-	if only := members[0].Steps; len(l.steps) > 0 && (len(only) > 1 || len(only[0].Body) > 0 || e.doc == "") {
-		e.blocks = append(e.blocks, block{items: l.steps, numbered: len(l.steps) > 1})
-	}
-	e.blocks = append(e.blocks, b.modifierTable(e.name)...)
-}
-
-func (b *book) part(l *layout, part dsl.Part, members []*program.Maneuver) {
-	head := part.Header()
-	// A family's part is told as it stands in a member that hasn't replaced it.
-	isIt := func(span dsl.Span) bool {
-		return span.Source == head.Source && span.Start >= head.Start && span.End <= head.End
-	}
-	switch head.Keyword {
-	case "free":
-		l.notes = append(l.notes, "it takes no action")
-		return
-	case "remove":
-		l.notes = append(l.notes, "it leaves out "+term(head.Name.Text))
-		return
-	}
-	for _, m := range members {
-		if at := slices.IndexFunc(m.Options, func(o *program.Option) bool { return isIt(o.Span) }); at >= 0 {
-			l.options = append(l.options, b.option(m.Options[at]))
-		} else if at := slices.IndexFunc(m.Requires, func(r *program.Requirement) bool { return isIt(r.Span) }); at >= 0 {
-			l.needs = append(l.needs, b.demand(m.Requires[at].Holds))
-		} else if at := slices.IndexFunc(m.Steps, func(s *program.Step) bool { return isIt(s.Span) }); at >= 0 {
-			l.steps = append(l.steps, b.step(l, m, at, part))
-		} else if m.Phase != nil && isIt(m.Phase.Span) {
-			l.notes = append(l.notes, "its phase is "+b.value(m.Phase))
-		} else {
-			continue
+	for i, s := range m.Steps {
+		see(part{span: s.Span}, func(home string) { b.addStep(home, m.Steps[:i], s, m.Steps[i+1:]) })
+		for _, applied := range s.Modifiers {
+			see(part{applied.Span, s.Name}, func(home string) { b.addModifier(home, applied).label = "Modifiers: " + words(s.Name) })
 		}
-		return
+		for _, t := range s.Triggers {
+			see(part{span: t.Span}, func(home string) { b.addRules(home, []*program.Trigger{t}) })
+		}
 	}
-}
-
-func (b *book) option(o *program.Option) []string {
-	values, usual := b.values(o.Var.Type, o.Range), "must be given"
-	if o.ByGM {
-		values += ", set by the GM"
-	}
-	if o.Default != nil {
-		usual = b.value(o.Default)
-	}
-	return []string{bold(words(o.Name)), prose(o.Doc), values, usual}
 }
 
 func isOutcome(s *program.Step) bool { return s.Kind == program.OutcomeStep }
 
-func (b *book) step(l *layout, m *program.Maneuver, at int, written dsl.Part) item {
-	step := m.Steps[at]
-	var told item
-	switch name := bold(words(step.Name)); {
-	case step.Kind != program.OutcomeStep:
-		told.text = sentence(b.naming(step.Name, step.Value))
-	case step.Value != nil:
-		told = b.outcome("if "+b.condition(step.Value, true)+", the result is "+name, step.Body)
-	case slices.ContainsFunc(m.Steps[:at], isOutcome) && !l.hasOutcome:
-		told = b.outcome("if it gets this far, the result is "+name, step.Body)
-	case l.hasOutcome:
-		told = b.outcome("otherwise the result is "+name, step.Body)
-	default:
-		told = b.outcome("the result is "+name, step.Body)
+func (b *book) addStep(home string, earlier []*program.Step, s *program.Step, later []*program.Step) {
+	k := step
+	if isOutcome(s) {
+		k = outcome
 	}
-	if isOutcome(step) {
-		l.hasOutcome, told.result = true, step.Name
+	e := b.add(k, home, s.Decl)
+	e.cite(b, func(v program.Visitor) { v.Exprs(s.Value); v.Block(s.Body) })
+	switch next := slices.IndexFunc(later, isOutcome); {
+	case s.Kind == program.LetStep: // a constant only configures a family
+		e.minor = e.minor || s.Value.Op == program.Const
+	case k == outcome && next >= 0 && e.House:
+		e.note("comes before " + title(later[next].Name))
+	case k == outcome && s.Value == nil && len(s.Body) == 0 && e.Text == "":
+		e.Code, e.minor = "", e.minor || len(earlier) == 0 // its line says no more than its name
 	}
-	var aside string
-	if head := written.Header(); head.Before.Text != "" {
-		aside = "This comes before " + term(head.Before.Text) + "."
-	} else if head.Keyword == "replace" && (step.Value == nil || step.Value.Op != program.Const) {
-		aside = "This takes the place of the usual step."
-	}
-	if remarks := joined(prose(written.Header().Doc), aside); len(told.items) == 0 {
-		told.text = joined(told.text, remarks)
-	} else if remarks != "" {
-		told.items = append(told.items, item{text: remarks})
-	}
-	return told
 }
 
-func (b *book) outcome(opening string, body []*program.Stmt) item {
-	if len(body) == 0 {
-		return item{text: sentence(opening)}
-	}
-	return b.under(opening, body)
-}
-
-func scoreName(on *dsl.Path) string {
-	if on.Owner.Text == "" {
-		return term(on.Name.Text)
-	}
-	return term(on.Name.Text) + " in " + term(on.Owner.Text)
-}
-
-// when is the condition of a modifier after a word to open it, and the kind that limits how it stacks.
-func (b *book) when(m *program.Applied, opening string) (text string) {
-	if m.When != nil {
-		text = opening + b.condition(m.When, true)
-	}
-	if m.BestAndWorst {
-		text = joined(text, "(as "+term(m.Stacking)+")")
-	}
-	return text
-}
-
-// modifierTable lists the modifiers to the scores of a maneuver or a family, or with "", to all other scores.
-func (b *book) modifierTable(owner string) []block {
-	var rows [][]string
-	for _, written := range b.modifiers[owner] {
-		m := b.applied[written.Name.Text]
-		if m == nil {
-			continue
-		}
-		var scores []string
-		for _, on := range written.On {
-			if on.Owner.Text == owner {
-				scores = append(scores, term(on.Name.Text))
+// readManeuvers tells each part once: on the card of the widest family whose members all have it, or else on the maneuver's.
+func (b *book) readManeuvers() {
+	holders := map[part]map[*program.Maneuver]bool{}
+	for _, m := range b.Program.Maneuvers {
+		b.eachPart(m, func(p part, _ func(string)) {
+			if holders[p] == nil {
+				holders[p] = map[*program.Maneuver]bool{}
 			}
-		}
-		rows = append(rows, []string{joined(bold(title(m.Name)+"."), prose(m.Doc)), dsl.Series(scores, "and"), b.amount(m), cmp.Or(b.when(m, ""), "always")})
+			holders[p][m] = true
+		})
 	}
-	return table([]string{"Modifier", "To", "Amount", "When"}, rows)
+	widestFirst := slices.Clone(b.Program.Families)
+	slices.SortStableFunc(widestFirst, func(x, y *program.Family) int { return len(y.Members) - len(x.Members) })
+	told := map[string]map[part]bool{}
+	for _, m := range b.Program.Maneuvers {
+		families := slices.DeleteFunc(slices.Clone(widestFirst), func(f *program.Family) bool {
+			return len(f.Members) < 2 || !slices.Contains(f.Members, m)
+		})
+		b.eachPart(m, func(p part, tell func(string)) {
+			home := m.Name
+			for _, f := range slices.Backward(families) {
+				if !slices.ContainsFunc(f.Members, func(member *program.Maneuver) bool { return !holders[p][member] }) {
+					home = f.Name
+				}
+			}
+			if told[home] == nil {
+				told[home] = map[part]bool{}
+			}
+			if !told[home][p] {
+				told[home][p] = true
+				tell(home)
+			}
+		})
+		b.addManeuver(m, families)
+	}
+	for _, f := range b.Program.Families {
+		e := b.addDeclared(family, "", f.Decl)
+		e.Name = "Any " + words(f.Name)
+		e.note(maneuverNames(f.Members))
+	}
+	for _, d := range b.Program.Forbids {
+		b.addForbid(*d, holders[part{span: d.Span}])
+	}
+}
+
+func (b *book) addManeuver(m *program.Maneuver, families []*program.Family) {
+	e := b.addDeclared(maneuver, "", m.Decl)
+	if m.Free {
+		e.Value = "free"
+	}
+	if m.Phase != nil && m.Phase.Op == program.Const {
+		e.note("phase: " + words(b.value(m.Phase)))
+	}
+	for _, f := range families {
+		b.families[m.Name] = append(b.families[m.Name], f.Name)
+		if slices.ContainsFunc(b.under[f.Name], func(e *entry) bool { return !e.minor }) {
+			e.note("see Any " + words(f.Name))
+		}
+	}
+}
+
+// addForbid names the maneuvers that a forbid bars, or those that it doesn't if they are fewer.
+func (b *book) addForbid(d program.Decl, barred map[*program.Maneuver]bool) {
+	those := func(isBarred bool) []*program.Maneuver {
+		return slices.DeleteFunc(slices.Clone(b.Program.Maneuvers), func(m *program.Maneuver) bool { return barred[m] != isBarred })
+	}
+	switch e, allowed := b.addDeclared(forbid, "", d), those(false); {
+	case len(barred) == 0:
+		e.minor = true
+	case len(allowed) == 0:
+		e.note("bars every maneuver")
+	case len(allowed) < len(barred):
+		e.note("bars all but " + maneuverNames(allowed))
+	default:
+		e.note("bars " + maneuverNames(those(true)))
+	}
+}
+
+func maneuverNames(maneuvers []*program.Maneuver) string {
+	var list []string
+	for _, m := range maneuvers {
+		list = append(list, words(m.Name))
+	}
+	return strings.Join(list, ", ")
 }

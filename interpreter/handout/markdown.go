@@ -2,7 +2,7 @@ package handout
 
 import (
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -19,38 +19,72 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?i)[\\\\`*_\\[\\]<>&~|#$@]|^[-+=]|^[0-9]+[.)]|://|www\\.")
 })
 
-func markdown(blocks []block) string {
-	marks := strings.NewReplacer(openTerm, "*", closeTerm, "*", openBold, "**", closeBold, "**")
-	inline := func(text string) string { return marks.Replace(EscapeMarkdown(text)) }
+func (s *sheet) markdown() string {
+	blocks := []string{"# " + EscapeMarkdown(s.Title), EscapeMarkdown(s.Intro)}
+	for _, section := range s.Sections {
+		blocks = append(blocks, "## "+EscapeMarkdown(section.Title), EscapeMarkdown(section.Intro))
+		for _, c := range section.Cards {
+			blocks = append(blocks, c.markdown()...)
+		}
+	}
+	return join("\n\n", append(blocks, wrap("---\n\n", s.Notice, ""))...) + "\n"
+}
 
-	var out strings.Builder
-	var writeList func(items []item, indent string, numbered bool)
-	writeList = func(items []item, indent string, numbered bool) {
-		for i, it := range items {
-			bullet := "- "
-			if numbered {
-				bullet = strconv.Itoa(i+1) + ". "
-			}
-			out.WriteString(indent + bullet + inline(it.text) + "\n")
-			writeList(it.items, indent+strings.Repeat(" ", len(bullet)), false)
+func (c card) markdown() (blocks []string) {
+	if c.Head.Name != "" {
+		blocks = append(blocks, join(" ", "###", c.Head.star(), EscapeMarkdown(c.Head.Name), wrap("(", c.Head.Value, ")")))
+	}
+	blocks = append(blocks, c.Head.markdown())
+	for _, g := range c.Groups {
+		var items []string
+		for _, r := range g.Rows {
+			items = append(items, join(" ", "-", r.star(), wrap("**", r.Name, ".**"), wrap("", r.Value, ":"), r.markdown()))
+		}
+		blocks = append(blocks, wrap("*", g.Label, "*"), join("\n", items...))
+	}
+	var lines []string
+	for i, cells := range c.Table {
+		line := "|"
+		for _, cell := range cells {
+			line += EscapeMarkdown(" "+cell) + " |"
+		}
+		lines = append(lines, line)
+		if i == 0 {
+			lines = append(lines, strings.Repeat("|---", len(cells))+"|")
 		}
 	}
-	for i, b := range blocks {
-		if i > 0 {
-			out.WriteString("\n")
-		}
-		if b.text != "" {
-			out.WriteString(strings.TrimSpace(strings.Repeat("#", b.level)+" "+inline(b.text)) + "\n")
-		}
-		writeList(b.items, "", b.numbered)
-		for r, row := range b.rows {
-			for _, cell := range row {
-				out.WriteString("|" + inline(" "+cell) + " ")
-			}
-			if out.WriteString("|\n"); r == 0 {
-				out.WriteString(strings.Repeat("|---", len(row)) + "|\n")
-			}
-		}
+	return append(blocks, join("\n", lines...))
+}
+
+func (r row) star() string {
+	if r.House {
+		return "★"
 	}
-	return out.String()
+	return ""
+}
+
+// markdown gives all of a row that follows its name and its value.
+func (r row) markdown() string {
+	pieces := []string{EscapeMarkdown(r.Text)}
+	for line := range strings.Lines(r.Code) {
+		open, end := "`", "`"
+		if ticks := strings.Repeat("`", strings.Count(line, "`")+1); len(ticks) > 1 { // more than the code has, so it cannot end the span
+			open, end = ticks+" ", " "+ticks
+		}
+		pieces = append(pieces, open+strings.TrimSpace(line)+end)
+	}
+	return join(" ", append(pieces, wrap("(", r.Aside(), ")"), wrap("*", r.Was, "*"))...)
+}
+
+// wrap escapes text and puts markup around it, unless it is empty.
+func wrap(before, text, after string) string {
+	if text == "" {
+		return ""
+	}
+	return before + EscapeMarkdown(text) + after
+}
+
+// join leaves out the empty pieces.
+func join(separator string, pieces ...string) string {
+	return strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" }), separator)
 }

@@ -88,21 +88,6 @@ func sourceOf(span dsl.Span) string {
 	return strings.NewReplacer("\r\n"+indent, "\n", "\n"+indent, "\n", "\r\n", "\n").Replace(span.Text())
 }
 
-// oneLine is an expression as it is written. Its span leaves out any brackets at its ends, which are put back.
-func oneLine(span dsl.Span) string {
-	text := strings.Join(strings.Fields(span.Text()), " ")
-	depth, lowest := 0, 0
-	for _, r := range text {
-		if r == '(' {
-			depth++
-		} else if r == ')' {
-			depth--
-		}
-		lowest = min(lowest, depth)
-	}
-	return strings.Repeat("(", -lowest) + text + strings.Repeat(")", depth-lowest)
-}
-
 func (d *describer) functions(kind program.FunctionKind) []*program.Function {
 	return slices.DeleteFunc(slices.Clone(d.Program.Functions), func(f *program.Function) bool {
 		return f.Kind != kind || d.Linked.Hidden[f.Name]
@@ -120,7 +105,7 @@ func (d *describer) formula(e *program.Expr) *Formula {
 	if value, ok := d.constant(e); ok {
 		return &Formula{e.Type.Format(value), e.Type.Export(value)}
 	}
-	return &Formula{Text: oneLine(e.Span)}
+	return &Formula{Text: core.OneLine(e.Span)}
 }
 
 func (d *describer) typeOf(t program.Type, r program.Range) Type {
@@ -193,12 +178,12 @@ func (d *describer) modifier(m *program.Modifier) Modifier {
 	written := d.written[m.Name].(*dsl.Modifier)
 	// After "replace", the amount may take its kind and its rounding from the one that it replaced.
 	amount := [...]string{dsl.Times: "times ", dsl.AtMost: "at most ", dsl.AtLeast: "at least "}[written.Amount.Kind] +
-		oneLine(written.Amount.Value.Where()) + [...]string{
+		core.OneLine(written.Amount.Value.Where()) + [...]string{
 		dsl.RoundedNearest: " rounded", dsl.RoundedUp: " rounded up", dsl.RoundedDown: " rounded down", dsl.RoundedTowardZero: " rounded toward zero",
 	}[written.Amount.Rounding]
 	described := Modifier{Entry: entry(&m.Decl), On: each(written.On, (*dsl.Path).String), Amount: amount}
 	if written.When != nil {
-		described.When = oneLine(written.When.Where())
+		described.When = core.OneLine(written.When.Where())
 	}
 	return described
 }

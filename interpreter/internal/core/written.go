@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
@@ -99,4 +100,19 @@ func (r *Ruleset) Base() (*Ruleset, error) {
 	}
 	recipe.Options.Set = nil
 	return recipe.Load()
+}
+
+// OneLine is an expression as it is written. Its span leaves out any brackets at its ends, which are put back.
+func OneLine(span dsl.Span) string {
+	text := strings.Join(strings.Fields(span.Text()), " ")
+	depth, lowest := 0, 0
+	for _, r := range text {
+		if r == '(' {
+			depth++
+		} else if r == ')' {
+			depth--
+		}
+		lowest = min(lowest, depth)
+	}
+	return strings.Repeat("(", -lowest) + text + strings.Repeat(")", depth-lowest)
 }

@@ -156,4 +156,5 @@ type Setting struct {
 	Field  *Field
 	Member int64 // for a Field with By: one member, or 0 for all of them
 	Value  *Expr
+	Clamp  bool // a value outside the field's range is moved into it, rather than refused
 }

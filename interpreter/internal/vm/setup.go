@@ -125,7 +125,11 @@ func (m *Machine) fill(c Cell, settings []program.Setting, span dsl.Span) {
 			if setting.Value.Op != program.Const {
 				v = m.Value(m.code.Expression(setting.Value))
 			}
-			m.setWithin(c, v, setting.Value.Span)
+			if setting.Clamp {
+				m.setClamped(c, v)
+			} else {
+				m.setWithin(c, v, setting.Value.Span)
+			}
 			return
 		}
 	}

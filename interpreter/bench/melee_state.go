@@ -120,18 +120,18 @@ func (m *melee) dodging(who int) int {
 		}
 	}
 	dodge := f.dodge
-	for _, lifts := range [...]int{1, 2, 3, 6} {
-		if 5*burden > lifts*f.st*f.st {
-			dodge--
-		}
-	}
 	if f.exhausted() {
 		dodge = (dodge + 1) >> 1
 	}
 	if 3*(f.hp-f.injury) < f.hp {
 		dodge = (dodge + 1) >> 1
 	}
-	return dodge
+	for _, lifts := range [...]int{1, 2, 3, 6} {
+		if 5*burden > lifts*f.st*f.st {
+			dodge--
+		}
+	}
+	return max(dodge, 1)
 }
 
 func (m *melee) defense(who int) int {

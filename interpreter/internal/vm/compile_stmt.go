@@ -82,11 +82,18 @@ func (b *builder) let(decl *program.Decl, v *program.Var, e *program.Expr, aloud
 		x = b.keep(x)
 	}
 	b.vars[v] = x
-	// A roll or a score has just been reported under its own name.
-	told := e.Op == program.Roll || e.Op == program.Call && (e.Function.Kind == program.Score || e.Function.Kind == program.Choice)
-	if aloud && !told {
+	if aloud && !reportsItself(e) {
 		b.noteLet(decl, v.Type, x, number(nobody), countBefore)
 	}
+}
+
+// reportsItself reports whether an account already shows the value of e: a roll, a score, a choice, or a define that is only a roll.
+func reportsItself(e *program.Expr) bool {
+	if e.Op != program.Call {
+		return e.Op == program.Roll
+	}
+	f := e.Function
+	return f.Kind == program.Score || f.Kind == program.Choice || f.Result != nil && f.Result.Op == program.Roll && !f.Once
 }
 
 // triggers compiles the rules on one event.

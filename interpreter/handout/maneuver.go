@@ -17,7 +17,8 @@ type part struct {
 // eachPart shows every part of a maneuver, with the function that makes its entry under a home.
 func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) {
 	if m.Phase != nil && m.Phase.Op != program.Const {
-		see(part{span: m.Phase.Span}, func(home string) { b.add(step, home, program.Decl{Name: "phase", Span: m.Phase.Span}) })
+		phase := program.Decl{Name: "phase", Doc: commentAbove(m.Phase.Span), Span: m.Phase.Span}
+		see(part{span: phase.Span}, func(home string) { b.add(step, home, phase) })
 	}
 	for _, r := range m.Requires {
 		see(part{span: r.Span}, func(home string) {

@@ -153,12 +153,13 @@ func (b *book) addModifier(home string, m *program.Applied) *entry {
 	rounding := map[program.Op]string{
 		program.Floor: "rounded down", program.Ceil: "rounded up", program.Trunc: "rounded toward zero", program.Round: "rounded",
 	}
-	if m.Kind == program.Times {
-		e.note(rounding[m.Round])
-	}
 	sign := map[program.ModifierKind]string{program.MinusDice: "-", program.Times: "×", program.AtMost: "max ", program.AtLeast: "min "}[m.Kind]
 	amount := b.value(m.Amount)
-	if _, fixed := b.constant(m.Amount); !fixed {
+	_, fixed := b.constant(m.Amount)
+	if m.Kind == program.Times && (!fixed || strings.ContainsAny(amount, "./")) {
+		e.note(rounding[m.Round])
+	}
+	if !fixed {
 		e.Value, e.Code = "varies", cmp.Or(e.Code, strings.ReplaceAll(minus(sign+amount), "*", "×"))
 	} else if sign == "" && !strings.HasPrefix(amount, "-") {
 		e.Value = "+" + amount

@@ -77,7 +77,7 @@ func (b *book) chapters(s *sheet) {
 	}
 	s.add("The fight", "", list("", play), list("You are out", defeat), list("Limits on what you can do", forbid))
 	s.add("Maneuvers", "The first outcome that fits ends a maneuver. Modifiers that add come first, then factors, then limits.",
-		b.cards(shown, family, maneuver)...)
+		slices.Concat(b.cards(shown, family), b.cards(shown, maneuver))...)
 	s.add("Scores", "", append(b.cards(shown, score), list("Stacking", stacking))...)
 	s.add("What else happens", "", list("Your choices", choice), list("As the fight goes on", rule))
 	s.add("Terms", "", list("", term))

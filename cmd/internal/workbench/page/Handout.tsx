@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { Trouble } from "./parts/Card";
 import { call } from "./service/call";
 import { live } from "./state/live";
@@ -20,16 +20,48 @@ const handout = live({
   },
 });
 
+function styleSheet(css: string, owner: typeof globalThis = window) {
+  const sheet = new owner.CSSStyleSheet();
+  sheet.replaceSync(css);
+  return sheet;
+}
+
+const onlyTheCopy = `
+  .print-copy { display: none }
+  @media print {
+    :root, :root body { display: block; height: auto; background: #fff; color-scheme: light }
+    body > :not(.print-copy) { display: none !important }
+    .print-copy { display: block }
+  }`;
+
+/**
+ * A frame prints as one clipped page, so the browser's own Print is given a copy of the handout in place of the workbench.
+ * The copy is in a shadow root, where its styles and the page's cannot meet. It returns the function that takes it away.
+ */
+function printInstead(html: string, css: string) {
+  const copy = Object.assign(document.createElement("div"), { className: "print-copy" });
+  const shadow = copy.attachShadow({ mode: "open" });
+  const own = styleSheet(css);
+  shadow.adoptedStyleSheets = [own];
+  shadow.append(new DOMParser().parseFromString(html, "text/html").body);
+  const margins = [...own.cssRules].filter((rule) => rule instanceof CSSPageRule).map((rule) => rule.cssText);
+  const page = styleSheet(margins.join("") + onlyTheCopy);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, page];
+  document.body.append(copy);
+  return () => {
+    copy.remove();
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== page);
+  };
+}
+
 export function Handout() {
   const frame = useRef<HTMLIFrameElement>(null);
   const { value, error, stale } = handout.value;
   function applyStyle() {
     const inner = frame.current?.contentDocument?.defaultView;
-    if (!inner || !value) return;
-    const sheet = new inner.CSSStyleSheet();
-    sheet.replaceSync(value.css);
-    inner.document.adoptedStyleSheets = [sheet];
+    if (inner && value) inner.document.adoptedStyleSheets = [styleSheet(value.css, inner)];
   }
+  useEffect(() => (value && !error ? printInstead(value.html, value.css) : undefined), [value, error]);
   return (
     <main class="handout">
       <div class="row">

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/handout"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
@@ -148,15 +149,20 @@ func (c *call) schema(p RulesParams) (Schema, error) {
 	return inspect.EncounterSchema(rules), nil
 }
 
-// HandoutParams say how rules are written out for players.
+// HandoutParams say how rules are written out for players. An encounter or sheets add each fighter's chances.
 type HandoutParams struct {
-	RulesParams
+	EncounterParams
 	handout.Options
 	HTML bool `json:"html,omitempty"` // a page to print, rather than Markdown
 }
 
-func (c *call) handout(p HandoutParams) (Text, error) {
-	rules, err := c.ruleset(p.RulesParams)
+func (c *call) handout(p HandoutParams) (_ Text, err error) {
+	var rules *interpreter.Ruleset
+	if len(p.EncounterParams.Encounter)+len(p.Sheets) == 0 {
+		rules, err = c.ruleset(p.RulesParams)
+	} else if p.Options.Encounter, err = c.encounter(p.EncounterParams); err == nil {
+		rules = p.Options.Encounter.Ruleset()
+	}
 	if err != nil {
 		return Text{}, err
 	}

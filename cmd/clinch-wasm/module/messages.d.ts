@@ -486,7 +486,7 @@ export type Found = {
   definitions: InspectDefinition[];
 };
 
-/** HandoutParams say how rules are written out for players. */
+/** HandoutParams say how rules are written out for players. An encounter or sheets add each fighter's chances. */
 export type HandoutParams = {
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
@@ -494,7 +494,12 @@ export type HandoutParams = {
   rules?: string | string[];
   /** Set gives thresholds other values, each as in "size_bonus=2". */
   set?: string | string[];
-  /** OnlyChanges leaves out all but what a house rule changes. */
+  encounter?: string | Record<string, unknown>;
+  /** Sheets are the paths of character sheets, each of which adds a combatant. */
+  sheets?: string | string[];
+  /** Edits change the encounter's combatants, in order. */
+  edits?: Edit[];
+  /** OnlyChanges leaves out the rules that no house rule changes. */
   onlyChanges?: boolean;
   /** a page to print, rather than Markdown */
   html?: boolean;

@@ -6,11 +6,13 @@ import { live } from "./state/live";
 import { after, rulesOf, view } from "./state/setup";
 
 const onlyChanges = signal(false);
+const withChances = signal(false);
 
 const handout = live({
   question() {
-    const rules = view.value === "handout" ? rulesOf(after.value) : undefined;
-    return rules && { ...rules, html: true, onlyChanges: onlyChanges.value };
+    if (view.value !== "handout") return undefined;
+    const subject = withChances.value ? after.value : rulesOf(after.value);
+    return subject && { ...subject, html: true, onlyChanges: onlyChanges.value };
   },
   async answer(params, { signal }) {
     // The page's policy forbids a style element, so the handout's own is handed to its frame by script.
@@ -69,6 +71,10 @@ export function Handout() {
         <label class="check">
           <input type="checkbox" checked={onlyChanges.value} onChange={(event) => (onlyChanges.value = event.currentTarget.checked)} />
           Only what the house rule changes
+        </label>
+        <label class="check">
+          <input type="checkbox" checked={withChances.value} onChange={(event) => (withChances.value = event.currentTarget.checked)} />
+          Each fighter's chances
         </label>
         <button class="primary" disabled={stale} onClick={() => frame.current?.contentWindow?.print()}>
           Print

@@ -80,13 +80,15 @@ func (c *component) sweep(inflow float64) bool {
 	if is == 0 {
 		return true
 	}
-	ratio, change := is/was, 0.0
+	const tolerance, noise, drift = 1e-13, 1e-15, 1e-9
+	ratio, change, isDrifting := is/was, 0.0, false
 	for i, p := range waiting {
-		change += math.Abs(p - ratio*c.before[i])
+		moved := math.Abs(p - ratio*c.before[i])
+		change, isDrifting = change+moved, isDrifting || moved > drift*p+rarest
 	}
-	// Summing the series misplaces at most change*was/left of probability.
-	const tolerance, noise = 1e-13, 1e-15
-	if left == 0 || change*(was/left) > tolerance*inflow && change > noise*is {
+	// Summing the series misplaces at most change*was/left of probability. A change as small as rounding will do too,
+	// unless it is a slow leak into states that hold next to nothing so far.
+	if left == 0 || change*(was/left) > tolerance*inflow && (change > noise*is || isDrifting) {
 		return false
 	}
 	for i := range c.visits {

@@ -59,6 +59,17 @@ func TestSweepingAndEliminationAgree(t *testing.T) {
 	}
 }
 
+func TestASlowLeakIsNotTakenForRounding(t *testing.T) {
+	// States 0 and 1 take turns, as do 2 and 3. The first pair leaks into the second far faster than it exits.
+	c := &component{
+		ends: []int32{1, 3, 4, 6}, to: []int32{1, 0, 2, 3, 2, 0}, p: []float64{1, 1, 1e-18, 1, 1, 1e-18},
+		exit: []float64{1e-30, 0, 0, 1e-18}, leave: []float64{1, 1, 1, 1}, waiting: []float64{1, 0, 0, 0}, visits: make([]float64, 4),
+	}
+	for range 100 {
+		require.False(t, c.sweep(1))
+	}
+}
+
 func TestWilson(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{0.4038, 0.5962}, wilson(50, 100)[:], 1e-4)
 	assert.InDeltaSlice(t, []float64{0, 0.2775}, wilson(0, 10)[:], 1e-4)

@@ -190,7 +190,7 @@ func (s *solver) chartLengths(t *totals, start arrivals, stopping float64) (long
 	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < allowed && w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()
 	}
-	if t.lasted(w.round, 0); longer < rounding {
+	if t.lasted(w.round, 0); longer < rounding*stopping {
 		return 0
 	}
 	return longer

@@ -2,6 +2,8 @@ package odds_test
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -99,6 +101,21 @@ func TestSlowFightsStayAccurate(t *testing.T) {
 
 	rare := answer(t, staged(t, games, "ada: {sides: 10000}, bob: {tactic: idler}"), odds.Query{})
 	assert.InEpsilon(t, 10000, rare.Length.Mean, 1e-9)
+}
+
+func TestChancesThatUnderflowAreRefused(t *testing.T) {
+	const wisher = "{tactic: [wish foe], edge: %d}"
+	for name, combatants := range map[string]string{
+		"a subnormal roll":   fmt.Sprintf("ada: "+wisher+", bob: "+wisher, 400, 400),
+		"a roll that is 0":   fmt.Sprintf("ada: "+wisher+", bob: "+wisher, 450, 450),
+		"a product of rolls": "ada: {tactic: [climb foe], sides: 1000}, bob: {tactic: [pass], edge: 120}",
+	} {
+		_, err := odds.Of(t.Context(), odds.FromEncounter(staged(t, games, combatants)), odds.Query{Exact: true})
+		assert.ErrorIs(t, err, odds.ErrTooRare, name)
+	}
+	r := answer(t, staged(t, games, fmt.Sprintf("ada: "+wisher+", bob: "+wisher, 100, 100)), odds.Query{})
+	assert.InDelta(t, 0.5, r.Wins["ada"], 1e-12)
+	assert.InEpsilon(t, math.Pow(6, 100)/2, r.Length.Mean, 1e-9)
 }
 
 func TestAsksAndEndings(t *testing.T) {

@@ -47,7 +47,7 @@ func answerAll(ctx context.Context, count int, q Query, share float64, encounter
 				p, err := newPlan(FromEncounter(e), q)
 				if err == nil {
 					answers[i].result, err = p.answer(ctx)
-					if !errors.As(err, new(*interpreter.Refusal)) {
+					if !errors.As(err, new(*interpreter.Refusal)) && !errors.Is(err, ErrTooRare) {
 						return err
 					}
 				}

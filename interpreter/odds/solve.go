@@ -1,6 +1,17 @@
 package odds
 
-import "slices"
+import (
+	"errors"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// ErrTooRare says that a fight can go on for so long that its chances underflow.
+var ErrTooRare = errors.New("this fight can come to where it ends only by a chance too small to calculate with: limit its rounds")
+
+// rarest is the least chance of leaving a component, in one step, that is safely clear of underflow.
+const rarest = 1e-250
 
 // A solver finds how often each state is visited, a strongly connected component at a time.
 type solver struct {
@@ -86,6 +97,9 @@ func (s *solver) solve(visits []float64) (trapped float64) {
 			continue
 		}
 		s.part.solve(s.graph)
+		if !(sum(s.part.visits) < 1/rarest) { // which also catches NaN
+			vm.Abort(ErrTooRare)
+		}
 		first := s.place[members[0]]
 		for j, state := range members {
 			visits[state] = s.part.visits[j]
@@ -110,7 +124,7 @@ func (s *solver) extract(members []int32, inflow []float64) (leaks bool) {
 		for k, target := range to {
 			switch j := s.place[target] - first; {
 			case j < 0:
-				exit += p[k]
+				exit, leaks = exit+p[k], true
 			case int(j) != i:
 				c.to, c.p, onward = append(c.to, j), append(c.p, p[k]), onward+p[k]
 				c.below, c.above = max(c.below, i-int(j)), max(c.above, int(j)-i)
@@ -118,7 +132,9 @@ func (s *solver) extract(members []int32, inflow []float64) (leaks bool) {
 		}
 		c.ends, c.exit, c.leave = append(c.ends, int32(len(c.to))), append(c.exit, exit), append(c.leave, exit+onward)
 		c.waiting, c.visits = append(c.waiting, inflow[state]), append(c.visits, 0)
-		leaks = leaks || exit > 0
+	}
+	if leaks && slices.Max(c.exit) < rarest {
+		vm.Abort(ErrTooRare)
 	}
 	return leaks
 }

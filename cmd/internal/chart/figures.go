@@ -51,6 +51,14 @@ const sampledMark = "~"
 
 const noReading = "-"
 
+// decimal spells a mean, without more digits than it is good to.
+func decimal(x float64) string {
+	if math.Abs(x) >= 1e12 {
+		return fmt.Sprintf("%.4g", x)
+	}
+	return fmt.Sprintf("%.2f", x)
+}
+
 // Spell gives a reading, marked if it is sampled.
 func Spell(f odds.Figure, r *odds.Reading) string {
 	switch {
@@ -59,7 +67,7 @@ func Spell(f odds.Figure, r *odds.Reading) string {
 	case r.Interval == nil && f.IsChance():
 		return term.Percent(r.Value)
 	case r.Interval == nil:
-		return fmt.Sprintf("%.2f", r.Value)
+		return decimal(r.Value)
 	case f.IsChance():
 		return fmt.Sprintf("%s%.1f%%", sampledMark, 100*r.Value)
 	}

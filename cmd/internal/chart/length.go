@@ -22,7 +22,7 @@ func histogramOf(length *odds.Length, bands int) histogram {
 	if length.Rounds[0] > 0 {
 		h.first = 0
 	}
-	for tail := 0.01 * (1 - unstopped(length)); last > h.first && h.longer+length.Rounds[last] < tail; last-- {
+	for tail := 0.01 * stopping(length); last > h.first && h.longer+length.Rounds[last] < tail; last-- {
 		h.longer += length.Rounds[last]
 	}
 	h.width = max(1, int(roundStep(float64(last-h.first+1)/float64(bands))))
@@ -40,10 +40,11 @@ func histogramOf(length *odds.Length, bands int) histogram {
 	return h
 }
 
-func unstopped(length *odds.Length) float64 {
-	p := 1 - length.Longer
+// stopping is the chance that the fight stops at all.
+func stopping(length *odds.Length) float64 {
+	p := length.Longer
 	for _, stopped := range length.Rounds {
-		p -= stopped
+		p += stopped
 	}
 	return p
 }
@@ -62,7 +63,7 @@ func (h histogram) lastOf(band int) int { return h.first + (band+1)*h.width - 1 
 
 // lengthNote gives the mean, and the round by which half of the fights have stopped.
 func lengthNote(length *odds.Length) string {
-	note, left := "mean "+withMargin(length.Mean, length.Interval), (1-unstopped(length))/2
+	note, left := "mean "+withMargin(length.Mean, length.Interval), stopping(length)/2
 	for round, p := range length.Rounds {
 		if left -= p; left <= 0 {
 			return fmt.Sprintf("%s, half stop by round %d", note, round)

@@ -141,7 +141,7 @@ func roundStep(x float64) float64 {
 
 func withMargin(x float64, interval *odds.Interval) string {
 	if interval == nil {
-		return fmt.Sprintf("%.2f", x)
+		return decimal(x)
 	}
 	if interval.Margin() == 0 {
 		return fmt.Sprintf("%s%.2f", sampledMark, x)

@@ -33,7 +33,7 @@ func (d Dice) Totals() ([]Total, bool) {
 	}
 	var totals []Total
 	for sum, chance := range chances {
-		if chance > 0 {
+		if chance > 0 || !p.Exploding && d.CanTotal(int64(sum)+p.Add) { // a possible total stays, even if its chance underflows
 			totals = append(totals, Total{int64(sum) + p.Add, chance})
 		}
 	}

@@ -75,6 +75,13 @@ func TestTheSingleExpressionsAgree(t *testing.T) {
 	}
 }
 
+// The figure for 100 is Neller and Presser's (2004).
+func TestPigByHand(t *testing.T) {
+	for goal, want := range map[int]float64{20: 0.6155585, 50: 0.5461508, 100: 0.5305927} {
+		assert.InDelta(t, want, goPig(goal), 1e-7)
+	}
+}
+
 func TestABoutAllocatesNothing(t *testing.T) {
 	f := clinchFight(boutFile, boutRounds, 1)
 	winners(f, 100)

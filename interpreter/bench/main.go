@@ -26,7 +26,7 @@ func main() {
 	flag.Parse()
 	scratch := must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(scratch)
-	entries := slices.Concat(fights(), singleSteps(), exactOdds(), onTwoCores(), wholeProcess(scratch))
+	entries := slices.Concat(fights(), singleSteps(), exactOdds(), bestPlay(), onTwoCores(), wholeProcess(scratch))
 	if flag.NArg() > 0 {
 		entries = slices.DeleteFunc(entries, func(e *entry) bool {
 			return e.name != unit && !slices.ContainsFunc(flag.Args(), func(word string) bool { return strings.Contains(e.name, word) })
@@ -97,6 +97,10 @@ func exactOdds() []*entry {
 	const tenfold = "exact odds, bout with 10 times the HP"
 	return append(entries, &entry{name: tenfold, batch: 1, run: exactly(longBout(10), 0)},
 		&entry{name: "exact odds, bout with 30 times the HP", against: tenfold, batch: 1, run: exactly(longBout(30), 0)})
+}
+
+func bestPlay() []*entry {
+	return []*entry{{name: "best play, Pig to 100, by hand", batch: 1, run: repeated(func() { goPig(100) })}}
 }
 
 // memoryOfLongBout keeps collecting garbage while the odds are worked out, and reports the most that was live.

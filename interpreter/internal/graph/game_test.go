@@ -1,0 +1,320 @@
+package graph
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// A table is a game written out: for each state after the three terminal ones, its rows, their columns, and their edges.
+type (
+	table [][][]lottery
+	// A lottery is a distribution.
+	lottery []edge
+)
+
+const lost, won, drawn, s0, s1, s2 = 0, 1, 2, 3, 4, 5
+
+func to(state int32) lottery                 { return lottery{{state, 1}} }
+func either(p float64, a, b int32) lottery   { return lottery{{a, p}, {b, 1 - p}} }
+func minPicks(moves ...lottery) [][]lottery  { return [][]lottery{moves} }
+func maxPicks(moves ...lottery) [][]lottery  { return slices.Collect(slices.Chunk(moves, 1)) }
+func bothPick(rows ...[]lottery) [][]lottery { return rows }
+
+// limited returns a meter that panics after so many operations, so that a solver that cycles fails its test.
+func limited(operations int) Meter {
+	return Meter{Hold: func(int64) {}, Spend: func(spent int) {
+		operations -= spent
+		if operations < 0 {
+			panic("over budget")
+		}
+	}}
+}
+
+func (t table) game() *Game {
+	g, roots := New(limited(2e9)), []int32{}
+	for i := range t {
+		roots = append(roots, s0+int32(i))
+	}
+	g.Explore(roots, func(state int32, n *Node) {
+		if state < s0 {
+			n.Payoff = []float64{0, 1, draw}[state]
+			return
+		}
+		n.Columns = int32(len(t[state-s0][0]))
+		for _, cell := range slices.Concat(t[state-s0]...) {
+			for _, e := range cell {
+				n.Add(e.to, e.p)
+			}
+			n.EndMove()
+		}
+	})
+	return g.Game(roots)
+}
+
+func TestGamesWithKnownAnswers(t *testing.T) {
+	const rare = 1e-6
+	for name, c := range map[string]struct {
+		table
+		value    float64
+		max, min int32 // the moves in the first state
+	}{
+		"a loser who can stall does":   {table{maxPicks(either(0.3, won, lost), to(s0))}, 0.5, 1, 0},
+		"so does Min":                  {table{minPicks(either(0.7, won, lost), to(s1)), maxPicks(to(s0), to(lost))}, 0.5, 0, 1},
+		"a winner doesn't dither":      {table{maxPicks(to(s0), to(s1), either(0.7, won, lost)), maxPicks(to(s0))}, 0.7, 2, 0},
+		"both would rather wait":       {table{maxPicks(either(0.4, won, lost), to(s1)), minPicks(either(0.6, won, lost), to(s0))}, 0.5, 1, 0},
+		"a draw beats endless play":    {table{maxPicks(to(s0), to(drawn))}, 0.5, 1, 0},
+		"the sooner win":               {table{maxPicks(to(s1), to(won), to(won)), maxPicks(to(won))}, 1, 1, 0},
+		"the sooner loss":              {table{minPicks(to(s1), to(won)), maxPicks(to(won))}, 1, 0, 1},
+		"no win by the loser's help":   {table{maxPicks(to(s1), either(0.1, won, s0)), minPicks(to(won), to(s0))}, 1, 1, 0},
+		"a rare exit is worth waiting": {table{maxPicks(either(0.9, won, lost), to(s1)), maxPicks(either(rare, won, s0))}, 1, 1, 0},
+		"rare exits differ slightly": {table{
+			minPicks(either(rare, s1, s0), either(rare, s2, s0)), maxPicks(either(0.7000002, won, lost)), maxPicks(either(0.7, won, lost)),
+		}, 0.7, 0, 1},
+		"a saddle point":         {table{bothPick([]lottery{to(won), to(lost)}, []lottery{to(won), to(drawn)})}, 0.5, 1, 1},
+		"whoever attacks, loses": {table{bothPick([]lottery{to(lost), to(lost)}, []lottery{to(won), to(s0)})}, 0.5, 1, 1},
+	} {
+		s := c.game().Solve(nil)
+		assert.InDelta(t, c.value, s.Value(s0), 1e-9, name)
+		assert.Equal(t, Strategy{{c.max, 1}}, s.Strategy(Max, s0), name)
+		assert.Equal(t, Strategy{{c.min, 1}}, s.Strategy(Min, s0), name)
+		assert.Less(t, s.Gap, 1e-9, name)
+	}
+}
+
+func TestMatchingPenniesAreMixed(t *testing.T) {
+	for _, stop := range []float64{1, 0.5, 1e-6} {
+		win, lose := either(stop, won, s0), either(stop, lost, s0)
+		s := table{bothPick([]lottery{win, lose}, []lottery{lose, either(stop/4, won, s0)})}.game().Solve(nil)
+		// The value v makes (1-v)/2, the geometric mean of Max's gains on the diagonal, equal to his loss v off it.
+		assert.InDelta(t, 1.0/3, s.Value(s0), 1e-8)
+		assert.InDelta(t, 1.0/3, s.Strategy(Max, s0)[0].P, 1e-7)
+		assert.InDelta(t, 2.0/3, s.Strategy(Min, s0)[1].P, 1e-7)
+		assert.Less(t, s.Gap, 1e-7)
+	}
+}
+
+// In Everett's game Max wins as nearly surely as he likes, by running ever more rarely, but no strategy is optimal.
+func TestTheGapCoversAValueThatCannotBeAttained(t *testing.T) {
+	s := table{bothPick([]lottery{to(s0), to(won)}, []lottery{to(won), to(lost)})}.game().Solve(nil)
+	assert.InDelta(t, 1, s.Value(s0), s.Gap+1e-12)
+	assert.Less(t, s.Gap, 0.002)
+}
+
+func TestForbiddenMoves(t *testing.T) {
+	game := table{maxPicks(to(won), either(0.6, won, lost), to(lost))}.game()
+	for forbidden, want := range []float64{1, 0.6, 0, 1} {
+		s := game.Solve(func(_ Side, _, move int32) bool { return int(move) < forbidden })
+		assert.InDelta(t, want, s.Value(s0), 1e-12)
+	}
+}
+
+func pig(goal int32, meter Meter) *Game {
+	type position struct{ seat, own, other, pot int32 }
+	positions, numbers := []position{{}, {}}, make([]int32, 2*goal*goal*goal) // the first two are lost and won
+	number := func(p position) int32 {
+		if p.own+p.pot >= goal {
+			return won - p.seat
+		}
+		at := &numbers[((p.seat*goal+p.own)*goal+p.other)*goal+p.pot]
+		if *at == 0 {
+			*at, positions = int32(len(positions)), append(positions, p)
+		}
+		return *at
+	}
+	g, roots := New(meter), []int32{number(position{})}
+	g.Explore(roots, func(state int32, n *Node) {
+		if state <= won {
+			n.Payoff = float64(state)
+			return
+		}
+		p := positions[state]
+		n.Columns = 1 + p.seat
+		n.Add(number(position{1 - p.seat, p.other, p.own, 0}), 1.0/6)
+		for face := int32(2); face <= 6; face++ {
+			n.Add(number(position{p.seat, p.own, p.other, p.pot + face}), 1.0/6)
+		}
+		n.EndMove()
+		n.Add(number(position{1 - p.seat, p.other, p.own + p.pot, 0}), 1)
+		n.EndMove()
+	})
+	return g.Game(roots)
+}
+
+func TestPig(t *testing.T) {
+	for goal, want := range map[int32]float64{20: 0.6155585, 50: 0.5461508, 100: 0.5305927} {
+		game := pig(goal, limited(2e9))
+		assert.InDelta(t, want, game.Solve(nil).Value(game.roots[0]), 1e-7)
+	}
+}
+
+func BenchmarkPig(b *testing.B) {
+	game := pig(100, limited(math.MaxInt))
+	for b.Loop() {
+		game.graph.Game(game.roots).Solve(nil)
+	}
+}
+
+func TestTheMeterCanStopASolver(t *testing.T) {
+	assert.PanicsWithValue(t, "over budget", func() { pig(20, limited(1000)).Solve(nil) })
+}
+
+// randomTable makes a game with many sure moves and equal values, and so with many ties and end components.
+func randomTable(random *rand.Rand, states int, simultaneous bool) (t table) {
+	target := func() int32 {
+		if random.IntN(4) == 0 {
+			return random.Int32N(s0)
+		}
+		return s0 + random.Int32N(int32(states))
+	}
+	for range states {
+		size := [2]int{1 + random.IntN(3), 1 + random.IntN(3)}
+		if !simultaneous {
+			size[random.IntN(2)] = 1
+		}
+		cells := make([]lottery, size[Max]*size[Min])
+		for i := range cells {
+			cells[i] = to(target())
+			if random.IntN(2) == 0 {
+				cells[i] = either([]float64{0.5, 0.3, 0.01}[random.IntN(3)], target(), target())
+			}
+		}
+		t = append(t, slices.Collect(slices.Chunk(cells, size[Min])))
+	}
+	return t
+}
+
+// values plays two strategies for 2^60 steps, by squaring the transition matrix.
+func (t table) values(play [2][]Strategy) (values []float64) {
+	const most = 8
+	n, step := s0+len(t), [most][most]float64{{1}, {0, 1}, {0, 0, 1}}
+	for i, rows := range t {
+		for _, row := range play[Max][i] {
+			for _, column := range play[Min][i] {
+				for _, e := range rows[row.Move][column.Move] {
+					step[s0+i][e.to] += row.P * column.P * e.p
+				}
+			}
+		}
+	}
+	for range 60 {
+		var square [most][most]float64
+		for i := range n {
+			total := 0.0
+			for k := range n {
+				for j := 0; j < n && step[i][k] > 1e-100; j++ {
+					square[i][j] += step[i][k] * step[k][j]
+					total += step[i][k] * step[k][j]
+				}
+			}
+			for j := range n {
+				square[i][j] /= total
+			}
+		}
+		step = square
+	}
+	for _, row := range step[s0:n] {
+		values = append(values, draw+(row[won]-row[lost])/2)
+	}
+	return values
+}
+
+// bruteReply returns the value of each state when one side tries every pure strategy against a solution.
+func (t table) bruteReply(side Side, s *Solution) []float64 {
+	var play [2][]Strategy
+	for i := range int32(len(t)) {
+		play = [2][]Strategy{append(play[Max], s.Strategy(Max, s0+i)), append(play[Min], s.Strategy(Min, s0+i))}
+	}
+	best := slices.Repeat([]float64{math.Inf(-1)}, len(t))
+	var try func(i int)
+	try = func(i int) {
+		if i == len(t) {
+			for k, value := range t.values(play) {
+				best[k] = max(best[k], side.sign()*value)
+			}
+			return
+		}
+		for move := range [2]int{len(t[i]), len(t[i][0])}[side] {
+			play[side][i] = Strategy{{int32(move), 1}}
+			try(i + 1)
+		}
+	}
+	try(0)
+	for k := range best {
+		best[k] *= side.sign()
+	}
+	return best
+}
+
+func TestNoStrategyGainsMoreThanTheGap(t *testing.T) {
+	const games = 2000
+	wide := 0
+	for seed := range uint64(games) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		game := randomTable(random, 1+random.IntN(5), seed%4 == 0)
+		var s *Solution
+		require.NotPanics(t, func() { s = game.game().Solve(nil) }, "seed %d", seed)
+		upper, lower := game.bruteReply(Max, s), game.bruteReply(Min, s)
+		for i := range game {
+			require.InDelta(t, upper[i], s.Value(s0+int32(i)), s.Gap+1e-7, "seed %d", seed)
+			require.InDelta(t, lower[i], s.Value(s0+int32(i)), s.Gap+1e-7, "seed %d", seed)
+		}
+		if s.Gap > 1e-7 {
+			wide++
+			t.Log("seed", seed, "has a gap of", s.Gap)
+		}
+	}
+	assert.Less(t, wide, games/50)
+}
+
+func TestIterationAgreesWithElimination(t *testing.T) {
+	const n = 300
+	for _, leak := range []float64{0.1, 1e-6, 1e-12} {
+		random := rand.New(rand.NewPCG(1, 2))
+		v := evaluator{graph: New(limited(1e8)), worth: make([]worth, n), tolerance: 1e-13}
+		for range n {
+			exit := leak * random.Float64()
+			for range 4 {
+				v.chain.edges = append(v.chain.edges, edge{random.Int32N(n), (1 - exit) / 4})
+			}
+			v.chain.end(exit, worth{exit * (random.Float64() - draw), 1})
+		}
+		require.True(t, v.eliminate(math.MaxInt))
+		want := slices.Clone(v.worth)
+		clear(v.worth)
+		for it := v.newIteration(); !it.sweep(); {
+		}
+		for i, w := range want {
+			require.InDelta(t, w.value, v.worth[i].value, 1e-13)
+			require.InEpsilon(t, w.steps, v.worth[i].steps, 1e-9)
+		}
+	}
+}
+
+func TestMatrixGamesAreSolved(t *testing.T) {
+	for seed := range uint64(500) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		rows, columns, levels := 2+random.IntN(40), 2+random.IntN(40), []int{2, 3, 1000}[seed%3]
+		cells := make([]lottery, rows*columns)
+		for i := range cells {
+			cells[i] = either(float64(random.IntN(levels))/float64(levels), won, lost)
+		}
+		require.Less(t, table{slices.Collect(slices.Chunk(cells, columns))}.game().Solve(nil).Gap, 1e-10, "seed %d", seed)
+	}
+}
+
+func TestLargeTangledGames(t *testing.T) {
+	for _, simultaneous := range []bool{false, true} {
+		game := randomTable(rand.New(rand.NewPCG(1, 4)), 3000, simultaneous).game()
+		s := game.Solve(nil)
+		upper, lower := game.bestReply(Max, s, nil), game.bestReply(Min, s, nil)
+		for _, root := range game.roots {
+			require.InDelta(t, upper[root].value, lower[root].value, s.Gap+1e-9)
+		}
+		t.Log(s.Gap)
+	}
+}

@@ -45,9 +45,9 @@ func (b *book) find(home, name string) *entry {
 
 // differences tells what all the house rules together do to the root. It leaves out what only follows from that,
 // such as each modifier whose amount is a changed threshold.
-func (b *book) differences() []card {
+func (b *book) differences() (intro string, cards []card) {
 	house := func(e *entry) bool { return e.House }
-	cards := slices.Concat(b.layers(), b.cards(house, family, maneuver, score))
+	cards = b.cards(house, family, maneuver, score)
 	others := groups(b.under[""], func(e *entry) (string, bool) {
 		label := "New"
 		if e.replaced != nil {
@@ -57,9 +57,9 @@ func (b *book) differences() []card {
 	})
 	cards = append(cards, card{Groups: others}, b.changedNumbers(), b.removals())
 	if !slices.ContainsFunc(cards, card.filled) {
-		return []card{{Head: row{Text: "Nothing differs for players."}}}
+		return "", []card{{Head: row{Text: "Nothing differs for players."}}}
 	}
-	return cards
+	return "★ marks a house rule wherever it appears.", append(b.layers(), cards...)
 }
 
 // layers introduces the house rules between this one and the root.

@@ -135,12 +135,16 @@ func (e *entry) cite(b *book, walk func(program.Visitor)) {
 		switch f := x.Function; {
 		case x.Op != program.Call || b.Linked.Hidden[f.Name]:
 		case f.Kind == program.Threshold:
-			e.note(words(f.Name) + " " + minus(b.numbers[f.Name]))
+			e.note(b.number(f.Name))
 		case f.Kind == program.Table || len(f.Modifiers) > 0:
 			e.note("see " + title(f.Name))
 		}
 		return true
 	}})
+}
+
+func (b *book) number(threshold string) string {
+	return words(threshold) + " " + minus(b.numbers[threshold])
 }
 
 func (b *book) addModifier(home string, m *program.Applied) *entry {

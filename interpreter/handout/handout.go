@@ -49,7 +49,8 @@ func compose(rules *interpreter.Ruleset, options Options) (*sheet, error) {
 	}
 	s := &sheet{Title: cmp.Or(prose(rules.Title()), "Rules"), Intro: prose(b.Doc())}
 	if b.base != nil {
-		s.add("What differs from "+prose(b.root().Program.Title), "★ marks these wherever they appear.", b.differences()...)
+		intro, cards := b.differences()
+		s.add("What differs from "+prose(b.root().Program.Title), intro, cards...)
 		s.Notice = prose(b.root().Doc()) // where any credit or license stands
 	} else if options.OnlyChanges {
 		return nil, dsl.Errorf(dsl.Span{}, "these rules extend nothing, so there are no changes to list").WithHint("name a house rule")

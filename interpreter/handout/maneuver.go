@@ -52,6 +52,11 @@ func (b *book) addStep(home string, earlier []*program.Step, s *program.Step, la
 	}
 	e := b.add(k, home, s.Decl)
 	e.cite(b, func(v program.Visitor) { v.Exprs(s.Value); v.Block(s.Body) })
+	program.Reach(func(x *program.Expr) { // the dice that it rolls, however deep in defines
+		if f := x.Function; f != nil && f.Kind == program.Threshold && f.Type.Kind == program.Dice {
+			e.note(b.number(f.Name))
+		}
+	}).Exprs(s.Value)
 	switch next := slices.IndexFunc(later, isOutcome); {
 	case s.Kind == program.LetStep: // a constant only configures a family
 		e.minor = e.minor || s.Value.Op == program.Const

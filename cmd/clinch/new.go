@@ -77,7 +77,8 @@ func (c *newCommand) reference(base string) (string, error) {
 	if err != nil { // it is on another drive
 		return filepath.ToSlash(base), nil
 	}
-	if relative = filepath.ToSlash(relative); !strings.HasPrefix(relative, "../") {
+	relative = filepath.ToSlash(relative)
+	if !strings.HasPrefix(relative, "../") {
 		relative = "./" + relative
 	}
 	return relative, nil

@@ -9,70 +9,68 @@ import (
 
 // A rulesSection is one list of a ruleset's description.
 type rulesSection struct {
-	name  string
-	data  any
-	names []string
-	print func(*term.Writer)
-	brief bool // the overview gives only its names
+	name     string
+	data     any // for --json
+	listings []listing
+	brief    bool // the overview gives only its names
 }
 
-// sectionOf prints each of a list as its name, what follows that on its line, its comment, and any further lines.
-func sectionOf[T any](name string, brief bool, list []T, tell func(T) (e inspect.Entry, after string, more []string)) rulesSection {
+// A listing is one declaration as a section prints it.
+type listing struct {
+	inspect.Entry
+	signature string   // follows its name
+	details   []string // lines under its comment
+}
+
+func sectionOf[T any](name string, brief bool, list []T, describe func(T) listing) rulesSection {
 	s := rulesSection{name: name, data: list, brief: brief}
 	for _, item := range list {
-		e, _, _ := tell(item)
-		s.names = append(s.names, e.Name)
-	}
-	s.print = func(out *term.Writer) {
-		for _, item := range list {
-			e, after, more := tell(item)
-			out.Wrap("  ", "        ", term.Cyan.Of(e.Name+after))
-			for _, line := range append([]string{oneParagraph(e.Doc)}, more...) {
-				if line != "" {
-					out.Wrap("      ", "      ", line)
-				}
-			}
-		}
+		s.listings = append(s.listings, describe(item))
 	}
 	return s
 }
 
-func sectionsOf(d *inspect.Description) []rulesSection {
-	field := func(f inspect.Field) (inspect.Entry, string, []string) { return f.Entry, fieldForm(f), nil }
-	plain := func(e inspect.Entry) (inspect.Entry, string, []string) { return e, "", nil }
-	function := func(f inspect.Function) (inspect.Entry, string, []string) {
-		var params []string
-		for _, p := range f.Params {
-			params = append(params, p.Name)
+func (s rulesSection) print(out *term.Writer) {
+	for _, l := range s.listings {
+		out.Wrap("  ", "        ", term.Cyan.Of(l.Name+l.signature))
+		for _, line := range append([]string{oneParagraph(l.Doc)}, l.details...) {
+			if line != "" {
+				out.Wrap("      ", "      ", line)
+			}
 		}
-		return f.Entry, inBrackets(params), nil
+	}
+}
+
+func sectionsOf(d *inspect.Description) []rulesSection {
+	field := func(f inspect.Field) listing { return listing{f.Entry, fieldForm(f), nil} }
+	plain := func(e inspect.Entry) listing { return listing{e, "", nil} }
+	function := func(f inspect.Function) listing {
+		return listing{f.Entry, inBrackets(joinNames(f.Params, func(p inspect.Param) string { return p.Name })), nil}
 	}
 	return []rulesSection{
-		sectionOf("Thresholds", false, d.Thresholds, func(t inspect.Threshold) (inspect.Entry, string, []string) {
-			return t.Entry, " = " + t.Text, nil
-		}),
+		sectionOf("Thresholds", false, d.Thresholds, func(t inspect.Threshold) listing { return listing{t.Entry, " = " + t.Text, nil} }),
 		sectionOf("Stats", false, d.Stats, field),
-		sectionOf("Maneuvers", false, d.Maneuvers, func(m inspect.Maneuver) (inspect.Entry, string, []string) {
-			return m.Entry, inBrackets(m.Targets), append(fieldLines("option ", m.Options), "outcomes: "+namesOfEntries(m.Outcomes))
+		sectionOf("Maneuvers", false, d.Maneuvers, func(m inspect.Maneuver) listing {
+			outcomes := joinNames(m.Outcomes, func(e inspect.Entry) string { return e.Name })
+			return listing{m.Entry, inBrackets(m.Targets...), append(fieldLines("option ", m.Options), "outcomes: "+outcomes)}
 		}),
-		sectionOf("Modifiers", false, d.Modifiers, func(m inspect.Modifier) (inspect.Entry, string, []string) {
-			return m.Entry, ": " + m.String(), nil
-		}),
+		sectionOf("Modifiers", false, d.Modifiers, func(m inspect.Modifier) listing { return listing{m.Entry, ": " + m.String(), nil} }),
 		sectionOf("State", true, d.State, field),
-		sectionOf("Relations", true, d.Relations, func(r inspect.Relation) (inspect.Entry, string, []string) {
-			return r.Entry, inBrackets(r.Params), fieldLines("field ", r.Fields)
+		sectionOf("Relations", true, d.Relations, func(r inspect.Relation) listing {
+			return listing{r.Entry, inBrackets(r.Params...), fieldLines("field ", r.Fields)}
 		}),
-		sectionOf("Enums", true, d.Enums, func(e inspect.Enum) (inspect.Entry, string, []string) {
-			return e.Entry, " = " + strings.Join(e.Members, " | "), nil
+		sectionOf("Enums", true, d.Enums, func(e inspect.Enum) listing {
+			return listing{e.Entry, " = " + strings.Join(e.Members, " | "), nil}
 		}),
 		sectionOf("Scores", true, d.Scores, function), sectionOf("Tables", true, d.Tables, function),
 		sectionOf("Defines", true, d.Defines, function), sectionOf("Choices", true, d.Choices, function),
 		sectionOf("Effects", true, d.Effects, function), sectionOf("Defeats", true, d.Defeats, function),
-		sectionOf("Forbids", true, d.Forbids, plain), sectionOf("Rules", true, d.Rules, plain), sectionOf("Tactics", true, d.Tactics, plain),
+		sectionOf("Forbids", true, d.Forbids, plain), sectionOf("Rules", true, d.Rules, plain),
+		sectionOf("Tactics", true, d.Tactics, plain),
 	}
 }
 
-func inBrackets(names []string) string {
+func inBrackets(names ...string) string {
 	return strings.TrimSuffix("("+strings.Join(names, ", ")+")", "()")
 }
 
@@ -94,10 +92,10 @@ func fieldLines(keyword string, fields []inspect.Field) (lines []string) {
 	return lines
 }
 
-func namesOfEntries(entries []inspect.Entry) string {
+func joinNames[T any](list []T, name func(T) string) string {
 	var names []string
-	for _, e := range entries {
-		names = append(names, e.Name)
+	for _, item := range list {
+		names = append(names, name(item))
 	}
 	return strings.Join(names, ", ")
 }
@@ -118,9 +116,9 @@ func printOverview(out *term.Writer, d *inspect.Description, file string) {
 	rest := term.Table{Indent: 2}
 	for _, s := range sectionsOf(d) {
 		switch {
-		case len(s.names) == 0:
+		case len(s.listings) == 0:
 		case s.brief:
-			rest.Row(term.Cyan.Of(strings.ToLower(s.name)), strings.Join(s.names, ", "))
+			rest.Row(term.Cyan.Of(strings.ToLower(s.name)), joinNames(s.listings, func(l listing) string { return l.Name }))
 		default:
 			out.Printf("\n%s\n", term.Bold.Of(s.name))
 			s.print(out)
@@ -145,7 +143,10 @@ func printDefinitions(out *term.Writer, definitions []inspect.Definition) {
 			out.Printf("\n%s\n", term.Bold.Of("Affected by"))
 		}
 		for _, influence := range d.AffectedBy {
-			separator := map[bool]string{true: " = ", false: ": "}[influence.Kind == "threshold"]
+			separator := ": "
+			if influence.Kind == "threshold" {
+				separator = " = "
+			}
 			out.Wrap("  ", "      ", strings.TrimSuffix(influence.Kind+" "+influence.Name+separator+influence.Detail, separator))
 		}
 		if len(d.UsedBy) > 0 {

@@ -59,8 +59,9 @@ func (b *book) readPlay() {
 		switch head.Keyword {
 		case "play":
 			written.Name = "order of play"
-			if e := b.add(play, "", written); p.Rounds {
-				e.Notes = append(e.Notes, "phases: "+words(strings.Join(p.Phases.Members, ", ")))
+			e := b.add(play, "", written)
+			if p.Rounds {
+				e.note("phases: " + words(strings.Join(p.Phases.Members, ", ")))
 			}
 		case "stacking":
 			b.add(stacking, "", written)
@@ -177,7 +178,8 @@ func (b *book) readAmendments() {
 		if c.Verb != link.Amends || c.Part != "" || c.New == nil {
 			continue
 		}
-		switch keyword, doc := c.New.Header().Keyword, commentAbove(c.Span); {
+		keyword, doc := c.New.Header().Keyword, commentAbove(c.Span)
+		switch {
 		case keyword == "tactic", keyword == "relation" && doc == "" && !strings.Contains(c.Span.Text(), "while"):
 		case keyword == "maneuver" || keyword == "family":
 			if doc != "" {

@@ -57,7 +57,8 @@ func (b *book) addStep(home string, earlier []*program.Step, s *program.Step, la
 			e.note(b.number(f.Name))
 		}
 	}).Exprs(s.Value)
-	switch next := slices.IndexFunc(later, isOutcome); {
+	next := slices.IndexFunc(later, isOutcome)
+	switch {
 	case s.Kind == program.LetStep: // a constant only configures a family
 		e.minor = e.minor || s.Value.Op == program.Const
 	case k == outcome && next >= 0 && e.House:
@@ -133,7 +134,8 @@ func (b *book) addForbid(d program.Decl, barred map[*program.Maneuver]bool) {
 	those := func(isBarred bool) []*program.Maneuver {
 		return slices.DeleteFunc(slices.Clone(b.Program.Maneuvers), func(m *program.Maneuver) bool { return barred[m] != isBarred })
 	}
-	switch e, allowed := b.addDeclared(forbid, "", d), those(false); {
+	e, allowed := b.addDeclared(forbid, "", d), those(false)
+	switch {
 	case len(barred) == 0:
 		e.minor = true
 	case len(allowed) == 0:

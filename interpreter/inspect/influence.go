@@ -10,7 +10,7 @@ import (
 // influences finds what a declaration or a part depends on, however indirectly, that a house rule might change.
 func (d *describer) influences(n named) []Influence {
 	found := map[string]bool{}
-	note := func(modifiers []*program.Applied, triggers []*program.Trigger) {
+	markAttached := func(modifiers []*program.Applied, triggers []*program.Trigger) {
 		for _, modifier := range modifiers {
 			found[modifier.Name] = true
 		}
@@ -21,14 +21,14 @@ func (d *describer) influences(n named) []Influence {
 	visitor := program.Reach(func(e *program.Expr) {
 		if e.Op == program.Call {
 			found[e.Function.Name] = true
-			note(e.Function.Modifiers, e.Function.Triggers)
+			markAttached(e.Function.Modifiers, e.Function.Triggers)
 		}
 	})
 
 	p, span := d.Program, n.part.Where()
 	for _, f := range p.Functions {
 		if f.Span == span {
-			note(f.Modifiers, f.Triggers)
+			markAttached(f.Modifiers, f.Triggers)
 			visitor.Function(f)
 		}
 	}
@@ -52,18 +52,19 @@ func (d *describer) influences(n named) []Influence {
 		whole := n.part.Header().Keyword == "maneuver" || n.part.Header().Keyword == "family"
 		for _, step := range m.Steps {
 			if whole || step.Name == n.part.Header().Name.Text {
-				note(step.Modifiers, step.Triggers)
+				markAttached(step.Modifiers, step.Triggers)
 				visitor.Step(step)
 			}
 		}
 		for _, requirement := range m.Requires {
 			if whole {
-				found[requirement.Name] = found[requirement.Name] || slices.ContainsFunc(p.Forbids, func(f *program.Decl) bool { return f.Span == requirement.Span })
+				isForbid := slices.ContainsFunc(p.Forbids, func(f *program.Decl) bool { return f.Span == requirement.Span })
+				found[requirement.Name] = found[requirement.Name] || isForbid
 				visitor.Exprs(requirement.Holds)
 			}
 		}
 	}
-	return d.listed(found)
+	return d.influencesNamed(found)
 }
 
 // maneuversOf gives the maneuver of a name, or the members of the family.
@@ -76,8 +77,8 @@ func (d *describer) maneuversOf(name string) []*program.Maneuver {
 	return slices.DeleteFunc(slices.Clone(d.Program.Maneuvers), func(m *program.Maneuver) bool { return m.Name != name })
 }
 
-// listed puts the thresholds first, since they are the easiest to change.
-func (d *describer) listed(found map[string]bool) []Influence {
+// influencesNamed describes the declarations that were found, thresholds first, since they are the easiest to change.
+func (d *describer) influencesNamed(found map[string]bool) []Influence {
 	list := []Influence{}
 	add := func(decl *program.Decl, kind string, detail func() string) {
 		if found[decl.Name] {

@@ -53,7 +53,8 @@ func Lookup(rules *interpreter.Ruleset, name string) ([]Definition, error) {
 	} {
 		found := slices.DeleteFunc(slices.Clone(all), func(n named) bool { return !matches(n) })
 		if len(found) > mostListed {
-			return nil, dsl.Errorf(dsl.Span{}, "%d parts of these rules are called %q", len(found), name).WithHint("say which, as in %s", found[0].path)
+			return nil, dsl.Errorf(dsl.Span{}, "%d parts of these rules are called %q", len(found), name).
+				WithHint("say which, as in %s", found[0].path)
 		} else if len(found) > 0 {
 			meanings := d.meanings()
 			return each(found, func(n named) Definition { return d.define(n, meanings) }), nil
@@ -62,6 +63,7 @@ func Lookup(rules *interpreter.Ruleset, name string) ([]Definition, error) {
 	return nil, d.notFound(name, all)
 }
 
+// isOwn reports whether the path names the owner that declares the part, rather than a maneuver that inherits it.
 func (n named) isOwn() bool { return strings.HasPrefix(n.path+".", n.owner.Header().Name.Text+".") }
 
 func (d *describer) names() (all []named) {
@@ -74,7 +76,7 @@ func (d *describer) names() (all []named) {
 	return all
 }
 
-// parts lists those of a declaration, and those that it has from its families, under a name.
+// parts lists a declaration's own and inherited parts, as "under.part". Seen holds the names that are overridden.
 func (d *describer) parts(under string, decl dsl.Decl, seen map[string]bool) (all []named) {
 	var parts []dsl.Decl
 	var families []dsl.Name
@@ -114,13 +116,14 @@ func (d *describer) notFound(name string, all []named) error {
 	if removal, gone := d.Linked.Removed[name]; gone {
 		return problem.WithNote(removal, "it is removed here")
 	}
-	if problem.WithSuggestion(name, paths); len(containing) > 0 {
+	problem.WithSuggestion(name, paths)
+	if len(containing) > 0 {
 		problem.WithHint("these have it in their names: %s", strings.Join(containing[:min(len(containing), mostListed)], ", "))
 	}
 	return problem
 }
 
-// meanings gives, for each place where a name is used, the names of the declarations that it stands for.
+// meanings maps the span of each use of a name to the spans of the declared names that it resolves to.
 func (d *describer) meanings() map[dsl.Span][]dsl.Span {
 	meanings := map[dsl.Span][]dsl.Span{}
 	for _, reference := range d.Checked.References() {
@@ -132,8 +135,8 @@ func (d *describer) meanings() map[dsl.Span][]dsl.Span {
 func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition {
 	head := n.part.Header()
 	definition := Definition{
-		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: strings.Replace(head.Keyword, "replace", "part", 1), Source: sourceOf(head.Span),
-		History: d.history(n), AffectedBy: d.influences(n), UsedBy: []string{},
+		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: strings.Replace(head.Keyword, "replace", "part", 1),
+		Source: sourceOf(head.Span), History: d.history(n), AffectedBy: d.influences(n), UsedBy: []string{},
 	}
 	for _, f := range d.functions(program.Threshold) {
 		if f.Name == n.path && head.Keyword == "threshold" {
@@ -144,7 +147,8 @@ func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition
 		uses, sets := usage(decl, func(name dsl.Name) bool { return slices.Contains(meanings[name.Span], head.Name.Span) })
 		user := decl.Header()
 		if sets {
-			definition.AffectedBy = append(definition.AffectedBy, Influence{Entry{user.Name.Text, user.Doc, vm.Place(user.Span)}, user.Keyword, "sets it"})
+			setter := Entry{user.Name.Text, user.Doc, vm.Place(user.Span)}
+			definition.AffectedBy = append(definition.AffectedBy, Influence{setter, user.Keyword, "sets it"})
 		} else if uses && decl != n.part && !d.Linked.Hidden[user.Name.Text] {
 			definition.UsedBy = append(definition.UsedBy, user.Name.Text)
 		}
@@ -152,7 +156,7 @@ func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition
 	return definition
 }
 
-// usage reports whether a declaration has a name that is meant, and whether it changes what that name stands for.
+// usage reports whether a declaration mentions a name that meant accepts, and whether it assigns, starts or ends it.
 func usage(decl dsl.Decl, meant func(dsl.Name) bool) (uses, sets bool) {
 	dsl.Walk(decl, func(node dsl.Node) bool {
 		switch node := node.(type) {
@@ -180,14 +184,18 @@ func (d *describer) history(n named) []Change {
 	history := []Change{}
 	part := n.part.Header()
 	for _, c := range d.Linked.History(n.owner.Header().Name.Text) {
-		switch whole := c.Part == ""; {
-		case c.New != nil && whole && (c.New.Header().Keyword == "enum") != (n.owner.Header().Keyword == "enum"): // a namesake
+		whole := c.Part == ""
+		switch {
+		case c.New != nil && whole && (c.New.Header().Keyword == "enum") != (n.owner.Header().Keyword == "enum"):
+			// An enum may share its name with another declaration.
 		case n.part == n.owner && whole, n.part != n.owner && c.Part == part.Name.Text:
 			history = append(history, change(c))
 		case n.part != n.owner && whole && c.New != nil && c.Verb != link.Amends:
 			// A part that came with the whole of its owner has no change of its own.
 			for _, old := range d.parts("", c.New, map[string]bool{}) {
-				if span := old.part.Where(); old.path == "."+part.Name.Text && span.Source == c.Span.Source && span.Start >= c.Span.Start && span.End <= c.Span.End {
+				span := old.part.Where()
+				inChange := span.Source == c.Span.Source && span.Start >= c.Span.Start && span.End <= c.Span.End
+				if inChange && old.path == "."+part.Name.Text {
 					history = append(history, Change{string(c.Verb), n.path, c.File, vm.Place(span), sourceOf(span)})
 				}
 			}

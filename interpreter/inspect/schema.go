@@ -42,6 +42,7 @@ func EncounterSchema(rules *interpreter.Ruleset) map[string]any {
 
 func anyOf(schemas ...any) object { return object{"anyOf": schemas} }
 
+// closed is the schema of an object that may have no other properties.
 func closed(properties object, required ...string) object {
 	return object{"type": "object", "properties": properties, "additionalProperties": false, "required": append([]string{}, required...)}
 }
@@ -53,7 +54,8 @@ func addFields(properties object, fields []Field) {
 			each := object{"type": "object", "propertyNames": object{"enum": field.By}, "additionalProperties": schema}
 			schema = anyOf(schema, each)
 		}
-		if schema["description"] = field.Doc; field.Default != nil && field.Default.Value != nil {
+		schema["description"] = field.Doc
+		if field.Default != nil && field.Default.Value != nil {
 			schema["default"] = field.Default.Value
 		}
 		properties[field.Name] = schema

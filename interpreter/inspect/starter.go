@@ -63,7 +63,8 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 	var text strings.Builder
 	write := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	write("# Say here who is fighting, and why.")
-	if names = each(names, yamlWord); len(names) == 1 {
+	names = each(names, yamlWord)
+	if len(names) == 1 {
 		write("rules: %s", names[0])
 	} else {
 		write("rules: [%s]", strings.Join(names, ", "))
@@ -73,8 +74,9 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 	for who, id := range ids {
 		write("  %s:", id)
 		line := func(setting, remark string) {
-			if remark, _, _ = strings.Cut(strings.Join(strings.Fields(remark), " "), ". "); who == 0 && remark != "" {
-				setting = fmt.Sprintf("%-22s # %s", setting, dsl.Printable(remark))
+			firstSentence, _, _ := strings.Cut(strings.Join(strings.Fields(remark), " "), ". ")
+			if who == 0 && firstSentence != "" {
+				setting = fmt.Sprintf("%-22s # %s", setting, dsl.Printable(firstSentence))
 			}
 			write("    %s", setting)
 		}
@@ -104,7 +106,7 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 	return text.String()
 }
 
-// combatantNames gives two that nothing in the rules is called.
+// combatantNames gives two names for combatants that clash with no declaration.
 func combatantNames(rules *interpreter.Ruleset) []string {
 	taken := map[string]bool{}
 	for _, decl := range rules.Core().Linked.Decls {
@@ -118,17 +120,17 @@ func combatantNames(rules *interpreter.Ruleset) []string {
 	})
 }
 
-// tacticLines tries each maneuver that needs no decision, those with a target first.
-// Later ones come before earlier ones, on which they tend to build.
+// tacticLines makes a tactic for rules that have none. It tries each maneuver with no required option, those with a
+// target first, and the last declared first, since a later maneuver usually follows up an earlier one.
 func tacticLines(d *Description) []string {
 	var lines, alone []string
 	for _, m := range slices.Backward(d.Maneuvers) {
-		if len(m.Targets) <= 1 && !slices.ContainsFunc(m.Options, func(o Field) bool { return o.Default == nil }) {
-			if len(m.Targets) == 1 {
-				lines = append(lines, m.Name+" foe")
-			} else {
-				alone = append(alone, m.Name)
-			}
+		switch {
+		case slices.ContainsFunc(m.Options, func(o Field) bool { return o.Default == nil }):
+		case len(m.Targets) == 1:
+			lines = append(lines, m.Name+" foe")
+		case len(m.Targets) == 0:
+			alone = append(alone, m.Name)
 		}
 	}
 	return slices.Concat(lines, alone, []string{"pass"})

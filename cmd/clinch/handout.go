@@ -20,7 +20,7 @@ type handoutCommand struct {
 }
 
 func (c *handoutCommand) Help() string {
-	return `Comments in the rules become the handout's text. It leads with what house rules change. An encounter adds each fighter's chances.
+	return `The rules' comments become its text. It leads with what house rules change. An encounter adds each fighter's chances.
 
 Examples:
 

@@ -147,6 +147,13 @@ func (b *book) number(threshold string) string {
 	return words(threshold) + " " + minus(b.numbers[threshold])
 }
 
+var (
+	signs     = map[program.ModifierKind]string{program.MinusDice: "-", program.Times: "×", program.AtMost: "max ", program.AtLeast: "min "}
+	roundings = map[program.Op]string{
+		program.Floor: "rounded down", program.Ceil: "rounded up", program.Trunc: "rounded toward zero", program.Round: "rounded",
+	}
+)
+
 func (b *book) addModifier(home string, m *program.Applied) *entry {
 	e := b.add(modifier, home, m.Decl)
 	b.declared[m.Name] = e
@@ -154,14 +161,10 @@ func (b *book) addModifier(home string, m *program.Applied) *entry {
 	if m.BestAndWorst {
 		e.note("stacks as " + words(m.Stacking))
 	}
-	rounding := map[program.Op]string{
-		program.Floor: "rounded down", program.Ceil: "rounded up", program.Trunc: "rounded toward zero", program.Round: "rounded",
-	}
-	sign := map[program.ModifierKind]string{program.MinusDice: "-", program.Times: "×", program.AtMost: "max ", program.AtLeast: "min "}[m.Kind]
-	amount := b.value(m.Amount)
+	sign, amount := signs[m.Kind], b.value(m.Amount)
 	_, fixed := b.constant(m.Amount)
 	if m.Kind == program.Times && (!fixed || strings.ContainsAny(amount, "./")) {
-		e.note(rounding[m.Round])
+		e.note(roundings[m.Round])
 	}
 	if !fixed {
 		e.Value, e.Code = "varies", cmp.Or(e.Code, strings.ReplaceAll(minus(sign+amount), "*", "×"))

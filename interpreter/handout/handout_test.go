@@ -105,7 +105,9 @@ func TestChangesCoverEveryHouseRuleInTheStack(t *testing.T) {
 	rules := load(t, "replace reach = 3\namend enum Pace { brisk }",
 		"amend maneuver tag {\n# You fall.\noutcome tripped before touched when effort > 9\n}")
 	changes := plain(t, rules, handout.Options{OnlyChanges: true})
-	for _, want := range []string{"| Reach | 2 | 3 |", "★ Tripped. You fall. (comes before Touched)", "brisk", "Credit where it is due."} {
+	for _, want := range []string{
+		"| Reach | 2 | 3 |", "★ Tripped. You fall. (comes before Touched)", "brisk", "Credit where it is due.",
+	} {
 		assert.Contains(t, changes, want)
 	}
 	assert.NotContains(t, changes, "Hills")
@@ -113,10 +115,12 @@ func TestChangesCoverEveryHouseRuleInTheStack(t *testing.T) {
 }
 
 func TestChancesReachMovesThatNeedASetup(t *testing.T) {
-	encounter, err := load(t).Encounter(interpreter.Combatant{ID: "ada", Sheet: map[string]int{"speed": 7}}, interpreter.Combatant{ID: "bob"})
+	ada := interpreter.Combatant{ID: "ada", Sheet: map[string]int{"speed": 7}}
+	encounter, err := load(t).Encounter(ada, interpreter.Combatant{ID: "bob"})
 	require.NoError(t, err)
 	text := plain(t, encounter.Ruleset(), handout.Options{Encounter: encounter})
-	assert.Contains(t, text, "### ada against bob\n\n- Follow. close 50% · lost 50%\n- Tag. touched 75% · missed 25% (after ada's follow)\n")
+	assert.Contains(t, text, "### ada against bob\n\n- Follow. close 50% · lost 50%\n")
+	assert.Contains(t, text, "- Tag. touched 75% · missed 25% (after ada's follow)\n")
 	assert.Contains(t, text, "- Tag. touched 25% · missed 75% (after bob's follow)\n")
 	assert.Contains(t, plain(t, load(t, "modifier keen on tag.effort: +1"), handout.Options{Encounter: encounter}), "touched 50%")
 }

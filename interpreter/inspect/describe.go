@@ -179,7 +179,8 @@ func (d *describer) modifier(m *program.Modifier) Modifier {
 	// After "replace", the amount may take its kind and its rounding from the one that it replaced.
 	amount := [...]string{dsl.Times: "times ", dsl.AtMost: "at most ", dsl.AtLeast: "at least "}[written.Amount.Kind] +
 		core.OneLine(written.Amount.Value.Where()) + [...]string{
-		dsl.RoundedNearest: " rounded", dsl.RoundedUp: " rounded up", dsl.RoundedDown: " rounded down", dsl.RoundedTowardZero: " rounded toward zero",
+		dsl.RoundedNearest: " rounded", dsl.RoundedUp: " rounded up",
+		dsl.RoundedDown: " rounded down", dsl.RoundedTowardZero: " rounded toward zero",
 	}[written.Amount.Rounding]
 	described := Modifier{Entry: entry(&m.Decl), On: each(written.On, (*dsl.Path).String), Amount: amount}
 	if written.When != nil {

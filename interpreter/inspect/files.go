@@ -104,7 +104,9 @@ func ReadSheet(loader interpreter.Loader, name string) (*Sheet, error) {
 	sheet := &Sheet{File: read.File, Format: read.Format, Name: read.Name.Text, Doubts: []string{}}
 	sheet.Values = each(read.Values, func(v encounter.Value) SheetValue { return SheetValue{v.Name.Text, v.Member.Text, v.Value.Text} })
 	tactic := strings.Join(each(read.Lines, func(line encounter.Text) string { return line.Text }), "; ")
-	for _, own := range []SheetValue{{"side", "", read.Side.Text}, {"tactic", "", read.Tactic.Text + tactic}, {"sheet", "", read.Sheet.Text}} {
+	for _, own := range []SheetValue{
+		{"side", "", read.Side.Text}, {"tactic", "", read.Tactic.Text + tactic}, {"sheet", "", read.Sheet.Text},
+	} {
 		if own.Value != "" {
 			sheet.Values = append(sheet.Values, own)
 		}

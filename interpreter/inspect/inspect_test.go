@@ -98,7 +98,9 @@ func TestLookup(t *testing.T) {
 	assert.Len(t, look("part.rules", "run.effort")[0].History, 1)
 	assert.Len(t, look("base.rules", "effort"), 1)
 
-	for name, hint := range map[string]string{"limti": `did you mean "limit"?`, "hill": "in their names: uphill", "rest": "ours.rules:5:1: note: it is removed"} {
+	for name, hint := range map[string]string{
+		"limti": `did you mean "limit"?`, "hill": "in their names: uphill", "rest": "ours.rules:5:1: note: it is removed",
+	} {
 		_, err := inspect.Lookup(load(t, "ours.rules"), name)
 		assert.ErrorContains(t, err, hint)
 	}
@@ -106,7 +108,8 @@ func TestLookup(t *testing.T) {
 
 func TestFiles(t *testing.T) {
 	for name, sort := range map[string]inspect.Sort{
-		"Gurps": inspect.RulesFile, "base.rules": inspect.RulesFile, "gurps/duel": inspect.EncounterFile, "gurps/dual": inspect.EncounterFile,
+		"Gurps": inspect.RulesFile, "base.rules": inspect.RulesFile,
+		"gurps/duel": inspect.EncounterFile, "gurps/dual": inspect.EncounterFile,
 		"fight.yaml": inspect.EncounterFile, "sheet.yaml": inspect.SheetFile, "Ogre.GCS": inspect.SheetFile,
 	} {
 		assert.Equal(t, sort, inspect.SortOf(files(), name), name)

@@ -2,13 +2,18 @@ package odds
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
+
+// ErrTooRare says that a fight can go on for so long that its chances underflow.
+var ErrTooRare = errors.New("this fight can come to where it ends only by a chance too small to calculate with: limit its rounds")
 
 // arrivals are the states in which fights come into the graph, by how many rounds they have been played in.
 type arrivals [][]edge
@@ -42,7 +47,7 @@ func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 
 // enter hands the states after the script over to the graph, counting those that have stopped already.
 // Until is not tested before a first turn, so a state in which it holds takes that turn here.
-func (g *graph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
+func (g *fightGraph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
 	m := g.space.Machine
 	for _, state := range spread.States {
 		g.space.Load(state.To)
@@ -74,14 +79,14 @@ func (g *graph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
 }
 
 // playRounds follows the fight for the query's Rounds, and expands only the states that it comes to.
-func (g *graph) playRounds(r report, start arrivals) *Result {
+func (g *fightGraph) playRounds(r report, start arrivals) *Result {
 	// What is left below this changes no digit that exact odds vouch for.
 	const spent = 1e-15
 	var stops []float64
 	// Chances are dropped only as they near the range in which arithmetic is slow.
-	w := walk{graph: g, start: start, totals: r.totals, tiny: 1e-200}
+	w := walk{fightGraph: g, start: start, totals: r.totals, tiny: 1e-200}
 	w.stop = func(state int32, p float64) {
-		stops = grown(stops, len(g.nodes))
+		stops = grown(stops, len(g.kinds))
 		stops[state] += p
 		r.lasted(w.round, p)
 	}
@@ -103,7 +108,7 @@ func (g *graph) playRounds(r report, start arrivals) *Result {
 	return result
 }
 
-func (g *graph) stopAt(t *totals, state int32, p float64) {
+func (g *fightGraph) stopAt(t *totals, state int32, p float64) {
 	if p > 0 {
 		g.space.Load(state)
 		t.stopAt(g.space.Machine, p)
@@ -111,34 +116,34 @@ func (g *graph) stopAt(t *totals, state int32, p float64) {
 }
 
 // playOut solves the whole graph.
-func (g *graph) playOut(r report, start arrivals) *Result {
+func (g *fightGraph) playOut(r report, start arrivals) *Result {
 	all := slices.Concat(start...)
 	g.expandAll(all)
-	s := newSolver(g, all)
-	visits := make([]float64, len(g.nodes))
+	chain := g.Chain(targets(all))
+	visits := make([]float64, len(g.kinds))
 	for _, e := range all {
 		visits[e.To] += e.P
 	}
-	r.endless = s.solve(visits)
+	r.endless = countVisits(chain, visits)
 
 	var stopping, rounds float64 // the chance of stopping, and the rounds of those fights times their chances
 	for i, p := range r.lengths {
 		stopping, rounds = stopping+p, rounds+float64(i)*p
 	}
 	looping := r.newTotals()
-	for i, n := range g.nodes {
+	for i, k := range g.kinds {
 		switch state := int32(i); {
-		case n.kind == final:
+		case k == final:
 			g.stopAt(r.totals, state, visits[state])
 			stopping += visits[state]
-		case s.isTrapped(state):
+		case chain.IsTrapped(state):
 			g.countTallies(looping, state, 1)
 		default:
 			g.countTallies(r.totals, state, visits[state])
 		}
 	}
-	rounds += s.roundsOfStopping(start, visits, r.endless > 0)
-	longer := s.chartLengths(r.totals, start, stopping)
+	rounds += g.roundsOfStopping(chain, start, visits, r.endless > 0)
+	longer := g.chartLengths(r.totals, start, stopping)
 
 	result := r.result()
 	if result.Maneuvers, result.Length = r.maneuvers(looping.outcomes), nil; stopping > 0 {
@@ -147,12 +152,21 @@ func (g *graph) playOut(r report, start arrivals) *Result {
 	return result
 }
 
+// countVisits is Chain.Visits, for use within Machine.Try.
+func countVisits(chain *graph.Chain, visits []float64) (trapped float64) {
+	trapped, err := chain.Visits(visits)
+	if err != nil {
+		vm.Abort(ErrTooRare)
+	}
+	return trapped
+}
+
 // roundsOfStopping gives the sum, over the fights that stop, of their rounds times their chances. It uses up visits.
 // Each round that begins is a token that goes on as its fight does, and counts if it comes to a final state.
-func (s *solver) roundsOfStopping(start arrivals, visits []float64, someEndless bool) (rounds float64) {
+func (g *fightGraph) roundsOfStopping(chain *graph.Chain, start arrivals, visits []float64, someEndless bool) (rounds float64) {
 	tokens := visits
-	for state, n := range s.nodes {
-		if n.kind != betweenRounds {
+	for state, k := range g.kinds {
+		if k != betweenRounds {
 			tokens[state] = 0
 		}
 	}
@@ -162,10 +176,10 @@ func (s *solver) roundsOfStopping(start arrivals, visits []float64, someEndless 
 		}
 	}
 	if someEndless {
-		s.solve(tokens)
+		countVisits(chain, tokens)
 	}
-	for state, n := range s.nodes {
-		if n.kind == final || !someEndless {
+	for state, k := range g.kinds {
+		if k == final || !someEndless {
 			rounds += tokens[state]
 		}
 	}
@@ -174,19 +188,19 @@ func (s *solver) roundsOfStopping(start arrivals, visits []float64, someEndless 
 
 // chartLengths follows the fight round by round, until nearly all have stopped or that has cost a fair share
 // of what the graph did. It gives the chance of stopping later, with the little that it dropped on the way.
-func (s *solver) chartLengths(t *totals, start arrivals, stopping float64) (longer float64) {
+func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (longer float64) {
 	const tail, leastWork = 0.005, 1 << 21
 	longer = stopping
 	for _, p := range t.lengths {
 		longer -= p
 	}
-	w := walk{graph: s.graph, start: start, tiny: 1e-13}
+	w := walk{fightGraph: g, start: start, tiny: 1e-13}
 	w.stop = func(_ int32, p float64) {
 		t.lasted(w.round, p)
 		longer -= p
 	}
-	s.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
-	allowed := max(leastWork, s.space.Work()*operationsInUnit/4)
+	g.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
+	allowed := max(leastWork, g.space.Work()*operationsInUnit/4)
 	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < allowed && w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()
 	}

@@ -24,7 +24,7 @@ const looks, firstJudged = 32, 4
 
 // expandIfAllMayFit expands a state of a graph whose every state will be needed. It gives up if this one alone
 // takes a large share of the budget, or if the frontier is both wide and still growing fast.
-func (g *graph) expandIfAllMayFit(state int32) {
+func (g *fightGraph) expandIfAllMayFit(state int32) {
 	f, work := &g.forecast, g.space.Work()
 	g.space.Allow(work + min(f.budget-work, f.budget/looks*firstJudged))
 	g.expand(state)
@@ -38,14 +38,14 @@ func (g *graph) expandIfAllMayFit(state int32) {
 }
 
 // expandIfRestMayFit expands a state near the last round, where only so many more are sure to be needed.
-func (g *graph) expandIfRestMayFit(state int32, waiting int) {
+func (g *fightGraph) expandIfRestMayFit(state int32, waiting int) {
 	g.expand(state)
 	g.forecast.look(g, waiting)
 }
 
 // look takes a look if one is due, and reports whether it is one to judge by. It gives up if the waiting states,
 // at their recent cost, would use up what is left of the budget several times over.
-func (f *forecast) look(g *graph, waiting int) bool {
+func (f *forecast) look(g *fightGraph, waiting int) bool {
 	var last look
 	if len(f.looks) > 0 {
 		last = f.looks[len(f.looks)-1]

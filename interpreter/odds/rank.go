@@ -112,7 +112,7 @@ func (r *ranker) solve(ctx context.Context) (states int, err error) {
 		}
 		g.classify()
 		g.expandAll(all)
-		wins := newSolver(g, all).chancesOfWinning(r.side)
+		wins := g.chancesOfWinning(all, r.side)
 		for _, c := range r.contenders {
 			for _, e := range c.starts {
 				c.Win += e.P * wins[e.To]

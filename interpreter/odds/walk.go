@@ -2,7 +2,7 @@ package odds
 
 // A walk carries probability through the graph a turn at a time, keeping all fights in the same round.
 type walk struct {
-	*graph
+	*fightGraph
 	start  arrivals
 	stop   func(state int32, p float64) // is told of each arrival at a final state
 	totals *totals                      // if set, it takes the tallies
@@ -44,7 +44,7 @@ func (w *walk) finishRound() {
 }
 
 func (w *walk) arrive(e edge) {
-	switch w.nodes[e.To].kind {
+	switch w.kinds[e.To] {
 	case final:
 		w.stop(e.To, e.P)
 	case betweenRounds:
@@ -58,10 +58,10 @@ func (w *walk) turn() {
 	if w.Rounds > 0 { // otherwise the graph is whole
 		w.expandMoving()
 	}
-	w.sums = grown(w.sums, len(w.nodes))
+	w.sums = grown(w.sums, len(w.kinds))
 	sums, touched, operations := w.sums, w.touched[:0], 0
 	for _, from := range w.moving {
-		to, p := w.edges(from.To)
+		to, p := w.Edges(from.To)
 		for i, state := range to {
 			if sums[state] == 0 {
 				touched = append(touched, state)

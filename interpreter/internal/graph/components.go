@@ -16,7 +16,7 @@ type components struct {
 // so that only the edges that close a cycle lead to a later member.
 func (g *Graph) findComponents(roots []int32) components {
 	for _, root := range roots {
-		g.states = grown(g.states, int(root)+1)
+		g.Grow(int(root) + 1)
 	}
 	const done = math.MaxInt32
 	type call struct{ state, nextEdge, number, finishedBefore int32 }

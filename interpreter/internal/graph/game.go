@@ -84,7 +84,7 @@ func (g *Game) Solve(forbids Forbids) *Solution {
 	for _, side := range sides {
 		s.move[side], s.mixed[side] = make([]int32, len(g.place)), map[int32]Strategy{}
 	}
-	s.worth = g.backward(forbids, func(sub *subgame, members []int32) {
+	s.worth = g.backward(g.payoffs(), forbids, func(sub *subgame, members []int32) {
 		sub.solve()
 		simultaneous = simultaneous || sub.simultaneous
 		for _, side := range sides {
@@ -109,7 +109,7 @@ func (g *Game) Solve(forbids Forbids) *Solution {
 
 // bestReply returns the worth of each state when one side does its best against the other's strategy in a solution.
 func (g *Game) bestReply(replier Side, s *Solution, forbids Forbids) []worth {
-	return g.backward(forbids, func(sub *subgame, members []int32) {
+	return g.backward(g.payoffs(), forbids, func(sub *subgame, members []int32) {
 		for _, side := range sides {
 			for i, state := range members {
 				sub.play[side][i] = s.Strategy(side, state)
@@ -119,12 +119,17 @@ func (g *Game) bestReply(replier Side, s *Solution, forbids Forbids) []worth {
 	})
 }
 
-// backward returns the worth of each state, having called solve on each component after all those that it leads to.
-func (g *Game) backward(forbids Forbids, solve func(sub *subgame, members []int32)) []worth {
+// payoffs returns a list of the worth of each state, in which only the terminal ones are filled in.
+func (g *Game) payoffs() []worth {
 	all := make([]worth, len(g.place))
 	for state := range all {
 		all[state].value = g.graph.shape(int32(state)).Payoff - draw
 	}
+	return all
+}
+
+// backward fills in the worth of the other states, by calling solve on each component after all those that it leads to.
+func (g *Game) backward(all []worth, forbids Forbids, solve func(sub *subgame, members []int32)) []worth {
 	sub := &subgame{evaluator: evaluator{graph: g.graph}}
 	for component := range g.ends {
 		members := g.members(component)

@@ -72,6 +72,9 @@ func TestGamesWithKnownAnswers(t *testing.T) {
 		"the sooner loss":              {table{minPicks(to(s1), to(won)), maxPicks(to(won))}, 1, 0, 1},
 		"no win by the loser's help":   {table{maxPicks(to(s1), either(0.1, won, s0)), minPicks(to(won), to(s0))}, 1, 1, 0},
 		"a rare exit is worth waiting": {table{maxPicks(either(0.9, won, lost), to(s1)), maxPicks(either(rare, won, s0))}, 1, 1, 0},
+		"a win however slow": {table{
+			maxPicks(to(s0), either(rare, won, s1)), maxPicks(to(s1), either(rare, s0, s1)),
+		}, 1, 1, 0},
 		"rare exits differ slightly": {table{
 			minPicks(either(rare, s1, s0), either(rare, s2, s0)), maxPicks(either(0.7000002, won, lost)), maxPicks(either(0.7, won, lost)),
 		}, 0.7, 0, 1},
@@ -90,7 +93,7 @@ func TestMatchingPenniesAreMixed(t *testing.T) {
 	for _, stop := range []float64{1, 0.5, 1e-6} {
 		win, lose := either(stop, won, s0), either(stop, lost, s0)
 		s := table{bothPick([]lottery{win, lose}, []lottery{lose, either(stop/4, won, s0)})}.game().Solve(nil)
-		// The value v makes (1-v)/2, the geometric mean of Max's gains on the diagonal, equal to his loss v off it.
+		// The value v makes (1-v)/2, the geometric mean of Max's gains on the diagonal, equal to its loss v off it.
 		assert.InDelta(t, 1.0/3, s.Value(s0), 1e-8)
 		assert.InDelta(t, 1.0/3, s.Strategy(Max, s0)[0].P, 1e-7)
 		assert.InDelta(t, 2.0/3, s.Strategy(Min, s0)[1].P, 1e-7)
@@ -98,7 +101,7 @@ func TestMatchingPenniesAreMixed(t *testing.T) {
 	}
 }
 
-// In Everett's game Max wins as nearly surely as he likes, by running ever more rarely, but no strategy is optimal.
+// In Everett's game Max wins as nearly surely as it likes, by running ever more rarely, but no strategy is optimal.
 func TestTheGapCoversAValueThatCannotBeAttained(t *testing.T) {
 	s := table{bothPick([]lottery{to(s0), to(won)}, []lottery{to(won), to(lost)})}.game().Solve(nil)
 	assert.InDelta(t, 1, s.Value(s0), s.Gap+1e-12)

@@ -6,11 +6,11 @@
 // A game in which one side never has a choice is a Markov decision process, whose solution is the best reply.
 //
 // Both solvers take the strongly connected components one at a time, so they iterate only where play can return to a
-// state. A Markov chain is solved forward, for the expected visits to each state, and a game backward, for its values:
+// state. A [Chain] is solved forward, for the expected visits to each state, and a [Game] backward, for its values:
 //
 //	g := graph.New(meter)
-//	g.Explore(start, expand)       // or Set, for a state at a time
-//	game := g.Game(start)
+//	g.Explore(roots, expand)       // or Set, for a state at a time
+//	game := g.Game(roots)
 //	best := game.Solve(nil)        // best.Value(state), best.Strategy(graph.Max, state), best.Gap
 //	without := game.Solve(forbids) // the same graph, with some moves forbidden
 //
@@ -78,6 +78,9 @@ func New(meter Meter) *Graph {
 // Len returns how many states there are: one more than the highest that was set, or is the target of an edge.
 func (g *Graph) Len() int { return len(g.states) }
 
+// Grow makes Len at least n.
+func (g *Graph) Grow(n int) { g.states = grown(g.states, n) }
+
 // IsSet reports whether a state has been described. The solvers take one that hasn't as terminal, with payoff 0.
 func (g *Graph) IsSet(state int32) bool {
 	return int(state) < len(g.states) && g.states[state].shape != 0
@@ -108,7 +111,7 @@ func (g *Graph) Set(state int32, n *Node) {
 	for _, target := range n.To {
 		highest = max(highest, target)
 	}
-	g.states = grown(g.states, int(highest)+1)
+	g.Grow(int(highest) + 1)
 	g.states[state] = record{g.intern(n), int32(len(g.blocks) - 1), int32(len(*block))}
 	*block = append(*block, n.To...)
 	g.hold(0)

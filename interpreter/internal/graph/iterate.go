@@ -203,13 +203,20 @@ func (s *subgame) holds(i int, side Side, own Strategy, free bool) bool {
 // breakTies switches optimal strategies to the equally good ones that end the game soonest.
 func (s *subgame) breakTies() {
 	optimal := [2][]Strategy{slices.Clone(s.play[Max]), slices.Clone(s.play[Min])}
-	hurried := false
+	// Moves are judged by the optimal values throughout, whatever the strategies being tried would attain.
+	values, hurried := slices.Clone(s.worth), false
 	for round := 0; round < tieRounds && s.hurry(); round++ {
 		hurried = true
 		s.evaluate()
+		for i := range values {
+			s.worth[i].value = values[i].value
+		}
 	}
-	// The quickest way may rely on the loser's help. Where he could stall instead, the winner goes back to what was safe.
-	for restored := hurried; restored; {
+	if !hurried {
+		return
+	}
+	// The quickest way may rely on the loser's help. Where that side could stall instead, the winner goes back to what was safe.
+	for restored := true; restored; {
 		restored = false
 		for _, side := range sides {
 			s.findStalling(side.other(), false)
@@ -219,10 +226,8 @@ func (s *subgame) breakTies() {
 				}
 			}
 		}
-		if restored {
-			s.evaluate()
-		}
 	}
+	s.evaluate()
 }
 
 // hurry switches each side to the first of the quickest among its optimal moves, and reports whether any changed.

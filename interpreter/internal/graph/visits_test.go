@@ -1,4 +1,4 @@
-package odds
+package graph
 
 import (
 	"math"
@@ -8,15 +8,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 )
 
-// randomComponent is a ring with shortcuts, whose states each leave it with up to some chance.
-func randomComponent(n int, leak float64) *component {
+// randomFlow is a ring with shortcuts, whose states each leave it with up to some chance.
+func randomFlow(n int, leak float64) *flow {
 	random := rand.New(rand.NewPCG(uint64(n), 1))
-	c := &component{below: n - 1, above: n - 1, visits: make([]float64, n)}
+	c := &flow{below: n - 1, above: n - 1, visits: make([]float64, n)}
 	for i := range n {
 		exit := leak * random.Float64()
 		for _, step := range slices.Compact([]int{1, 1 + random.IntN(n-1)}) {
@@ -33,14 +30,10 @@ func randomComponent(n int, leak float64) *component {
 }
 
 func TestSweepingAndEliminationAgree(t *testing.T) {
-	e, err := interpreter.Loader{}.Open("5e/duel", nil)
-	require.NoError(t, err)
-	start := FromEncounter(e)
-	m, mode := (&plan{Start: start}).fight()
-	g := &graph{space: enumerate.NewSpace(t.Context(), m, mode, enumerate.Budget{Work: math.MaxInt64, Bytes: math.MaxInt64})}
+	g := New(limited(math.MaxInt))
 	for _, n := range []int{2, 3, 17, 200} {
 		for _, leak := range []float64{0.1, 1e-4, 1e-12} {
-			swept, eliminated, mixed := randomComponent(n, leak), randomComponent(n, leak), randomComponent(n, leak)
+			swept, eliminated, mixed := randomFlow(n, leak), randomFlow(n, leak), randomFlow(n, leak)
 			for sweeps := 0; !swept.sweep(1); sweeps++ {
 				require.Less(t, sweeps, 5000, "%d states, leaking %g", n, leak)
 			}
@@ -51,7 +44,7 @@ func TestSweepingAndEliminationAgree(t *testing.T) {
 			assert.InEpsilonSlice(t, eliminated.visits, swept.visits, 1e-10)
 			assert.InEpsilonSlice(t, eliminated.visits, mixed.visits, 1e-10)
 			left := 0.0
-			for i, exit := range randomComponent(n, leak).exit {
+			for i, exit := range randomFlow(n, leak).exit {
 				left += eliminated.visits[i] * exit
 			}
 			assert.InDelta(t, 1, left, 1e-12)
@@ -61,16 +54,11 @@ func TestSweepingAndEliminationAgree(t *testing.T) {
 
 func TestASlowLeakIsNotTakenForRounding(t *testing.T) {
 	// States 0 and 1 take turns, as do 2 and 3. The first pair leaks into the second far faster than it exits.
-	c := &component{
+	c := &flow{
 		ends: []int32{1, 3, 4, 6}, to: []int32{1, 0, 2, 3, 2, 0}, p: []float64{1, 1, 1e-18, 1, 1, 1e-18},
 		exit: []float64{1e-30, 0, 0, 1e-18}, leave: []float64{1, 1, 1, 1}, waiting: []float64{1, 0, 0, 0}, visits: make([]float64, 4),
 	}
 	for range 100 {
 		require.False(t, c.sweep(1))
 	}
-}
-
-func TestWilson(t *testing.T) {
-	assert.InDeltaSlice(t, []float64{0.4038, 0.5962}, wilson(50, 100)[:], 1e-4)
-	assert.InDeltaSlice(t, []float64{0, 0.2775}, wilson(0, 10)[:], 1e-4)
 }

@@ -103,17 +103,13 @@ func (b *book) readFunctions() {
 		case threshold:
 			e.Value, e.Code = minus(b.numbers[f.Name]), ""
 		case table:
-			var rows []string
-			for _, r := range f.Rows {
-				rows = append(rows, b.withNumbers(prose(r.Span.Text())))
-			}
-			e.Code = strings.Join(slices.Compact(rows), " · ")
+			e.Code, e.Bands = "", b.bands(f)
 		default:
 			e.cite(b, func(v program.Visitor) { v.Exprs(f.Result); v.Block(f.Body) })
 		}
 		for _, m := range f.Modifiers {
 			if scores := scoresOf[m.Modifier]; scores[0] != f.Name {
-				e.note(words(m.Name) + " applies, as for " + title(scores[0]))
+				e.note("see " + title(scores[0]) + " for modifiers")
 			} else if len(scores) > 1 {
 				b.addModifier(f.Name, m).label = "To " + words(dsl.Series(scores, "and"))
 			} else {
@@ -189,15 +185,4 @@ func (b *book) readAmendments() {
 			b.add(term, "", program.Decl{Name: c.Name + ", amended", Doc: doc, Span: c.Span}).minor = true
 		}
 	}
-}
-
-// values spells what an option can be, where that is the same in every fight.
-func (b *book) values(t program.Type, r program.Range) string {
-	if t.Kind == program.Member {
-		return words(dsl.Series(t.Enum.Members, "or"))
-	}
-	if r.Max != nil && r.Max.Op == program.Call && r.Max.Function.Kind == program.Threshold {
-		return "up to " + b.numbers[r.Max.Function.Name]
-	}
-	return ""
 }

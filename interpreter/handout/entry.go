@@ -1,15 +1,12 @@
 package handout
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -132,7 +129,8 @@ func (e *entry) note(text string) {
 // cite notes the present value of each threshold that a walk meets, and points to each score and table.
 func (e *entry) cite(b *book, walk func(program.Visitor)) {
 	walk(program.Visitor{OnExpr: func(x *program.Expr) bool {
-		switch f := x.Function; {
+		f := x.Function
+		switch {
 		case x.Op != program.Call || b.Linked.Hidden[f.Name]:
 		case f.Kind == program.Threshold:
 			e.note(b.number(f.Name))
@@ -141,59 +139,6 @@ func (e *entry) cite(b *book, walk func(program.Visitor)) {
 		}
 		return true
 	}})
-}
-
-func (b *book) number(threshold string) string {
-	return words(threshold) + " " + minus(b.numbers[threshold])
-}
-
-var (
-	signs     = map[program.ModifierKind]string{program.MinusDice: "-", program.Times: "×", program.AtMost: "max ", program.AtLeast: "min "}
-	roundings = map[program.Op]string{
-		program.Floor: "rounded down", program.Ceil: "rounded up", program.Trunc: "rounded toward zero", program.Round: "rounded",
-	}
-)
-
-func (b *book) addModifier(home string, m *program.Applied) *entry {
-	e := b.add(modifier, home, m.Decl)
-	b.declared[m.Name] = e
-	e.cite(b, func(v program.Visitor) { v.Exprs(m.When) })
-	if m.BestAndWorst {
-		e.note("stacks as " + words(m.Stacking))
-	}
-	sign, amount := signs[m.Kind], b.value(m.Amount)
-	_, fixed := b.constant(m.Amount)
-	if m.Kind == program.Times && (!fixed || strings.ContainsAny(amount, "./")) {
-		e.note(roundings[m.Round])
-	}
-	if !fixed {
-		e.Value, e.Code = "varies", cmp.Or(e.Code, strings.ReplaceAll(minus(sign+amount), "*", "×"))
-	} else if sign == "" && !strings.HasPrefix(amount, "-") {
-		e.Value = "+" + amount
-	} else {
-		e.Value = minus(sign + amount)
-	}
-	return e
-}
-
-// value spells an expression's value or, if that depends on the fight, its source with the thresholds filled in.
-func (b *book) value(e *program.Expr) string {
-	if value, fixed := b.constant(e); fixed {
-		return e.Type.Format(value)
-	}
-	return b.withNumbers(dsl.Printable(core.OneLine(e.Span)))
-}
-
-var names = regexp.MustCompile(`\.?[\pL_][\pL\pN_]*`) // a field keeps its dot, and so is never taken for a threshold
-
-func (b *book) withNumbers(source string) string {
-	return names.ReplaceAllStringFunc(source, func(name string) string {
-		number := cmp.Or(b.numbers[name], name)
-		if strings.ContainsAny(number, "+-/ ") {
-			return "(" + number + ")"
-		}
-		return number
-	})
 }
 
 func minus(number string) string { return strings.ReplaceAll(number, "-", "−") }

@@ -81,7 +81,11 @@ func (b *book) chapters(s *sheet) {
 		slices.Concat(b.cards(shown, family), b.cards(shown, maneuver))...)
 	s.add("Scores", "", append(b.cards(shown, score), list("Stacking", stacking))...)
 	s.add("What else happens", "", list("Your choices", choice), list("As the fight goes on", rule))
-	s.add("Terms", "", list("", term))
+	terms := list("", term)
+	for _, g := range terms.Groups {
+		slices.SortFunc(g.Rows, func(x, y row) int { return cmp.Compare(dsl.Fold(x.Name), dsl.Fold(y.Name)) })
+	}
+	s.add("Terms", "", terms)
 	s.add("Numbers", "", list("", threshold), list("Tables", table))
 }
 

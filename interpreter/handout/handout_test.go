@@ -85,6 +85,20 @@ func TestARuleIsToldByItsCommentOrItsLine(t *testing.T) {
 	assert.Contains(t, plain(t, load(t, "replace reach = 3"), handout.Options{}), "- Uphill. −3: Hills are slow.\n")
 }
 
+func TestTablesShowTheirBands(t *testing.T) {
+	text := plain(t, load(t, `table luck(share: fraction): int {
+  ..<0.5: -1
+  0.5..1: 0
+  1..: reach
+}
+table stride(pace: Pace): int { slow, fast: 1 }
+stat pace: Pace = slow
+# Long legs help.
+modifier striding on dash: stride(who.pace)`), handout.Options{OnlyChanges: true})
+	assert.Contains(t, text, "Luck. under 0.5: −1 · 0.5 to 1: 0 · over 1: 2\n")
+	assert.Contains(t, text, "Long legs help. slow, fast: 1\n")
+}
+
 func TestAReplacedRuleDoesNotKeepItsComment(t *testing.T) {
 	for _, c := range []struct{ house, comment, instead string }{
 		{"replace reach = 3", "An arm is two feet long.", "| Reach | 2 | 3 |"},

@@ -52,11 +52,15 @@ func (b *book) addStep(home string, earlier []*program.Step, s *program.Step, la
 	}
 	e := b.add(k, home, s.Decl)
 	e.cite(b, func(v program.Visitor) { v.Exprs(s.Value); v.Block(s.Body) })
-	program.Reach(func(x *program.Expr) { // the dice that it rolls, however deep in defines
+	var dice []string // that it may roll, however deep in defines
+	program.Reach(func(x *program.Expr) {
 		if f := x.Function; f != nil && f.Kind == program.Threshold && f.Type.Kind == program.Dice {
-			e.note(b.number(f.Name))
+			dice = append(dice, b.number(f.Name))
 		}
 	}).Exprs(s.Value)
+	if len(slices.Compact(dice)) == 1 {
+		e.note(dice[0])
+	}
 	next := slices.IndexFunc(later, isOutcome)
 	switch {
 	case s.Kind == program.LetStep: // a constant only configures a family

@@ -73,7 +73,11 @@ func (r row) markdown() string {
 		}
 		pieces = append(pieces, open+strings.TrimSpace(line)+end)
 	}
-	return join(" ", append(pieces, wrap("(", r.Aside(), ")"), wrap("*", r.Was, "*"))...)
+	var bands []string
+	for _, b := range r.Bands {
+		bands = append(bands, b.Key+": "+b.Result)
+	}
+	return join(" ", append(pieces, wrap("", strings.Join(bands, " · "), ""), wrap("(", r.Aside(), ")"), wrap("*", r.Was, "*"))...)
 }
 
 // wrap escapes text and puts markup around it, unless it is empty.

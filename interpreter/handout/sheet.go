@@ -36,10 +36,13 @@ type group struct {
 type row struct {
 	Name, Value, Text string
 	Code              string // source, to be shown as it is
+	Bands             []band // of a table
 	Notes             []string
 	Was               string // the comment on what it replaced
 	House             bool
 }
+
+type band struct{ Key, Result string }
 
 func (c card) filled() bool {
 	return c.Head.Name+c.Head.Text != "" || c.Groups != nil || c.Table != nil

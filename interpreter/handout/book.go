@@ -176,13 +176,14 @@ func (b *book) readAmendments() {
 		}
 		keyword, doc := c.New.Header().Keyword, commentAbove(c.Span)
 		switch {
+		case strings.HasPrefix(c.Span.Text(), "remove"): // it only lost a mention of what is gone
 		case keyword == "tactic", keyword == "relation" && doc == "" && !strings.Contains(c.Span.Text(), "while"):
 		case keyword == "maneuver" || keyword == "family":
 			if doc != "" {
-				b.add(term, c.Name, program.Decl{Doc: doc, Span: c.Span}).minor = true
+				b.add(amendment, c.Name, program.Decl{Doc: doc, Span: c.Span}).minor = true
 			}
 		default:
-			b.add(term, "", program.Decl{Name: c.Name + ", amended", Doc: doc, Span: c.Span}).minor = true
+			b.add(amendment, "", program.Decl{Name: c.Name + ", amended", Doc: doc, Span: c.Span}).minor = true
 		}
 	}
 }

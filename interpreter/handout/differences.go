@@ -50,7 +50,7 @@ func (b *book) differences() (intro string, cards []card) {
 	cards = b.cards(house, family, maneuver, score)
 	others := groups(b.under[""], func(e *entry) (string, bool) {
 		label := "New"
-		if e.replaced != nil {
+		if e.replaced != nil || e.kind == amendment {
 			label = "Changed"
 		}
 		return label, e.House && !slices.Contains([]kind{family, maneuver, score, threshold}, e.kind)

@@ -21,6 +21,7 @@ const (
 	outcome
 	rule
 	term
+	amendment
 	play
 	defeat
 	forbid

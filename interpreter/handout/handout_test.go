@@ -106,6 +106,7 @@ func TestAReplacedRuleDoesNotKeepItsComment(t *testing.T) {
 		{"remove uphill", "Hills are slow.", "Gone\n\n- Uphill."},
 		{"replace score dash(who) = previous + 1", "A dash is plain speed.", "`score dash(who) = who.speed` `"},
 		{"amend maneuver tag { remove touched }", "A good roll scores.", "- Tag: touched."},
+		{"remove follow", "Run after somebody.", "wherever it appears.\n\nGone\n\n- Follow."},
 		{"replace maneuver tag(target) { outcome waved otherwise }", "Touch somebody.", "### ★ Tag"},
 		{"# Ours.\namend family run { replace requires fit: true else \"no\" }", "You are fresh.", "requires fit: true"},
 	} {

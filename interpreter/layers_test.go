@@ -16,10 +16,10 @@ import (
 )
 
 // layers lists the folders from the bottom up, as docs/architecture.md does. One that isn't listed is a part of its parent.
-var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain
+var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpreter/internal/strict
 	interpreter/internal/value interpreter/internal/program interpreter/internal/link interpreter/internal/check
 	interpreter/internal/vm interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
-	interpreter/internal/core interpreter/internal/strict interpreter/internal/saved interpreter
+	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
 	interpreter/handout interpreter/editor interpreter/service cmd`)
 

@@ -17,11 +17,13 @@ type Texts []string
 
 // UnmarshalJSON takes a string or a list.
 func (t *Texts) UnmarshalJSON(data []byte) error {
-	if data[0] != '"' {
-		return json.Unmarshal(data, (*[]string)(t))
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
 	}
-	*t = make(Texts, 1)
-	return json.Unmarshal(data, &(*t)[0])
+	if json.Unmarshal(data, (*[]string)(t)) != nil {
+		return errors.New("takes text or a list of texts")
+	}
+	return nil
 }
 
 // A Scalar is a number, a boolean or a string, and is read as it would be in an encounter file.
@@ -31,11 +33,11 @@ type Scalar string
 func (s *Scalar) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '{', '[':
-		return errors.New("a value is a number, a boolean or text, not a list or an object")
+		return errors.New("takes a number, a boolean or text, not a list or an object")
 	case '"', 'n':
 		return json.Unmarshal(data, (*string)(s))
 	}
-	*s = Scalar(data)
+	*s = Scalar(strict.PlainNumber(string(data)))
 	return nil
 }
 
@@ -80,7 +82,7 @@ func (d *Described) UnmarshalJSON(data []byte) error {
 		*d = slices.Clone(data)
 	case 'n':
 	default:
-		return errors.New(`"encounter" takes a name, a path or an object`)
+		return errors.New("takes a name, a path or an object")
 	}
 	return nil
 }
@@ -105,7 +107,7 @@ type Edit struct {
 // inline is the name under which an encounter that is sent as an object is read.
 const inline = "(encounter)"
 
-// encounter has no combatants if only rules are given.
+// encounter loads the encounter that p describes. It has no combatants if p gives only rules.
 func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
 	name := ""
 	if len(p.Encounter)+len(p.Sheets)+len(p.Rules) == 0 {
@@ -118,15 +120,15 @@ func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
 	}
 	e, err := c.loader(p.RulesParams).Open(name, p.Rules, p.Sheets...)
 	for _, edit := range p.Edits {
-		if err = cmp.Or(err, c.ctx.Err()); err != nil {
-			break
+		if err := cmp.Or(err, c.ctx.Err()); err != nil {
+			return e, err
 		}
 		e, err = e.With(edit.Who, edit.Field, string(edit.Value))
 	}
 	return e, err
 }
 
-// laidOut puts a key on each line, so that a mistake is cited alike however the JSON was spaced.
+// laidOut puts each key on its own line, so that an error has the same place however the client spaced its JSON.
 func laidOut(valid []byte) string {
 	var text bytes.Buffer
 	if json.Indent(&text, valid, "", "") != nil {

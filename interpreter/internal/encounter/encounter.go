@@ -1,4 +1,12 @@
-// Package encounter reads who is in a fight from YAML files and character sheets, and resolves it against a ruleset.
+// Package encounter reads who is in a fight from encounter files and character sheets.
+//
+// It works in three stages, each of which reports all the mistakes that it finds:
+//
+//  1. parseTree turns YAML or JSON into one tree of nodes, whose scalars are text with a place in the file.
+//  2. [Read] checks the tree's shape and builds an [Encounter]. No ruleset is needed yet, since the file names its own.
+//  3. [Resolve] looks the names up in a ruleset, reads sheets, and parses each value as its field's type.
+//
+// Command-line settings, Go values and saved fights fill in an Encounter too, so all of them are checked by Resolve.
 package encounter
 
 import (
@@ -22,7 +30,7 @@ type Encounter struct {
 	Span        dsl.Span // the start of its file
 }
 
-// Text is something that was written, and where. The Span may be left out, and an empty Text is absent.
+// Text is a string from the input, with its place if it has one. Empty text means that none was given.
 type Text struct {
 	Text string
 	Span dsl.Span
@@ -40,7 +48,7 @@ type Combatant struct {
 // A Value is given for a stat, a state or a field of a relation.
 type Value struct {
 	Name   Text
-	Member Text // for one that has a value for each member of an enum; absent for all of them
+	Member Text // which member, for a field that is indexed by an enum; empty sets every member
 	Value  Text
 }
 
@@ -108,7 +116,7 @@ func (e *Encounter) AddSheet(file string) {
 	}
 }
 
-// Stack is the encounter's rules with more on top. It is a mistake if that leaves none.
+// Stack returns the encounter's rules followed by more. It fails if there are none at all.
 func (e *Encounter) Stack(more ...link.Ref) ([]link.Ref, *dsl.Diagnostic) {
 	if len(e.Rules)+len(more) == 0 {
 		return nil, dsl.Errorf(e.Span, "this encounter doesn't say which rules it uses").
@@ -117,7 +125,7 @@ func (e *Encounter) Stack(more ...link.Ref) ([]link.Ref, *dsl.Diagnostic) {
 	return slices.Concat(e.Rules, more), nil
 }
 
-// SourceOf writes out maps, slices and structs for Read or ReadCombatant, under a name for its mistakes to cite.
+// SourceOf encodes maps, slices and structs as JSON for Read or ReadCombatant. Errors cite it by name.
 // A map has no order, so combatants whose order matters go in a list, each with an "id".
 func SourceOf(name string, value any) (*dsl.Source, *dsl.Diagnostic) {
 	text, err := json.MarshalIndent(value, "", " ")

@@ -11,7 +11,7 @@ import (
 )
 
 // Read reads an encounter file. After a mistake it gives what it could read, so that Resolve can report the rest,
-// or nil if the file isn't an encounter in YAML at all.
+// or nil if the file isn't an encounter at all.
 func Read(source *dsl.Source) (*Encounter, dsl.Diagnostics) {
 	start := source.Span(0, 0)
 	switch {
@@ -22,9 +22,9 @@ func Read(source *dsl.Source) (*Encounter, dsl.Diagnostics) {
 		return nil, dsl.Diagnostics{dsl.Errorf(dsl.Span{}, "%s holds rules, not an encounter", source.Name).
 			WithHint(`name it in an encounter, after "rules:"`)}
 	}
-	root, found := parseYAML(source)
 	r := new(reader)
-	if r.add(found...); root == nil || !r.isMapping(root, "an encounter", `"rules:" and "combatants:"`) {
+	root := r.root(source, "an encounter", `"rules:" and "combatants:"`)
+	if root == nil {
 		return nil, r.list
 	}
 	e := &Encounter{Description: topComment(source.Text), Span: start}
@@ -32,16 +32,17 @@ func Read(source *dsl.Source) (*Encounter, dsl.Diagnostics) {
 		r.topKey(e, p)
 	}
 	if len(e.Combatants) == 0 && r.errors == 0 {
-		r.errorf(start, "this encounter has no combatants").WithHint(`add "combatants:" and, indented under it, a line such as "ada: {}" for each`)
+		r.errorf(start, "this encounter has no combatants").
+			WithHint(`add "combatants:" and, indented under it, a line such as "ada: {}" for each`)
 	}
 	return e, r.list
 }
 
-// ReadCombatant reads the keys of one combatant, as a YAML sheet holds them. It has no ID.
+// ReadCombatant reads the keys of one combatant, as a YAML or JSON sheet holds them. It has no ID.
 func ReadCombatant(source *dsl.Source) (*Combatant, dsl.Diagnostics) {
-	root, found := parseYAML(source)
 	r := new(reader)
-	if r.add(found...); root == nil || !r.isMapping(root, "a sheet", `"name: value", one a line`) {
+	root := r.root(source, "a sheet", `"name: value", one a line`)
+	if root == nil {
 		return nil, r.list
 	}
 	for _, p := range root.pairs {
@@ -71,6 +72,16 @@ func topComment(text string) string {
 
 // A reader checks the shape of a file. What its names mean is left to Resolve.
 type reader struct{ problems }
+
+// root parses the source, and returns nil unless it holds a mapping.
+func (r *reader) root(source *dsl.Source, what, keys string) *node {
+	root, found := parseTree(source)
+	r.add(found...)
+	if root == nil || !r.isMapping(root, what, keys) {
+		return nil
+	}
+	return root
+}
 
 func (r *reader) topKey(e *Encounter, p pair) {
 	switch dsl.Fold(p.key.Text) {
@@ -145,8 +156,9 @@ func (r *reader) combatants(n *node) (all []*Combatant) {
 		r.isMapping(n, "the list of combatants", `each one's name with a colon, and `+keys)
 		for _, p := range n.pairs {
 			if p.value.shape == scalar || p.value.shape == list {
-				problem := r.errorf(p.key.Span, "%q stands where a combatant should, but has a value in place of stats", p.key.Text)
-				if problem.WithHint("indent a stat further than its combatant's name; for a file, write {sheet: PATH}"); strings.Contains(p.value.Text.Text, ":") {
+				problem := r.errorf(p.key.Span, "%q stands where a combatant should, but has a value in place of stats", p.key.Text).
+					WithHint("indent a stat further than its combatant's name; for a file, write {sheet: PATH}")
+				if strings.Contains(p.value.Text.Text, ":") {
 					problem.WithHint("put a space after each colon")
 				}
 			}
@@ -156,7 +168,7 @@ func (r *reader) combatants(n *node) (all []*Combatant) {
 	return all
 }
 
-// listed reads a combatant of a list, which is the form that keeps its order in JSON.
+// listed reads one entry of a list of combatants. Programs use that form, since JSON objects have no order.
 func (r *reader) listed(item *node) []*Combatant {
 	var id Text
 	var others []pair
@@ -171,7 +183,8 @@ func (r *reader) listed(item *node) []*Combatant {
 		return r.combatants(item) // "- ada:" with its stats under it
 	}
 	c := r.combatant(id, others)
-	if c.ID = cmp.Or(id, c.Name); c.ID.Text == "" {
+	c.ID = cmp.Or(id, c.Name)
+	if c.ID.Text == "" {
 		r.errorf(item.Span, `a combatant in a list needs an "id" or a "name"`)
 		return nil
 	}
@@ -202,11 +215,12 @@ func (r *reader) combatant(id Text, pairs []pair) *Combatant {
 	return c
 }
 
-// values reads one value, or one for each of some members. An empty one is left for Resolve, which knows its type.
+// values reads "name: value" or "name: {member: value, ...}". Resolve reports an empty value, since it knows the type to ask for.
 func (r *reader) values(p pair) (values []Value) {
 	members := []pair{{value: p.value}}
 	if p.value.shape == mapping {
-		if members = p.value.pairs; len(members) == 0 {
+		members = p.value.pairs
+		if len(members) == 0 {
 			return []Value{{Name: p.key, Value: Text{Span: p.value.Span}}}
 		}
 	}

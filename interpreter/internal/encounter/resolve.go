@@ -47,14 +47,15 @@ func fieldNames(fields []*program.Field) []string {
 	return namesOf(fields, func(f *program.Field) string { return f.Name })
 }
 
-func tidy(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
+// normalized trims an ID or a side and composes its accents, so that it matches what is typed later.
+func normalized(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
 
 func (r *resolver) entrants() (entrants []program.Entrant) {
 	r.positions = map[string]int{}
 	sides := map[string]string{}
 	uses := map[string]int{}
 	for i, given := range r.encounter.Combatants {
-		id := tidy(given.ID.Text)
+		id := normalized(given.ID.Text)
 		if first, taken := r.positions[dsl.Fold(id)]; taken {
 			r.errorf(given.ID.Span, "there are two combatants %q", id).WithHint(`give each its own ID; with "name" they can still be shown alike`).
 				WithNote(r.encounter.Combatants[first].ID.Span, "the first is here")
@@ -64,10 +65,13 @@ func (r *resolver) entrants() (entrants []program.Entrant) {
 		r.positions[dsl.Fold(id)] = i
 
 		c := r.withSheets(*given)
-		side := cmp.Or(tidy(c.Side.Text), id)
+		side := cmp.Or(normalized(c.Side.Text), id)
 		side = cmp.Or(sides[dsl.Fold(side)], side)
 		sides[dsl.Fold(side)] = side
-		name := cmp.Or(tidy(c.Name.Text), id)
+		name := c.Name.Text // only displayed, so it stays as it was written
+		if strings.TrimSpace(name) == "" {
+			name = id
+		}
 		uses[name]++
 		entrants = append(entrants, program.Entrant{
 			ID: id, Name: name, Side: side, Span: c.ID.Span, Tactic: r.tactic(&c),
@@ -83,7 +87,7 @@ func (r *resolver) entrants() (entrants []program.Entrant) {
 	return entrants
 }
 
-// settings leaves out the values that later ones hide, so that a key beside a sheet can mend a bad value in it.
+// settings parses values for fields. It skips any that a later one overrides, so that a key beside a sheet can mend a bad value in it.
 func (r *resolver) settings(values []Value, fields []*program.Field, noSuch string, otherKeys []string) (settings []program.Setting) {
 	names := fieldNames(fields)
 	type slot struct {
@@ -91,13 +95,14 @@ func (r *resolver) settings(values []Value, fields []*program.Field, noSuch stri
 		member int64
 	}
 	slots := make([]slot, len(values))
-	last := map[slot]int{} // counted from 1
+	last := map[slot]int{} // the position, from 1, of the last value for each slot; member 0 sets every member
 	for i, v := range values {
 		if r.full() {
 			return nil
 		}
 		if at := indexByName(names, v.Name.Text); at < 0 {
-			r.unknownKey(v, noSuch, slices.Concat(names, otherKeys))
+			problem := r.errorf(v.Name.Span, "%s %q", noSuch, v.Name.Text)
+			hintAtPunctuation(hintAmong(problem, v.Name.Text, slices.Concat(names, otherKeys)), v.Name.Text)
 		} else if member, ok := r.member(fields[at], v); ok {
 			slots[i] = slot{fields[at], member}
 			last[slots[i]] = i + 1
@@ -116,12 +121,7 @@ func (r *resolver) settings(values []Value, fields []*program.Field, noSuch stri
 	return settings
 }
 
-func (r *resolver) unknownKey(v Value, noSuch string, names []string) {
-	problem := hintAmong(r.errorf(v.Name.Span, "%s %q", noSuch, v.Name.Text), v.Name.Text, names)
-	hintAtPunctuation(problem, v.Name.Text)
-}
-
-// hintAtPunctuation knows the keys that a slip between { and } makes.
+// hintAtPunctuation explains the stray keys that YAML makes of {Speed: 5,75} and {ST:12}.
 func hintAtPunctuation(problem *dsl.Diagnostic, key string) {
 	switch {
 	case strings.Trim(key, "0123456789") == "":

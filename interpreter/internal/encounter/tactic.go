@@ -9,7 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// tactic is nil for a combatant that has none, or after a mistake.
+// tactic looks up or compiles a combatant's tactic. It returns nil if there is none, or after a mistake.
 func (r *resolver) tactic(c *Combatant) *program.Tactic {
 	lines := c.Lines
 	if written := c.Tactic.Text; strings.TrimSpace(written) != "" {
@@ -24,7 +24,8 @@ func (r *resolver) tactic(c *Combatant) *program.Tactic {
 		}
 		lines = nil
 		for line := range strings.Lines(written) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' {
 				lines = append(lines, Text{line, c.Tactic.Span})
 			}
 		}
@@ -51,7 +52,7 @@ func (r *resolver) tactic(c *Combatant) *program.Tactic {
 	return checked
 }
 
-// startsAsLine tells lines that were written without a list from a tactic's name.
+// startsAsLine reports whether text begins like a tactic's line, and so is not the name of a tactic.
 func (r *resolver) startsAsLine(text string) bool {
 	starts := namesOf(r.program.Maneuvers, func(m *program.Maneuver) string { return m.Name })
 	return indexByName(append(starts, "pass", "choose"), strings.Fields(text)[0]) >= 0

@@ -15,7 +15,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
-// ParseValue reads text as a value of a type, and gives it as a Const. Its mistakes say that it is for name.
+// ParseValue reads text as a value of a type, and returns it as a constant. Name is what errors call the value.
 func ParseValue(name string, text Text, t program.Type) (*program.Expr, *dsl.Diagnostic) {
 	written := strings.TrimSpace(text.Text)
 	if n := len(written); n >= 2 && (written[0] == '"' || written[0] == '\'') && written[n-1] == written[0] {
@@ -37,7 +37,7 @@ func ParseValue(name string, text Text, t program.Type) (*program.Expr, *dsl.Dia
 	return nil, problem
 }
 
-// errUnreadable has nothing to add. Any other error of parse is a hint.
+// errUnreadable is a failure with no advice. Any other error from parse becomes the diagnostic's hint.
 var errUnreadable = errors.New("unreadable")
 
 func describe(t program.Type) string {
@@ -70,7 +70,7 @@ func parse(text string, t program.Type) (int64, error) {
 	return 0, errUnreadable
 }
 
-// indexByName prefers the very spelling, and otherwise takes any that folds to the same.
+// indexByName prefers an exact match, and otherwise ignores case and punctuation as dsl.Fold does.
 func indexByName(names []string, name string) int {
 	if at := slices.Index(names, name); at >= 0 {
 		return at
@@ -154,14 +154,15 @@ func parseDice(text string) (int64, error) {
 	return int64(packed), err
 }
 
-// diceParts reads dice that are written out in numbers.
+// diceParts converts a dice expression whose operands are all literal numbers.
 func diceParts(e dsl.Expr) (parts value.DiceParts, ok bool) {
 	readable := true
 	whole := func(e dsl.Expr) int64 {
 		number, ok := e.(*dsl.Number)
-		if readable = readable && ok && number.Places == 0 && number.Digits < 1<<40; readable {
+		if ok && number.Places == 0 && number.Digits < 1<<40 {
 			return number.Digits
 		}
+		readable = false
 		return 0
 	}
 	switch e := e.(type) {

@@ -1,49 +1,53 @@
 package encounter
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"sort"
-	"strconv"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf16"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// parseYAML gives the source's one document, or nil if nothing can be made of it.
-func parseYAML(source *dsl.Source) (*node, dsl.Diagnostics) {
-	if len(source.Text) > limits.FileBytes {
-		return nil, dsl.Diagnostics{dsl.Errorf(source.Span(0, 0), "this file is too large: the limit is %d MiB", limits.FileBytes>>20)}
-	}
-	text := forYAML(source.Text)
-	documents, err := decode(text)
+// yamlDocument builds the source's one document. It returns nil after a syntax error.
+func (b *builder) yamlDocument() *node {
+	// Text pasted from a page is often indented with no-break spaces, which YAML would make part of a name.
+	// So the structure is parsed with plain spaces, and each scalar gets its own back from the source.
+	text := plainSpaces(b.source.Text)
+	documents, err := decodeYAML(text)
 	if err != nil {
-		return nil, explain(source, text, err)
+		b.explainYAML(text, err)
+		return nil
 	}
 	if len(documents) == 0 {
-		return &node{Text: Text{Span: source.Span(0, 0)}, shape: blank}, nil
+		return &node{Text: Text{Span: b.source.Span(0, 0)}, shape: blank}
 	}
-	b := &builder{source: source, built: map[*yaml.Node]*node{}}
-	root := b.build(documents[0], 0)
-	if b.total > limits.EncounterValues {
-		return nil, b.list
-	}
+	y := &yamlBuilder{builder: b, anchors: map[*yaml.Node]*node{}, respaced: text != b.source.Text}
+	root := y.build(documents[0], 0)
 	if len(documents) > 1 {
-		b.errorf(b.spanOf(documents[1]), "a second document starts here, and a file holds only one").
+		b.errorf(y.spanOf(documents[1]), "a second document starts here, and a file holds only one").
 			WithHint(`take out the "---" above, or move what follows it to a file of its own`)
 	}
-	return root, b.list
+	return root
 }
 
-// decode gives the first two documents that aren't empty.
-func decode(text string) (documents []*yaml.Node, err error) {
+// plainSpaces turns each kind of space into an ASCII one, which keeps every character in its column.
+func plainSpaces(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// decodeYAML returns the first two documents that aren't empty.
+func decodeYAML(text string) (documents []*yaml.Node, err error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for len(documents) < 2 {
 		var document yaml.Node
@@ -59,116 +63,139 @@ func decode(text string) (documents []*yaml.Node, err error) {
 	return documents, nil
 }
 
-// forYAML mends what yaml.v3 would misread, and keeps every character in its column.
-func forYAML(text string) string {
-	if strings.Contains(text, `\u`) && json.Valid([]byte(text)) {
-		text = joinSurrogates(text)
-	}
-	// Text pasted from a page is often indented with no-break spaces, which YAML would make part of a name.
-	return strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
-			return ' '
-		}
-		return r
-	}, text)
+// A yamlBuilder converts the nodes of yaml.v3, in the order of the text.
+type yamlBuilder struct {
+	*builder
+	anchors  map[*yaml.Node]*node // the anchored values that are complete
+	respaced bool                 // plainSpaces changed the text
+
+	line, column, offset int // the position of the latest node, counted from 0
 }
 
-// joinSurrogates rewrites the pairs of escapes with which JSON spells an emoji, and which YAML refuses.
-func joinSurrogates(text string) string {
-	const pairLength = len(`\ud83d\ude00`)
-	var out strings.Builder
-	owed := 0 // spaces that make up for the shorter escapes, once their string has ended
-	for i := 0; i < len(text); i++ {
-		if pair := text[i:min(i+pairLength, len(text))]; len(pair) == pairLength && pair[:2] == `\u` && pair[6:8] == `\u` {
-			high, _ := strconv.ParseUint(pair[2:6], 16, 16)
-			low, _ := strconv.ParseUint(pair[8:], 16, 16)
-			if r := utf16.DecodeRune(rune(high), rune(low)); r != unicode.ReplacementChar {
-				written, _ := fmt.Fprintf(&out, `\U%08x`, r)
-				i, owed = i+pairLength-1, owed+pairLength-written
-				continue
-			}
-		}
-		switch out.WriteByte(text[i]); text[i] {
-		case '\\':
-			i++
-			out.WriteByte(text[i])
-		case '"':
-			out.WriteString(strings.Repeat(" ", owed))
-			owed = 0
-		}
-	}
-	return out.String()
-}
+// bytesPerValue makes a long text count as several values, since each alias of it is read again.
+const bytesPerValue = 16
 
-// explain words a failure of yaml.v3 for someone who doesn't know YAML.
-func explain(source *dsl.Source, text string, failure error) dsl.Diagnostics {
-	lines := strings.SplitAfter(text, "\n")
-	// The line that yaml.v3 names is often where the block began. The one at fault is the first that brings this failure.
-	at := sort.Search(len(lines)-1, func(last int) bool {
-		_, err := decode(strings.Join(lines[:last+1], ""))
-		return err != nil && err.Error() == failure.Error()
-	})
-	indent := func(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-	spanOf := func(i, from, to int) dsl.Span {
-		return source.Span(source.Offset(i+1, from+1), source.Offset(i+1, to+1))
-	}
-
-	var found problems
-	if strings.Contains(indent(lines[at]), "\t") {
-		for i, line := range lines {
-			if tab := strings.Index(indent(line), "\t"); tab >= 0 && !found.full() {
-				found.errorf(spanOf(i, tab, tab+1), "this line is indented with a tab, which YAML doesn't allow").WithHint("indent it with spaces")
-			}
-		}
-		return found.list
-	}
-	reason := strings.TrimPrefix(failure.Error(), "yaml: ")
-	if strings.HasPrefix(reason, "line ") {
-		_, reason, _ = strings.Cut(reason, ": ")
-	}
-	message, hint := inPlainWords(reason)
-	switch start := strings.TrimSpace(text); {
-	case strings.HasPrefix(start, "```"):
-		message, hint = "this file starts with a Markdown fence", "take out the lines of backticks"
-	case strings.HasPrefix(start, "//") || strings.HasPrefix(strings.TrimSpace(lines[at]), "//"):
-		hint = "a comment starts with #, not //"
-	}
-	found.errorf(spanOf(at, len(indent(lines[at])), len(lines[at])), "%s", message).Hint = hint
-	return found.list
-}
-
-func inPlainWords(reason string) (message, hint string) {
-	has := func(parts ...string) bool {
-		for _, part := range parts {
-			if strings.Contains(reason, part) {
-				return true
-			}
-		}
-		return false
+func (b *yamlBuilder) build(from *yaml.Node, depth int) *node {
+	n := &node{Text: Text{Span: b.spanOf(from)}, shape: broken}
+	before := b.total
+	if b.tooDeep(depth, n.Span) || !b.count(1+len(from.Value)/bytesPerValue, n.Span) {
+		return n
 	}
 	switch {
-	case has("max depth"):
-		return fmt.Sprintf("this is nested too deeply: the limit is %d", limits.Nesting), ""
-	case has("escape", "hexdecimal"):
-		return "a backslash inside double quotes starts an escape, and this isn't one", backslashHint
-	case has("unknown anchor"):
-		return "this names an " + strings.TrimSuffix(strings.TrimPrefix(reason, "unknown "), " referenced") + " that nothing above has", "mark an earlier entry with &name before using *name"
-	case has("',' or ']'"):
-		return `a "[" is not closed, or a comma is missing in it`, "write a list as [one, two]"
-	case has("',' or '}'"):
-		return `a "{" is not closed, or a comma is missing in it`, "write keys on one line as {one: 1, two: 2}"
-	case has("end of stream", "document indicator"):
-		return "a quote is not closed", "add the closing quote"
-	case has("mapping values"):
-		return "this line has a colon where none can be", "line it up with the keys beside it, check that the line above has a colon and a space, and put text that holds a colon in quotes"
-	case has("expected ':'"):
-		return "a key here or just above has no colon", `write "key: value", with a space after the colon`
-	case has("expected key", "'-' indicator", "sequence entries", "<document start>"):
-		return "this line doesn't line up with those above it, or has something after its value", "indent the keys or list items of one entry by the same number of spaces"
-	case has("cannot start any token", "alphabetic or numeric"):
-		return "this line has a symbol that YAML reserves", "put a value that starts with @, %, *, & or ` in quotes"
+	case from.Kind == yaml.AliasNode:
+		if target := b.anchors[from.Alias]; target == nil {
+			b.errorf(n.Span, "*%s stands inside the value that it names", from.Value)
+		} else if b.count(target.size-1, n.Span) {
+			return target
+		}
+	case !strings.HasPrefix(from.ShortTag(), "!!") || from.ShortTag() == "!!binary":
+		b.errorf(n.Span, "%s is a YAML tag, which means nothing here", from.Tag).WithHint("put text that starts with ! in quotes")
+	case from.ShortTag() == "!!null" && from.Value != "":
+		n.shape = null
+	case from.Kind == yaml.ScalarNode:
+		n.setText(b.scalarText(from))
+	case from.Kind == yaml.SequenceNode:
+		n.shape = list
+		for _, item := range from.Content {
+			n.items = append(n.items, b.build(item, depth+1))
+		}
+	default:
+		b.buildMapping(n, from, depth)
 	}
-	return "this is not valid YAML: " + reason, ""
+	n.size = b.total - before
+	if from.Anchor != "" {
+		b.anchors[from] = n
+	}
+	return n
 }
 
-const backslashHint = "write the path with / or without double quotes"
+const quotedStyles = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle
+
+var quotedScalar = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`) })
+
+// scalarText is the text of the scalar at b.offset, with the spaces that the source has. Quoted text is kept exactly.
+// Curly quotes, as a word processor writes them, count as quotes. Outside quotes, a no-break space is a space.
+func (b *yamlBuilder) scalarText(from *yaml.Node) string {
+	text, written := from.Value, b.source.Text[b.offset:]
+	if from.Style&quotedStyles != 0 {
+		if b.respaced && strings.Contains(text, " ") {
+			_ = yaml.Unmarshal([]byte(quotedScalar().FindString(written)), &text) // a failure leaves the plain spaces
+		}
+		return text
+	}
+	if original := firstRunes(written, utf8.RuneCountInString(text)); plainSpaces(original) == text {
+		text = original
+	}
+	for _, quotes := range [][2]string{{"“", "”"}, {"‘", "’"}, {"„", "“"}} {
+		rest, opened := strings.CutPrefix(text, quotes[0])
+		inner, after, closed := strings.Cut(rest, quotes[1])
+		if opened && closed && after == "" && from.Style == 0 {
+			return inner
+		}
+	}
+	return strings.TrimSpace(strings.ReplaceAll(text, "\u00a0", " "))
+}
+
+func firstRunes(text string, count int) string {
+	for at := range text {
+		if count == 0 {
+			return text[:at]
+		}
+		count--
+	}
+	return text
+}
+
+// buildMapping lists the pairs that << merges in, and then the mapping's own, which override them.
+func (b *yamlBuilder) buildMapping(n *node, from *yaml.Node, depth int) {
+	var merged, kept []pair
+	seen := map[string]dsl.Span{}
+	for i := 0; i+1 < len(from.Content); i += 2 {
+		key, value := b.build(from.Content[i], depth+1), b.build(from.Content[i+1], depth+1)
+		if value.shape == blank { // it has no place of its own
+			value = &node{Text: Text{Span: key.Span}, shape: blank}
+		}
+		if key.shape == null { // as a key, "null" is just a name
+			key = &node{Text: Text{from.Content[i].Value, key.Span}}
+		}
+		if from.Content[i].ShortTag() != "!!merge" {
+			b.addPair(n, seen, key, value)
+			continue
+		}
+		for _, other := range value.asList() {
+			if other.shape != mapping && other.shape != broken {
+				b.errorf(key.Span, "<< takes the keys of another entry, and this has none").
+					WithHint("mark that entry with &name, and write <<: *name")
+			}
+			merged = append(merged, other.pairs...)
+		}
+	}
+	for _, p := range merged {
+		if _, taken := seen[dsl.Fold(p.key.Text)]; !taken {
+			seen[dsl.Fold(p.key.Text)], kept = p.key.Span, append(kept, p)
+		}
+	}
+	n.shape, n.pairs = mapping, append(kept, n.pairs...)
+}
+
+// spanOf covers a scalar's text if the source spells it the same, and otherwise the node's first character.
+// It scans on from the previous node, since Source.Offset would scan a long line again for each value on it.
+func (b *yamlBuilder) spanOf(n *yaml.Node) dsl.Span {
+	text := b.source.Text
+	for b.offset < len(text) && (b.line < n.Line-1 || b.line == n.Line-1 && b.column < n.Column-1) {
+		r, width := utf8.DecodeRuneInString(text[b.offset:])
+		b.offset, b.column = b.offset+width, b.column+1
+		if strings.ContainsRune("\n\r\u0085\u2028\u2029", r) && !strings.HasPrefix(text[b.offset-1:], "\r\n") {
+			b.line, b.column = b.line+1, 0
+		}
+	}
+	start := b.offset
+	if n.Style&quotedStyles != 0 {
+		start = min(start+1, len(text))
+	}
+	if n.Value != "" && strings.HasPrefix(text[start:], n.Value) {
+		return b.source.Span(start, start+len(n.Value))
+	}
+	_, width := utf8.DecodeRuneInString(text[b.offset:])
+	return b.source.Span(b.offset, b.offset+width)
+}

@@ -46,7 +46,7 @@ func TestAModuleOutsideFollowsTheDocs(t *testing.T) {
 	linked := strings.Fields(run(t, folder, "go", "list", "-deps", ".", "github.com/clinch-rules/clinch/interpreter/service"))
 	require.Contains(t, linked, "github.com/clinch-rules/clinch/interpreter")
 	for _, path := range linked {
-		assert.NotRegexp(t, `^(net|os/exec|os/signal|runtime/cgo|golang.org/x/(term|sys|net))(/|$)|/clinch/cmd/|kong|liner|jrpc2`, path)
+		assert.NotRegexp(t, `^(net|os/exec|os/signal|runtime/cgo|golang.org/x/(term|sys|net))(/|$)|/clinch/cmd/|kong|liner|jsonrpc2`, path)
 	}
 }
 

@@ -1,111 +1,66 @@
 package lsp
 
 import (
-	"context"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
+	"github.com/clinch-rules/clinch/cmd/internal/rpc"
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/handout"
 )
 
-func rangeOf(r editor.Range) protocol.Range {
-	position := func(p editor.Position) protocol.Position {
-		return protocol.Position{Line: uint32(p.Line), Character: uint32(p.Character)}
-	}
-	return protocol.Range{Start: position(r.Start), End: position(r.End)}
+// queryParams are the params of all the requests about a document. Each request has only some of them.
+type queryParams struct {
+	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
+	Position     protocol.Position               `json:"position"`
+	Range        *protocol.Range                 `json:"range"`
+	Context      protocol.ReferenceContext       `json:"context"`
 }
 
-func (s *server) locate(l editor.Location) (protocol.Location, error) {
-	if open, ok := s.uris[l.File]; ok {
-		return protocol.Location{URI: open, Range: rangeOf(l.Range)}, nil
-	}
-	path, err := s.shipped.onDisk(l.File)
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
-	return protocol.Location{URI: uri.File(path), Range: rangeOf(l.Range)}, err
+// A query is such a request with its document analyzed.
+type query struct {
+	*queryParams
+	*editor.Document
+	offset int // of Position
 }
 
-func (s *server) locateAll(locations []editor.Location) (all []protocol.Location, err error) {
-	all = make([]protocol.Location, len(locations))
-	for i, l := range locations {
-		if all[i], err = s.locate(l); err != nil {
+func (s *server) inDocument(request rpc.Request, answer func(query) (any, error)) (any, error) {
+	return withParams(request, func(p *queryParams) (any, error) {
+		if p.TextDocument.URI == "" {
+			return nil, invalidParams(request)
+		}
+		d, err := s.open(p.TextDocument.URI)
+		if err != nil {
 			return nil, err
 		}
-	}
-	return all, nil
-}
-
-func (s *server) publishAll(ctx context.Context) error {
-	for _, document := range slices.Sorted(maps.Values(s.uris)) {
-		if err := s.publish(ctx, document); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *server) publish(ctx context.Context, document uri.URI) error {
-	d, err := s.open(ctx, document)
-	if err != nil {
-		return s.send(ctx, document, []editor.Diagnostic{{Message: err.Error()}})
-	}
-	return s.send(ctx, document, d.Diagnostics())
-}
-
-func (s *server) send(ctx context.Context, document uri.URI, problems []editor.Diagnostic) error {
-	params := &protocol.PublishDiagnosticsParams{URI: document, Diagnostics: []protocol.Diagnostic{}}
-	for _, problem := range problems {
-		d := protocol.Diagnostic{
-			Range: rangeOf(problem.Range), Severity: protocol.DiagnosticSeverityError, Source: protocol.NewOptional("clinch"),
-			Message: protocol.String(strings.TrimSpace(problem.Message + "\n" + problem.Hint)),
-		}
-		if problem.Warning {
-			d.Severity = protocol.DiagnosticSeverityWarning
-		}
-		for _, note := range problem.Notes {
-			if location, err := s.locate(note.Location); err == nil { // the mistake is worth showing without its note
-				d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: location, Message: note.Message})
-			}
-		}
-		params.Diagnostics = append(params.Diagnostics, d)
-	}
-	return s.conn.Notify(ctx, protocol.MethodTextDocumentPublishDiagnostics, params)
-}
-
-func (s *server) at(ctx context.Context, p protocol.TextDocumentPositionParams, answer func(d *editor.Document, offset int) (any, error)) (any, error) {
-	d, err := s.open(ctx, p.TextDocument.URI)
-	if err != nil {
-		return nil, err
-	}
-	return answer(d, d.Offset(int(p.Position.Line), int(p.Position.Character)))
-}
-
-func (s *server) complete(ctx context.Context, p *protocol.CompletionParams) (any, error) {
-	return s.at(ctx, p.TextDocumentPositionParams, func(d *editor.Document, offset int) (any, error) {
-		completion, items := d.Complete(offset), protocol.CompletionItemSlice{}
-		for i, item := range completion.Items {
-			next := protocol.CompletionItem{
-				Label: item.Label, Kind: itemKind(item.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%06d", i)),
-				TextEdit: &protocol.TextEdit{Range: rangeOf(completion.Range), NewText: item.Label},
-			}
-			if item.Detail != "" {
-				next.Detail.Set(item.Detail)
-			}
-			if item.Doc != "" {
-				next.Documentation = protocol.String(item.Doc)
-			}
-			items = append(items, next)
-		}
-		return items, nil
+		return answer(query{p, d, d.Offset(int(p.Position.Line), int(p.Position.Character))})
 	})
+}
+
+func (s *server) complete(q query) (any, error) {
+	completion, items := q.Complete(q.offset), protocol.CompletionItemSlice{}
+	for i, item := range completion.Items {
+		next := protocol.CompletionItem{
+			Label: item.Label, Kind: itemKind(item.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%06d", i)),
+			TextEdit: &protocol.TextEdit{Range: rangeOf(completion.Range), NewText: item.Label},
+		}
+		// A client that lists no kinds knows only those of the protocol's first version.
+		if next.Kind > protocol.CompletionItemKindReference && s.client.TextDocument.Completion.CompletionItemKind.ValueSet == nil {
+			next.Kind = protocol.CompletionItemKindValue
+		}
+		if item.Detail != "" {
+			next.Detail.Set(item.Detail)
+		}
+		if item.Doc != "" {
+			next.Documentation = protocol.String(item.Doc) // a bare string is plain text, which every client takes
+		}
+		items = append(items, next)
+	}
+	return items, nil
 }
 
 // itemKind picks the nearest of the icons that editors have.
@@ -131,58 +86,90 @@ func itemKind(kind string) protocol.CompletionItemKind {
 	return protocol.CompletionItemKindFunction
 }
 
-func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (any, error) {
-	return s.at(ctx, p.TextDocumentPositionParams, func(d *editor.Document, offset int) (any, error) {
-		hover := d.Hover(offset)
-		if hover == nil {
-			return nil, nil
-		}
-		contents := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdown(hover)}
-		return &protocol.Hover{Contents: contents, Range: new(rangeOf(hover.Range))}, nil
-	})
-}
-
-func markdown(hover *editor.Hover) string {
-	blocks := []string{fenced(hover.Declaration)}
+// hover answers in the first format that the client lists, and in plain text if it lists none.
+func (s *server) hover(q query) (any, error) {
+	hover := q.Hover(q.offset)
+	if hover == nil {
+		return nil, nil
+	}
+	kind, doc, value := protocol.MarkupKindPlainText, hover.Doc, hover.Value
+	declaration, history := hover.Declaration, strings.Join(hover.History, "\n")
+	if slices.Index(s.client.TextDocument.Hover.ContentFormat, protocol.MarkupKindMarkdown) == 0 {
+		kind, doc, value = protocol.MarkupKindMarkdown, handout.EscapeMarkdown(doc), "**"+handout.EscapeMarkdown(value)+"**"
+		declaration, history = fenced(declaration), fenced(history)
+	}
+	text := declaration
 	if hover.Doc != "" {
-		blocks = append(blocks, handout.EscapeMarkdown(hover.Doc))
+		text += "\n\n" + doc
 	}
 	if hover.Value != "" {
-		blocks = append(blocks, "Its value is **"+handout.EscapeMarkdown(hover.Value)+"**.")
+		text += "\n\nIts value is " + value + "."
 	}
 	if len(hover.History) > 0 {
-		blocks = append(blocks, fenced(strings.Join(hover.History, "\n")))
+		text += "\n\n" + history
 	}
-	return strings.Join(blocks, "\n\n")
+	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: text}, Range: new(rangeOf(hover.Range))}, nil
 }
 
-// fenced uses a fence that the text cannot close.
+// fenced makes a Markdown code block, with a fence that the text cannot close.
 func fenced(text string) string {
 	fence := strings.Repeat("`", max(3, strings.Count(text, "`")+1))
 	return fence + "clinch\n" + text + "\n" + fence
 }
 
-func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (any, error) {
-	return s.at(ctx, p.TextDocumentPositionParams, func(d *editor.Document, offset int) (any, error) {
-		return s.locateAll(d.Definition(offset))
-	})
+// format lays out the lines that the query's range touches, or the whole file if it has no range.
+// It leaves a file that doesn't parse as it is, since its mistakes are marked already.
+func format(q query) (any, error) {
+	source, whole := &dsl.Source{Text: q.Text()}, rangeOf(q.Whole())
+	lines, start, end := whole, 0, len(source.Text)
+	if r := q.Range; r != nil {
+		lines.Start.Line = min(r.Start.Line, whole.End.Line)
+		start = source.Offset(int(lines.Start.Line)+1, 1)
+		last := max(r.End.Line, r.Start.Line)
+		if last > r.Start.Line && r.End.Character == 0 { // the range stops short of this line
+			last--
+		}
+		if last < whole.End.Line {
+			lines.End, end = protocol.Position{Line: last + 1}, source.Offset(int(last)+2, 1)
+		}
+	}
+	text, err := formatBetween(source.Text, start, end)
+	if err != nil || text == source.Text[start:end] {
+		return []protocol.TextEdit{}, nil
+	}
+	return []protocol.TextEdit{{Range: lines, NewText: text}}, nil
 }
 
-func (s *server) references(ctx context.Context, p *protocol.ReferenceParams) (any, error) {
-	return s.at(ctx, p.TextDocumentPositionParams, func(d *editor.Document, offset int) (any, error) {
-		return s.locateAll(d.References(offset, p.Context.IncludeDeclaration))
-	})
-}
-
-// format leaves a file that doesn't parse as it is. Its mistakes are marked already.
-func (s *server) format(ctx context.Context, p *protocol.DocumentFormattingParams) (any, error) {
-	d, err := s.open(ctx, p.TextDocument.URI)
-	if err != nil {
-		return nil, err
+// formatBetween returns the standard layout of the whole lines text[start:end], with the text's own line endings.
+// A line's indent depends on the lines above, so it formats all the text, with a comment to mark each end of the part.
+func formatBetween(text string, start, end int) (string, error) {
+	mark := "# edge"
+	for strings.Contains(text, mark) {
+		mark += strings.Repeat("e", len(mark))
 	}
-	edits := []protocol.TextEdit{}
-	if text, err := d.Format(); err == nil && text != d.Text() {
-		edits = append(edits, protocol.TextEdit{Range: rangeOf(d.Whole()), NewText: text})
+	mark += "\n"
+	hasBefore, hasAfter := start > 0, end < len(text)
+	marked := text
+	if hasAfter {
+		marked = marked[:end] + mark + marked[end:]
 	}
-	return edits, nil
+	if hasBefore {
+		marked = marked[:start] + mark + marked[start:]
+	}
+	part, err := dsl.Format(&dsl.Source{Text: marked})
+	part = strings.ReplaceAll(part, "\r\n", "\n")
+	if hasBefore {
+		_, part, _ = strings.Cut(part, mark)
+	}
+	if hasAfter {
+		part, _, _ = strings.Cut(part, mark)
+		part = strings.TrimRight(part, " ") // the mark's indent
+		if next, _, _ := strings.Cut(text[end:], "\n"); strings.TrimSpace(next) == "" && strings.HasSuffix(part, "\n\n") {
+			part = part[:len(part)-1] // the blank line that is due here is there already
+		}
+	}
+	if strings.Contains(text, "\r\n") {
+		part = strings.ReplaceAll(part, "\n", "\r\n")
+	}
+	return part, err
 }

@@ -1,19 +1,26 @@
-// Package lsp is a language server for rules files. What it knows comes from the editor package.
+// Package lsp is a language server for rules files. It translates between the Language Server Protocol and
+// the editor package, which does all the analysis.
 //
-// Messages are handled one at a time, in order, since none takes more than some milliseconds.
+// Messages are handled one at a time and in order, since none takes more than some milliseconds. So there are no locks,
+// and nothing is ever left to cancel. Only the end of the input or an unreadable header ends a session early.
 package lsp
 
 import (
+	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
-	"path/filepath"
+	"net/textproto"
+	"strconv"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/cmd/internal/rpc"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/editor"
 )
 
@@ -21,156 +28,169 @@ import (
 var ErrNoShutdown = errors.New("the editor ended the language server without shutting it down")
 
 type server struct {
-	conn      jsonrpc2.Conn
+	ctx       context.Context
+	out       io.Writer
 	version   string
+	client    *clientCapabilities // nil until "initialize"
+	shutDown  bool
 	workspace editor.Workspace
-	shipped   shippedCopies
+	shipped   string             // the folder with copies of the shipped files, once it is needed
 	texts     map[string]string  // of the open files, by path
 	uris      map[string]uri.URI // the same files, as the editor names them
-	shutDown  bool
-	exited    chan error
+}
+
+// clientCapabilities is the part of what an editor supports that changes our replies.
+type clientCapabilities struct {
+	TextDocument struct {
+		Hover              struct{ ContentFormat []protocol.MarkupKind }
+		PublishDiagnostics struct{ RelatedInformation bool }
+		Completion         struct{ CompletionItemKind struct{ ValueSet []int } }
+	}
 }
 
 // Serve speaks to an editor until it says to exit, its input ends or the context does.
-func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, version string) error {
-	stream := jsonrpc2.NewStream(struct {
-		io.ReadCloser
-		io.Writer
-	}{in, out})
-	s := &server{
-		conn: jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(codec{})), version: version,
-		texts: map[string]string{}, uris: map[string]uri.URI{}, exited: make(chan error, 1),
-	}
-	s.conn.Go(ctx, s.handle)
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
+	s := &server{ctx: ctx, out: out, version: version, texts: map[string]string{}, uris: map[string]uri.URI{}}
+	done := make(chan error, 1)
+	go func() { done <- s.serve(bufio.NewReader(in)) }()
 	select {
-	case err := <-s.exited:
+	case err := <-done:
 		return err
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-s.conn.Done():
 	}
-	select {
-	case err := <-s.exited:
-		return err
-	default:
-	}
-	if err := s.conn.Err(); !errors.Is(err, io.EOF) {
-		return err
-	}
-	return nil
 }
 
-// codec knows the protocol's unions.
-type codec struct{}
+func (s *server) serve(in *bufio.Reader) error {
+	for {
+		request, err := readRequest(in)
+		switch {
+		case errors.Is(err, io.EOF), request.Method == protocol.MethodExit && s.shutDown:
+			return nil
+		case err != nil:
+			return err
+		case request.Method == protocol.MethodExit:
+			return ErrNoShutdown
+		}
+		if reply := request.Reply(s.answer(request)); reply != nil {
+			if err := s.write(reply); err != nil {
+				return err
+			}
+		}
+	}
+}
 
-func (codec) Marshal(v any) ([]byte, error) { return protocol.Marshal(v) }
+// readRequest reads one framed message. The streams of jsonrpc2 won't do: they end the session at an empty or malformed body.
+func readRequest(in *bufio.Reader) (rpc.Request, error) {
+	header, err := textproto.NewReader(in).ReadMIMEHeader()
+	if errors.Is(err, io.EOF) {
+		return rpc.Request{}, err
+	}
+	size, err := strconv.ParseInt(header.Get("Content-Length"), 10, 64)
+	if err != nil || size < 0 || size > limits.RequestBytes {
+		return rpc.Request{}, fmt.Errorf("each message must follow a Content-Length header, of at most %d MiB", limits.RequestBytes>>20)
+	}
+	body := make([]byte, size)
+	if _, err := io.ReadFull(in, body); err != nil {
+		return rpc.Request{}, fmt.Errorf("the input ended inside a message: %w", err)
+	}
+	return rpc.ParseRequest(body), nil
+}
 
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
+func (s *server) write(message any) error {
+	body, err := json.Marshal(message)
+	if err == nil {
+		_, err = fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	}
+	return err
+}
 
-func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, error) {
-	switch request.Method() {
+// answer holds a request to the protocol's lifecycle, and then handles it. For a notification the outcome is dropped.
+func (s *server) answer(request rpc.Request) (json.RawMessage, *rpc.Error) {
+	initializing := request.Method == protocol.MethodInitialize
+	switch {
+	case request.Invalid != nil:
+		return nil, request.Invalid
+	case s.shutDown:
+		return nil, &rpc.Error{Code: jsonrpc2.InvalidRequest, Message: `the server has shut down: only "exit" may follow`}
+	case s.client == nil && !initializing:
+		return nil, &rpc.Error{Code: jsonrpc2.ServerNotInitialized, Message: `send "initialize" first`}
+	case s.client != nil && initializing:
+		return nil, &rpc.Error{Code: jsonrpc2.InvalidRequest, Message: "the server is already initialized"}
+	}
+	result, err := s.handle(request)
+	if failure, ok := errors.AsType[*rpc.Error](err); ok {
+		return nil, failure
+	}
+	var encoded []byte
+	if err == nil {
+		encoded, err = protocol.Marshal(result)
+	}
+	if err != nil {
+		return nil, &rpc.Error{Code: jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), Message: err.Error()}
+	}
+	return encoded, nil
+}
+
+func (s *server) handle(request rpc.Request) (any, error) {
+	switch request.Method {
 	case protocol.MethodInitialize:
-		return s.capabilities(), nil
+		return s.initialize(request)
 	case protocol.MethodShutdown:
 		s.shutDown = true
 		return nil, nil
-	case protocol.MethodExit:
-		s.exit()
-		return nil, nil
 	case protocol.MethodTextDocumentDidOpen:
-		return with(ctx, request, s.didOpen)
+		return withParams(request, s.didOpen)
 	case protocol.MethodTextDocumentDidChange:
-		return with(ctx, request, s.didChange)
+		return withParams(request, s.didChange)
 	case protocol.MethodTextDocumentDidSave:
-		return nil, s.publishAll(ctx)
+		return nil, s.publishAll()
 	case protocol.MethodTextDocumentDidClose:
-		return with(ctx, request, s.didClose)
+		return withParams(request, s.didClose)
 	case protocol.MethodTextDocumentCompletion:
-		return with(ctx, request, s.complete)
+		return s.inDocument(request, s.complete)
 	case protocol.MethodTextDocumentHover:
-		return with(ctx, request, s.hover)
+		return s.inDocument(request, s.hover)
 	case protocol.MethodTextDocumentDefinition:
-		return with(ctx, request, s.definition)
+		return s.inDocument(request, func(q query) (any, error) { return s.locateAll(q.Definition(q.offset)) })
 	case protocol.MethodTextDocumentReferences:
-		return with(ctx, request, s.references)
-	case protocol.MethodTextDocumentFormatting:
-		return with(ctx, request, s.format)
+		return s.inDocument(request, func(q query) (any, error) { return s.locateAll(q.References(q.offset, q.Context.IncludeDeclaration)) })
+	case protocol.MethodTextDocumentFormatting, protocol.MethodTextDocumentRangeFormatting:
+		return s.inDocument(request, format)
 	}
-	if !request.IsCall() {
-		return nil, nil
-	}
-	return jsonrpc2.MethodNotFoundHandler(ctx, request)
+	return nil, &rpc.Error{Code: jsonrpc2.MethodNotFound, Message: fmt.Sprintf("there is no method %.60q", request.Method)}
 }
 
-func with[P any](ctx context.Context, request *jsonrpc2.Request, handle func(context.Context, *P) (any, error)) (any, error) {
+func invalidParams(request rpc.Request) error {
+	return &rpc.Error{Code: jsonrpc2.InvalidParams, Message: "these are not the params of " + request.Method}
+}
+
+func withParams[P any](request rpc.Request, handle func(*P) (any, error)) (any, error) {
 	var params P
-	// Strings that are decoded may share the message's memory, which is used again.
-	if protocol.Unmarshal(append([]byte(nil), request.Params()...), &params) != nil {
-		if !request.IsCall() {
-			return nil, nil
-		}
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "these are not the params of %s", request.Method())
+	if protocol.Unmarshal(request.Params, &params) != nil {
+		return nil, invalidParams(request)
 	}
-	return handle(ctx, &params)
+	return handle(&params)
 }
 
-func (s *server) exit() {
-	var err error
-	if !s.shutDown {
-		err = ErrNoShutdown
+func (s *server) initialize(request rpc.Request) (any, error) {
+	var params struct{ Capabilities clientCapabilities }
+	if request.Params != nil && json.Unmarshal(request.Params, &params) != nil {
+		return nil, invalidParams(request)
 	}
-	select {
-	case s.exited <- err:
-	default:
-	}
-}
-
-func (s *server) capabilities() *protocol.InitializeResult {
+	s.client = &params.Capabilities
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "clinch", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull), Save: protocol.Boolean(true),
 			},
-			CompletionProvider:         &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/"}},
-			HoverProvider:              protocol.Boolean(true),
-			DefinitionProvider:         protocol.Boolean(true),
-			ReferencesProvider:         protocol.Boolean(true),
-			DocumentFormattingProvider: protocol.Boolean(true),
+			CompletionProvider:              &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/"}},
+			HoverProvider:                   protocol.Boolean(true),
+			DefinitionProvider:              protocol.Boolean(true),
+			ReferencesProvider:              protocol.Boolean(true),
+			DocumentFormattingProvider:      protocol.Boolean(true),
+			DocumentRangeFormattingProvider: protocol.Boolean(true),
 		},
-	}
-}
-
-// pathOf gives a document that has never been saved a name that no file has.
-func pathOf(document uri.URI) string {
-	if document.IsFile() {
-		return filepath.ToSlash(filepath.Clean(document.FsPath()))
-	}
-	return "(unsaved) " + uri.Basename(document)
-}
-
-func (s *server) open(ctx context.Context, document uri.URI) (*editor.Document, error) {
-	return s.workspace.Open(ctx, interpreter.Loader{Disk: true, Texts: s.texts}, pathOf(document))
-}
-
-func (s *server) didOpen(ctx context.Context, p *protocol.DidOpenTextDocumentParams) (any, error) {
-	path := pathOf(p.TextDocument.URI)
-	s.texts[path], s.uris[path] = p.TextDocument.Text, p.TextDocument.URI
-	return nil, s.publish(ctx, p.TextDocument.URI)
-}
-
-// didChange leaves the other open files until this one is saved, so that a keystroke costs the same with many.
-func (s *server) didChange(ctx context.Context, p *protocol.DidChangeTextDocumentParams) (any, error) {
-	for _, change := range p.ContentChanges {
-		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok {
-			s.texts[pathOf(p.TextDocument.URI)] = whole.Text
-		}
-	}
-	return nil, s.publish(ctx, p.TextDocument.URI)
-}
-
-func (s *server) didClose(ctx context.Context, p *protocol.DidCloseTextDocumentParams) (any, error) {
-	delete(s.texts, pathOf(p.TextDocument.URI))
-	delete(s.uris, pathOf(p.TextDocument.URI))
-	return nil, errors.Join(s.send(ctx, p.TextDocument.URI, nil), s.publishAll(ctx))
+	}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"net/textproto"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,6 +32,14 @@ type client struct {
 }
 
 func start(t *testing.T) *client {
+	c := connect(t)
+	capabilities := object{"textDocument": object{"hover": object{"contentFormat": []string{"markdown", "plaintext"}}}}
+	assert.Contains(t, string(c.call("initialize", object{"capabilities": capabilities})), `"documentRangeFormattingProvider":true`)
+	c.send(object{"method": "initialized", "params": object{}})
+	return c
+}
+
+func connect(t *testing.T) *client {
 	c := &client{T: t, ended: make(chan error, 1), folder: t.TempDir()}
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, filepath.Join(c.folder, "cache"))
@@ -45,8 +54,6 @@ func start(t *testing.T) *client {
 		out.Close()
 	}()
 	t.Cleanup(func() { to.Close(); from.Close() })
-	assert.Contains(t, string(c.call("initialize", object{"capabilities": object{}})), `"hoverProvider":true`)
-	c.send(object{"method": "initialized", "params": object{}})
 	return c
 }
 
@@ -175,4 +182,66 @@ func TestTheEndOfInputEndsTheServer(t *testing.T) {
 	c := start(t)
 	c.to.Close()
 	assert.NoError(t, <-c.ended)
+}
+
+func TestAMalformedBodyIsAnswered(t *testing.T) {
+	c := start(t)
+	for body, code := range map[string]string{"{": "-32700", "": "-32700", "[]": "-32600", "7": "-32600", `{"id":1}`: "-32600"} {
+		fmt.Fprintf(c.to, "content-length: %d\r\nContent-Type: application/vscode-jsonrpc\r\n\r\n%s", len(body), body)
+		assert.Contains(t, string(c.receive().Error), code, body)
+	}
+	fmt.Fprint(c.to, "Content-Length: many\r\n\r\n")
+	assert.ErrorContains(t, <-c.ended, "Content-Length")
+}
+
+func TestTheLifecycle(t *testing.T) {
+	c := connect(t)
+	opened := object{"method": "textDocument/didOpen", "params": object{"textDocument": object{"uri": c.uri("a.rules"), "text": "x"}}}
+	c.send(opened) // dropped: its diagnostics would be taken for the next reply
+	assert.Contains(t, c.ask("hover", c.uri("a.rules"), 0, 0), "-32002")
+	assert.Contains(t, string(c.call("shutdown", nil)), "-32002")
+	assert.Contains(t, string(c.call("initialize", object{})), "capabilities")
+	assert.Contains(t, string(c.call("initialize", object{})), "-32600")
+	assert.Contains(t, c.ask("hover", c.uri("a.rules"), 0, 0), "-32803")
+	assert.Contains(t, string(c.call("$/unknown", nil)), "-32601")
+	assert.Equal(t, "null", string(c.call("shutdown", nil)))
+	c.send(opened)
+	assert.Contains(t, c.ask("hover", c.uri("a.rules"), 0, 0), "-32600")
+	c.send(object{"method": "exit"})
+	assert.NoError(t, <-c.ended)
+}
+
+func TestAClientWithNoCapabilitiesGetsTheBasics(t *testing.T) {
+	c := connect(t)
+	c.call("initialize", object{"capabilities": object{}})
+	ours := c.uri("ours.rules")
+	c.open(ours, "play in turns\n# How *far*.\nthreshold reach = 2\nstat size = reach\n")
+	assert.Contains(t, c.ask("hover", ours, 2, 12), `{"kind":"plaintext","value":"threshold reach = 2\n\nHow *far*.\n\nIts value is 2."}`)
+	assert.Regexp(t, `"label":"reach","kind":12,[^}]*"documentation":"How \*far\*."`, c.ask("completion", ours, 3, 14))
+	marks := c.change(ours, "play in turns\nthreshold reach = 2\nthreshold reach = 3\n")
+	assert.Contains(t, marks, `\nours.rules:2: `)
+	assert.NotContains(t, marks, "relatedInformation")
+}
+
+func TestFormattingARangeChangesOnlyItsLines(t *testing.T) {
+	c := start(t)
+	ours := c.uri("ours.rules")
+	lines := []string{"play   in turns", "maneuver wait() {", "let a=1 +", "2 # edge", "outcome done   otherwise", "   }", "", "stat  size=1"}
+	want := []string{"play in turns", "maneuver wait() {", "  let a = 1 +", "    2 # edge", "  outcome done otherwise", "}", "", "stat size = 1"}
+	for _, newline := range []string{"\n", "\r\n"} {
+		c.open(ours, strings.Join(lines, newline)+newline)
+		for first := range lines {
+			for last := first; last < len(lines); last++ {
+				span := object{"start": object{"line": first, "character": 2}, "end": object{"line": last, "character": 3}}
+				reply := c.call("textDocument/rangeFormatting", object{"textDocument": object{"uri": ours}, "range": span})
+				edits := []object{}
+				if !slices.Equal(lines[first:last+1], want[first:last+1]) {
+					span = object{"start": object{"line": first, "character": 0}, "end": object{"line": last + 1, "character": 0}}
+					edits = append(edits, object{"range": span, "newText": strings.Join(want[first:last+1], newline) + newline})
+				}
+				expected, _ := json.Marshal(edits)
+				require.JSONEq(t, string(expected), string(reply))
+			}
+		}
+	}
 }

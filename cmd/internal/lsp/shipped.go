@@ -6,31 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/rulesets"
 )
 
-// shippedCopies puts the shipped files where an editor can open them: read-only, in the user's cache folder.
-type shippedCopies struct{ folder string }
-
-// onDisk gives the path of a file that an editor.Location names.
-func (c *shippedCopies) onDisk(file string) (path string, err error) {
-	inner, isShipped := strings.CutPrefix(file, "@")
-	if !isShipped {
-		return filepath.FromSlash(file), nil
-	}
-	if c.folder == "" {
-		if c.folder, err = copyShipped(); err != nil {
-			return "", err
-		}
-	}
-	return filepath.Join(c.folder, filepath.FromSlash(inner)), nil
-}
-
-// copyShipped copies them all, since each needs those beside it. The folder is named for their content,
-// so that two versions of Clinch never share one.
+// copyShipped puts the shipped files where an editor can open them: read-only, in the user's cache folder. It copies them
+// all, since each loads those beside it. The folder is named by a hash of them, so two versions of Clinch never share one.
 func copyShipped() (folder string, err error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -55,7 +37,7 @@ func copyShipped() (folder string, err error) {
 	return folder, nil
 }
 
-// copyReadOnly leaves a file that is there, in case somebody has insisted on editing it.
+// copyReadOnly never overwrites a file, in case the user has made it writable and edited it.
 func copyReadOnly(path string, text []byte) error {
 	if _, err := os.Stat(path); err == nil {
 		return nil

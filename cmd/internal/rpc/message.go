@@ -1,89 +1,112 @@
 package rpc
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"strings"
 
-	"github.com/creachadair/jrpc2"
+	"go.lsp.dev/jsonrpc2"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/service"
 )
 
-type response struct {
+// A Request is a JSON-RPC call or notification. Its ID stays raw, since the reply must repeat it exactly:
+// jsonrpc2.ID cannot tell a null id from none, nor hold a number that isn't an int64.
+type Request struct {
+	Version string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"` // nil for a notification
+	Method  string          `json:"method"`
+	Params  json.RawMessage `json:"params"`
+	Invalid *Error          `json:"-"` // why the message is not a valid request, if it isn't
+}
+
+// A Response answers a Request, with either a result or an error.
+type Response struct {
 	Version string          `json:"jsonrpc"`
 	ID      json.RawMessage `json:"id"`
 	Result  json.RawMessage `json:"result,omitempty"`
-	Error   *jrpc2.Error    `json:"error,omitempty"`
+	Error   *Error          `json:"error,omitempty"`
 }
 
-// mostInBatch bounds the replies that are held until a batch's last one is ready.
-const mostInBatch = 100
-
-// parse gives at least one request. Those that cannot be used have an Error.
-func parse(line []byte) (requests []*jrpc2.ParsedRequest, batch bool) {
-	unusable := func(err *jrpc2.Error) ([]*jrpc2.ParsedRequest, bool) {
-		return []*jrpc2.ParsedRequest{{Error: err}}, false
-	}
-	if len(line) > limits.RequestBytes {
-		return unusable(errorOf(service.TooLarge()))
-	}
-	var entries [mostInBatch + 1]json.RawMessage // whatever comes after them is skipped without being kept
-	if json.Unmarshal(line, &entries) == nil && entries[mostInBatch] != nil {
-		return unusable(errorOf(&service.Error{Kind: service.Limit, Message: fmt.Sprintf("this batch is too long: the limit is %d requests", mostInBatch)}))
-	}
-	requests, err := jrpc2.ParseRequests(line)
-	switch {
-	case err != nil:
-		return unusable(&jrpc2.Error{Code: jrpc2.ParseError, Message: "this line is not JSON: send each message whole, on one line"})
-	case len(requests) == 0:
-		return unusable(&jrpc2.Error{Code: jrpc2.InvalidRequest, Message: "this batch is empty"})
-	}
-	for _, request := range requests {
-		if request.Error != nil || request.Method == "" {
-			request.Error = &jrpc2.Error{Code: jrpc2.InvalidRequest, Message: `a request looks like {"jsonrpc": "2.0", "id": 1, "method": "methods", "params": {}}`}
-		}
-	}
-	return requests, requests[0].Batch
+// An Error is JSON-RPC's error object.
+type Error struct {
+	Code    jsonrpc2.Code  `json:"code"`
+	Message string         `json:"message"`
+	Data    *service.Error `json:"data,omitempty"`
 }
 
-// respond gives nil for a notification.
-func respond(request *jrpc2.ParsedRequest, result json.RawMessage, failure *service.Error) *response {
+func (e *Error) Error() string { return e.Message }
+
+// ParseRequest reads one message that is not a batch.
+func ParseRequest(data []byte) (r Request) {
+	if !json.Valid(data) {
+		return Request{Invalid: &Error{Code: jsonrpc2.ParseError, Message: "this is not JSON: send each message whole, and only one at a time"}}
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	valid := decoder.Decode(&r) == nil && r.Version == "2.0" && r.Method != ""
+	if r.ID != nil && strings.ContainsRune("{[tf", rune(r.ID[0])) { // an id is a string, a number or null
+		r.ID, valid = nil, false
+	}
+	if !valid || r.Params != nil && !strings.ContainsRune("{[n", rune(r.Params[0])) {
+		const form = `a request looks like {"jsonrpc": "2.0", "id": 1, "method": "methods", "params": {}}`
+		r.Invalid = &Error{Code: jsonrpc2.InvalidRequest, Message: form}
+	}
+	return r
+}
+
+// Reply returns the response to r, or nil if r is a notification. An invalid request is always answered with its error.
+func (r Request) Reply(result json.RawMessage, failure *Error) *Response {
 	switch {
-	case request.ID == "":
+	case r.Invalid != nil:
+		return &Response{"2.0", r.ID, nil, r.Invalid}
+	case r.ID == nil:
 		return nil
 	case failure != nil:
-		return &response{"2.0", json.RawMessage(request.ID), nil, errorOf(failure)}
+		return &Response{"2.0", r.ID, nil, failure}
 	}
-	return &response{"2.0", json.RawMessage(request.ID), result, nil}
+	return &Response{"2.0", r.ID, result, nil}
 }
 
-// failed is the code for whatever JSON-RPC has none of its own for. The data's kind says more.
-const failed jrpc2.Code = -32000
+// maxBatch bounds the replies that are held until a batch's last one is ready.
+const maxBatch = 100
 
-func errorOf(failure *service.Error) *jrpc2.Error {
-	err := &jrpc2.Error{Code: failed, Message: failure.Message}
-	switch failure.Kind {
-	case service.UnknownMethod:
-		err.Code = jrpc2.MethodNotFound
-	case service.BadParams:
-		err.Code = jrpc2.InvalidParams
-	case service.Internal:
-		err.Code = jrpc2.InternalError
+// parseLine reads a request or a batch. It returns at least one request, which may be invalid.
+func parseLine(line []byte) (requests []Request, isBatch bool) {
+	var entries [maxBatch + 1]json.RawMessage // an array, so that any further entries are skipped and not stored
+	switch {
+	case len(line) > limits.RequestBytes:
+		return []Request{{Invalid: errorOf(service.TooLarge())}}, false
+	case json.Unmarshal(line, &entries) != nil || entries[0] == nil: // an empty batch is one invalid request
+		return []Request{ParseRequest(line)}, false
+	case entries[maxBatch] != nil:
+		tooLong := &service.Error{Kind: service.Limit, Message: fmt.Sprintf("this batch is too long: the limit is %d requests", maxBatch)}
+		return []Request{{Invalid: errorOf(tooLong)}}, false
 	}
-	return err.WithData(failure)
+	for i := 0; entries[i] != nil; i++ {
+		requests = append(requests, ParseRequest(entries[i]))
+	}
+	return requests, true
 }
 
-// encode gives the line that answers a message, or nil if it had only notifications.
-func encode(replies []*response, batch bool) []byte {
-	if replies = slices.DeleteFunc(replies, func(r *response) bool { return r == nil }); len(replies) == 0 {
+// serverError is the code for every failure that JSON-RPC has no code of its own for. The data's kind says more.
+const serverError jsonrpc2.Code = -32000
+
+func errorOf(failure *service.Error) *Error {
+	if failure == nil {
 		return nil
 	}
-	var message any = replies
-	if !batch {
-		message = replies[0]
+	code := serverError
+	switch failure.Kind {
+	case service.UnknownMethod:
+		code = jsonrpc2.MethodNotFound
+	case service.BadParams:
+		code = jsonrpc2.InvalidParams
+	case service.Internal:
+		code = jsonrpc2.InternalError
+	default:
 	}
-	line, _ := json.Marshal(message) // its raw parts are all valid JSON
-	return append(line, '\n')
+	return &Error{code, failure.Message, failure}
 }

@@ -1,7 +1,8 @@
-// Package rpc serves the JSON service as JSON-RPC 2.0, a message a line.
+// Package rpc serves the JSON service as JSON-RPC 2.0, one message per line. The language server shares its messages.
 //
-// Requests take effect in the order in which they come. A long calculation, such as odds, reads its fight in its turn
-// and then goes on aside, so its reply may come after later ones.
+// One goroutine reads lines and queues them, and another starts them in that order, so requests take effect as they were sent.
+// A long calculation, such as odds, copies its fight when its turn comes and then runs in the background,
+// so its reply may come after later ones.
 package rpc
 
 import (
@@ -11,10 +12,9 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/creachadair/jrpc2"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/service"
@@ -23,14 +23,14 @@ import (
 // cancelMethod takes {"id": …}, and stops the request that has that id.
 const cancelMethod = "$/cancelRequest"
 
-// mostOpen is how many messages may be unanswered before reading waits.
-const mostOpen = 32
+// maxOpen is how many messages may be unanswered before reading waits.
+const maxOpen = 32
 
 type server struct {
 	service *service.Service
 	out     io.Writer
 	fail    context.CancelCauseFunc
-	open    chan struct{}
+	open    chan struct{} // a semaphore, with a token for each unanswered message
 	queue   chan func()
 	writing sync.Mutex
 	cancels sync.Map // a request's id to its *context.CancelFunc
@@ -40,7 +40,7 @@ type server struct {
 func Serve(ctx context.Context, s *service.Service, in io.Reader, out io.Writer) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	server := &server{service: s, out: out, fail: fail, open: make(chan struct{}, mostOpen), queue: make(chan func(), mostOpen)}
+	server := &server{service: s, out: out, fail: fail, open: make(chan struct{}, maxOpen), queue: make(chan func(), maxOpen)}
 	done := make(chan error, 1)
 	go func() {
 		for work := range server.queue {
@@ -50,7 +50,7 @@ func Serve(ctx context.Context, s *service.Service, in io.Reader, out io.Writer)
 	go func() {
 		err := server.read(ctx, bufio.NewReader(in))
 		close(server.queue)
-		for range mostOpen {
+		for range maxOpen { // taking every token waits for the last reply
 			server.open <- struct{}{}
 		}
 		done <- err
@@ -66,7 +66,8 @@ func Serve(ctx context.Context, s *service.Service, in io.Reader, out io.Writer)
 func (s *server) read(ctx context.Context, in *bufio.Reader) error {
 	for ctx.Err() == nil {
 		line, err := readLine(in)
-		if line = bytes.TrimPrefix(line, []byte("\uFEFF")); len(bytes.TrimSpace(line)) > 0 || len(line) > limits.RequestBytes {
+		line = bytes.TrimPrefix(line, []byte("\uFEFF"))
+		if len(bytes.TrimSpace(line)) > 0 || len(line) > limits.RequestBytes {
 			s.accept(ctx, line)
 		}
 		if err == io.EOF {
@@ -78,76 +79,84 @@ func (s *server) read(ctx context.Context, in *bufio.Reader) error {
 	return nil
 }
 
-// readLine keeps no more of a line than shows that it is too large.
+// readLine consumes a whole line, but stops storing it once it is past the size limit.
 func readLine(in *bufio.Reader) (line []byte, err error) {
 	for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
 		var part []byte
-		if part, err = in.ReadSlice('\n'); len(line) <= limits.RequestBytes {
+		part, err = in.ReadSlice('\n')
+		if len(line) <= limits.RequestBytes {
 			line = append(line, part...)
 		}
 	}
 	return line, err
 }
 
-// accept queues a message, which is one request or a batch. Only a cancellation takes effect at once.
+// accept queues a line's request or batch, and replies once all of it is answered. Only a cancellation skips the queue.
 func (s *server) accept(ctx context.Context, line []byte) {
-	requests, batch := parse(line)
-	replies, steps := make([]*response, len(requests)), []func(){}
-	var waiting atomic.Int64
-	waiting.Store(1)
+	requests, isBatch := parseLine(line)
+	replies, calls := make([]*Response, len(requests)), []func(){}
+	var unanswered atomic.Int64 // the calls that are still running, plus one until all have been started
+	unanswered.Store(1)
 	answered := func() {
-		if waiting.Add(-1) == 0 {
-			s.send(replies, batch)
+		if unanswered.Add(-1) == 0 {
+			s.send(replies, isBatch)
 			<-s.open
 		}
 	}
 	for i, request := range requests {
-		if request.Error != nil {
-			replies[i] = &response{"2.0", json.RawMessage(cmp.Or(request.ID, "null")), nil, request.Error}
+		if request.Invalid != nil {
+			replies[i] = request.Reply(nil, nil)
 			continue
 		}
 		if request.Method == cancelMethod {
-			replies[i] = s.cancel(request)
+			replies[i] = request.Reply(json.RawMessage("{}"), errorOf(s.cancel(request.Params)))
 			continue
 		}
 		ctx, cancel := context.WithCancel(ctx)
-		s.cancels.Store(request.ID, &cancel)
-		waiting.Add(1)
-		steps = append(steps, func() {
+		s.cancels.Store(string(request.ID), &cancel)
+		unanswered.Add(1)
+		calls = append(calls, func() {
 			s.service.Go(ctx, request.Method, request.Params, func(result json.RawMessage, failure *service.Error) {
-				s.cancels.CompareAndDelete(request.ID, &cancel)
+				s.cancels.CompareAndDelete(string(request.ID), &cancel)
 				cancel()
-				replies[i] = respond(request, result, failure)
+				replies[i] = request.Reply(result, errorOf(failure))
 				answered()
 			})
 		})
 	}
 	s.open <- struct{}{}
 	s.queue <- func() {
-		for _, step := range steps {
-			step()
+		for _, call := range calls {
+			call()
 		}
 		answered()
 	}
 }
 
-func (s *server) cancel(request *jrpc2.ParsedRequest) *response {
-	var params struct{ ID json.RawMessage }
-	if json.Unmarshal(request.Params, &params) != nil || params.ID == nil {
-		return respond(request, nil, &service.Error{Kind: service.BadParams, Message: `give the "id" of the request to cancel`})
+func (s *server) cancel(params json.RawMessage) *service.Error {
+	var target struct{ ID json.RawMessage }
+	if json.Unmarshal(params, &target) != nil || target.ID == nil {
+		return &service.Error{Kind: service.BadParams, Message: `give the "id" of the request to cancel`}
 	}
-	if cancel, running := s.cancels.Load(string(params.ID)); running {
+	if cancel, running := s.cancels.Load(string(target.ID)); running {
 		(*cancel.(*context.CancelFunc))()
 	}
-	return respond(request, json.RawMessage("{}"), nil)
+	return nil
 }
 
-func (s *server) send(replies []*response, batch bool) {
-	if line := encode(replies, batch); line != nil {
-		s.writing.Lock()
-		defer s.writing.Unlock()
-		if _, err := s.out.Write(line); err != nil {
-			s.fail(err)
-		}
+// send writes the line that answers a request or a batch. Notifications alone get none.
+func (s *server) send(replies []*Response, isBatch bool) {
+	replies = slices.DeleteFunc(replies, func(r *Response) bool { return r == nil })
+	if len(replies) == 0 {
+		return
+	}
+	var message any = replies
+	if !isBatch {
+		message = replies[0]
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := json.NewEncoder(s.out).Encode(message); err != nil {
+		s.fail(err)
 	}
 }

@@ -48,6 +48,29 @@ func TestABadMessageIsAnsweredAndTheNextOneToo(t *testing.T) {
 	}
 }
 
+func TestAnIDComesBackAsItWasSent(t *testing.T) {
+	for _, id := range []string{"null", "0", `""`, "1.5", "12345678901234567890123", `"a\/b"`} {
+		line, want := `{"jsonrpc":"2.0","id":`+id+`,"method":"format","params":{"text":""}}`, `{"jsonrpc":"2.0","id":`+id+`,"result":{"text":""}}`
+		assert.Equal(t, []string{want, "[" + want + "]"}, serve(t, line, "["+line+"]"))
+	}
+}
+
+func TestEachInvalidEntryOfABatchIsAnswered(t *testing.T) {
+	const others = `{"jsonrpc":"2.0","method":1},{"jsonrpc":"2.0","id":7,"method":"methods","params":"x"},{"jsonrpc":"2.0","method":"none"}`
+	var replies []Response
+	require.NoError(t, json.Unmarshal([]byte(serve(t, "[1,null,[],"+others+"]")[0]), &replies))
+	var got []string
+	for _, reply := range replies {
+		got = append(got, fmt.Sprintf("%s %d", reply.ID, reply.Error.Code))
+	}
+	assert.Equal(t, []string{"null -32600", "null -32600", "null -32600", "null -32600", "7 -32600"}, got)
+}
+
+func TestAnInlineEncounterIsJSON(t *testing.T) {
+	const params = `{"encounter":{"rules":"gurps","combatants":{"a":{"name":"A\/B","load":0.25e1},"b":{}}}}`
+	assert.Contains(t, serve(t, request(1, "start", params))[0], `"name":"A/B"`)
+}
+
 func TestAMessageThatIsTooLarge(t *testing.T) {
 	replies := serve(t, strings.Repeat(" ", limits.RequestBytes+1)+"{}", "\uFEFF"+request(2, "methods", "null"))
 	assert.Contains(t, replies[0], "the limit is 48 MiB")
@@ -62,13 +85,13 @@ func TestBatchesAndNotifications(t *testing.T) {
 
 func TestRequestsTakeEffectInOrder(t *testing.T) {
 	lines := []string{request(-1, "start", `{"encounter":"gurps/duel","fight":"a"}`)}
-	for i := range 3 * mostOpen {
+	for i := range 3 * maxOpen {
 		lines = append(lines,
 			fmt.Sprintf(`{"jsonrpc":"2.0","method":"set","params":{"fight":"a","who":"ada","field":"ST","value":%d}}`, i+1),
 			request(i+1, "odds", `{"fight":"a","do":["ada pass"],"ask":["ada.ST"],"sample":1}`))
 	}
 	replies := serve(t, lines...)
-	require.Len(t, replies, 1+3*mostOpen)
+	require.Len(t, replies, 1+3*maxOpen)
 	for _, line := range replies[1:] {
 		var reply struct {
 			ID     float64

@@ -84,7 +84,7 @@ func (b *book) bands(table *program.Function) (bands []band) {
 		if i > 0 && r.Span == table.Rows[i-1].Span {
 			bands[len(bands)-1].Key += ", " + b.key(r)
 		} else {
-			bands = append(bands, band{b.key(r), minus(b.value(r.Result))})
+			bands = append(bands, band{b.key(r), words(minus(b.value(r.Result)))})
 		}
 	}
 	return bands

@@ -47,7 +47,7 @@ func (b *book) find(home, name string) *entry {
 // such as each modifier whose amount is a changed threshold.
 func (b *book) differences() (intro string, cards []card) {
 	house := func(e *entry) bool { return e.House }
-	cards = b.cards(house, family, maneuver, score)
+	cards = slices.Concat(b.cards(house, family, maneuver), b.cards(house, score))
 	others := groups(b.under[""], func(e *entry) (string, bool) {
 		label := "New"
 		if e.replaced != nil || e.kind == amendment {
@@ -55,7 +55,10 @@ func (b *book) differences() (intro string, cards []card) {
 		}
 		return label, e.House && !slices.Contains([]kind{family, maneuver, score, threshold}, e.kind)
 	})
-	cards = append(cards, card{Groups: others}, b.changedNumbers(), b.removals())
+	if others != nil {
+		cards = append(cards, card{Head: row{Name: "Other rules"}, Groups: others})
+	}
+	cards = append(cards, b.changedNumbers(), b.removals())
 	if !slices.ContainsFunc(cards, card.filled) {
 		return "", []card{{Head: row{Text: "Nothing differs for players."}}}
 	}

@@ -113,7 +113,9 @@ func groups(entries []*entry, label func(*entry) (text string, wanted bool)) (fo
 			continue
 		}
 		at := slices.IndexFunc(found, func(g group) bool { return g.Label == text })
-		if at < 0 {
+		if at < 0 && text == "" { // under another group's label it would be misread
+			at, found = 0, slices.Insert(found, 0, group{})
+		} else if at < 0 {
 			at, found = len(found), append(found, group{Label: text})
 		}
 		found[at].Rows = append(found[at].Rows, e.row)

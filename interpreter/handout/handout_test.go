@@ -99,6 +99,17 @@ modifier striding on dash: stride(who.pace)`), handout.Options{OnlyChanges: true
 	assert.Contains(t, text, "Long legs help. slow, fast: 1\n")
 }
 
+func TestAModifierIsListedUnderTheScoresThatItChanges(t *testing.T) {
+	text := plain(t, load(t, `score leap(who) = 1
+score hop(who) = 1
+# Mud clings.
+modifier muddy on leap, hop: -1
+# Springs help.
+modifier sprung on leap: +2`), handout.Options{OnlyChanges: true})
+	assert.Contains(t, text, "- ★ Sprung. +2: Springs help.\n\nTo leap and hop\n\n- ★ Muddy. −1: Mud clings.\n")
+	assert.Contains(t, text, "(see Leap for modifiers)")
+}
+
 func TestAReplacedRuleDoesNotKeepItsComment(t *testing.T) {
 	for _, c := range []struct{ house, comment, instead string }{
 		{"replace reach = 3", "An arm is two feet long.", "| Reach | 2 | 3 |"},

@@ -78,7 +78,7 @@ func main() {
 	ballast := make([]byte, 16<<20)
 	// Left alone, garbage may grow as large as what is in use, which would double the memory that odds are allowed.
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(limits.OddsBytes * 5 / 4)
+		debug.SetMemoryLimit(limits.OddsBytes * 13 / 16)
 	}
 	status := execute(ctx, os.Args[1:], term.Standard())
 	runtime.KeepAlive(ballast)

@@ -85,6 +85,8 @@ const (
 	WeighedMoves = 10_000
 	// OddsBytes is the memory that exact odds may use.
 	OddsBytes = 1 << 30
+	// OddsTableBytes is the share of that for their tables. The rest is for the garbage that growing a table leaves.
+	OddsTableBytes = OddsBytes * 3 / 4
 	// SweepPoints is how many values, or pairs of values, one sweep may try.
 	SweepPoints = 2500
 	// Rounds is how long a played or sampled fight may last before it is called endless.

@@ -90,7 +90,7 @@ func (q Query) sharing(share float64) Query {
 
 func (q Query) budget() enumerate.Budget {
 	if q.Exact {
-		return enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsBytes}
+		return enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsTableBytes}
 	}
 	// Filling all of the memory takes longer than the usual budget of work is meant to.
 	return enumerate.Budget{Work: q.scaled(limits.OddsWork), Bytes: limits.OddsBytes / 4}

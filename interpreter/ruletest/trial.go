@@ -35,7 +35,7 @@ func (t *trial) run(ctx context.Context, rules *vm.Rules, test *program.Test) (e
 	}
 	t.m = t.play.Clone(rules.Code(vm.Mode{Answers: true, Cover: cover, Use: vm.Enumerating}))
 	t.m.Covered, t.play.Covered = t.reached, t.reached
-	space := enumerate.NewSpaceOn(ctx, t.m, enumerate.Budget{Work: limits.OddsWork, Bytes: limits.OddsBytes})
+	space := enumerate.NewSpaceOn(ctx, t.m, enumerate.Budget{Work: limits.OddsWork, Bytes: limits.OddsTableBytes})
 	t.spread = space.Spread(0)
 	defer func() { t.work = space.Work() }()
 	return t.m.Try(func() {

@@ -30,7 +30,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, start *vm.Machine, work int64, report *Report) *search {
-	space := enumerate.NewSpace(ctx, start, vm.Mode{EveryChoice: true}, enumerate.Budget{Work: work, Bytes: limits.OddsBytes})
+	space := enumerate.NewSpace(ctx, start, vm.Mode{EveryChoice: true}, enumerate.Budget{Work: work, Bytes: limits.OddsTableBytes})
 	return &search{
 		space: space, m: space.Machine, menu: newMenu(space.Machine), work: work, report: report,
 		graph: graph{nodes: []node{{parent: -1}}}, automatic: []int32{0}, readsDeclarations: map[*program.Maneuver]bool{},

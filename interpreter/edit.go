@@ -136,5 +136,5 @@ func (f *Fight) recast(entrants []program.Entrant) {
 	m := must(f.m.Recast(f.ruleset.code(f.options, len(entrants)), entrants))
 	m.Dealer = f.m.Dealer
 	m.Refill()
-	f.present = present{m, core.RosterOf(entrants)}
+	f.present = present{f.ruleset, m, core.RosterOf(entrants)}
 }

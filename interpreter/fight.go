@@ -33,9 +33,9 @@ func Later(Question) (answer string, later bool) { return "", true }
 
 // A Fight is some combatants under a ruleset.
 type Fight struct {
-	ruleset *Ruleset
 	options Options
 	present
+	dropped []string
 	history history
 	paused  *pause
 	dealer  dealer
@@ -44,8 +44,9 @@ type Fight struct {
 
 // present is what a step may replace outright, rather than change a cell at a time.
 type present struct {
-	m      *vm.Machine
-	roster *core.Roster
+	ruleset *Ruleset
+	m       *vm.Machine
+	roster  *core.Roster
 }
 
 // A Step is what came of an action or a change.
@@ -68,7 +69,7 @@ type Change struct {
 }
 
 func newFight(r *Ruleset, roster *core.Roster, m *vm.Machine, options Options) *Fight {
-	f := &Fight{ruleset: r, options: options, present: present{m, roster}}
+	f := &Fight{options: options, present: present{r, m, roster}}
 	m.Use(r.code(options, len(roster.IDs)))
 	return f
 }

@@ -28,6 +28,8 @@ type Loader struct {
 	Set []string
 	// Cache, if set, is where compiled rules are looked for and kept.
 	Cache *Cache
+	// AsSaved has a saved fight go on under its own copies of its rules files, even where the files have been edited since.
+	AsSaved bool
 }
 
 // Core is for Clinch's own tools. It gives what Load would load from.
@@ -71,7 +73,7 @@ func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 		return nil, err
 	}
 	sources := slices.Concat(loaded.Linked.Sources, recipe.Options.Set)
-	r := &Ruleset{loaded, stack, sync.OnceValue(func() string { return fingerprintOf(sources) }), cache}
+	r := &Ruleset{core: loaded, stack: stack, fingerprint: sync.OnceValue(func() string { return fingerprintOf(sources) }), cache: cache}
 	cache.add(r)
 	return r, nil
 }
@@ -112,6 +114,7 @@ func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encoun
 type Ruleset struct {
 	core        *core.Ruleset
 	stack       []string // its names, as a saved fight keeps them
+	missing     []string
 	fingerprint func() string
 	cache       *Cache
 }

@@ -1,7 +1,9 @@
 package interpreter_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -51,8 +53,41 @@ func TestASaveFindsItsRulesFromAnyFolder(t *testing.T) {
 	assert.Equal(t, save.Fingerprint(), resumed.Ruleset().Fingerprint())
 	assert.Equal(t, "2d6", eval(resumed, "success_dice"))
 
-	_, err := interpreter.Loader{}.Resume(save, interpreter.Options{})
-	assert.ErrorContains(t, err, "cannot find", "a save must not open the disk to a loader that has none")
+	assert.Empty(t, resumed.Ruleset().Missing())
+
+	resumed = must(interpreter.Loader{}.Resume(save, interpreter.Options{}))
+	assert.Equal(t, save.Fingerprint(), resumed.Ruleset().Fingerprint())
+	assert.Len(t, resumed.Ruleset().Missing(), 2, "a save must not open the disk to a loader that has none")
+}
+
+func TestASaveFindsItsRulesOrUsesItsCopies(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write := func(name, text string) {
+		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		require.NoError(t, os.WriteFile(name, []byte(text), 0o666))
+	}
+	write("old/rules/ours.rules", "extends \"gurps\"\ninclude \"../parts/luck.rules\"")
+	write("old/parts/luck.rules", "threshold luck = 1")
+	disk := interpreter.Loader{Disk: true}
+	f := must(must(disk.Open("gurps/duel", []string{"old/rules/ours.rules"})).Start(interpreter.Options{}))
+	data := f.SaveWith(interpreter.SaveOptions{Folder: "old"})
+	luck := func(l interpreter.Loader, data []byte, name string, more ...string) string {
+		return eval(must(l.Resume(must(interpreter.ReadSave(name, data)), interpreter.Options{}, more...)), "luck")
+	}
+
+	require.NoError(t, os.CopyFS("new", os.DirFS("old")))
+	write("new/parts/luck.rules", "threshold luck = 2")
+	write("old/parts/luck.rules", "threshold luck = 3")
+	assert.Equal(t, "2", luck(disk, data, "new/s.json"), "copied with its rules")
+	assert.Equal(t, "3", luck(disk, data, "s.json"), "moved alone")
+	assert.Equal(t, "1", luck(interpreter.Loader{Disk: true, AsSaved: true}, data, "new/s.json"))
+
+	require.NoError(t, os.RemoveAll("old"))
+	assert.Equal(t, "2", luck(disk, f.SaveWith(interpreter.SaveOptions{Bare: true}), "new/s.json"), "with no folder and no copies")
+	assert.Equal(t, "2", luck(disk, data, "s.json", "new/rules/ours.rules"), "told where they are")
+	assert.Equal(t, "1", luck(disk, data, "s.json"), "gone")
+	require.NoError(t, os.RemoveAll("new/parts"))
+	assert.Equal(t, "1", luck(disk, data, "new/s.json"), "gone in part")
 }
 
 func TestASaveOpensUnderEditedRules(t *testing.T) {
@@ -73,36 +108,75 @@ func TestAStatLeftToItsDefaultFollowsTheDefault(t *testing.T) {
 	assert.Equal(t, []string{"14", "10", "10"}, []string{eval(f, "ada.Will"), eval(f, "bob.Will"), eval(f, "cy.Will")})
 }
 
-func TestEditedRulesSayWhatNoLongerFits(t *testing.T) {
+func TestEditedRulesSayWhatWasDropped(t *testing.T) {
 	for want, edits := range map[string][]string{
-		`no stat or state "reach"`:                   {"stat reach", "stat span"},
-		`armor has no Limb "arm"`:                    {"arm |", "hand |", "actor, arm", "actor, hand"},
-		"bob's vigor must be from 1 to 20, not 30":   {"1..99", "1..20"},
-		"ada's fresh must be given":                  {"stat speed", "stat fresh: int\nstat speed"},
-		`no relation "grip"`:                         {"grip(", "clasp("},
-		`no tactic "brawler"`:                        {"brawler", "bruiser"},
-		"duration on dazed, until the start of turn": {" until start of actor's next turn", ""},
-		`no define "luck" that is once per round`:    {" once per round", ""},
-		`no free maneuver "taunt"`:                   {"  free\n", ""},
-		"no longer comes to this question":           {"roll 1d6", "roll 1d8"},
+		"ada's reach = 1/3":    {"stat reach", "stat span"},
+		"ada's armor[leg] = 2": {"| leg", "| foot", "[leg]", "[foot]", ", leg,", ", foot,"},
+		"bob's vigor = 30, which is out of range: the nearest is 20": {"1..99", "1..20"},
+		"grip(cy, bob)":                {"grip(", "clasp("},
+		"cy's tactic brawler":          {"brawler", "bruiser"},
+		`bob's tactic line "kick ada"`: {"kick", "stomp"},
+		"the duration of bob's dazed, which will no longer end by itself": {" until start of actor's next turn", ""},
+		"the step that was waiting for an answer":                         {"roll 1d6", "roll 1d8"},
 	} {
-		_, err := reopen(firstSave(), edits...)
-		assert.ErrorContains(t, err, want)
-		assert.ErrorContains(t, err, "fight.json:", want)
+		f := must(reopen(firstSave(), edits...))
+		assert.Contains(t, f.Dropped(), want)
+		f.Cancel()
+		must(f.Auto())
 	}
+	_, err := reopen(firstSave(), "stat speed", "stat fresh: int\nstat speed")
+	assert.ErrorContains(t, err, "ada's fresh must be given")
+}
+
+func TestReloadingSwapsTheRulesInPlace(t *testing.T) {
+	const house = "extends \"gurps\"\nstat luck = 3\nstate winded: 0..5 = 1\nreplace Will = 14"
+	loader := interpreter.Loader{Texts: map[string]string{"ours.rules": house}}
+	f := start(t, "gurps/duel", interpreter.Options{})
+	pass := must(f.Prepare("ada pass"))
+	assert.Empty(t, must(f.Reload(must(loader.Load("ours.rules")))))
+	must(f.Set("bob", "winded", 0))
+	must(f.Act(pass))
+	before := string(f.Save())
+
+	assert.Equal(t, []string{"bob's winded = 0"}, must(f.Reload(must(f.Ruleset().Without("ours")))))
+	assert.Equal(t, "10", eval(f, "bob.Will"))
+	require.True(t, f.Undo())
+	assert.Equal(t, before, string(f.Save()))
+	assert.Equal(t, "14", eval(f, "bob.Will"))
+
+	_, err := f.Reload(must(loader.Load("wrestling")))
+	assert.ErrorContains(t, err, "played in rounds")
+	assert.Equal(t, before, string(f.Save()))
+}
+
+func TestASaveOfOverAMillionValuesOpens(t *testing.T) {
+	rules := "play in turns\nrelation sees(a, b) {\n"
+	for i := range 110 {
+		rules += fmt.Sprintf("f%d = 0\n", i)
+	}
+	rules += "}\neffect deploy() { for a in everyone { for b in everyone if a != b { start sees(a, b) } } }"
+	crowd := make([]interpreter.Combatant, 100)
+	for i := range crowd {
+		crowd[i].ID = fmt.Sprint("c", i)
+	}
+	ruleset := must(interpreter.Loader{Texts: map[string]string{"crowd.rules": rules}}.Load("crowd.rules"))
+	f := must(must(ruleset.Encounter(crowd...)).Start(interpreter.Options{Quiet: true}))
+	must(f.Do("deploy"))
+	assert.Equal(t, "true", eval(resume(t, f, interpreter.Options{}), "sees(c99, c98)"))
 }
 
 func TestADamagedSaveGetsAClearError(t *testing.T) {
 	for want, edit := range map[string][2]string{
 		"it is damaged":                      {"\n}\n", ""},
 		"this is not a saved fight":          {"clinchSave", "rules2"},
-		"use a newer Clinch":                 {`"clinchSave": 1`, `"clinchSave": 2`},
+		"use a newer Clinch":                 {`"clinchSave": 1`, `"clinchSave": 3`},
 		`there is no key "duration"`:         {`"durations"`, `"duration"`},
 		`"speed" is given twice`:             {`"speed": 6`, `"speed": 6, "speed": 7`},
 		`"round.number" takes a whole`:       {`"number": 1`, `"number": "one"`},
+		"full of empty entries":              {`"durations": [`, `"durations": [` + strings.Repeat("{},", 9999)},
 		"32 hexadecimal digits":              {`"generator": "`, `"generator": "0`},
-		"speed takes a whole number":         {`"speed": 6`, `"speed": 6.5`},
-		"hurt must be from 0 to":             {`"hurt": 0`, `"hurt": -1`},
+		"no place for ada's speed = 6.5":     {`"speed": 6`, `"speed": 6.5`},
+		"hurt = -1, which is out of range":   {`"hurt": 0`, `"hurt": -1`},
 		"must name each combatant once":      {"\"order\": [\n   \"bob\"", `"order": ["ada"`},
 		"must be from 0 to 3, not 4":         {`"turnsBegun": 3`, `"turnsBegun": 4`},
 		"must be from 0 to 2, not 9":         {`"actions": 1`, `"actions": 9`},
@@ -123,7 +197,7 @@ func TestADamagedSaveGetsAClearError(t *testing.T) {
 func TestAnEditedStateIsSettledByTheNextStep(t *testing.T) {
 	f := start(t, examples+"bout.yaml", interpreter.Options{})
 	must(f.Do("ada grapple bob rolling 9, 12"))
-	save := must(interpreter.ReadSave("", []byte(strings.Replace(string(f.Save()), `"injury": 0`, `"injury": 12`, 1))))
+	save := must(interpreter.ReadSave("", []byte(strings.Replace(string(f.Save()), `"injury":0`, `"injury":12`, 1))))
 	f = must(f.Ruleset().Resume(save, interpreter.Options{}))
 	assert.Equal(t, "hold", must(f.Auto()).Changes[0].Field)
 	assert.Equal(t, "bob", f.Winner())
@@ -143,7 +217,7 @@ effect odd(a, b) {
 	ruleset := must(interpreter.Loader{Texts: map[string]string{"odd.rules": rules}}.Load("odd.rules"))
 	f := must(must(ruleset.Encounter(interpreter.Combatant{ID: `a/"b" <c>`}, interpreter.Combatant{ID: "null"})).Start(interpreter.Options{}))
 	must(f.Do(`odd "null" "a/\"b\" <c>"`))
-	assert.Contains(t, string(f.Save()), `"big": "-9223372036854774001"`)
+	assert.Contains(t, string(f.Save()), `"big":"-9223372036854774001"`)
 	assert.Equal(t, string(f.Save()), string(resume(t, f, interpreter.Options{}).Save()))
 }
 

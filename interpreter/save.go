@@ -2,40 +2,85 @@ package interpreter
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/saved"
-	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
-// Save gives the fight as JSON, for ReadSave. It has everything but the fight's Options and what could be undone.
-func (f *Fight) Save() []byte {
-	s := saved.Describe(f.m)
-	s.Rules.Stack, s.Rules.Fingerprint = f.ruleset.stack, f.ruleset.Fingerprint()
-	for _, setting := range f.ruleset.core.Recipe.Options.Set {
-		s.Rules.Set = append(s.Rules.Set, setting.Text)
+// Save gives the fight as JSON, for ReadSave. It has everything but the fight's Options and what could be undone,
+// with a copy of each of its rules files that isn't shipped.
+func (f *Fight) Save() []byte { return f.SaveWith(SaveOptions{}) }
+
+// SaveOptions adjust what Fight.SaveWith writes.
+type SaveOptions struct {
+	// Folder is where on the disk the save will be. If the two are moved together, it will find its rules again.
+	Folder string
+	// Bare leaves out the copies of the rules files, for a host that keeps many saves of one fight.
+	Bare bool
+}
+
+// SaveWith is Save with options.
+func (f *Fight) SaveWith(options SaveOptions) []byte {
+	s := f.describe()
+	if options.Bare {
+		s.Rules.Files = nil
+	} else if options.Folder != "" && len(s.Rules.Files) > 0 {
+		s.Rules.Folder = fullPath(f.ruleset.core.Recipe.Files, options.Folder)
 	}
+	return s.Bytes()
+}
+
+// fullPath is empty unless files are on a disk.
+func fullPath(files link.Files, folder string) string {
+	if files.Identify == nil {
+		return ""
+	}
+	return filepath.ToSlash(files.Identify(folder))
+}
+
+func (f *Fight) describe() *saved.Fight {
+	s := saved.Describe(f.m)
+	play := s.Rules.Play
+	s.Rules = f.ruleset.saved()
+	s.Rules.Play = play
 	if p := f.paused; p != nil {
 		step, _ := json.Marshal(p.Command) // it is plain data
 		s.Paused = &saved.Pause{Step: step, Answers: append([]string{}, p.Answers...), Question: p.question.saved()}
 	}
-	return s.Bytes()
+	return s
+}
+
+func (r *Ruleset) saved() saved.Rules {
+	rules := saved.Rules{Stack: r.stack, Fingerprint: r.Fingerprint(), Files: r.core.Linked.Texts}
+	for _, setting := range r.core.Recipe.Options.Set {
+		rules.Set = append(rules.Set, setting.Text)
+	}
+	return rules
 }
 
 func (q Question) saved() saved.Question { return saved.Question{Who: q.Who, For: q.For, Dice: q.Dice} }
 
 // A Save is a saved fight that has been read. It never changes, and may be resumed any number of times.
-type Save struct{ file *saved.File }
+type Save struct {
+	name string
+	file *saved.File
+}
 
-// ReadSave reads what Fight.Save gave, under a name for its mistakes to cite.
+// ReadSave reads what Fight.Save gave. Its mistakes cite name, and if that is its path, its rules are looked for from there.
 func ReadSave(name string, data []byte) (*Save, error) {
 	file, problem := saved.Read(name, data)
 	if problem != nil {
 		return nil, problem
 	}
-	return &Save{file}, nil
+	return &Save{name, file}, nil
 }
 
 // Rules gives the names of the rules that the fight was under, and their settings. A path on disk is a full one.
@@ -46,46 +91,57 @@ func (s *Save) Rules() (names, settings []string) {
 // Fingerprint is that of the rules that the fight was under. If a Ruleset's differs, they have been edited since.
 func (s *Save) Fingerprint() string { return s.file.Rules.Fingerprint }
 
-// Resume loads the rules that a save names, with any more stacked on top, and goes on with its fight.
-func (l Loader) Resume(s *Save, options Options, moreRules ...string) (*Fight, error) {
-	names, settings := s.Rules()
-	l.Set = append(settings, l.Set...)
-	ruleset, err := l.Load(append(names, moreRules...)...)
+// RulesOf loads the rules that a save names, with any more on top. It looks for each file from the save's own folder,
+// then where it was, and failing both uses the save's copy. One of moreRules takes the place of a missing file of its name.
+func (l Loader) RulesOf(s *Save, moreRules ...string) (*Ruleset, error) {
+	return l.loadSaved(s.file.Rules, fullPath(l.Core().Files, filepath.Dir(s.name)), moreRules)
+}
+
+// Reread loads a ruleset's files as they are now, with any more on top. A file that is gone keeps the text that it had.
+func (l Loader) Reread(r *Ruleset, moreRules ...string) (*Ruleset, error) {
+	return l.loadSaved(r.saved(), "", moreRules)
+}
+
+func (l Loader) loadSaved(rules saved.Rules, folder string, moreRules []string) (*Ruleset, error) {
+	l.Set = slices.Concat(rules.Set, l.Set)
+	files := l.Core().Files
+	found := rules.Locate(files, folder, moreRules)
+	recipe := l.Core(found.Stack...)
+	recipe.Files = files.Or(link.Memory(found.Copies))
+	if l.AsSaved {
+		recipe.Files = core.Overlay(found.Copies, recipe.Files)
+	}
+	loaded, err := load(recipe, l.Cache)
 	if err != nil {
 		return nil, err
 	}
-	return ruleset.Resume(s, options)
+	loaded = loaded.from(recipe)
+	loaded.missing = slices.DeleteFunc(slices.Sorted(maps.Keys(loaded.core.Linked.Texts)), files.Has)
+	return loaded, nil
 }
 
-// Resume goes on with a saved fight under these rules, with the dice that it would have had whatever options.Seed is.
-// Stats and state that are new take their defaults. If anything saved has no place, the error lists it.
-func (r *Ruleset) Resume(s *Save, options Options) (*Fight, error) {
-	m, roster, err := s.file.Restore(r.core)
-	if err != nil {
-		return nil, err
-	}
-	f := newFight(r, roster, m, options)
-	if s.file.Paused != nil {
-		if problem := f.pauseAgain(s.file); problem != nil {
-			return nil, problem.WithHint(`open the fight under the rules that it was saved with, or take out "paused" to cancel that step`)
-		}
-	}
-	return f, nil
-}
+// Missing lists the files that RulesOf or Reread could not find, and so read from their copies.
+func (r *Ruleset) Missing() []string { return slices.Clone(r.missing) }
 
-func (f *Fight) pauseAgain(file *saved.File) *dsl.Diagnostic {
-	var c command
-	if mistake := strict.Decode(file.Paused.Step, &c); mistake != nil {
-		return dsl.Errorf(file.At("/paused/step"), "the paused step is damaged: %s", mistake)
+// Without loads the ruleset again without one of its house rules, which goes by its shipped name or its file's name.
+// What that house rule extends stays.
+func (r *Ruleset) Without(name string) (*Ruleset, error) {
+	stem := func(name string) string {
+		return dsl.Fold(strings.TrimSuffix(path.Base(filepath.ToSlash(name)), ".rules"))
 	}
-	ask := f.options.Ask
-	f.options.Ask = Later
-	step, err := f.replay(c, slices.Clone(file.Paused.Answers))
-	switch f.options.Ask = ask; {
-	case err != nil:
-		return dsl.Errorf(file.At("/paused"), "the paused step cannot be taken again: %s", core.Problems(err)[0].Message)
-	case step.Question == nil || !step.Question.saved().Is(file.Paused.Question):
-		return dsl.Errorf(file.At("/paused/question"), "the paused step no longer comes to this question")
+	recipe := r.core.Recipe
+	recipe.Files = recipe.Files.Or(link.Memory(r.core.Linked.Texts))
+	at := slices.Index(r.stack, recipe.Files.Portable(link.Ref{Name: name}))
+	if at < 0 {
+		at = slices.IndexFunc(r.stack, func(known string) bool { return stem(known) == stem(name) })
 	}
-	return nil
+	if at < 0 {
+		return nil, dsl.Errorf(dsl.Span{}, "%q is not among these rules", name).WithHint("they are %s", strings.Join(r.stack, ", "))
+	}
+	bases := recipe.Files.Extended(link.Ref{Name: r.stack[at]})
+	if at == 0 && len(bases) == 0 {
+		return nil, fmt.Errorf("%s is the ruleset itself: only a house rule can be left out", name)
+	}
+	recipe.Refs = nil
+	return load(recipe.Stack(slices.Concat(r.stack[:at], bases, r.stack[at+1:])...), r.cache)
 }

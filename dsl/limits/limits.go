@@ -55,8 +55,10 @@ const (
 
 	// Undo is how many steps can be taken back.
 	Undo = 1000
-	// SaveBytes is the size of a saved fight, and SaveValues how many values it may have.
-	SaveBytes, SaveValues = 32 << 20, 1_000_000
+	// SaveBytes is the size of the file of a fight at the table, with its log.
+	SaveBytes = 256 << 20
+	// SavedUndoBytes is how much of that file may be spent on steps to undo, and as much again on steps to redo.
+	SavedUndoBytes = 64 << 10
 
 	// RequestBytes is the size of one request to the JSON service, with all the files that it sends.
 	RequestBytes = 48 << 20
@@ -95,6 +97,4 @@ const (
 	ToldRounds = 500
 	// ToldBytes is the size of a whole fight's steps as JSON, which is held back until the fight has ended.
 	ToldBytes = 64 << 20
-	// TableBytes is the size of a fight that was saved at the prompt, with its log.
-	TableBytes = 256 << 20
 )

@@ -175,12 +175,12 @@ func Resume(ctx context.Context, console *term.Console, from Resumption, options
 }
 
 func (s *session) open(from Resumption) error {
-	data, err := readUpTo(from.Path, limits.TableBytes+1)
+	data, err := readUpTo(from.Path, limits.SaveBytes+1)
 	if err != nil {
 		return term.FileError("read", from.Path, err)
 	}
-	if len(data) > limits.TableBytes {
-		return fmt.Errorf("%s is too large: the limit is %d MiB", from.Path, limits.TableBytes>>20)
+	if len(data) > limits.SaveBytes {
+		return fmt.Errorf("%s is too large: the limit is %d MiB", from.Path, limits.SaveBytes>>20)
 	}
 	source, problem := dsl.DecodeAnySize(from.Path, data)
 	if problem != nil {

@@ -27,7 +27,10 @@ func newLinker(loaded *loader) *linker {
 		loader:       loaded,
 		top:          newScope(nil),
 		removedParts: map[string]bool{},
-		out:          &Ruleset{Sources: loaded.sources, Hidden: map[string]bool{}, Removed: map[string]dsl.Span{}, Broken: map[string]bool{}},
+		out: &Ruleset{
+			Sources: loaded.sources, Texts: loaded.texts,
+			Hidden: map[string]bool{}, Removed: map[string]dsl.Span{}, Broken: map[string]bool{},
+		},
 	}
 }
 

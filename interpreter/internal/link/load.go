@@ -37,6 +37,8 @@ type loader struct {
 	units    []*unit
 	unitOf   map[*dsl.Source]*unit
 	sources  []*dsl.Source
+	paths    map[*dsl.Source]string // see notePath
+	texts    map[string]string      // by those paths
 	problems dsl.Diagnostics
 	failed   bool // a file is missing, so any more would be noise
 
@@ -50,6 +52,7 @@ type link struct{ identity, name string }
 
 func load(files Files, refs []Ref, options Options) *loader {
 	l := &loader{files: files, options: options, unitOf: map[*dsl.Source]*unit{}, byIdentity: map[string]*unit{}}
+	l.paths, l.texts = map[*dsl.Source]string{}, map[string]string{}
 	if len(refs) == 0 {
 		l.fail(dsl.Errorf(dsl.Span{}, "no ruleset is named"))
 	}
@@ -158,6 +161,7 @@ func (l *loader) read(u *unit, ref Ref, file link, onlyTests bool) {
 	if !ok {
 		return
 	}
+	l.notePath(ref, result.source)
 	if l.unitOf[result.source] == nil {
 		l.unitOf[result.source], l.sources = u, append(l.sources, result.source)
 	}

@@ -44,3 +44,57 @@ func (f Files) StillHold(sources []*dsl.Source) bool {
 	}
 	return true
 }
+
+// Has reports whether a path leads to a file that can be read.
+func (f Files) Has(name string) bool {
+	_, _, problem := f.Bytes(Ref{Name: name}, Rules)
+	return problem == nil
+}
+
+// Or reaches these files, and any that they cannot give from others.
+func (f Files) Or(others Files) Files {
+	first := f.Read
+	f.Read = func(name string) ([]byte, error) {
+		if first == nil {
+			return others.Read(name)
+		}
+		data, err := first(name)
+		if err == nil {
+			return data, nil
+		}
+		if data, otherErr := others.Read(name); otherErr == nil {
+			return data, nil
+		}
+		return nil, err
+	}
+	return f
+}
+
+// notePath records the path by which a file of the user's is read when the rules are loaded by their Portable names.
+func (l *loader) notePath(ref Ref, source *dsl.Source) {
+	if _, shipped := Shipped(source.Name); shipped {
+		return
+	}
+	if from, named := l.paths[ref.Span.Source]; named {
+		ref.Span = dsl.Span{Source: &dsl.Source{Name: from}}
+	} else {
+		ref = Ref{Name: l.files.Portable(ref)}
+	}
+	l.paths[source] = Locate(ref)
+	l.texts[l.paths[source]] = source.Text
+}
+
+// Extended gives the Portable names of what a file extends.
+func (f Files) Extended(ref Ref) (names []string) {
+	source, problem := f.Open(ref, Rules)
+	if problem != nil {
+		return nil
+	}
+	file, _ := dsl.Parse(source)
+	for _, decl := range file.Decls {
+		if name := decl.Header().Name; is[*dsl.Extends](decl) {
+			names = append(names, f.Portable(Ref{name.Text, name.Span}))
+		}
+	}
+	return names
+}

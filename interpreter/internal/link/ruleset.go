@@ -23,6 +23,8 @@ type Ruleset struct {
 	Bases []Ref
 	// Sources are all the files that were read, each before the files that it names.
 	Sources []*dsl.Source
+	// Texts are those of the Sources that aren't shipped, by paths that mean the same in any folder.
+	Texts map[string]string
 	// Changes are what each file did, in the order in which it was done.
 	Changes []Change
 

@@ -1,10 +1,14 @@
 // Package saved is the file format of a saved fight: JSON that is keyed by names, so that it outlives edits to the rules.
+//
+// Describe turns a machine into a Fight, and File.Restore builds a machine from one under any rules. Resuming and
+// reloading are both those two steps. The format grows by optional keys, whose absence means what it did before them.
 package saved
 
 import "encoding/json"
 
 // Version is that of the format. Every earlier one must go on opening.
-const Version = 1
+// Version 1 had no Rules.Files, Rules.Folder or Unusual, and wrote stats with constant defaults as if they had been given.
+const Version = 2
 
 // A Fight is the whole file.
 type Fight struct {
@@ -26,6 +30,10 @@ type Rules struct {
 	Set         []string `json:"set,omitempty"`
 	Play        string   `json:"play"` // "turns" or "rounds"
 	Fingerprint string   `json:"fingerprint"`
+	// Folder is where the save was written, if that was known. If the save has moved, its rules may have moved with it.
+	Folder string `json:"folder,omitempty"`
+	// Files are the texts of the rules that aren't shipped, by their paths.
+	Files map[string]string `json:"files,omitempty"`
 }
 
 // A Combatant leaves out of his Stats those that still follow their defaults.
@@ -38,6 +46,8 @@ type Combatant struct {
 	Defeat string    `json:"defeat,omitempty"`
 	Stats  Values    `json:"stats"`
 	State  Values    `json:"state"`
+	// Unusual names the values that differ from their defaults. Only their loss is worth reporting.
+	Unusual []string `json:"unusual,omitempty"`
 }
 
 // Values are numbers, booleans and strings by name. What JSON cannot hold exactly is a string.
@@ -45,10 +55,11 @@ type Values map[string]any
 
 // A Relation exists from Who to With.
 type Relation struct {
-	Name   string `json:"name"`
-	Who    string `json:"who"`
-	With   string `json:"with"`
-	Fields Values `json:"fields,omitempty"`
+	Name    string   `json:"name"`
+	Who     string   `json:"who"`
+	With    string   `json:"with"`
+	Fields  Values   `json:"fields,omitempty"`
+	Unusual []string `json:"unusual,omitempty"` // as for a Combatant
 }
 
 // A Duration runs on a state, a relation or a relation's field until it has counted some more ticks of its clock.

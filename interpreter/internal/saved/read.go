@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
@@ -20,11 +19,8 @@ type File struct {
 	places map[string]dsl.Span // by paths such as "/combatants/0/id"
 }
 
-// Read checks that data has the form of a saved fight.
+// Read checks that data has the form of a saved fight. It takes any size, so that whatever was written can be read.
 func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
-	if len(data) > limits.SaveBytes {
-		return nil, dsl.Errorf(dsl.Span{Source: &dsl.Source{Name: name}}, "this saved fight is too large: the limit is %d MiB", limits.SaveBytes>>20)
-	}
 	source, problem := dsl.DecodeAnySize(name, data)
 	if problem != nil {
 		return nil, problem
@@ -40,9 +36,13 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 		at := int(max(syntax.Offset-1, 0))
 		return nil, dsl.Errorf(f.source.Span(at, at+1), "this is not a saved fight, or it is damaged: %v", err).WithHint("a saved fight is JSON")
 	case err != nil || head.Version == nil || *head.Version < 1:
-		return nil, dsl.Errorf(f.source.Span(0, 0), "this is not a saved fight").WithHint(`one has a line "clinchSave": %d`, Version)
+		return nil, dsl.Errorf(f.source.Span(0, 0), "this is not a saved fight").WithHint(`one starts with "clinchSave": %d`, Version)
 	case *head.Version > Version:
-		return nil, dsl.Errorf(f.source.Span(0, 0), "this fight was saved in format %d, and this Clinch reads up to %d", *head.Version, Version).WithHint("use a newer Clinch")
+		return nil, dsl.Errorf(f.source.Span(0, 0), "this fight was saved in format %d, and this Clinch reads up to %d", *head.Version, Version).
+			WithHint("use a newer Clinch")
+	}
+	if isPadded(data) {
+		return nil, dsl.Errorf(f.source.Span(0, 0), "this saved fight is damaged: its lists are full of empty entries")
 	}
 	if problem := f.locate(json.NewDecoder(bytes.NewReader(data)), "", 0); problem != nil {
 		return nil, problem
@@ -52,6 +52,21 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 	}
 	return f, nil
 }
+
+// isPadded reports whether the lists have more entries than real ones could in so few bytes.
+// Decoded, those would take many times the memory that the file does.
+func isPadded(data []byte) bool {
+	const few, shortestEntry = 1000, 24
+	var lists struct {
+		Combatants, Relations, Durations []struct{}
+		Round                            struct{ Remembered []struct{} }
+	}
+	json.Unmarshal(data, &lists) // decoding in earnest reports any mistake
+	return len(lists.Combatants)+len(lists.Relations)+len(lists.Durations)+len(lists.Round.Remembered) > few+len(data)/shortestEntry
+}
+
+// mostPlaces is how many parts of a file are located. Places are for files that people edit, which are never so large.
+const mostPlaces = 100_000
 
 // locate notes where each part of some valid JSON is, and refuses a key that is given twice.
 func (f *File) locate(decoder *json.Decoder, path string, depth int) *dsl.Diagnostic {
@@ -66,13 +81,13 @@ func (f *File) locate(decoder *json.Decoder, path string, depth int) *dsl.Diagno
 	if _, keyed := f.places[path]; !keyed {
 		f.places[path] = span
 	}
-	if depth > deepest || len(f.places) > limits.SaveValues {
-		return dsl.Errorf(span, "this saved fight is too deep or too large: the limit is %d values", limits.SaveValues)
+	if depth > deepest {
+		return dsl.Errorf(span, "this saved fight is damaged: it is nested too deeply")
 	}
 	if _, opens := token.(json.Delim); !opens {
 		return nil
 	}
-	for i := 0; decoder.More(); i++ {
+	for i := 0; decoder.More() && len(f.places) < mostPlaces; i++ {
 		inner := path + "/" + strconv.Itoa(i)
 		if token == json.Delim('{') {
 			key, span := next()

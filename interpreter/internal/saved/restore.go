@@ -3,7 +3,6 @@ package saved
 import (
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -14,34 +13,46 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// Restore gives the saved fight's machine under some rules. Its error lists the parts that don't fit them.
-func (f *File) Restore(rules *core.Ruleset) (*vm.Machine, *core.Roster, error) {
-	r := &restorer{File: f, program: rules.Program}
+// Restored is a saved fight under some rules.
+type Restored struct {
+	Machine *vm.Machine
+	Roster  *core.Roster
+	// Dropped describes each part of the save that the rules have no place for, unless it was at its default.
+	Dropped []string
+}
+
+// Restore builds the saved fight under some rules. A part that doesn't fit them is dropped, unless they have
+// the fingerprint of those that it was saved under: the save must then be damaged, which is an error.
+func (f *File) Restore(rules *core.Ruleset, fingerprint string) (*Restored, error) {
+	r := &restorer{File: f, rules: rules, program: rules.Program, sameRules: f.Rules.Fingerprint == fingerprint}
 	if play := playOf(rules.Program); f.Rules.Play != play {
-		r.errorf("/rules/play", "this fight was played in %q, and these rules are played in %s", f.Rules.Play, play)
+		return nil, r.errorf("/rules/play", "this fight was played in %q, and these rules are played in %s", f.Rules.Play, play)
 	}
-	staged, err := rules.Stage(r.encounter())
-	if err := slices.Concat(r.problems, core.Problems(err)).Err(); err != nil {
-		return nil, nil, err
+	if err := r.stage(); err != nil {
+		return nil, err
 	}
-	r.m, r.roster = staged.Machine, staged.Roster
 	state, _ := hex.DecodeString(f.Generator)
 	if len(f.Generator) != 2*len(state) || r.m.Generator.UnmarshalBinary(append([]byte(generatorMark), state...)) != nil {
 		r.errorf("/generator", "the generator takes 32 hexadecimal digits")
 	}
 	progress := r.progress()
 	if err := r.problems.Err(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return r.m, r.roster, r.m.Try(func() { r.m.Restore(progress) })
+	return &Restored{r.m, r.roster, r.dropped}, r.m.Try(func() { r.m.Restore(progress) })
 }
 
 type restorer struct {
 	*File
-	program  *program.Program
+	rules     *core.Ruleset
+	program   *program.Program
+	sameRules bool
+
+	cells    map[string]vm.Cell // see cell
 	m        *vm.Machine
 	roster   *core.Roster
 	problems dsl.Diagnostics
+	dropped  []string
 }
 
 func (r *restorer) errorf(path, format string, args ...any) *dsl.Diagnostic {
@@ -50,54 +61,24 @@ func (r *restorer) errorf(path, format string, args ...any) *dsl.Diagnostic {
 	return problem
 }
 
-// misfit reports a part that these rules have no place for.
-func (r *restorer) misfit(path, format string, args ...any) {
-	r.errorf(path, format, args...).WithHint("open the fight under the rules that it was saved with, or take this entry out")
+// drop leaves out a part that these rules have no place for, and lists it if its loss is notable.
+func (r *restorer) drop(path string, notable bool, format string, args ...any) {
+	if r.sameRules {
+		r.errorf(path, "these rules have no place for "+format, args...).WithHint("correct this entry, or take it out")
+	} else if notable {
+		r.dropped = append(r.dropped, fmt.Sprintf(format, args...))
+	}
 }
 
 func (r *restorer) text(path string, value any) encounter.Text {
+	return encounter.Text{Text: spell(value), Span: r.At(path)}
+}
+
+func spell(value any) string {
 	if value == nil {
-		value = ""
+		return ""
 	}
-	return encounter.Text{Text: fmt.Sprint(value), Span: r.At(path)}
-}
-
-func (r *restorer) values(path string, values Values) (list []encounter.Value) {
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		var one encounter.Combatant
-		if one.Set(r.text(path+"/"+name, name), r.text(path+"/"+name, values[name])); one.Values == nil {
-			r.misfit(path+"/"+name, "%q is not the name of a value", name)
-		}
-		list = append(list, one.Values...)
-	}
-	return list
-}
-
-// encounter is the part of the save that an encounter file could hold, so that it is checked in the same way.
-func (r *restorer) encounter() *encounter.Encounter {
-	e := &encounter.Encounter{Span: r.At("")}
-	for i, c := range r.Combatants {
-		at := fmt.Sprint("/combatants/", i)
-		combatant := &encounter.Combatant{
-			ID: r.text(at+"/id", c.ID), Name: r.text(at+"/name", c.Name), Side: r.text(at+"/side", c.Side), Tactic: r.text(at+"/tactic", c.Tactic),
-			Values: append(r.values(at+"/stats", c.Stats), r.values(at+"/state", c.State)...),
-		}
-		if c.Lines != nil {
-			combatant.Lines = []encounter.Text{}
-			for j, line := range *c.Lines {
-				combatant.Lines = append(combatant.Lines, r.text(fmt.Sprint(at, "/tacticLines/", j), line))
-			}
-		}
-		e.Combatants = append(e.Combatants, combatant)
-	}
-	for i, relation := range r.Relations {
-		at := fmt.Sprint("/relations/", i)
-		e.Relations = append(e.Relations, &encounter.Relation{
-			Name: r.text(at+"/name", relation.Name), First: r.text(at+"/who", relation.Who), Second: r.text(at+"/with", relation.With),
-			Values: r.values(at+"/fields", relation.Fields),
-		})
-	}
-	return e
+	return fmt.Sprint(value)
 }
 
 func (r *restorer) who(path, id string) int {
@@ -149,10 +130,16 @@ func (r *restorer) progress() vm.Progress {
 		r.turn(&p, round.Turn)
 	}
 	for i, d := range r.Durations {
-		p.Durations = append(p.Durations, r.duration(fmt.Sprint("/durations/", i), d))
+		if duration, fits := r.duration(fmt.Sprint("/durations/", i), d); fits {
+			p.Durations = append(p.Durations, duration)
+		}
 	}
 	for i, remembered := range round.Remembered {
-		p.Memories = append(p.Memories, r.memory(fmt.Sprint("/round/remembered/", i), remembered))
+		if memory, fits := r.memory(remembered); fits {
+			p.Memories = append(p.Memories, memory)
+		} else {
+			r.drop(fmt.Sprint("/round/remembered/", i), false, "this round's value of %s", remembered.Define)
+		}
 	}
 	return p
 }
@@ -166,7 +153,7 @@ func (r *restorer) turn(p *vm.Progress, turn *Turn) {
 			return m.Free && dsl.Fold(m.Name) == dsl.Fold(use.Maneuver) && len(m.Params) > 0 == (use.Target != "")
 		})
 		if at < 0 {
-			r.misfit(path+"/maneuver", "these rules have no free maneuver %q that is made in this way", use.Maneuver)
+			r.drop(path+"/maneuver", false, "the free use of %s", use.Maneuver)
 			continue
 		}
 		made := vm.FreeUse{Maneuver: r.program.Maneuvers[at]}
@@ -177,21 +164,11 @@ func (r *restorer) turn(p *vm.Progress, turn *Turn) {
 	}
 }
 
-func (r *restorer) timedCell(name string) (vm.Cell, bool) {
-	for _, plane := range r.m.Rules().Planes {
-		for slot := 0; plane.Timer != nil && slot < plane.Width; slot++ {
-			if c := (vm.Cell{Plane: plane, Slot: slot}); dsl.Fold(c.Name()) == dsl.Fold(name) {
-				return c, true
-			}
-		}
-	}
-	return vm.Cell{}, false
-}
-
-func (r *restorer) duration(path string, d Duration) vm.Duration {
+func (r *restorer) duration(path string, d Duration) (duration vm.Duration, fits bool) {
 	before := len(r.problems)
-	c, timed := r.timedCell(d.Field)
-	if c.Who[0] = r.who(path+"/who", d.Who); timed && c.Plane.Relation != nil {
+	c, known := r.cell(d.Field)
+	c.Who[0] = r.who(path+"/who", d.Who)
+	if known && c.Plane.Relation != nil {
 		c.Who[1] = r.who(path+"/with", d.With)
 	}
 	clock := slices.Index(clocks(), d.Until)
@@ -199,46 +176,50 @@ func (r *restorer) duration(path string, d Duration) vm.Duration {
 	if timer.Clock != program.RoundEnds {
 		timer.Who = r.who(path+"/of", d.Of)
 	}
-	switch r.count(path+"/count", d.Count, 1, vm.MostTicks); {
+	r.count(path+"/count", d.Count, 1, vm.MostTicks)
+	switch {
 	case len(r.problems) > before:
 	case clock < 0:
 		r.errorf(path+"/until", "a duration cannot last until %q", d.Until).WithHint("choose from %q", clocks())
-	case !timed || !c.Plane.Counts(timer, c.Who):
-		r.misfit(path+"/field", "%s has a duration on %s, until the %s, which these rules would never end", d.Who, d.Field, d.Until)
-	case !r.m.Exists(c):
-		r.misfit(path+"/field", "there is a duration on %s from %s to %s, but no such relation", d.Field, d.Who, d.With)
+	case !known || !r.m.Exists(c): // what it timed has been dropped, and listed
+		r.drop(path+"/field", false, "the duration of %s's %s", d.Who, d.Field)
+	case c.Plane.Timer == nil || !c.Plane.Counts(timer, c.Who):
+		r.drop(path+"/field", true, "the duration of %s's %s, which will no longer end by itself", d.Who, d.Field)
+	default:
+		return vm.Duration{Cell: c, Timer: timer}, true
 	}
-	return vm.Duration{Cell: c, Timer: timer}
+	return duration, false
 }
 
-func (r *restorer) memory(path string, remembered Remembered) vm.Memory {
+// memory reads a value that holds for the round. One that no longer fits is worked out again when it is needed.
+func (r *restorer) memory(remembered Remembered) (memory vm.Memory, fits bool) {
 	f := r.function(remembered.Define, func(f *program.Function) bool { return f.Once && len(f.Params) == len(remembered.Args) })
 	if f == nil {
-		r.misfit(path+"/define", "these rules have no define %q that is once per round and takes these arguments", remembered.Define)
-		return vm.Memory{}
+		return memory, false
 	}
-	memory := vm.Memory{Function: f}
+	memory.Function = f
 	for i, param := range f.Params {
-		memory.Args = append(memory.Args, r.value(fmt.Sprint(path, "/args/", i), param.Name, param.Type, remembered.Args[i]))
-		if n := memory.Args[i]; param.Type.Kind == program.Int && (n < -limits.RoundKey || n > limits.RoundKey) {
-			r.misfit(fmt.Sprint(path, "/args/", i), "%s cannot take %d: the limit is %d either side of 0", f.Name, n, limits.RoundKey)
+		arg, fits := r.value(param.Type, remembered.Args[i])
+		if !fits || param.Type.Kind == program.Int && (arg < -limits.RoundKey || arg > limits.RoundKey) {
+			return memory, false
 		}
+		memory.Args = append(memory.Args, arg)
 	}
-	if remembered.Value != nil || f.Type.Kind != program.Member {
-		memory.Value = r.value(path+"/value", f.Name, f.Type, remembered.Value)
+	if remembered.Value == nil && f.Type.Kind == program.Member {
+		return memory, true
 	}
-	return memory
+	memory.Value, fits = r.value(f.Type, remembered.Value)
+	return memory, fits
 }
 
-func (r *restorer) value(path, name string, t program.Type, written any) int64 {
-	text := r.text(path, written)
+func (r *restorer) value(t program.Type, written any) (raw int64, fits bool) {
 	if t.Kind == program.Combatant {
-		return int64(r.who(path, text.Text))
+		who, err := r.roster.Find(spell(written))
+		return int64(who), err == nil
 	}
-	constant, problem := encounter.ParseValue(name, text, t)
+	constant, problem := encounter.ParseValue("", encounter.Text{Text: spell(written)}, t)
 	if problem != nil {
-		r.problems = append(r.problems, problem)
-		return 0
+		return 0, false
 	}
-	return constant.Value
+	return constant.Value, true
 }

@@ -31,7 +31,7 @@ func Describe(m *vm.Machine) *Fight {
 
 // Bytes is the file's text.
 func (s *Fight) Bytes() []byte {
-	text, _ := json.MarshalIndent(s, "", " ") // it holds only plain data
+	text, _ := json.Marshal(s) // it holds only plain data
 	return append(text, '\n')
 }
 
@@ -71,23 +71,38 @@ func (w writer) combatant(who int, defeat *program.Function) Combatant {
 		c.Defeat = defeat.Name
 	}
 	w.Sheet(who, func(cell vm.Cell) {
-		if !cell.Plane.Field.Stat {
-			c.State[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
-		} else if !w.FollowsDefault(cell) {
-			c.Stats[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
+		if w.FollowsDefault(cell) {
+			return
+		}
+		values := c.State
+		if cell.Plane.Field.Stat {
+			values = c.Stats
+		}
+		values[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
+		if !w.isUsual(cell) {
+			c.Unusual = append(c.Unusual, cell.Name())
 		}
 	})
 	return c
 }
 
+// isUsual is false for a default that cannot be worked out, such as one that divides by zero.
+func (w writer) isUsual(c vm.Cell) (usual bool) {
+	return w.Try(func() { usual = w.IsDefault(c) }) == nil && usual
+}
+
 func (w writer) relations() (relations []Relation) {
 	for _, relation := range w.Rules().Program.Relations {
 		w.Visit(w.Rules().RelationPlane(relation), func(c vm.Cell, _ int64) {
-			fields := Values{}
+			written := Relation{Name: relation.Name, Who: w.id(c.Who[0]), With: w.id(c.Who[1]), Fields: Values{}}
 			for _, field := range relation.Fields {
-				fields[field.Name] = w.value(field.Type, w.Get(vm.Cell{Plane: w.Rules().FieldPlane(field), Who: c.Who}))
+				c.Plane = w.Rules().FieldPlane(field)
+				written.Fields[field.Name] = w.value(field.Type, w.Get(c))
+				if !w.isUsual(c) {
+					written.Unusual = append(written.Unusual, field.Name)
+				}
 			}
-			relations = append(relations, Relation{relation.Name, w.id(c.Who[0]), w.id(c.Who[1]), fields})
+			relations = append(relations, written)
 		})
 	}
 	return relations

@@ -29,7 +29,8 @@ func (c *showCommand) Help() string {
 	clinch show gurps thresholds
 	clinch show ours.rules pin
 	clinch show gurps/duel
-	clinch show ogre.gcs`
+	clinch show ogre.gcs
+	clinch show ogre.gcs --rules ours.rules`
 }
 
 func (c *showCommand) Run(console *term.Console) error {
@@ -43,10 +44,10 @@ func (c *showCommand) Run(console *term.Console) error {
 	}
 	switch sort {
 	case inspect.SheetFile:
-		if c.Name != "" || c.Rules != nil || c.Set != nil {
-			return usagef("a character sheet is shown whole, and under no rules")
+		if c.Name != "" || c.Set != nil {
+			return usagef("a character sheet is shown whole, and takes no --set")
 		}
-		sheet, err := inspect.ReadSheet(loader, c.File)
+		sheet, err := inspect.ReadSheet(loader, c.File, c.Rules...)
 		if err != nil {
 			return err
 		}
@@ -135,9 +136,22 @@ func printSheet(out *term.Writer, sheet *inspect.Sheet) {
 		if v.Member != "" {
 			v.Name += "[" + v.Member + "]"
 		}
-		table.Row(v.Name, v.Value)
+		table.Row(v.Name, v.Value, term.Dim.Of(v.Note))
 	}
 	out.Table(&table)
+	for _, list := range []struct {
+		heading string
+		names   []string
+	}{
+		{"Traits that bear on a fight and are not modeled", sheet.Unmodeled},
+		{"Traits not used", sheet.Unused},
+		{`Attacks not used ("wields" beside the sheet picks another)`, sheet.Attacks},
+	} {
+		if list.names != nil {
+			out.Printf("\n%s\n", term.Bold.Of(list.heading))
+			out.Wrap("  ", "  ", strings.Join(list.names, "; "))
+		}
+	}
 	for _, doubt := range sheet.Doubts {
 		out.Wrap("", "  ", term.Yellow.Of("warning: "+doubt))
 	}

@@ -78,7 +78,7 @@ func SortOf(loader interpreter.Loader, name string) Sort {
 	return RulesFile
 }
 
-// A Sheet is what was read from a character's file, before any ruleset has a say.
+// A Sheet is what was read from a character's file. For a GCS sheet, that is what the rules take from it.
 type Sheet struct {
 	File   string       `json:"file"`
 	Format string       `json:"format"` // "YAML", or such as "GCS version 5"
@@ -86,6 +86,12 @@ type Sheet struct {
 	Values []SheetValue `json:"values"`
 	// Doubts say why some values deserve a second look.
 	Doubts []string `json:"doubts"`
+	// Unused are the traits of a GCS sheet that the rules take nothing from.
+	Unused []string `json:"unused,omitempty"`
+	// Unmodeled are those of its traits that bear on a fight, and that the rules leave to the GM.
+	Unmodeled []string `json:"unmodeled,omitempty"`
+	// Attacks are its melee weapons and natural attacks that were not taken.
+	Attacks []string `json:"attacks,omitempty"`
 }
 
 // A SheetValue is one value as an encounter would give it.
@@ -93,27 +99,43 @@ type SheetValue struct {
 	Name   string `json:"name"`
 	Member string `json:"member,omitempty"`
 	Value  string `json:"value"`
+	// Note says where the value comes from, if that isn't plain.
+	Note string `json:"note,omitempty"`
 }
 
-// ReadSheet reads a GCS or a YAML character sheet.
-func ReadSheet(loader interpreter.Loader, name string) (*Sheet, error) {
-	read, problems := encounter.ReadSheet(loader.Core().Files, link.Ref{Name: name})
+// ReadSheet reads a YAML character sheet, or a GCS one under the rules that it is written for and any house rules.
+func ReadSheet(loader interpreter.Loader, name string, house ...string) (*Sheet, error) {
+	files := loader.Core().Files
+	read, problems := encounter.ReadSheet(files, link.Ref{Name: name})
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
 	sheet := &Sheet{File: read.File, Format: read.Format, Name: read.Name.Text, Doubts: []string{}}
-	sheet.Values = each(read.Values, func(v encounter.Value) SheetValue { return SheetValue{v.Name.Text, v.Member.Text, v.Value.Text} })
+	sheet.Values = each(read.Values, func(v encounter.Value) SheetValue {
+		return SheetValue{Name: v.Name.Text, Member: v.Member.Text, Value: v.Value.Text}
+	})
 	tactic := strings.Join(each(read.Lines, func(line encounter.Text) string { return line.Text }), "; ")
 	for _, own := range []SheetValue{
-		{"side", "", read.Side.Text}, {"tactic", "", read.Tactic.Text + tactic}, {"sheet", "", read.Sheet.Text},
+		{Name: "side", Value: read.Side.Text}, {Name: "tactic", Value: read.Tactic.Text + tactic}, {Name: "sheet", Value: read.Sheet.Text},
 	} {
 		if own.Value != "" {
 			sheet.Values = append(sheet.Values, own)
 		}
 	}
-	for _, doubt := range read.Doubts {
+	if read.GCS == nil {
+		return sheet, nil
+	}
+	fit, err := read.FitTo(files, house)
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range fit.Values {
+		sheet.Values = append(sheet.Values, SheetValue{v.Name, v.Member, v.Text, v.Note})
+	}
+	for _, doubt := range fit.Warnings {
 		sheet.Doubts = append(sheet.Doubts, doubt.Message)
 	}
+	sheet.Unused, sheet.Unmodeled, sheet.Attacks = fit.Unused, fit.Unmodeled, fit.Attacks
 	return sheet, nil
 }
 

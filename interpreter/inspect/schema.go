@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
 )
 
 type object = map[string]any
@@ -15,6 +16,7 @@ func EncounterSchema(rules *interpreter.Ruleset) map[string]any {
 		tactic = append(tactic, object{"const": named.Name, "description": named.Doc})
 	}
 	keys := object{"id": text, "name": text, "side": text, "sheet": text, "tactic": object{"anyOf": tactic}}
+	keys[encounter.WieldsKey] = object{"type": "string", "description": "The weapon or natural attack to take from a GCS sheet."}
 	addFields(keys, d.Stats)
 	addFields(keys, d.State)
 	var relations []any

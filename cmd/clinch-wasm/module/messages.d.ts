@@ -698,7 +698,7 @@ export type InspectScene = {
   relations: Bond[];
 };
 
-/** A Sheet is what was read from a character's file, before any ruleset has a say. */
+/** A Sheet is what was read from a character's file. For a GCS sheet, that is what the rules take from it. */
 export type InspectSheet = {
   file: string;
   /** "YAML", or such as "GCS version 5" */
@@ -707,6 +707,12 @@ export type InspectSheet = {
   values: InspectSheetValue[];
   /** Doubts say why some values deserve a second look. */
   doubts: string[];
+  /** Unused are the traits of a GCS sheet that the rules take nothing from. */
+  unused?: string[];
+  /** Unmodeled are those of its traits that bear on a fight, and that the rules leave to the GM. */
+  unmodeled?: string[];
+  /** Attacks are its melee weapons and natural attacks that were not taken. */
+  attacks?: string[];
 };
 
 /** A SheetValue is one value as an encounter would give it. */
@@ -714,6 +720,8 @@ export type InspectSheetValue = {
   name: string;
   member?: string;
   value: string;
+  /** Note says where the value comes from, if that isn't plain. */
+  note?: string;
 };
 
 /** A Shipped file can be named wherever a file can. */

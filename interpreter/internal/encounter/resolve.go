@@ -25,6 +25,7 @@ func Resolve(e *Encounter, rules *check.Checked, files link.Files) (*program.Sce
 		return nil, r.list
 	}
 	scene := &program.Scene{Entrants: r.entrants(), Bonds: r.bonds()}
+	r.warnOfUnmodeled()
 	if r.errors > 0 {
 		return nil, r.list
 	}
@@ -40,7 +41,8 @@ type resolver struct {
 	fieldNames []string
 	positions  map[string]int // of the combatants, by folded ID
 	sheets     map[string]*Sheet
-	values     int // taken from sheets so far
+	values     int      // taken from sheets so far
+	unmodeled  []string // for each sheet, its traits that matter and have no rules
 }
 
 func fieldNames(fields []*program.Field) []string {

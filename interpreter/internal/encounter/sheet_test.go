@@ -33,8 +33,10 @@ func TestGCSSheetsMakeAnEncounter(t *testing.T) {
 	scene, problems := Resolve(&e, checked(t, files, e.Rules...), files)
 	require.Len(t, problems, 1)
 	assert.ErrorContains(t, problems, "a/Old Troll.GCS:1:1: warning: the sheet has no FP")
-	const rest = "HP=20 HT=12 SM=0 ST=18 Speed=5.25 Will=8 arms=2 dodge=8 fatigue=0 injury=0 judo=0 load=0 sumo=0 wrestling=0]"
-	assert.Equal(t, "Old Troll/Trøll/Old Troll[DR.head=1 DR.torso=3 DX=9 "+rest+" old_troll_2/Mother/old_troll_2[DR.head=1 DR.torso=3 DX=9 FP=5 "+rest, summary(scene))
+	const first = "[DR.arm=3 DR.head=1 DR.leg=3 DR.neck=3 DR.torso=3 DX=9 "
+	const rest = "HP=20 HT=12 SM=0 ST=18 Speed=5.25 Will=8 arms=2 dodge=8 fatigue=0 injury=0 judo=0 lifting_ST=0 load=0 " +
+		"no_legs=true no_neck=true parry_bonus=0 striking_ST=0 sumo=0 weight=1000 wrestling=0]"
+	assert.Equal(t, "Old Troll/Trøll/Old Troll"+first+rest+" old_troll_2/Mother/old_troll_2"+first+"FP=5 "+rest, summary(scene))
 }
 
 func TestGCSSheetUnderOtherRules(t *testing.T) {

@@ -1,9 +1,12 @@
 package gcs
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,13 +22,19 @@ type character struct {
 	Settings struct {
 		HitLocations body `json:"hit_locations"`
 		BodyType     body `json:"body_type"`
+		Attributes   []struct {
+			ID, Name string
+			FullName string `json:"full_name"`
+		}
 	}
 	Attributes                                    []attribute
 	Traits, Advantages, Skills, Spells, Equipment []row
 	Calc                                          struct {
-		Dodge        []number
-		DodgeBonus   number `json:"dodge_bonus"`
-		LiftingBonus number `json:"lifting_st_bonus"`
+		Dodge         []number
+		DodgeBonus    number `json:"dodge_bonus"`
+		LiftingBonus  number `json:"lifting_st_bonus"`
+		StrikingBonus number `json:"striking_st_bonus"`
+		ParryBonus    number `json:"parry_bonus"`
 	}
 }
 
@@ -44,52 +53,107 @@ type body struct {
 
 // A row is a trait, a skill, a spell, a piece of equipment, a modifier of one, or a container of them.
 type row struct {
-	Name                string
-	Disabled, Equipped  bool
-	CanLevel            bool `json:"can_level"`
-	Levels              number
-	Children, Modifiers []row
-	Features            []struct {
-		Type, Attribute string
-		Amount          number
-		PerLevel        bool `json:"per_level"`
-	}
-	Calc struct {
+	Name, Description, Specialization string            // equipment has a description for a name
+	Replacements                      map[string]string // for each @blank@ in its texts
+	Disabled, Equipped                bool
+	SwitchedOn                        bool   `json:"switched_on"`
+	CanLevel                          bool   `json:"can_level"`
+	LevelFromTrait                    bool   `json:"use_level_from_trait"`
+	Levels, Level, Quantity           number // a trait or a modifier has levels, and equipment a level
+	Children, Modifiers               []row
+	Features                          []feature
+	Weapons                           []weapon
+	Calc                              struct {
 		Level          number
 		CurrentLevel   number `json:"current_level"`
 		ExtendedWeight string `json:"extended_weight"`
 	}
 }
 
-// enabled flattens the rows, without the disabled ones and what those contain.
-func enabled(into []*row, rows []row) []*row {
+// A feature is a bonus that a row gives.
+type feature struct {
+	Type, Attribute string
+	Amount          number
+	PerLevel        bool `json:"per_level"`
+	Switchable      bool
+}
+
+// applies reports whether a feature of a row, or of one of its modifiers, is in force.
+func (f feature) applies(owner *row) bool { return !f.Switchable || owner.SwitchedOn }
+
+// A weapon is one way to attack with a row.
+type weapon struct {
+	ID, Type, Usage, Reach string
+	Calc                   struct {
+		Level         number
+		Damage, Reach string
+	}
+}
+
+// melee goes by the type, which from version 5 on is the first letter of the ID.
+func (w *weapon) melee() bool {
+	if w.Type == "" && w.ID == "" {
+		return w.Reach != ""
+	}
+	return w.Type == "melee_weapon" || w.Type == "" && w.ID[0] == 'w'
+}
+
+// leaves flattens the rows into those that are no containers, without the disabled ones and what those contain.
+func leaves(rows []row) (found []*row) {
 	for i := range rows {
-		if r := &rows[i]; !r.Disabled {
-			into = enabled(append(into, r), r.Children)
+		switch r := &rows[i]; {
+		case r.Disabled:
+		case len(r.Children) == 0:
+			found = append(found, r)
+		default:
+			found = append(found, leaves(r.Children)...)
+		}
+	}
+	return found
+}
+
+// equipped flattens the gear that is in use, which nothing in an unequipped container is.
+func equipped(into []*row, gear []row) []*row {
+	for i := range gear {
+		if r := &gear[i]; r.Equipped && (r.Quantity.positive() || !r.Quantity.given()) {
+			into = equipped(append(into, r), r.Children)
 		}
 	}
 	return into
 }
 
-func (r *row) levels() number {
-	if r.Calc.CurrentLevel.given() {
-		return r.Calc.CurrentLevel
-	}
-	return r.Levels
+func (r *row) title() string { return r.filledIn(cmp.Or(r.Name, r.Description)) }
+
+var blank = regexp.MustCompile(`@[^@]+@`)
+
+func (r *row) filledIn(text string) string {
+	return strings.TrimSpace(blank.ReplaceAllStringFunc(text, func(name string) string {
+		return fmt.Sprintf("%.100s", cmp.Or(r.Replacements[strings.Trim(name, "@")], name))
+	}))
 }
 
+func (r *row) leveled() bool { return r.CanLevel || r.levels().given() }
+
+func (r *row) levels() number { return cmp.Or(r.Calc.CurrentLevel, r.Levels, r.Level) }
+
 // A number is exact, and may be written as a string. The zero value is an absent number, which counts as 0.
+// What is no number is absent too.
 type number struct{ exact *big.Rat }
 
 // longestNumber keeps arithmetic quick, and is more than GCS can write.
 const longestNumber = 30
+
+// largestNumber is more than any figure of a character, and small enough for the rules to hold with its decimals.
+const largestNumber = 1e9
 
 func whole(n int64) number { return number{big.NewRat(n, 1)} }
 
 func groupedNumber(text string) (number, error) {
 	exact := value.ParseNumber(strings.ReplaceAll(text, ",", ""))
 	if exact != nil && len(text) <= longestNumber && partsThousands(strings.TrimSpace(text)) {
-		return number{exact}, nil
+		if size, _ := exact.Float64(); math.Abs(size) <= largestNumber {
+			return number{exact}, nil
+		}
 	}
 	return number{}, fmt.Errorf("it has %.40q where a number should be", text)
 }
@@ -104,11 +168,9 @@ func partsThousands(text string) bool {
 	return !strings.Contains(decimals, ",") && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 })
 }
 
-func (n *number) UnmarshalJSON(data []byte) (err error) {
-	if text := strings.Trim(string(data), `"`); text != "" && text != "null" {
-		*n, err = groupedNumber(text)
-	}
-	return err
+func (n *number) UnmarshalJSON(data []byte) error {
+	*n, _ = groupedNumber(strings.Trim(string(data), `"`))
+	return nil
 }
 
 func (n number) given() bool { return n.exact != nil }

@@ -1,5 +1,8 @@
-// Package gcs reads the character sheets of GCS (GURPS Character Sheet), format versions 2 to 5,
-// into values named as the gurps ruleset names them.
+// Package gcs reads the character sheets of GCS (GURPS Character Sheet), format versions 2 to 5.
+//
+// Read makes a Sheet without knowing any rules: the figures that need working out, named as the gurps ruleset names them,
+// the melee attacks, and an index of every trait, skill and attribute. Fit then gives what one ruleset takes of these, and
+// what it leaves. An odd value is left out with a warning, since its user cannot easily mend the file.
 package gcs
 
 import (
@@ -15,17 +18,18 @@ import (
 // Ruleset is the shipped ruleset whose names a Sheet uses.
 const Ruleset = "gurps"
 
-// Essential are the stats without which a ruleset is of another game, where a Sheet means nothing.
-func Essential() []string { return []string{"ST", "DX", "HT"} }
-
 const oldestVersion, newestVersion = 2, 5
 
 // A Sheet is what was read from a character.
 type Sheet struct {
-	Version  int
-	Name     string // empty when the character has neither a name nor a title
-	Values   []Value
-	Warnings []Warning
+	Version int
+	Name    string // empty when the character has neither a name nor a title
+
+	values            []Value
+	warnings          []Warning
+	traits            []trait
+	levels            map[string]number // of traits, skills and attributes, by key
+	attacks, unusable []attack
 }
 
 // A Value is one stat or state.
@@ -33,11 +37,15 @@ type Value struct {
 	Name   string
 	Member string // for DR, the location
 	Text   string
+	Note   string // where it comes from, if that isn't plain
 }
+
+// present is the Text of a value that is true.
+const present = "yes"
 
 // A Warning says why one of the values deserves a second look.
 type Warning struct {
-	About   string // the value's name
+	About   string // the value's name, or empty for the whole sheet
 	Message string
 }
 
@@ -57,10 +65,15 @@ func Read(text string) (*Sheet, *Fault) {
 		return nil, fault
 	}
 	var c character
-	if err := json.Unmarshal([]byte(text), &c); err != nil {
+	err := json.Unmarshal([]byte(text), &c)
+	misshapen, onlyMisshapen := errors.AsType[*json.UnmarshalTypeError](err) // the rest is still read
+	if err != nil && !onlyMisshapen {
 		return nil, damaged(err)
 	}
 	sheet := &Sheet{Version: version, Name: cmp.Or(strings.TrimSpace(c.Profile.Name), strings.TrimSpace(c.Profile.Title))}
+	if onlyMisshapen {
+		sheet.warn("", "%.80s is not what GCS writes there, and is left out", strings.ToLower(misshapen.Field))
+	}
 	if err := sheet.fill(&c); err != nil {
 		return nil, damaged(err)
 	}

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	endlessSteps   = 1e9   // what play that never ends counts as, so that a smaller chance of it compares as sooner
-	stepsTolerance = 1e-10 // the relative difference below which expected steps are equal
-	largestFill    = 1 << 23
+	endlessSteps   = 1e9     // what play that never ends counts as, so that a smaller chance of it compares as sooner
+	stepsTolerance = 1e-10   // the relative difference below which expected steps are equal
+	largestFill    = 1 << 23 // the most edges that elimination may make
 )
 
 type edge struct {
@@ -63,6 +63,8 @@ type evaluator struct {
 	tolerance  float64 // the difference between values that may be due to rounding alone
 	otherBytes int64   // what its owner holds
 
+	eliminationLevel, iterationLevel int // how often each method's allowance has doubled
+
 	reduced        distributions // the chain after elimination, in which every edge leads to a later state
 	weights        []float64     // the row being reduced; all zero between rows
 	earlier, later []int32       // where that row isn't zero
@@ -72,19 +74,23 @@ func (v *evaluator) hold() { v.graph.hold(v.otherBytes + v.chain.bytes() + v.red
 
 // solveChain gives elimination and iteration growing allowances of work until one finishes. Elimination suits a chain
 // that is small or has few cycles, however slowly it mixes, and iteration one that mixes fast, however tangled it is.
+// The winner keeps its allowance for the next strategies in the same component.
 func (v *evaluator) solveChain() {
-	const firstSweeps = 16
+	const firstPasses = 16
 	var it *iteration
-	for sweeps := firstSweeps; !v.eliminate(sweeps * v.chain.size()); sweeps *= 2 {
+	for ; !v.eliminate(firstPasses * v.chain.size() << v.eliminationLevel); v.eliminationLevel++ {
 		if it == nil {
 			it = v.newIteration()
 		}
-		for range 2 * sweeps {
+		for range firstPasses << v.iterationLevel {
 			if it.sweep() {
+				v.eliminationLevel = 0
 				return
 			}
 		}
+		v.iterationLevel++
 	}
+	v.iterationLevel = 0
 }
 
 // eliminate is sparse Gaussian elimination, which gives up after so many operations. As Grassmann, Taksar and Heyman do,

@@ -45,8 +45,8 @@ type Forbids func(side Side, state, move int32) bool
 // Among equally good moves, they take the one with the fewest expected steps to the end, then the lowest,
 // unless that would let a side that is behind keep the game going forever.
 //
-// Moves count as equally good when their values differ by no more than rounding, which is about 1e-14.
-// So the error of a value is that much for each step that play can be made to last: 1e-8 for a million steps.
+// Moves count as equally good when their values differ by no more than rounding, which is about 1e-14 in a small
+// component. A value, and Gap, can be off by that much for each step that play can be made to last: 1e-8 for a million.
 type Solution struct {
 	// Gap is the most by which the values of the best replies to the two strategies differ, at any root.
 	// The true value lies between those, as does Value. Only a game with simultaneous moves has a gap, and it exceeds
@@ -66,7 +66,7 @@ func (w *worth) add(p float64, other worth) {
 	w.steps += p * other.steps
 }
 
-// Value returns the payoff that Max expects from a state. Play that never ends is worth 1/2.
+// Value returns the payoff that Max expects from a state that the roots lead to. Play that never ends is worth 1/2.
 func (s *Solution) Value(state int32) float64 { return min(max(draw+s.worth[state].value, 0), 1) }
 
 // Strategy returns what a side does in a state, which is move 0 if it has no choice there. The distribution at

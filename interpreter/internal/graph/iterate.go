@@ -11,7 +11,6 @@ import (
 const (
 	jointRounds = 12   // how often both sides switch at once, before the slower method that cannot cycle takes over
 	mixedRounds = 1000 // how often a side refines mixed strategies, which may approach the value and never reach it
-	tieRounds   = 100  // how often ties are broken anew
 )
 
 // solve finds optimal strategies, and the worth of the states under them.
@@ -109,146 +108,47 @@ func (s *subgame) switchMixed(i int, switching ...Side) (switched bool) {
 
 // reply finds a side's best reply to the other's strategy, by Howard's policy iteration.
 func (s *subgame) reply(side Side) {
-	for switched := true; switched; switched = switched || s.stall(side, false) {
+	for round := 1; ; round++ {
 		s.evaluate()
-		s.spendPass()
-		switched = false
-		for i := range s.states {
+		if !s.improve(side, round, true) && !s.stall(side, false) {
+			return
+		}
+	}
+}
+
+// improve switches a side to better pure strategies, in all states or in those where it moves alone.
+func (s *subgame) improve(side Side, round int, everywhere bool) (switched bool) {
+	// Far more rounds than states are a sign that rounding passes for improvement, which must not go on forever.
+	if round > mixedRounds+4*len(s.states) {
+		s.tolerance *= 2
+	}
+	s.spendPass()
+	for i := range s.states {
+		if everywhere || !s.states[i].isSimultaneous() {
 			better, _ := s.switchPure(i, side)
 			switched = switched || better
-		}
-	}
-}
-
-// optimize finds a side's optimal strategy by improving it against best replies (Hoffman and Karp).
-// What the strategy guarantees never falls.
-func (s *subgame) optimize(side Side) {
-	for mixing, switched := 0, true; switched; switched = switched || s.stall(side, true) {
-		s.reply(side.other())
-		pure, mixed := false, false
-		for i := range s.states {
-			if !s.states[i].isSimultaneous() {
-				better, _ := s.switchPure(i, side)
-				pure = pure || better
-			} else if mixing < mixedRounds {
-				mixed = s.switchMixed(i, side) || mixed
-			}
-		}
-		if mixed {
-			mixing++
-		}
-		switched = pure || mixed
-	}
-}
-
-// stall switches a side to moves that keep play going forever, wherever it is behind and can do so at no risk,
-// and reports whether it switched any. Comparing moves one at a time misses this gain, since a move that only
-// returns to a state is worth just what the state is. If the other side is free, it may answer with any move.
-func (s *subgame) stall(side Side, free bool) (switched bool) {
-	s.findStalling(side, free)
-	for i, stalling := range s.stalling {
-		if stalling && !s.holds(i, side, s.play[side][i], free) {
-			s.play[side][i], switched = s.holdingMove(i, side, free), true
 		}
 	}
 	return switched
 }
 
-// findStalling marks the greatest set of states in which a side is behind, and within which it can hold play.
-func (s *subgame) findStalling(side Side, free bool) {
-	s.stalling = s.stalling[:0]
-	for _, w := range s.worth {
-		s.stalling = append(s.stalling, side.sign()*w.value < -4*s.tolerance)
-	}
-	for shrank := true; shrank; {
-		s.spendPass()
-		shrank = false
-		for i, stalling := range s.stalling {
-			if stalling && s.holdingMove(i, side, free) == nil && !s.holds(i, side, s.play[side][i], free) {
-				s.stalling[i], shrank = false, true
-			}
+// optimize finds a side's optimal strategy by improving it against best replies (Hoffman and Karp).
+// What the strategy guarantees never falls.
+func (s *subgame) optimize(side Side) {
+	for round := 1; ; round++ {
+		s.reply(side.other())
+		pure, mixed := s.improve(side, round, false), round <= mixedRounds && s.remix(side)
+		if !pure && !mixed && !s.stall(side, true) {
+			return
 		}
 	}
 }
 
-// holdingMove returns the first pure strategy that holds, or nil.
-func (s *subgame) holdingMove(i int, side Side, free bool) Strategy {
-	for _, move := range s.states[i].moves[side] {
-		if s.holds(i, side, s.pure(move), free) {
-			return s.pure(move)
-		}
-	}
-	return nil
-}
-
-// holds reports whether a strategy loses nothing in a state, and the other side can leave the marked states only at a loss.
-func (s *subgame) holds(i int, side Side, own Strategy, free bool) bool {
-	m := &s.states[i]
-	holdsAgainst := func(opposing Strategy) bool {
-		gain, stays := -side.sign()*s.worth[i].value, true
-		for _, c := range own {
-			gain += c.P * side.sign() * s.against(m, side, c.Move, opposing).value
-			for _, o := range opposing {
-				stays = stays && s.cells.staysIn(m.cell(side, c.Move, o.Move), s.stalling)
-			}
-		}
-		return stays && gain >= -2*s.tolerance || free && gain > 2*s.tolerance
-	}
-	if !free {
-		return holdsAgainst(s.play[side.other()][i])
-	}
-	return !slices.ContainsFunc(m.moves[side.other()], func(move int32) bool { return !holdsAgainst(s.pure(move)) })
-}
-
-// breakTies switches optimal strategies to the equally good ones that end the game soonest.
-func (s *subgame) breakTies() {
-	optimal := [2][]Strategy{slices.Clone(s.play[Max]), slices.Clone(s.play[Min])}
-	// Moves are judged by the optimal values throughout, whatever the strategies being tried would attain.
-	values, hurried := slices.Clone(s.worth), false
-	for round := 0; round < tieRounds && s.hurry(); round++ {
-		hurried = true
-		s.evaluate()
-		for i := range values {
-			s.worth[i].value = values[i].value
-		}
-	}
-	if !hurried {
-		return
-	}
-	// The quickest way may rely on the loser's help. Where that side could stall instead, the winner goes back to what was safe.
-	for restored := true; restored; {
-		restored = false
-		for _, side := range sides {
-			s.findStalling(side.other(), false)
-			for i, stalling := range s.stalling {
-				if stalling && !slices.Equal(s.play[side][i], optimal[side][i]) {
-					s.play[side][i], restored = optimal[side][i], true
-				}
-			}
-		}
-	}
-	s.evaluate()
-}
-
-// hurry switches each side to the first of the quickest among its optimal moves, and reports whether any changed.
-func (s *subgame) hurry() (switched bool) {
-	s.spendPass()
+// remix improves a side's strategies in the states where both move at once.
+func (s *subgame) remix(side Side) (switched bool) {
 	for i := range s.states {
-		for _, side := range sides {
-			m, own := &s.states[i], s.play[side][i]
-			if len(m.moves[side]) == 1 {
-				continue
-			}
-			best, fewest, needed := own, math.Inf(1), side.sign()*s.worth[i].value-s.tolerance
-			for _, move := range m.moves[side] {
-				steps := s.against(m, side, move, s.play[side.other()][i]).steps
-				if steps < fewest*(1-stepsTolerance) && s.guarantee(m, side, s.pure(move)) >= needed {
-					best, fewest = s.pure(move), steps
-				}
-			}
-			if !slices.Equal(best, own) && fewest <= s.worth[i].steps*(1+stepsTolerance) {
-				s.play[side][i], switched = best, true
-			}
+		if s.states[i].isSimultaneous() {
+			switched = s.switchMixed(i, side) || switched
 		}
 	}
 	return switched

@@ -39,7 +39,8 @@ func (s *subgame) extract(g *Game, members []int32, known []worth, forbids Forbi
 	n, first, edges := len(members), g.place[members[0]], 0
 	s.states, s.worth, s.simultaneous = grown(s.states, n)[:n], grown(s.worth[:0], n), false
 	s.play = [2][]Strategy{grown(s.play[Max], n)[:n], grown(s.play[Min], n)[:n]}
-	s.tolerance = 4e-15 * math.Sqrt(float64(n+4))
+	s.tolerance = 4e-15 * math.Sqrt(float64(n+4)) // rounding errors add up as a random walk does
+	s.eliminationLevel, s.iterationLevel = 0, 0
 	s.cells.reset()
 	for i, state := range members {
 		to, p := g.graph.Edges(state)

@@ -29,15 +29,32 @@ func newDescriber(rules *interpreter.Ruleset) *describer {
 	return d
 }
 
+// divisors are the names that stand alone after a division sign.
+func (d *describer) divisors() map[string]bool {
+	names := map[string]bool{}
+	for _, decl := range d.Linked.Decls {
+		dsl.Walk(decl, func(node dsl.Node) bool {
+			if division, ok := node.(*dsl.Binary); ok && division.Op == "/" {
+				if ref, ok := division.Right.(*dsl.Ref); ok {
+					names[ref.Name.Text] = true
+				}
+			}
+			return true
+		})
+	}
+	return names
+}
+
 // Describe lists what a ruleset declares.
 func Describe(rules *interpreter.Ruleset) *Description {
 	d := newDescriber(rules)
 	p := d.Program
 	functions := func(kind program.FunctionKind) []Function { return each(d.functions(kind), d.function) }
+	divisors := d.divisors()
 	described := &Description{
 		Title: p.Title, Doc: d.Doc(), Rounds: p.Play.Rounds, Phases: []string{},
 		Thresholds: each(d.functions(program.Threshold), func(f *program.Function) Threshold {
-			return Threshold{entry(&f.Decl), d.typeOf(f.Type, program.Range{}), *d.formula(f.Result)}
+			return Threshold{entry(&f.Decl), d.typeOf(f.Type, program.Range{}), *d.formula(f.Result), divisors[f.Name]}
 		}),
 		Enums: each(p.Enums, func(e *program.Enum) Enum { return Enum{entry(&e.Decl), slices.Clone(e.Members)} }),
 		Stats: each(d.sheet(true), d.field), State: each(d.sheet(false), d.field),

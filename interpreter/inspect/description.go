@@ -61,6 +61,8 @@ type Threshold struct {
 	Entry
 	Type Type `json:"type"`
 	Formula
+	// Divisor says that some rule divides by it, so that it must not be 0.
+	Divisor bool `json:"divisor,omitempty"`
 }
 
 // An Enum is an ordered set of names.

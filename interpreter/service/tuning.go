@@ -37,7 +37,7 @@ type TuneParams struct {
 	Name string `json:"name"`
 	// Value is as it would be written.
 	Value string `json:"value"`
-	// Usual says that this is the base's own value, so that a line which does nothing but replace it can go.
+	// Usual says that this is the base's own value, so that a line which does nothing but replace it can go, with its comments.
 	Usual bool `json:"usual,omitempty"`
 }
 
@@ -59,7 +59,7 @@ func (c *call) tune(p TuneParams) (Text, error) {
 			continue
 		}
 		if replace, ok := decl.(*dsl.Replace); ok && p.Usual && replace.Amount != nil {
-			return splice(replace.Start, len(p.Text)-len(afterBlankEnd(p.Text[replace.End:])), "")
+			return Text{withoutDecl(p.Text, replace.Header())}, nil
 		}
 		return splice(value.Where().Start, value.Where().End, p.Value)
 	}
@@ -89,7 +89,21 @@ func valueOf(decl dsl.Decl) dsl.Node {
 	return nil
 }
 
-// afterBlankEnd skips the rest of a line if nothing is on it. A comment there is the user's, and stays.
-func afterBlankEnd(text string) string {
-	return strings.TrimPrefix(strings.TrimLeft(text, " \t\r"), "\n")
+// withoutDecl cuts a declaration from its file, with the comment above it, the one after it, and a blank line left over.
+func withoutDecl(text string, head *dsl.Head) string {
+	above, below := strings.TrimRight(text[:head.Start], " \t"), text[head.End:]
+	for head.Doc != "" && strings.HasSuffix(above, "\n") {
+		start := strings.LastIndexByte(above[:len(above)-1], '\n') + 1
+		if !strings.HasPrefix(strings.TrimSpace(above[start:]), "#") {
+			break
+		}
+		above = above[:start]
+	}
+	if rest, next, _ := strings.Cut(below, "\n"); strings.TrimSpace(rest) == "" || strings.TrimSpace(rest)[0] == '#' {
+		below = next
+	}
+	if strings.HasSuffix(above, "\n\n") && (below == "" || below[0] == '\n') {
+		above = above[:len(above)-1]
+	}
+	return above + below
 }

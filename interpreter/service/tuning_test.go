@@ -16,8 +16,10 @@ func TestTuneChangesOnlyTheValue(t *testing.T) {
 		{"replace threshold reach = 1\n", "1/2", "replace threshold reach = 1/2\n"},
 		{"threshold reach: 0..9 = 1\n", "2", "threshold reach: 0..9 = 2\n"},
 		{"modifier reach on aim: -4 when who.tired\n", "+1", "modifier reach on aim: +1 when who.tired\n"},
-		{"# Why.\nreplace reach = 1\nremove x\n", "0", "# Why.\nremove x\n"},
-		{"replace reach = 1 # why\n", "0", "# why\n"},
+		{"# Why.\nreplace reach = 1\nremove x\n", "0", "remove x\n"},
+		{"# Ours.\n\n# Why,\n# at length.\nreplace reach = 1\n\n# Gone.\nremove x\n", "0", "# Ours.\n\n# Gone.\nremove x\n"},
+		{"extends \"x\" # ours\n\nreplace reach = 1\n", "0", "extends \"x\" # ours\n"},
+		{"replace reach = 1 # why\n", "0", ""},
 		{"replace modifier reach on aim: 1 when who.dazed\n", "0", "replace modifier reach on aim: 0 when who.dazed\n"},
 	} {
 		got, err := new(call).tune(TuneParams{c.text, "reach", c.value, c.value == usual})

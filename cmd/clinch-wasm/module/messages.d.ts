@@ -743,6 +743,8 @@ export type InspectThreshold = {
   type: InspectType;
   text: string;
   value?: unknown;
+  /** Divisor says that some rule divides by it, so that it must not be 0. */
+  divisor?: boolean;
 };
 
 /** A Type is the values that something can have. */
@@ -1439,7 +1441,7 @@ export type TuneParams = {
   name: string;
   /** Value is as it would be written. */
   value: string;
-  /** Usual says that this is the base's own value, so that a line which does nothing but replace it can go. */
+  /** Usual says that this is the base's own value, so that a line which does nothing but replace it can go, with its comments. */
   usual?: boolean;
 };
 

@@ -42,20 +42,38 @@ func hasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
 
+// A kind is what a file is to the page. The page has the same three.
+type kind string
+
+const (
+	rules     kind = "rules"
+	encounter kind = "encounter"
+	sheet     kind = "sheet" // or any other YAML or JSON that a folder may hold
+)
+
 func isRules(name string) bool { return hasExtension(name, ".rules") }
 func isYAML(name string) bool  { return hasExtension(name, ".yaml", ".yml", ".json") }
+func isGCS(name string) bool   { return hasExtension(name, ".gcs") }
 
-// combatantsKey tells an encounter, even one with mistakes, from the other YAML and JSON that a folder may hold.
-var combatantsKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)(^|[{,])\s*["']?combatants["']?\s*:`) })
+// encounterKeys matches "combatants:", or a top-level "rules:" that names some. Either is enough, since one may be mistyped.
+var encounterKeys = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)(^|[{,])\s*["']?combatants["']?\s*:|^rules: +[^\s{#]`)
+})
 
-func isDocument(name, text string) bool {
-	return isRules(name) || isYAML(name) && combatantsKey().MatchString(text)
+func kindOf(name, text string) kind {
+	switch {
+	case isRules(name):
+		return rules
+	case isYAML(name) && encounterKeys().MatchString(text):
+		return encounter
+	}
+	return sheet
 }
 
 // vet refuses a path that is hidden or of another kind, or that leads through a link. The root would stop a link
 // that leaves the folder, but not one that gives a private file inside it a harmless name.
 func (f *folder) vet(name string) error {
-	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || !isRules(name) && !isYAML(name) && !hasExtension(name, ".gcs") {
+	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || !isRules(name) && !isYAML(name) && !isGCS(name) {
 		return errOffLimits
 	}
 	walked := ""
@@ -82,9 +100,11 @@ func (f *folder) Open(name string) (fs.File, error) {
 
 // A listed file is one that rules or an encounter may load.
 type listed struct {
-	Path     string `json:"path"`
-	Editable bool   `json:"editable"` // rules or an encounter, rather than a sheet
-	Changed  int64  `json:"changed"`  // in milliseconds, so that the page knows when its odds are out of date
+	Path    string `json:"path"`
+	Kind    kind   `json:"kind"`
+	Changed int64  `json:"changed"` // in milliseconds, so that the page knows when its odds are out of date
+
+	text string // if it is YAML
 }
 
 // list gives the nearest files first.
@@ -100,7 +120,8 @@ func (f *folder) list() []listed {
 				folders = append(folders, name)
 			case f.vet(name) == nil:
 				if info, err := entry.Info(); err == nil {
-					found = append(found, listed{name, isRules(name) || f.isEncounter(name), info.ModTime().UnixMilli()})
+					text := f.yamlIn(name)
+					found = append(found, listed{name, kindOf(name, text), info.ModTime().UnixMilli(), text})
 				}
 			}
 		}
@@ -108,21 +129,38 @@ func (f *folder) list() []listed {
 	return found
 }
 
-func (f *folder) isEncounter(name string) bool {
+func (f *folder) yamlIn(name string) string {
 	if !isYAML(name) {
-		return false
+		return ""
 	}
-	_, err := f.read(name)
-	return err == nil
+	found, _ := f.load(name) // what can't be read is no encounter
+	return found.Text
 }
 
+// read refuses YAML that is neither an encounter nor named by one, since it may be anything.
 func (f *folder) read(name string) (document, error) {
+	found, err := f.load(name)
+	if err != nil || !isYAML(name) || kindOf(name, found.Text) == encounter {
+		return found, err
+	}
+	namesIt := func(file listed) bool { return file.Kind == encounter && strings.Contains(file.text, path.Base(name)) }
+	if !slices.ContainsFunc(f.list(), namesIt) {
+		return document{}, errOffLimits
+	}
+	return found, nil
+}
+
+func (f *folder) load(name string) (document, error) {
 	file, err := f.Open(name)
 	if err != nil {
 		return document{}, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limits.FileBytes+1))
+	most := int64(limits.FileBytes)
+	if isGCS(name) {
+		most = limits.SheetBytes
+	}
+	data, err := io.ReadAll(io.LimitReader(file, most+1))
 	if err != nil {
 		return document{}, err
 	}
@@ -130,15 +168,18 @@ func (f *folder) read(name string) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
-	if !isDocument(name, source.Text) {
-		return document{}, errOffLimits
-	}
 	text := strings.ReplaceAll(source.Text, "\r\n", "\n")
 	return document{text, versionOf(data), text != source.Text}, nil
 }
 
 // decode words its error as one line, without the file's contents.
 func decode(name string, data []byte) (*dsl.Source, error) {
+	if isGCS(name) && len(data) <= limits.SheetBytes { // its portrait may make it large
+		source, problem := dsl.DecodeAnySize(name, data)
+		if problem == nil {
+			return source, nil
+		}
+	}
 	source, err := dsl.Decode(name, data)
 	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok {
 		return nil, errors.New(strings.TrimSuffix(problem.Message+"; "+problem.Hint, "; "))
@@ -150,11 +191,6 @@ func versionOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data
 
 // save writes a document whole or not at all, and only over the version that it was edited from.
 func (f *folder) save(name string, edited document) (document, error) {
-	if isYAML(name) && !isDocument(name, edited.Text) {
-		return document{}, errors.New(`an encounter needs a "combatants:" line`)
-	} else if !isDocument(name, edited.Text) {
-		return document{}, errOffLimits
-	}
 	f.saving.Lock()
 	defer f.saving.Unlock()
 	current, err := f.read(name)
@@ -162,8 +198,12 @@ func (f *folder) save(name string, edited document) (document, error) {
 	case errors.Is(err, fs.ErrNotExist): // there is nothing to lose
 	case err != nil:
 		return document{}, err
+	case current.Text == edited.Text:
+		return current, nil
 	case current.Version != edited.Version:
 		return document{}, errChanged
+	case kindOf(name, current.Text) == encounter && kindOf(name, edited.Text) != encounter:
+		return document{}, errors.New(`an encounter needs a "combatants:" line`)
 	}
 	text := edited.Text
 	if current.crlf {
@@ -181,6 +221,9 @@ func (f *folder) replace(name string, data []byte) error {
 	existing, _ := f.root.Stat(name)
 	if existing != nil && existing.Mode().Perm()&0o222 == 0 {
 		return errors.New("the file is read-only")
+	}
+	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
 	}
 	draft := path.Join(path.Dir(name), ".clinch-"+rand.Text()[:8]+".tmp")
 	file, err := f.root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

@@ -146,20 +146,28 @@ func TestOtherFilesAreOutOfReach(t *testing.T) {
 	require.Len(t, b.folder.list(), 1)
 }
 
-func TestOnlyEncountersAmongYAMLCanBeEdited(t *testing.T) {
-	const other, duel = "password: " + secret, "rules: 5e\nCombatants: {ada: {}}\n"
-	b := newBench(t, map[string]string{"config.yaml": other, "club/duel.yaml": duel})
-	editable := map[string]bool{}
+func TestOnlyEncountersAndTheirSheetsAmongYAMLCanBeEdited(t *testing.T) {
+	const other, duel, ogre = "password: " + secret, "rules: 5e\nCombatants: {ada: {sheet: ../ogre.yaml}}\n", "name: Ogre\n"
+	b := newBench(t, map[string]string{"config.yaml": other, "club/duel.yaml": duel, "ogre.yaml": ogre, "typo.yaml": "rules: 5e\ncombatnts:"})
+	kinds := map[string]kind{}
 	for _, file := range b.folder.list() {
-		editable[file.Path] = file.Editable
+		kinds[file.Path] = file.Kind
 	}
-	assert.Equal(t, map[string]bool{"config.yaml": false, "club/duel.yaml": true}, editable)
+	assert.Equal(t, map[string]kind{"config.yaml": sheet, "club/duel.yaml": encounter, "ogre.yaml": sheet, "typo.yaml": encounter}, kinds)
 	assert.Equal(t, duel, b.file("GET", "club/duel.yaml", document{}).Result.Text)
+	assert.Equal(t, ogre, b.file("GET", "ogre.yaml", document{}).Result.Text)
 	assert.Empty(t, b.file("GET", "config.yaml", document{}).Result.Text)
 	assert.NotEmpty(t, b.file("PUT", "config.yaml", document{Text: duel, Version: versionOf([]byte(other))}).Error)
 	assert.Equal(t, other, b.onDisk("config.yaml"))
-	assert.NotEmpty(t, b.file("PUT", "new.json", document{Text: "{}"}).Error)
-	assert.NoFileExists(t, b.path("new.json"))
+	assert.NotEmpty(t, b.file("PUT", "club/duel.yaml", document{Text: "{}", Version: versionOf([]byte(duel))}).Error)
+	assert.Equal(t, duel, b.onDisk("club/duel.yaml"))
+}
+
+func TestANewSheetIsSavedWithItsFolderAndItsPortrait(t *testing.T) {
+	b := newBench(t, nil)
+	large := `{"portrait": "` + strings.Repeat("A", limits.FileBytes) + `"}`
+	assert.Empty(t, b.file("PUT", "foes/ogre.gcs", document{Text: large}).Error)
+	assert.Len(t, b.file("GET", "foes/ogre.gcs", document{}).Result.Text, len(large))
 }
 
 func TestASaveNeverOverwritesWhatItHasNotSeen(t *testing.T) {
@@ -190,7 +198,7 @@ func TestASaveKeepsLineEndingsAndPermissions(t *testing.T) {
 	assert.Equal(t, before.Mode(), after.Mode())
 
 	require.NoError(t, os.Chmod(b.path("ours.rules"), 0o400))
-	assert.Contains(t, b.file("PUT", "ours.rules", saved).Error.Message, "read-only")
+	assert.Contains(t, b.file("PUT", "ours.rules", document{Text: "# more\n", Version: saved.Version}).Error.Message, "read-only")
 }
 
 func TestSizesAreLimited(t *testing.T) {

@@ -1,72 +1,103 @@
-// Builds Clinch, hosts the workbench both ways on loopback, and opens it in Chromium.
+// Builds Clinch, hosts the workbench both ways on loopback, and opens it in a browser.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, extname, join } from "node:path";
+import { delimiter, dirname, extname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const repository = join(import.meta.dirname, "../../../..");
+export const repository = join(import.meta.dirname, "../../../..");
 const scratch = mkdtempSync(join(tmpdir(), "clinch-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-const onPath = (name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+const onPath = (...names) => names.flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name))).find(existsSync);
 
-/** The browser that CHROMIUM names, or one on the PATH. */
-export const browserPath = process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
+/** The browsers that CHROMIUM and FIREFOX name, or those on the PATH. */
+export const browserPaths = {
+  Chromium: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
+  Firefox: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+};
 
-export const launch = () => chromium.launch({ executablePath: browserPath, args: ["--disable-quic"] });
+/**
+ * Playwright turns off each browser's background networking. It drives a stock Firefox over WebDriver BiDi, and is held at 1.64
+ * in package.json because later versions send a command, emulation.setMediaFeaturesOverride, that Firefox ESR lacks.
+ */
+export const launch = (name = "Chromium") =>
+  name === "Firefox"
+    ? firefox.launch({ channel: "moz-firefox", executablePath: browserPaths.Firefox })
+    : chromium.launch({ executablePath: browserPaths.Chromium, args: ["--disable-quic"] });
 
-const go = (...args) => execFileSync("go", args, { cwd: repository, stdio: ["ignore", "ignore", "inherit"] });
+function built(name, ...command) {
+  const path = join(scratch, name);
+  if (!existsSync(path)) execFileSync("go", command.map((word) => word.replace("$OUT", path)), { cwd: repository, stdio: ["ignore", "ignore", "inherit"] });
+  return path;
+}
 
-/** Runs "clinch serve" on a new folder that holds some texts and, with `examples`, a ruleset of the user's own. */
-export async function serve({ files = {}, examples = false } = {}) {
-  const clinch = join(scratch, "clinch");
-  if (!existsSync(clinch)) go("build", "-o", clinch, "./cmd/clinch");
+export const buildClinch = () => built("clinch", "build", "-o", "$OUT", "./cmd/clinch");
+export const buildSite = () => built("site", "run", "./cmd/clinch-site", "$OUT");
+
+/** Runs "clinch serve" on a new folder that holds some texts. Its saved fights go in a new folder too. */
+export async function serve(files = {}) {
   const folder = mkdtempSync(join(scratch, "campaign-"));
-  if (examples) cpSync(join(repository, "testdata/examples"), folder, { recursive: true });
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const server = spawn(clinch, ["serve", folder], { stdio: ["ignore", "pipe", "inherit"] });
-  for await (const line of createInterface(server.stdout)) {
-    if (line.includes("http://")) return { url: line.trim(), folder, stop: () => void server.kill() };
-  }
-  throw new Error("clinch serve printed no address");
+  const env = { ...process.env, XDG_STATE_HOME: mkdtempSync(join(scratch, "state-")) };
+  let server;
+  const host = {
+    folder,
+    read: (name) => readFileSync(join(folder, name), "utf8"),
+    write(name, text) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), text);
+    },
+    /** Runs another command in the folder, and gives what it prints. */
+    clinch: (args, input) => execFileSync(buildClinch(), args, { cwd: folder, env, input, encoding: "utf8", stdio: "pipe" }),
+    async start(port = 0) {
+      server = spawn(buildClinch(), ["serve", folder, "--port", port], { env, stdio: ["ignore", "pipe", "inherit"] });
+      for await (const line of createInterface(server.stdout)) {
+        if (line.includes("http://")) return Object.assign(host, { url: line.trim() });
+      }
+      throw new Error("clinch serve printed no address");
+    },
+    stop: () => server.kill() && once(server, "exit"),
+    restart: () => host.stop().then(() => host.start(new URL(host.url).port)),
+  };
+  for (const [name, text] of Object.entries(files)) host.write(name, text);
+  return host.start(await freePort());
 }
 
-/** Builds the static site, and hosts it under a path, as a plain web host might. */
+/** The usual port is left alone, since another server would take it while this one restarts. */
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+/** Hosts the static site under a path, as a plain web host might. Files that are put in `missing` are not found. */
 export async function hostSite() {
-  const site = join(scratch, "site");
-  if (!existsSync(site)) go("run", "./cmd/clinch-site", site);
+  const [site, missing] = [buildSite(), new Set()];
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
-  const host = createServer((request, response) => {
-    const file = join(site, new URL(request.url, "http://site").pathname.replace(/^\/club/, "").replace(/\/$/, "/index.html"));
-    if (!existsSync(file)) return response.writeHead(404).end();
-    response.writeHead(200, { "Content-Type": types[extname(file)] ?? "application/octet-stream" }).end(readFileSync(file));
+  const server = createServer((request, response) => {
+    const name = new URL(request.url, "http://site").pathname.replace(/^\/club\//, "") || "index.html";
+    if (missing.has(name) || !existsSync(join(site, name))) return response.writeHead(404).end();
+    response.writeHead(200, { "Content-Type": types[extname(name)] ?? "application/octet-stream" }).end(readFileSync(join(site, name)));
   });
-  await once(host.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${host.address().port}/club/`, stop: () => void host.close().closeAllConnections() };
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/club/`, isStatic: true, missing, stop: () => void server.close().closeAllConnections() };
 }
 
-/** Opens the page in a fresh profile. `faults` gathers script errors, breaches of the policy and alerts. */
+/** Opens the page in a fresh profile. `faults` gathers script errors, breaches of the policy and alerts, from any of its tabs. */
 export async function open(browser, url, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  const profile = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("dialog", (dialog) => (faults.push(`dialog: ${dialog.message()}`), dialog.dismiss()));
+  profile.on("page", (page) => {
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && !message.text().startsWith("Failed to load resource") && faults.push(message.text()));
+    page.on("dialog", (dialog) => (faults.push(`dialog: ${dialog.message()}`), dialog.dismiss()));
+  });
+  const page = await profile.newPage();
   await page.goto(url);
   return { page, faults };
-}
-
-export const button = (scope, name) => scope.getByRole("button", { name, exact: typeof name === "string" });
-export const editorOf = (page) => page.locator(".cm-content");
-
-/** Waits for odds that describe the text in the editor. */
-export const freshOdds = (page) => page.locator(".wins ul:not(.stale) .after data").first().waitFor();
-
-export async function typeAtEnd(page, text) {
-  await editorOf(page).press("ControlOrMeta+End");
-  await page.keyboard.insertText(text);
 }

@@ -27,10 +27,8 @@ test "a fresh opponent can't be pinned" {
 `;
 
 const browser = await launch();
-const { url, stop } = await serve({ files: { "thursday.rules": houseRule } });
+const { url, stop } = await serve({ "thursday.rules": houseRule });
 const { page } = await open(browser, url, { viewport: { width: 1360, height: 820 }, deviceScaleFactor: 2 });
-await page.locator(".dial").first().waitFor();
-await page.getByRole("combobox", { name: "House rule" }).selectOption("thursday.rules");
 await page.locator(".dial.changed").waitFor();
 await page.getByRole("slider", { name: "Two handed pin", exact: true }).fill("4");
 await page.locator(".dial", { hasText: "Neck wounding" }).evaluate((dial) => (dial.closest(".scroll").scrollTop = dial.offsetTop - 30));

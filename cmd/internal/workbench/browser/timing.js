@@ -1,5 +1,6 @@
 // Measures how soon the page answers a key, on each shipped duel: node browser/timing.js
-import { editorOf, hostSite, launch, open, serve, typeAtEnd } from "./harness.js";
+import { hostSite, launch, open, serve } from "./harness.js";
+import { editorOf, typeAtEnd } from "./page.js";
 
 const tries = 7;
 

@@ -1,10 +1,12 @@
+import { useState } from "preact/hooks";
+import { FilesDialog } from "./FilesDialog";
 import { FilePicker } from "./parts/FilePicker";
-import { heading } from "./parts/words";
+import { heading, listOf } from "./parts/words";
 import { isStatic } from "./service/call";
-import { documents, isEdited, isRules } from "./state/documents";
-import { attempt } from "./state/notice";
-import { copyShipped, saveShown, shownPath } from "./state/saving";
-import { base, catalog, chooseEncounter, chooseRules, encounter, ownFiles, rulesPath, startHouseRule, view } from "./state/setup";
+import { perform } from "./state/commands";
+import { pathsOf, unsaved } from "./state/files";
+import { copyOf, saveAll } from "./state/saving";
+import { base, catalog, chooseEncounter, chooseRules, encounter, rulesPath, startHouseRule, view } from "./state/setup";
 import type { View } from "./state/setup";
 
 const views: View[] = ["rules", "odds", "table", "handout"];
@@ -15,7 +17,7 @@ function Group({ label, names, prefix = "" }: { label: string; names: string[]; 
     <optgroup label={label}>
       {names.map((name) => (
         <option key={name} value={prefix + name}>
-          {name}
+          {unsaved.value.includes(name) ? `${name} (unsaved)` : name}
         </option>
       ))}
     </optgroup>
@@ -24,12 +26,11 @@ function Group({ label, names, prefix = "" }: { label: string; names: string[]; 
 
 function FightPicker() {
   const shipped = catalog.value.value?.filter((entry) => entry.kind === "encounter").map((entry) => entry.name) ?? [encounter.value];
-  const own = ownFiles.value.filter((path) => !isRules(path) && /combatants/i.test(documents.value.get(path)?.text ?? "combatants"));
   return (
     <label class="picker">
       Fight
-      <select aria-label="Fight" value={encounter.value} onChange={({ currentTarget: { value } }) => attempt(() => chooseEncounter(value))}>
-        <Group label="Yours" names={own} />
+      <select aria-label="Fight" value={encounter.value} onChange={({ currentTarget: { value } }) => perform(() => chooseEncounter(value))}>
+        <Group label="Yours" names={pathsOf("encounter")} />
         <Group label="Examples" names={shipped} />
       </select>
     </label>
@@ -43,15 +44,18 @@ const example = "/example/";
 function RulesPicker() {
   const systems = base.value.value?.rules ?? [];
   const examples = catalog.value.value?.filter((entry) => entry.kind === "house rule" && systems.includes(entry.system)) ?? [];
-  const choose = (value: string) =>
-    value === fresh ? startHouseRule() : value.startsWith(example) ? copyShipped(value.slice(example.length), ".rules") : chooseRules(value);
-  const onChange = ({ currentTarget }: { currentTarget: HTMLSelectElement }) =>
-    attempt(() => choose(currentTarget.value)).then(() => (currentTarget.value = rulesPath.value ?? ""));
+  const choose = async (value: string) =>
+    value === fresh ? startHouseRule() : chooseRules(value.startsWith(example) ? await copyOf(value.slice(example.length), ".rules") : value);
+  async function onChange({ currentTarget: menu }: { currentTarget: HTMLSelectElement }) {
+    const { value } = menu;
+    await perform(() => choose(value));
+    menu.value = rulesPath.value ?? "";
+  }
   return (
     <label class="picker">
       House rule
       <select aria-label="House rule" value={rulesPath.value ?? ""} onChange={onChange}>
-        <Group label="Yours" names={ownFiles.value.filter(isRules)} />
+        <Group label="Yours" names={pathsOf("rules")} />
         {systems.length > 0 && <option value={fresh}>Start a new one</option>}
         <Group label="Start from an example" names={examples.map((entry) => entry.name)} prefix={example} />
       </select>
@@ -60,9 +64,11 @@ function RulesPicker() {
 }
 
 export function Header() {
-  const doc = documents.value.get(shownPath.value);
+  const [isListing, setListing] = useState(false);
+  const [isUnfolded, setUnfolded] = useState(false); // on a phone, all but the views is folded away
+  const isUnsaved = unsaved.value.length > 0;
   return (
-    <header class="top">
+    <header class={isUnfolded ? "top unfolded" : "top"}>
       <h1>
         <img src="icon.svg" alt="" />
         Clinch
@@ -74,16 +80,21 @@ export function Header() {
           </button>
         ))}
       </nav>
+      <button class="fold" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+        Menu{isUnsaved && <span class="unsaved" role="img" aria-label="unsaved" />}
+      </button>
       <div class="pickers">
         <FightPicker />
         <RulesPicker />
       </div>
       <div class="row">
         <FilePicker label="Open…" accept=".rules,.yaml,.yml,.json,.gcs" />
-        <button class={doc && isEdited(doc) ? "primary" : ""} disabled={!doc} title={shownPath.value} onClick={() => attempt(saveShown)}>
+        <button onClick={() => setListing(true)}>Files…</button>
+        <button class={isUnsaved ? "primary" : ""} title={listOf(unsaved.value)} onClick={() => perform(saveAll)}>
           {isStatic ? "Download" : "Save"}
         </button>
       </div>
+      {isListing && <FilesDialog onClose={() => setListing(false)} />}
     </header>
   );
 }

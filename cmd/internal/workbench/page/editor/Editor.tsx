@@ -1,5 +1,5 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { acceptCompletion, closeBrackets, closeBracketsKeymap, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -7,7 +7,8 @@ import { EditorState, Transaction } from "@codemirror/state";
 import type { Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { documents, edit, isRules } from "../state/documents";
+import { perform } from "../state/commands";
+import { edit, files, textOf } from "../state/files";
 import { assistance, marked } from "./assist";
 import { language } from "./language";
 import { theme } from "./theme";
@@ -17,15 +18,19 @@ let editor: EditorView | undefined;
 /** Each file's state, so that its undo history outlasts a visit to another view. */
 const states = new Map<string, EditorState>();
 
+/** No completion is selected until the user picks one, so that Enter makes a new line. Tab takes the first. */
+const takeCompletion = (view: EditorView) => (!!selectedCompletion(view.state) || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+
 function stateFor(path: string, doc: string, readOnly: boolean) {
+  const isRules = files.peek().get(path)?.kind === "rules";
   const extensions = [
     theme,
-    language(isRules(path)),
-    isRules(path) ? assistance : [],
+    language(isRules),
+    isRules ? assistance : [],
     [lineNumbers(), highlightActiveLine(), highlightSpecialChars(), EditorView.lineWrapping],
     [history(), indentOnInput(), bracketMatching(), closeBrackets()],
     // Tab does no indenting, so that the keyboard can always leave.
-    keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+    keymap.of([{ key: "Tab", run: takeCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorState.readOnly.of(readOnly),
     EditorView.contentAttributes.of({ "aria-label": path }),
     EditorView.updateListener.of(({ docChanged, state }) => docChanged && edit(path, state.doc.toString())),
@@ -57,6 +62,16 @@ export function goToLine(line: number) {
   editor?.focus();
 }
 
+/** Undo and redo reach the editor from a slider or a button too. A text field keeps them for its own typing. */
+function undoFromOutside(event: KeyboardEvent) {
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  const isTyping = event.target instanceof Element && event.target.closest(".editor, dialog, input:not([type=range], [type=checkbox])");
+  if ((key !== "z" && key !== "y") || isTyping) return;
+  event.preventDefault();
+  const command = key === "y" || event.shiftKey ? redo : undo;
+  void perform(() => editor && command(editor));
+}
+
 export function Editor({ path, text, readOnly }: { path: string; text: string; readOnly: boolean }) {
   const host = useRef<HTMLDivElement>(null);
   const key = `${readOnly} ${path}`;
@@ -65,13 +80,17 @@ export function Editor({ path, text, readOnly }: { path: string; text: string; r
     // In a shadow root CodeMirror adopts its styles. Elsewhere it would add a style element, which the page's policy forbids.
     const root = host.current.shadowRoot ?? host.current.attachShadow({ mode: "open" });
     const view = (editor = new EditorView({ root, parent: root, state: states.get(key) ?? stateFor(path, text, readOnly) }));
+    addEventListener("keydown", undoFromOutside);
     return () => {
+      removeEventListener("keydown", undoFromOutside);
       states.set(key, view.state);
       view.destroy();
     };
   }, [key]);
-  // The document is read afresh, since a key may have been pressed after this render began.
-  useLayoutEffect(() => editor && follow(editor, documents.peek().get(path)?.text ?? text), [key, text]);
+  useLayoutEffect(() => {
+    const file = files.peek().get(path); // afresh, since a key may have been pressed after this render began
+    if (editor) follow(editor, file ? textOf(file) : text);
+  }, [key, text]);
 
   const found = marked.value.value;
   useLayoutEffect(() => {

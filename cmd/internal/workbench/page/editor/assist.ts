@@ -6,10 +6,10 @@ import { hoverTooltip } from "@codemirror/view";
 import type { EditorView } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import { call } from "../service/call";
-import { isRules } from "../state/documents";
+import { kinds } from "../state/files";
 import { live } from "../state/live";
 import { shownPath } from "../state/saving";
-import { base, files, isEditingBase } from "../state/setup";
+import { after, base, isEditingBase, rulesTexts, withSheets } from "../state/setup";
 
 export interface Mark {
   /** Lines count from 1, and columns from 0. */
@@ -22,14 +22,18 @@ export interface Mark {
   hint?: string;
 }
 
-const shown = computed(() => ({ file: shownPath.value, files: files.value, rules: isEditingBase.value ? [] : (base.value.value?.rules ?? []) }));
+const shown = computed(() => {
+  const file = shownPath.value;
+  if (kinds.value.get(file) !== "rules") return { file, files: { ...rulesTexts.value, ...withSheets(file) }, rules: after.value?.rules ?? [] };
+  return { file, files: rulesTexts.value, rules: isEditingBase.value ? [] : (base.value.value?.rules ?? []) };
+});
 
 async function marksOf(params: typeof shown.value, signal: AbortSignal): Promise<Mark[]> {
-  if (isRules(params.file)) {
+  if (kinds.peek().get(params.file) === "rules") {
     const { marks } = await call("marks", params, "typing", signal);
     return marks.map(({ start, end, ...mark }) => ({ ...mark, line: start.line + 1, column: start.character, endLine: end.line + 1, endColumn: end.character }));
   }
-  const { diagnostics } = await call("check", { encounter: params.file, files: params.files }, "typing", signal);
+  const { diagnostics } = await call("check", { encounter: params.file, files: params.files, rules: params.rules }, "typing", signal);
   return diagnostics.map(({ file, line = 1, column = 1, endLine = 1, endColumn = 1, ...mark }) =>
     file === params.file
       ? { ...mark, line, column: column - 1, endLine, endColumn: endColumn - 1 }
@@ -65,4 +69,4 @@ async function explain(_: EditorView, offset: number) {
   return { pos: hover.start.offset, end: hover.end.offset, create: () => ({ dom }) };
 }
 
-export const assistance: Extension = [autocompletion({ override: [complete], icons: false }), hoverTooltip(explain)];
+export const assistance: Extension = [autocompletion({ override: [complete], icons: false, selectOnOpen: false }), hoverTooltip(explain)];

@@ -1,18 +1,20 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
   title: string;
   onClose(): void;
   onSubmit?(): void;
-  /** The buttons that follow Cancel. */
-  actions: ComponentChildren;
+  /** What the button that closes it says. */
+  cancel?: string;
+  /** The buttons that follow that one. */
+  actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, onClose, onSubmit, actions, children }: Props) {
+export function Dialog({ title, onClose, onSubmit, cancel = "Cancel", actions, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <form onSubmit={(event) => (event.preventDefault(), onSubmit?.())}>
@@ -20,7 +22,7 @@ export function Dialog({ title, onClose, onSubmit, actions, children }: Props) {
         {children}
         <footer>
           <button type="button" onClick={() => dialog.current?.close()}>
-            Cancel
+            {cancel}
           </button>
           {actions}
         </footer>

@@ -1,13 +1,13 @@
 import { useRef } from "preact/hooks";
-import { attempt } from "../state/notice";
-import { openFiles } from "../state/saving";
+import { bringIn } from "../state/bringing";
+import { perform } from "../state/commands";
 
 export function FilePicker({ label, accept }: { label: string; accept: string }) {
   const input = useRef<HTMLInputElement>(null);
   const open = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const picked = [...(currentTarget.files ?? [])];
     currentTarget.value = ""; // so that the same file can be picked again
-    if (picked.length > 0) void attempt(() => openFiles(picked));
+    if (picked.length > 0) void perform(() => bringIn(picked));
   };
   return (
     <>

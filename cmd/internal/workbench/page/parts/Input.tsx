@@ -1,5 +1,6 @@
 import type { InspectType } from "clinch";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { whileTyping } from "../state/commands";
 import { words } from "./words";
 
 interface Props {
@@ -18,7 +19,20 @@ export function Input({ label, type, value, placeholder, onChange }: Props) {
   const commit = async (next: string) => {
     setTyped(next);
     await onChange(next.trim());
-    setTyped(undefined);
+    setTyped((latest) => (latest === next && !isTyping.current ? undefined : latest));
+  };
+  // Typing is finished by Enter, by leaving the field, or by any command, such as Ctrl-S.
+  const isTyping = useRef(false);
+  const finish = (field: HTMLInputElement) => {
+    if (!isTyping.current) return;
+    isTyping.current = false;
+    whileTyping(undefined);
+    void commit(field.value);
+  };
+  const onInput = ({ currentTarget: field }: { currentTarget: HTMLInputElement }) => {
+    isTyping.current = true;
+    whileTyping(() => finish(field));
+    setTyped(field.value);
   };
   const shown = typed ?? value;
   if (type?.kind === "bool") {
@@ -42,8 +56,9 @@ export function Input({ label, type, value, placeholder, onChange }: Props) {
       spellcheck={false}
       placeholder={placeholder}
       value={shown}
-      onInput={(event) => setTyped(event.currentTarget.value)}
-      onChange={(event) => commit(event.currentTarget.value)}
+      onInput={onInput}
+      onChange={(event) => finish(event.currentTarget)}
+      onBlur={(event) => finish(event.currentTarget)}
     />
   );
 }

@@ -14,6 +14,8 @@ export function percent(p: number, places = 1): string {
 
 export const signed = (n: number) => (n < 0 ? "−" : "+") + Math.abs(n).toFixed(1);
 
+export const listOf = (items: string[]) => new Intl.ListFormat("en").format(items);
+
 export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 /** A side of one goes by its combatant's name. */

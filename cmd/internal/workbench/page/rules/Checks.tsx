@@ -2,6 +2,7 @@ import type { RuletestResult } from "clinch";
 import { marked } from "../editor/assist";
 import { goToLine } from "../editor/Editor";
 import { Trouble } from "../parts/Card";
+import { Lines } from "../parts/Lines";
 import { count } from "../parts/words";
 import { call } from "../service/call";
 import { live } from "../state/live";
@@ -22,9 +23,15 @@ function TestRow({ title, place, failure }: RuletestResult) {
   return (
     <li class={failure ? "failed" : "passed"}>
       <button disabled={file !== shownPath.value} onClick={() => goToLine(Number(line))}>
-        {title}
-        {failure && <span class="hint">{[failure.message, ...(failure.values ?? [])].join("; ")}</span>}
+        {failure ? `${file === shownPath.value ? "Line" : `${file}, line`} ${line}: ${title}` : title}
       </button>
+      {failure && (
+        <div class="failure">
+          <code>{failure.source}</code>
+          <p>{[failure.message, ...(failure.values ?? []), ...(failure.hint ? [failure.hint] : [])].join("; ")}</p>
+          <Lines lines={failure.account ?? []} />
+        </div>
+      )}
     </li>
   );
 }

@@ -2,7 +2,8 @@ import { useEffect, useState } from "preact/hooks";
 import { Card } from "../parts/Card";
 import { Input } from "../parts/Input";
 import { heading, words } from "../parts/words";
-import { attempt } from "../state/notice";
+import { perform } from "../state/commands";
+import { wantsEncounter } from "../state/saving";
 import { isEditingBase, rulesAfter, rulesBefore, rulesPath } from "../state/setup";
 import { dialsOf, isFixed, numberOf, scaleOf, spell, tune } from "./dials";
 import type { Dial } from "./dials";
@@ -28,7 +29,8 @@ function Row({ usual, text, isOwn }: Props) {
     const mine = { text: value || usual.text, isWritten: false };
     const isPutBack = !isOwn && !isEditingBase.value && isUsual(mine.text);
     setPending(mine);
-    const worked = path && (await attempt(() => tune(path, usual.name, mine.text, isPutBack)));
+    wantsEncounter.value = false; // so that the change is seen, and can be undone
+    const worked = path && (await perform(() => tune(path, usual.name, mine.text, isPutBack)));
     setPending((latest) => (latest !== mine ? latest : worked ? { ...mine, isWritten: true } : undefined));
   }
 
@@ -67,8 +69,8 @@ const topicOf = (dial: Dial) => heading(dial.place.replace(/^.*[/@]|\.rules:.*$/
 export function Numbers() {
   const [search, setSearch] = useState("");
   const usual = new Map(dialsOf(rulesBefore.value.value).map((dial) => [dial.name, dial]));
-  const current = dialsOf(rulesAfter.value.value ?? rulesBefore.value.value);
-  const rows = current
+  const { value: current, error } = rulesAfter.value;
+  const rows = dialsOf(rulesBefore.value.value && current)
     .map((dial): Props => ({ usual: usual.get(dial.name) ?? dial, text: dial.text, isOwn: !usual.has(dial.name) }))
     .filter(({ usual }) => isFixed(usual) && `${words(usual.name)} ${usual.name} ${usual.doc} ${topicOf(usual)}`.toLowerCase().includes(search.trim().toLowerCase()))
     .sort((a, b) => Number(b.isOwn) - Number(a.isOwn));
@@ -76,7 +78,7 @@ export function Numbers() {
   return (
     <Card title="Change a number" class="numbers">
       <input type="search" aria-label="Find a number" placeholder="Find a number" value={search} onInput={(event) => setSearch(event.currentTarget.value)} />
-      <div class="scroll">
+      <div class={error ? "scroll stale" : "scroll"}>
         {topics.map((topic) => (
           <div key={topic}>
             <h3>{topic}</h3>
@@ -90,7 +92,8 @@ export function Numbers() {
             </ul>
           </div>
         ))}
-        {rulesBefore.value.value && rows.length === 0 && <p class="hint">{search ? "No number matches that." : "These rules name no numbers."}</p>}
+        {error && !current && <p class="hint">The numbers will be here once the mistake in the rules is mended.</p>}
+        {current && rulesBefore.value.value && rows.length === 0 && <p class="hint">{search ? "No number matches that." : "These rules name no numbers."}</p>}
       </div>
     </Card>
   );

@@ -1,14 +1,9 @@
+import { loadEngine } from "./engine";
 import type { Lane, Reply, Transport } from "./transport";
-
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch("engine/clinch.wasm");
-  if (!response.ok) throw new Error(`cannot load the engine: the host answered ${response.status}`);
-  return WebAssembly.compile(await response.arrayBuffer());
-}
 
 /** Runs the service in the browser, with a worker for each lane. */
 export function inWorkers(): Transport {
-  const module = compile();
+  const module = loadEngine();
   const hire = async () => {
     const worker = new Worker("worker.js", { type: "module" });
     worker.postMessage(await module);

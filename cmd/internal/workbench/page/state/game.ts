@@ -2,10 +2,10 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Line, Methods, Position, StepParams, Stepped } from "clinch";
 import { call } from "../service/call";
-import { live } from "./live";
+import { perform } from "./commands";
+import { live, settled } from "./live";
 import { remembered } from "./memory";
-import { attempt } from "./notice";
-import { after, before, cast, encounter, recast, rulesPath, view } from "./setup";
+import { after, encounter, view } from "./setup";
 import type { Situation } from "./setup";
 
 /** How the fight stood after something that the user did. */
@@ -32,12 +32,12 @@ const asks = (): StepParams["ask"] => [...(typedDice.peek() ? ["dice" as const] 
 
 type Step = "act" | "auto" | "advance" | "answer" | "endTurn" | "set" | "add" | "remove" | "unrelate";
 
-async function step<M extends Step>(from: Moment, files: Situation["files"], method: M, params: Methods[M]["params"]): Promise<Moment> {
-  const sent = { ask: asks(), ...params, state: from.state, files };
+async function stepFrom<M extends Step>(from: Moment, files: Situation["files"], method: M, params: Methods[M]["params"]): Promise<Moment> {
+  const sent = { ask: asks(), ...params, state: from.state, files: { ...files, ...params.files } };
   const { state, status, question, soFar, account } = (await call(method, sent)) as Stepped;
   const working = (await call(method, { ...sent, why: true })) as Stepped;
   const moment = { state, status, question, soFar, account: [...from.account, ...account], working: [...from.working, ...working.account] };
-  return method === "advance" || question || status.over ? moment : step(moment, files, "advance", {});
+  return method === "advance" || question || status.over ? moment : stepFrom(moment, files, "advance", {});
 }
 
 const newDeal = signal(0);
@@ -49,7 +49,7 @@ export const opening = live({
   async answer({ situation }, { signal }) {
     const { state, status, warnings } = await call("start", { ...situation, stateless: true }, "typing", signal);
     const begun: Moment = { state, status, account: [], working: [] };
-    return { situation, warnings, moments: [status.over ? begun : await step(begun, situation.files, "advance", {})] };
+    return { situation, warnings, moments: [status.over ? begun : await stepFrom(begun, situation.files, "advance", {})] };
   },
 });
 
@@ -62,21 +62,23 @@ export const isOutOfDate = computed(() => isUnderWay.value && !!after.value && J
 
 const keep = (name: string, kept: Game | undefined) => void (games.value = { ...games.value, [name]: kept });
 
-export const isBusy = signal(false);
-
-/** Takes a step. A click that comes while another is being worked out is dropped, since it was meant for the old position. */
-export async function play<M extends Step>(method: M, params: Methods[M]["params"]): Promise<boolean> {
-  const [name, current, last] = [encounter.value, game.value, now.value];
-  if (isBusy.value || !current || !last) return false;
-  isBusy.value = true;
-  const worked = await attempt(async () => {
-    const goesOn = method === "answer";
-    const moment = await step(goesOn ? last : { ...last, account: [], working: [] }, current.situation.files, method, params);
-    if (game.value === current) keep(name, { situation: current.situation, moments: [...current.moments.slice(0, goesOn ? -1 : undefined), moment] });
-  });
-  isBusy.value = false;
-  return worked;
+/** The position, once it shows every edit that has been made. */
+export async function upToDate(): Promise<Moment> {
+  if (!isUnderWay.value) await settled(opening);
+  if (!now.value) throw new Error("The fight has not been set up yet.");
+  return now.value;
 }
+
+export async function step<M extends Step>(method: M, params: Methods[M]["params"]) {
+  const last = await upToDate();
+  const [name, current] = [encounter.value, game.value!];
+  const goesOn = method === "answer";
+  const situation = { ...current.situation, files: { ...current.situation.files, ...params.files } };
+  const moment = await stepFrom(goesOn ? last : { ...last, account: [], working: [] }, situation.files, method, params);
+  keep(name, { situation, moments: [...current.moments.slice(0, goesOn ? -1 : undefined), moment] });
+}
+
+export const play = <M extends Step>(method: M, params: Methods[M]["params"]) => perform(() => step(method, params));
 
 export function undo() {
   const current = game.value;
@@ -86,29 +88,6 @@ export function undo() {
 export function restart() {
   keep(encounter.value, undefined);
   newDeal.value++;
-}
-
-/** Before the first move a change to a sheet is a change to the encounter, and so to the odds. */
-export function setField(who: string, field: string, value: string) {
-  if (isUnderWay.value) return play("set", { who, field, value });
-  const tryIn = (situation: Situation | undefined) => call("scene", { ...situation, edits: [...(situation?.edits ?? []), { who, field, value }] });
-  return attempt(async () => {
-    await tryIn(after.value);
-    const needs = await tryIn(before.value).then(() => undefined, () => rulesPath.value);
-    const others = cast.value.edits.filter((edit) => edit.who !== who || edit.field !== field);
-    recast({ ...cast.value, edits: [...others, { who, field, value, needs }] });
-  });
-}
-
-export async function addSheet(name: string, text: string) {
-  const current = games.value[encounter.value];
-  if (!current) {
-    const sheets = { ...cast.value.sheets, [name]: text };
-    await call("scene", { ...after.value, sheets: Object.keys(sheets), files: { ...after.value?.files, ...sheets } });
-    return recast({ ...cast.value, sheets });
-  }
-  keep(encounter.value, { ...current, situation: { ...current.situation, files: { ...current.situation.files, [name]: text } } });
-  await play("add", { who: name.replace(/\.[^.]*$/, ""), sheet: { sheet: name } });
 }
 
 const position = computed(() => now.value?.state);

@@ -31,6 +31,15 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 /** Changes when something that the questions don't mention has changed, such as a file on disk. */
 export const revision = signal("");
 
+/** Waits for the answer to the present question, and fails if that does. */
+export async function settled<T>(answer: ReadonlySignal<Live<T>>): Promise<T> {
+  let stop: (() => void) | undefined;
+  const { value, error } = await new Promise<Live<T>>((resolve) => (stop = answer.subscribe((now) => (!now.stale || now.error) && resolve(now))));
+  stop?.();
+  if (error) throw new Error(error);
+  return value as T;
+}
+
 /** Answers a question again whenever it changes, and cancels the work on the one before. */
 export function live<P, T>({ subject, question, answer, refinements = [] }: Source<P, T>): ReadonlySignal<Live<T>> {
   const current = signal<Live<T>>({ stale: true });

@@ -1,52 +1,73 @@
 // Which fight and which house rule are on the bench, as the service's requests need them.
 import { batch, computed, effect, untracked } from "@preact/signals";
-import type { Edit } from "clinch";
+import type { InspectDescription } from "clinch";
 import { call } from "../service/call";
-import { documents, draft, isEdited, isRules, put, reload } from "./documents";
+import { begin, files, kinds, open, originalOf, pathsOf, put, textOf } from "./files";
+import type { File } from "./files";
 import { listing } from "./folder";
 import { live } from "./live";
 import { remembered } from "./memory";
 import { attempt } from "./notice";
+import { baseName, isShipped, stemOf } from "./paths";
+import { rulesNamedBy, withoutNames } from "./rewrite";
 
 export type View = "rules" | "odds" | "table" | "handout";
 
-export const view = remembered<View>("view", "rules", "sessionStorage");
+export const view = remembered<View>("view", "rules");
 
 export const catalog = live({ question: () => ({}), answer: async () => (await call("catalog", {})).shipped });
 
-/** The paths of the user's own rules and encounters. */
-export const ownFiles = computed(() =>
-  [...new Set([...listing.value.files.flatMap((file) => (file.editable ? [file.path] : [])), ...documents.value.keys()])].sort(),
-);
-
-export const showcase = "gurps/duel";
+const chosenEncounter = remembered<string | undefined>("encounter", undefined);
 
 /** A shipped name, or a path. */
-export const encounter = remembered("encounter", ownFiles.peek().find((path) => !isRules(path)) ?? showcase);
+export const encounter = computed(() => {
+  const chosen = chosenEncounter.value;
+  return chosen && (isShipped(chosen) || kinds.value.has(chosen)) ? chosen : (pathsOf("encounter")[0] ?? "gurps/duel");
+});
 
-/** What the Table has changed about an encounter's combatants, before their fight began. */
-export interface Cast {
-  /** An edit that needs a house rule, such as one of a stat that it adds, names that file. */
-  edits: (Edit & { needs?: string })[];
-  sheets: Record<string, string>;
+export const chooseEncounter = (name: string) => void (chosenEncounter.value = name);
+
+effect(() => {
+  if (!isShipped(encounter.value) && !files.value.has(encounter.value)) untracked(() => void attempt(() => open(encounter.value)));
+});
+
+type Texts = Record<string, string>;
+
+const ruleTexts = (pick: (file: File, path: string) => string | undefined): Texts =>
+  Object.fromEntries([...files.value].flatMap(([path, file]) => [file.kind === "rules" ? pick(file, path) : undefined].flatMap((text) => (text === undefined ? [] : [[path, text]]))));
+
+const savedText = (file: File) => originalOf(file) || textOf(file);
+
+const slimmed = new WeakMap<File, string>();
+
+/** A sheet's portrait would go with every request, and is never shown. */
+function withoutPortrait(file: File): string {
+  if (!slimmed.has(file)) slimmed.set(file, textOf(file).replace(/("portrait"\s*:\s*")[^"]*/, "$1"));
+  return slimmed.get(file) ?? "";
 }
 
-const casts = remembered<Record<string, Cast | undefined>>("casts", {});
-export const cast = computed(() => casts.value[encounter.value] ?? { edits: [], sheets: {} });
-export const recast = (next: Cast | undefined) => void (casts.value = { ...casts.value, [encounter.value]: next });
+/** The text of an encounter or a sheet, with those of the open sheets that it names. */
+export function withSheets(path: string, text = files.value.has(path) ? withoutPortrait(files.value.get(path)!) : undefined, found: Texts = {}): Texts {
+  if (text === undefined) return found;
+  found[path] = text;
+  for (const [other, file] of files.value) {
+    if (file.kind === "sheet" && !(other in found) && text.includes(baseName(other))) withSheets(other, undefined, found);
+  }
+  return found;
+}
 
-const texts = (pick: (path: string, doc: { text: string; original: string }) => string | undefined) =>
-  Object.fromEntries([...documents.value].flatMap(([path, doc]) => [pick(path, doc)].flatMap((text) => (text === undefined ? [] : [[path, text]]))));
+/** The rules files as they are being edited. */
+export const rulesTexts = computed(() => ruleTexts(textOf));
 
-/** Every open file as it is being edited. */
-export const files = computed(() => texts((_, doc) => doc.text));
-
-const ofEncounter = () => encounter.value;
-
-/** The rules that the encounter itself names. */
+/** The rules that the encounter itself names. Only that line of it is read, so that a mistake elsewhere leaves the bench as it is. */
 export const base = live({
-  subject: ofEncounter,
-  question: () => ({ encounter: encounter.value, files: texts((path, doc) => (isRules(path) && doc.original) || doc.text) }),
+  subject: () => encounter.value,
+  question() {
+    const [path, file] = [encounter.value, files.value.get(encounter.value)];
+    if (!file && !isShipped(path)) return undefined;
+    const rules = file ? rulesNamedBy(path, textOf(file)) : [];
+    return rules.length > 0 ? { rules, files: ruleTexts(savedText) } : { encounter: path, files: withSheets(path) };
+  },
   answer: (params, { signal }) => call("base", params, "typing", signal),
 });
 
@@ -56,7 +77,7 @@ const chosenRules = remembered<Record<string, string | undefined>>("rules", {});
 /** The rules file that is being edited. Each base has its own. */
 export const rulesPath = computed(() => {
   const path = chosenRules.value[baseRules.value];
-  return path !== undefined && documents.value.has(path) ? path : undefined;
+  return path !== undefined && files.value.has(path) ? path : undefined;
 });
 
 /** The encounter already loads that file, so it is compared with itself as it was saved. */
@@ -65,65 +86,84 @@ export const isEditingBase = computed(() => base.value.value?.files.includes(rul
 export const labels = computed(() => (isEditingBase.value ? { before: "As saved", after: "As edited" } : { before: "As written", after: "House rule" }));
 
 export async function chooseRules(path: string) {
-  if (!documents.peek().has(path)) await reload(path);
-  const left = rulesPath.peek();
-  const doc = documents.peek().get(left ?? "");
+  const [key, left] = [baseRules.peek(), rulesPath.peek()];
+  if (!files.peek().has(path)) await open(path);
+  const untouched = files.peek().get(left ?? "");
   batch(() => {
-    chosenRules.value = { ...chosenRules.value, [baseRules.value]: path };
-    if (left && left !== path && doc && !doc.version && !isEdited(doc)) put(left, undefined);
+    chosenRules.value = { ...chosenRules.value, [key]: path };
+    if (left && left !== path && untouched && !untouched.saved && untouched.draft === undefined) put(left, undefined);
   });
-}
-
-export async function chooseEncounter(name: string) {
-  if (ownFiles.peek().includes(name) && !documents.peek().has(name)) await reload(name);
-  encounter.value = name;
 }
 
 export function startHouseRule() {
   const bases: string[] = JSON.parse(baseRules.peek());
-  const lines = bases.map((name) => `extends ${JSON.stringify(name.includes(".") ? `./${name}` : name)}\n`);
-  const text = `# What our table does differently.\nruleset "Our house rules"\n${lines.join("")}`;
-  const stem = bases[0]?.replace(/^.*\/|\.rules$/gi, "");
-  return chooseRules(draft(`our-${stem}.rules`, text));
+  const lines = bases.map((name) => `extends ${JSON.stringify(isShipped(name) ? name : `./${name}`)}\n`);
+  return chooseRules(begin(`our-${stemOf(bases[0] ?? "")}.rules`, `# What our table does differently.\nruleset "Our house rules"\n${lines.join("")}`));
+}
+
+/** The user's newest rules file that an encounter can be played under, other than those that it loads itself. */
+async function houseRuleFor(name: string, loaded: string[]) {
+  const mostTried = 20;
+  const changed = (path: string) => listing.peek().files.find((file) => file.path === path)?.changed ?? Date.now();
+  const own = pathsOf("rules").filter((path) => !loaded.includes(path) && files.peek().get(path)?.template === undefined);
+  for (const path of own.sort((a, b) => changed(b) - changed(a)).slice(0, mostTried)) {
+    if ((await call("check", { encounter: name, rules: path, files: { ...rulesTexts.peek(), ...withSheets(name) } })).ok) return path;
+  }
+  return undefined;
+}
+
+/** On a first visit to a folder without encounters, picks the shipped duel that its rules are written for. */
+export async function chooseFirstEncounter() {
+  if (chosenEncounter.peek() || pathsOf("encounter").length > 0 || pathsOf("rules").length === 0) return;
+  for (const { name } of (await call("catalog", {})).shipped.filter(({ name }) => name.endsWith("/duel"))) {
+    if (await houseRuleFor(name, [])) return chooseEncounter(name);
+  }
 }
 
 effect(() => {
-  if (base.value.value && rulesPath.value === undefined) untracked(() => void attempt(startHouseRule));
+  const { value, stale } = base.value;
+  if (!value || stale || rulesPath.value !== undefined) return;
+  const choose = async () => {
+    const path = await houseRuleFor(encounter.value, value.files);
+    if (base.value.value === value && rulesPath.value === undefined) await (path ? chooseRules(path) : startHouseRule());
+  };
+  untracked(() => void attempt(choose));
 });
 
-function situation(rules: string[], sent: Record<string, string>) {
-  const { sheets } = cast.value;
-  const edits = cast.value.edits.flatMap(({ needs, ...edit }): Edit[] => (!needs || rules.includes(needs) ? [edit] : []));
-  return { encounter: encounter.value, rules, edits, sheets: Object.keys(sheets), files: { ...sent, ...sheets } };
+/** Some rules to stack on the encounter's own, and the texts of the rules files. */
+interface Stack {
+  rules: string[];
+  files: Texts;
 }
 
-export type Situation = ReturnType<typeof situation>;
+export interface Situation extends Stack {
+  encounter: string;
+}
 
-/** The fight without the house rule. It leaves out what it doesn't load, so that typing there doesn't start it again. */
-export const before = computed(() => {
+/** It leaves out what it doesn't load, so that typing there starts no new work. */
+const stackBefore = computed((): Stack | undefined => {
   const loaded = base.value.value?.files;
-  if (!loaded || !rulesPath.value) return undefined;
-  const pick = (path: string, doc: { text: string; original: string }) =>
-    isRules(path) && !loaded.includes(path) ? undefined : (path === rulesPath.value && doc.original) || doc.text;
-  return situation([], texts(pick));
+  const pick = (file: File, path: string) => (!loaded?.includes(path) ? undefined : path === rulesPath.value ? savedText(file) : textOf(file));
+  return loaded && rulesPath.value ? { rules: [], files: ruleTexts(pick) } : undefined;
 });
 
-/** The fight with the house rule. */
-export const after = computed(() => {
-  const path = rulesPath.value;
-  return base.value.value && path ? situation(isEditingBase.value ? [] : [path], files.value) : undefined;
-});
+const stackAfter = computed((): Stack | undefined =>
+  base.value.value && rulesPath.value ? { rules: isEditingBase.value ? [] : [rulesPath.value], files: rulesTexts.value } : undefined,
+);
 
-/** The rules of a situation, without its combatants. */
-export const rulesOf = (given: Situation | undefined) =>
-  given && { rules: [...(base.value.value?.rules ?? []), ...given.rules], files: given.files };
+/** The whole rules of a situation, without its combatants. */
+export const rulesOf = (given: Stack | undefined) =>
+  given && {
+    rules: [...(base.value.value?.rules ?? []), ...given.rules],
+    files: Object.fromEntries(Object.entries(given.files).filter(([path]) => kinds.value.get(path) === "rules")),
+  };
 
 /** Milliseconds for which the processor is left to error marks and the first estimate. */
 const afterMarks = 150;
 
-const described = (given: { value: Situation | undefined }) =>
+const described = (given: { value: Stack | undefined }, subject: () => string) =>
   live({
-    subject: () => baseRules.value,
+    subject,
     question: () => rulesOf(given.value),
     async answer(params, { signal, pause }) {
       await pause(afterMarks);
@@ -131,11 +171,28 @@ const described = (given: { value: Situation | undefined }) =>
     },
   });
 
-export const rulesBefore = described(before);
-export const rulesAfter = described(after);
+export const rulesBefore = described(stackBefore, () => baseRules.value);
+export const rulesAfter = described(stackAfter, () => baseRules.value + rulesPath.value);
+
+const sheetNamesIn = ({ stats, state, tactics }: InspectDescription) => [...stats, ...state, ...tactics].map(({ name }) => name);
+
+/** The fight without the house rule, and so without any values that the encounter gives to what only the house rule has. */
+export const before = computed((): Situation | undefined => {
+  const [stack, path, usual, ours] = [stackBefore.value, encounter.value, rulesBefore.value.value, rulesAfter.value.value];
+  const known = usual && sheetNamesIn(usual);
+  const added = known && ours ? sheetNamesIn(ours).filter((name) => !known.includes(name)) : [];
+  const cast = Object.entries(withSheets(path)).map(([path, text]) => [path, /\.gcs$/i.test(path) ? text : withoutNames(text, added)]);
+  return stack && { encounter: path, rules: stack.rules, files: { ...stack.files, ...Object.fromEntries(cast) } };
+});
+
+/** The fight with the house rule. */
+export const after = computed((): Situation | undefined => {
+  const [stack, path] = [stackAfter.value, encounter.value];
+  return stack && { encounter: path, rules: stack.rules, files: { ...stack.files, ...withSheets(path) } };
+});
 
 export const scene = live({
-  subject: ofEncounter,
+  subject: () => encounter.value,
   question: () => after.value,
   async answer(params, { signal, pause }) {
     await pause(afterMarks);

@@ -1,7 +1,8 @@
 import type { Bond, Standing, Status } from "clinch";
 import { Card } from "../parts/Card";
 import { words } from "../parts/words";
-import { play } from "../state/game";
+import { unrelate } from "../state/cast";
+import { perform } from "../state/commands";
 import { rulesAfter } from "../state/setup";
 
 const width = 400;
@@ -71,7 +72,7 @@ export function Diagram({ status }: { status: Status }) {
         {status.relations.map((bond) => (
           <li>
             {bond.text} <span class="hint">{detailsOf(bond)}</span>
-            <button class="link" aria-label={`End: ${bond.text}`} onClick={() => play("unrelate", { relation: bond.name, who: bond.who, with: bond.with })}>
+            <button class="link" aria-label={`End: ${bond.text}`} onClick={() => perform(() => unrelate(bond))}>
               end
             </button>
           </li>

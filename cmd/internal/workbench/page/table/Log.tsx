@@ -1,17 +1,7 @@
-import type { Line } from "clinch";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Card } from "../parts/Card";
+import { Lines } from "../parts/Lines";
 import type { Moment } from "../state/game";
-
-const Lines = ({ lines }: { lines: Line[] }) => (
-  <>
-    {lines.map(({ kind, depth, text, place }) => (
-      <p class="line" data-kind={kind} style={{ marginLeft: `${14 * depth}px` }} title={place}>
-        {text}
-      </p>
-    ))}
-  </>
-);
 
 function Entry({ moment }: { moment: Moment }) {
   const [isOpen, setOpen] = useState(false);

@@ -3,8 +3,10 @@ import { Trouble } from "../parts/Card";
 import { FilePicker } from "../parts/FilePicker";
 import { Input } from "../parts/Input";
 import { heading, words } from "../parts/words";
-import { isUnderWay, opening, play, setField } from "../state/game";
-import { cast, recast, rulesAfter, scene } from "../state/setup";
+import { remove, setField } from "../state/cast";
+import { perform } from "../state/commands";
+import { isUnderWay, opening } from "../state/game";
+import { rulesAfter, scene } from "../state/setup";
 
 function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]; declared: InspectField[] | undefined }) {
   return (
@@ -15,7 +17,7 @@ function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]
         return (
           <label key={name} class={usual ? "usual" : ""} title={about?.doc}>
             <span>{label}</span>
-            <Input label={`${who.name}: ${label}`} type={about?.type} value={String(value)} onChange={(text) => setField(who.id, name, text)} />
+            <Input label={`${who.name}: ${label}`} type={about?.type} value={String(value)} onChange={(text) => perform(() => setField(who.id, name, text))} />
           </label>
         );
       })}
@@ -43,7 +45,7 @@ function Sheet({ who, isActing }: { who: Standing; isActing: boolean }) {
         <div class="fields wide">
           <label>
             <span>Side</span>
-            <Input label={`${who.name}: Side`} type={undefined} value={who.side} onChange={(side) => setField(who.id, "side", side)} />
+            <Input label={`${who.name}: Side`} type={undefined} value={who.side} onChange={(side) => perform(() => setField(who.id, "side", side))} />
           </label>
           {tactics.length > 0 && (
             <label>
@@ -53,12 +55,12 @@ function Sheet({ who, isActing }: { who: Standing; isActing: boolean }) {
                 type={{ kind: "enum", members: tactics }}
                 value={tactics.includes(tactic) && !isUnderWay.value ? tactic : ""}
                 placeholder="Change…"
-                onChange={(name) => setField(who.id, "tactic", name)}
+                onChange={(name) => perform(() => setField(who.id, "tactic", name))}
               />
             </label>
           )}
         </div>
-        <button class="link" onClick={() => play("remove", { who: who.id })}>
+        <button class="link" onClick={() => perform(() => remove(who.id))}>
           Take out of this fight
         </button>
       </details>
@@ -67,7 +69,6 @@ function Sheet({ who, isActing }: { who: Standing; isActing: boolean }) {
 }
 
 export function Sheets({ combatants, acting }: { combatants: Standing[]; acting: string | undefined }) {
-  const isRecast = cast.value.edits.length + Object.keys(cast.value.sheets).length > 0;
   return (
     <div class="sheets">
       {combatants.map((who) => (
@@ -77,10 +78,9 @@ export function Sheets({ combatants, acting }: { combatants: Standing[]; acting:
         <Trouble text={warning.message} />
       ))}
       <div class="drop">
-        <p class="hint">Drop a GCS or YAML sheet here to add a combatant. Until the first move, changes to sheets count in the odds too.</p>
+        <p class="hint">Drop a GCS or YAML sheet here to add a combatant. Until the first move, a change here is an edit of the encounter.</p>
         <div class="row">
           <FilePicker label="Add a sheet…" accept=".gcs,.yaml,.yml,.json" />
-          {isRecast && <button onClick={() => recast(undefined)}>Reset the sheets</button>}
         </div>
       </div>
     </div>

@@ -1,0 +1,26 @@
+import { signal } from "@preact/signals";
+
+/** How the static site's engine is coming along. It is undefined once that is here, and under "clinch serve". */
+export const engine = signal<{ bytes: number; failure?: string } | undefined>(undefined);
+
+export async function loadEngine(): Promise<WebAssembly.Module> {
+  let bytes = 0;
+  engine.value = { bytes };
+  const counting = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      engine.value = { bytes: (bytes += chunk.length) };
+      stream.enqueue(chunk);
+    },
+  });
+  try {
+    const response = await fetch("engine/clinch.wasm");
+    if (!response.ok) throw new Error(`the host answered ${response.status}`);
+    const module = await WebAssembly.compileStreaming(new Response(response.body?.pipeThrough(counting), { headers: { "Content-Type": "application/wasm" } }));
+    engine.value = undefined;
+    return module;
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : error;
+    engine.value = { bytes, failure: `Its engine, engine/clinch.wasm, did not arrive whole (${cause}). Check your connection. Your files and fights are safe in this browser.` };
+    return new Promise(() => {}); // nothing can be answered until the page is loaded again
+  }
+}

@@ -1,16 +1,18 @@
 package dsl
 
 import (
+	"slices"
+
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A cursor reads what stands within a line: names, types, expressions and actions. At a mistake it panics with
+// A cursor reads tokens for the code that isn't participle's. At a mistake that code panics with
 // a *Diagnostic or an expected, which catch turns back into an error.
 type cursor struct {
 	*lexer.PeekingLexer
-	depth int
+	inFactor bool // the expression follows "times"
 }
 
 // expected says in plain words what should have come next. It is empty when the line should have ended.
@@ -59,14 +61,7 @@ func (c *cursor) behind(n int) *token {
 
 func (c *cursor) at(values ...string) bool { return isOneOf(c.Peek(), values...) }
 
-func isOneOf(t *token, values ...string) bool {
-	for _, value := range values {
-		if t.Value == value {
-			return true
-		}
-	}
-	return false
-}
+func isOneOf(t *token, values ...string) bool { return slices.Contains(values, t.Value) }
 
 // take passes over the given tokens if all of them come next.
 func (c *cursor) take(values ...string) bool {
@@ -80,11 +75,9 @@ func (c *cursor) take(values ...string) bool {
 	return true
 }
 
-func (c *cursor) need(values ...string) {
-	for _, value := range values {
-		if !c.take(value) {
-			panic(expected(quote(value)))
-		}
+func (c *cursor) need(value string) {
+	if !c.take(value) {
+		panic(expected(quote(value)))
 	}
 }
 
@@ -93,29 +86,20 @@ func (c *cursor) touching() bool { return touch(c.behind(1), c.Peek()) }
 
 func touch(left, right *token) bool { return endOf(left) == startOf(right) }
 
-func (c *cursor) atLineEnd() bool { return c.at("\n", "}") || c.Peek().EOF() }
-
 // here is where the next token starts, and since is the span from there to the last token read.
 func (c *cursor) here() int            { return startOf(c.Peek()) }
 func (c *cursor) since(start int) Span { return Span{Start: start, End: endOf(c.behind(1))} }
 
-// deeper counts a level of nesting, which the caller gives back with c.depth--.
-func (c *cursor) deeper() {
-	if c.depth++; c.depth > limits.Nesting {
-		panic(tooDeep(spanOf(c.behind(1))))
+func (c *cursor) name() Name {
+	if c.Peek().Type != nameToken {
+		panic(expected("a name"))
 	}
+	return nameOf(c.Next())
 }
+
+var errTooDeep = Errorf(Span{}, "this is nested or chained too deeply: the limit is %d", limits.Nesting).
+	WithHint("split it up, and give the pieces names with let or define")
 
 func tooDeep(span Span) *Diagnostic {
-	return Errorf(span, "this is nested or chained too deeply: the limit is %d", limits.Nesting).
-		WithHint("split it up, and give the pieces names with let or define")
-}
-
-// separated reads one or more items.
-func separated[T any](c *cursor, separator string, item func() T) []T {
-	items := []T{item()}
-	for c.take(separator) {
-		items = append(items, item())
-	}
-	return items
+	return &Diagnostic{Span: span, Message: errTooDeep.Message, Hint: errTooDeep.Hint}
 }

@@ -1,19 +1,74 @@
 package dsl
 
-import "strings"
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
 
-// explain turns what catch caught into a Diagnostic about the next token. Unless it knows the mistake,
-// its hint is the example.
+	"github.com/alecthomas/participle/v2"
+)
+
+// plainWords translates the productions and tokens that participle may say it expected.
+var plainWords = map[string]string{
+	"<name>": "a name", "Name": "a name", "Path": "a name", "Param": "a name", "Call": "a name", "Setting": "a name", "Action": "a name",
+	"<string>": "text in double quotes", "Text": "text in double quotes", "Argument": "an answer like effort=2", "Operand": "a value",
+	"<number>": "a number", "Signed": "a number", "Total": "a number", "Band": "a number", "Key": "a key",
+}
+
+// plainError turns an error of participle's into an expected: the first term of each alternative in the EBNF that it cites.
+func plainError(err error) error {
+	var unexpected *participle.UnexpectedTokenError
+	switch err.(type) {
+	case expected, *Diagnostic:
+		return err
+	case *participle.ParseError: // a group with "!" matched nothing
+		if strings.Contains(err.Error(), "Bound") {
+			return expected("a number")
+		}
+		return expected("a type or a range")
+	}
+	if !errors.As(err, &unexpected) {
+		return expected("")
+	}
+	unexpected.Unexpected = token{} // the user's text could look like EBNF
+	_, ebnf, _ := strings.Cut(unexpected.Message(), "(expected ")
+	var firsts []string
+	depth, skipTo := 0, -1 // while skipTo isn't -1, the rest of an alternative at that depth is being passed over
+	for _, term := range regexp.MustCompile(`"[^"]+"|[\w<>]+|[()|]`).FindAllString(ebnf, -1) {
+		switch {
+		case term == "(":
+			depth++
+		case term == ")":
+			depth--
+			skipTo = min(skipTo, depth)
+		case term == "|" && depth == skipTo:
+			skipTo = -1
+		case skipTo == -1:
+			firsts, skipTo = append(firsts, cmp.Or(plainWords[term], term)), depth
+		}
+		if skipTo == 0 {
+			break
+		}
+	}
+	return expected(Series(slices.Compact(firsts), "or"))
+}
+
+// explain turns an error of the parser into a Diagnostic about the next token. Its hint is the example,
+// unless the mistake is a common one that has advice of its own.
 func (c *cursor) explain(err error, example string) *Diagnostic {
 	if known, ok := err.(*Diagnostic); ok {
 		return known
 	}
 	next, last := c.Peek(), c.behind(1)
 	if next.Type == badToken {
-		message, hint, _ := strings.Cut(next.Value, "\n")
-		return &Diagnostic{Span: spanOf(next), Message: message, Hint: hint}
+		return badTokenError(next)
 	}
-	var d *Diagnostic
+	d := c.knownMistake(err.Error())
+	if d != nil {
+		return d
+	}
 	switch wanted, ended := err.Error(), next.Type == newlineToken || next.EOF(); {
 	case last.Type == newlineToken && ended:
 		d = Errorf(spanOf(next), "%s is missing", wanted)
@@ -28,10 +83,45 @@ func (c *cursor) explain(err error, example string) *Diagnostic {
 	default:
 		d = Errorf(spanOf(next), "%s must follow %s, not %s", wanted, describe(last), describe(next))
 	}
-	if d.Hint = c.knownSlip(err.Error()); d.Hint == "" && example != "" {
+	if d.Hint = c.advice(err.Error()); d.Hint == "" && example != "" {
 		d.Hint = "for example: " + example
 	}
 	return d
+}
+
+// knownMistake has the messages for what is better not described as one wrong token, and for what the language cannot say.
+func (c *cursor) knownMistake(wanted string) *Diagnostic {
+	next, last := c.Peek(), c.behind(1)
+	overNumbers := next.Value == ".." || wanted == `"everyone"` && (next.Type == numberToken || next.Value == "range" || c.ahead(1).Value == "..")
+	switch {
+	case overNumbers && c.lineHas("for") && c.lineHas("in"):
+		return Errorf(spanOf(next), "the language has no loop over numbers").
+			WithHint(`for several dice write "roll each (n)d6 by who" and go through that pool, and for several attacks give a maneuver a "cost"`)
+	case next.Value == "[" && (wanted == "a value" || wanted == "a type or a range" || wanted == `"everyone"`):
+		return Errorf(spanOf(next), "the language has no lists").
+			WithHint(`write "x in (a, b)" to test for several values, a table to look one up, or "stat armor by Place" to keep one for each member of an enum`)
+	case wanted == `".."`:
+		start := 1
+		for c.behind(start+1).Value != ":" && c.behind(start+1).Type != newlineToken {
+			start++
+		}
+		return Errorf(c.since(startOf(c.behind(start))), "this is neither a type nor a range").
+			WithHint(`a range is written like 1..20, and a value comes after "="`)
+	case blockOf(next) == tableBlock && wanted == `":"` && last.Type == numberToken && isOneOf(next, "-", "+"):
+		return Errorf(spanOf(next), "a band is written with two dots").WithHint(`write 3..4 for "3 to 4", and 5.. for "5 or more"`)
+	case c.lineHas("until") && !c.lineHas("'s") && wanted != "" && wanted != `"longer"` && next.Value != "'s":
+		return Errorf(spanOf(next), `"until" must be followed by a time that the language knows`).
+			WithHint(`write "end of this round", "end of next round", "end of target's next turn" or "start of target's next turn"`)
+	case next.Value == "before" && opensLine(c.behind(2).Value) && c.ahead(1).Type == nameToken:
+		return Errorf(spanOf(c.ahead(1)), `"before" places only the parts inside a declaration`).
+			WithHint("take it out: declarations may stand in any order")
+	}
+	return nil
+}
+
+func badTokenError(t *token) *Diagnostic {
+	message, hint, _ := strings.Cut(t.Value, "\n")
+	return &Diagnostic{Span: spanOf(t), Message: message, Hint: hint}
 }
 
 func describe(t *token) string {
@@ -43,8 +133,8 @@ func describe(t *token) string {
 
 var conditionOpeners = []string{"when", "if", "while", "requires", "invariant", "expect", "allowing", "return", "="}
 
-// knownSlip says how to mend the mistakes that people often make, or gives "".
-func (c *cursor) knownSlip(wanted string) string {
+// advice says how to mend the mistakes that people often make, or gives "".
+func (c *cursor) advice(wanted string) string {
 	next, last, after := c.Peek(), c.behind(1), c.ahead(1)
 	if word := c.miscasedKeyword(); word != "" {
 		return "write " + quote(strings.ToLower(word)) + " in small letters"
@@ -55,7 +145,7 @@ func (c *cursor) knownSlip(wanted string) string {
 		return quote(next.Value) + " is one of the few words that cannot be a name"
 	case wanted == "a name" && next.Type == diceToken:
 		return quote(next.Value) + " means dice, so it cannot be a name"
-	case c.atDecimalComma():
+	case isDecimalComma(last, next, after):
 		return "write decimals with a point, as in " + last.Value + "." + after.Value + ", and thousands with no mark"
 	case last.Type == newlineToken && isOneOf(next, "+", "-", "*", "/"):
 		return "to carry on from the line above, put the " + quote(next.Value) + " at the end of that line"
@@ -71,6 +161,8 @@ func (c *cursor) knownSlip(wanted string) string {
 		return "write " + last.Value + "." + after.Value
 	case next.Value == "," && c.lineHas("enum"):
 		return `put "|" between the members`
+	case blockOf(next) == tableBlock && isOneOf(next, "true", "false"):
+		return `a key is a number or a member of an enum: for true and false, write "if … then … else …"`
 	case next.Value == "|":
 		return `between conditions, write "or"`
 	case next.Value == ")" && wanted == "":
@@ -85,9 +177,9 @@ func (c *cursor) knownSlip(wanted string) string {
 		return `leave out "then", and put the statements between "{" and "}"`
 	case next.Type == diceToken && last.Type == numberToken:
 		return "write dice with no space: " + last.Value + next.Value
-	case next.Type == wordToken && wanted != "" && Suggest(next.Value, quotedWords(wanted)) != "":
+	case isWord(next) && wanted != "" && Suggest(next.Value, quotedWords(wanted)) != "":
 		return "did you mean " + quote(Suggest(next.Value, quotedWords(wanted))) + "?"
-	case last.Type == wordToken && next.Value == "-" && after.Type == wordToken && c.touching():
+	case isWord(last) && next.Value == "-" && isWord(after) && c.touching():
 		return "a name cannot have a hyphen: write " + last.Value + "_" + after.Value
 	case isPlainWord(last) && isPlainWord(next) && !isKeyword(last.Value) && !isKeyword(next.Value) && c.nameHasSpace(wanted):
 		return "a name cannot have a space: write " + last.Value + "_" + next.Value
@@ -97,16 +189,21 @@ func (c *cursor) knownSlip(wanted string) string {
 	return ""
 }
 
+// isDecimalComma reports whether three tokens look like 1,5.
+func isDecimalComma(left, comma, right *token) bool {
+	return comma.Value == "," && left.Type == numberToken && right.Type == numberToken && touch(left, comma) && touch(comma, right)
+}
+
 // nameHasSpace tells a name in two words from a keyword or symbol left out between two names.
 func (c *cursor) nameHasSpace(wanted string) bool {
 	if isOneOf(c.behind(2), "given", "start", "end") {
 		return false
 	}
 	switch wanted {
-	case `"on"`, `"when"`, `"when" or "otherwise"`, `":"`, `"="`:
+	case `"on"`, `"on" or "before"`, `"when"`, `"when" or "otherwise"`, `":"`, `"="`:
 		return strings.Contains(wanted, quote(c.ahead(1).Value)) || isOneOf(c.ahead(1), "(")
 	}
-	return wanted == "" || wanted == `"{"` || wanted == `"("` || c.behind(2).Value == "."
+	return wanted == "" || strings.HasSuffix(wanted, `"{"`) || wanted == `"("` || c.behind(2).Value == "."
 }
 
 func quotedWords(wanted string) []string {
@@ -119,7 +216,7 @@ func quotedWords(wanted string) []string {
 	return words
 }
 
-// miscasedKeyword looks at the next token and the two before it, since "Not a b" goes wrong only at b.
+// miscasedKeyword finds a keyword with capitals in the next token or just before it, since "Not a b" goes wrong only at b.
 func (c *cursor) miscasedKeyword() string {
 	for n := range 4 {
 		t := c.behind(n)
@@ -128,7 +225,7 @@ func (c *cursor) miscasedKeyword() string {
 		}
 		lower := strings.ToLower(t.Value)
 		opensValue := isReserved(lower) || lower == "roll" || lower == "times" || lower == "at"
-		if t.Type == wordToken && lower != t.Value && (opensValue || isKeyword(lower) && (n == 0 || c.behind(n+1).Type == newlineToken)) {
+		if isWord(t) && lower != t.Value && (opensValue || isKeyword(lower) && (n == 0 || c.behind(n+1).Type == newlineToken)) {
 			return t.Value
 		}
 	}

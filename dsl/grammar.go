@@ -1,148 +1,103 @@
 package dsl
 
 import (
-	"errors"
-	"regexp"
-	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// Participle stops at the first error, so it is given one line at a time, and parser.block does the braces.
-// A line's grammar is in the tags of its node or, where the node has another shape, of a struct below.
-// Each is built when it is first needed, so a file pays only for the forms that it uses.
-var (
-	assignGrammar    = newGrammar[Assign]()
-	choiceGrammar    = newGrammar[Choice]()
-	chooseGrammar    = newGrammar[Choose]()
-	defeatGrammar    = newGrammar[Defeat]()
-	defineGrammar    = newGrammar[Define]()
-	effectGrammar    = newGrammar[Effect]()
-	enumGrammar      = newGrammar[enumLine]()
-	eventGrammar     = newGrammar[Event]()
-	fieldGrammar     = newGrammar[Field]()
-	forGrammar       = newGrammar[For]()
-	forbidGrammar    = newGrammar[Forbid]()
-	givenGrammar     = newGrammar[Given]()
-	ifGrammar        = newGrammar[If]()
-	invariantGrammar = newGrammar[Invariant]()
-	letGrammar       = newGrammar[Let]()
-	maneuverGrammar  = newGrammar[Maneuver]()
-	modifierGrammar  = newGrammar[Modifier]()
-	optionGrammar    = newGrammar[optionLine]()
-	outcomeGrammar   = newGrammar[Outcome]()
-	relationGrammar  = newGrammar[relationLine]()
-	requiresGrammar  = newGrammar[Requires]()
-	ruleGrammar      = newGrammar[Rule]()
-	scoreGrammar     = newGrammar[Score]()
-	stackingGrammar  = newGrammar[Stacking]()
-	startGrammar     = newGrammar[Start]()
-	tableGrammar     = newGrammar[Table]()
-	thresholdGrammar = newGrammar[Threshold]()
-)
-
-type enumLine struct {
-	Head
-	Members []Name `parser:"'=' '|'? @@ ('|' @@)*"`
+// buildGrammar lists the members of each union. The first that matches wins, and where two could, the order is noted.
+func buildGrammar() *participle.Parser[File] {
+	declarations := []Decl{
+		&Test{}, &Threshold{}, &Modifier{}, &Define{}, &Field{}, &Maneuver{}, &Rule{}, &Effect{}, &Forbid{}, &Score{}, &Table{},
+		&Enum{}, &Relation{}, &Choice{}, &Event{}, &Defeat{}, &Tactic{}, &Invariant{}, &Stacking{}, &Play{},
+		&Ruleset{}, &Extends{}, &Include{}, &Replace{}, &Remove{}, &Amend{},
+	}
+	parts := []Part{&Outcome{}, &Requires{}, &Let{}, &Option{}, &Score{}, &Phase{}, &Cost{}, &Free{}, &Replace{}, &Remove{}}
+	// Those without a keyword come early, as they may start with any word.
+	pieces := []Piece{&Replace{}, &Remove{}, &Member{}, &Row{}, &Choose{}, &TacticLine{}, &While{}, &Field{}}
+	for _, part := range parts[:len(parts)-2] {
+		pieces = append(pieces, part)
+	}
+	for _, declaration := range declarations[:len(declarations)-5] {
+		pieces = append(pieces, declaration)
+	}
+	return participle.MustBuild[File](
+		participle.Lexer(definition{}),
+		participle.UseLookahead(0),
+		participle.Union(declarations...),
+		participle.Union(parts...),
+		participle.Union(pieces...),
+		participle.Union[Line](&Choose{}, &TacticLine{}),
+		participle.Union[Stmt]( // Assign is first, so that in "end.size = 2" the keyword is a name
+			&Assign{}, &Expect{}, &If{}, &Return{}, &Perform{}, &Do{}, &GivenPair{}, &Given{},
+			&Let{}, &Say{}, &Start{}, &EndTurn{}, &End{}, &For{}, &Emit{}, &ActAgain{},
+		),
+		byHand((*cursor).wholeExpr), byHand((*cursor).target), byHand((*cursor).operand),
+		onlyIn[inRelation](relationBlock), onlyIn[inTable](tableBlock), onlyIn[inEnum](enumBlock),
+		onlyIn[inTactic](tacticBlock), onlyIn[inTest](testBlock),
+	)
 }
 
-type optionLine struct {
-	Head
-	AfterName    bool  `parser:"(@'by' 'gm')?"`
-	Type         *Type `parser:"(':' @@)?"`
-	AfterType    bool  `parser:"(@'by' 'gm')?"`
-	Default      Expr  `parser:"('=' @@)?"`
-	AfterDefault bool  `parser:"(@'by' 'gm')?"`
-}
-
-type relationLine struct {
-	Head
-	First  Name `parser:"'(' @@"`
-	Verb   Name `parser:"(',' | @@)"`
-	Second Name `parser:"@@ ')'"`
-	Mutual bool `parser:"@'mutual'?"`
-}
-
-// An anyLine lets all the grammars share one type of parser, as each more would add a copy of participle's code.
-type anyLine any
-
-type grammar[T any] func() *participle.Parser[anyLine]
-
-func newGrammar[T any]() grammar[T] { return parserOf(new(T)) }
-
-func parserOf(form anyLine) func() *participle.Parser[anyLine] {
-	return sync.OnceValue(func() *participle.Parser[anyLine] {
-		return participle.MustBuild[anyLine](
-			participle.Union(form),
-			participle.Lexer(definition{}),
-			participle.UseLookahead(0), // with more, participle blames the wrong token
-			participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (expr Expr, err error) {
-				err = catch(func() { expr = (&cursor{PeekingLexer: lex}).expr() })
-				return expr, err
-			}),
-		)
+// byHand makes a production of a function that reads an expression, or gives nil to let the next alternative try.
+func byHand[T Expr](read func(*cursor) T) participle.Option {
+	return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (node T, err error) {
+		err = catch(func() { node = read(&cursor{PeekingLexer: lex}) })
+		if err == nil && any(node) == nil {
+			err = participle.NextMatch
+		}
+		return node, err
 	})
 }
 
-// read parses as much of the line as the grammar covers. At a mistake it panics as a cursor does.
-func (g grammar[T]) read(p *parser) *T {
-	node, err := g().ParseFromLexer(p.PeekingLexer, participle.AllowTrailing(true))
-	switch mistake := err.(type) {
-	case nil:
-		return (*node).(*T)
-	case expected, *Diagnostic:
-		panic(mistake)
+// These productions read nothing, and match only in one kind of block. See labelLine.
+type (
+	inRelation any
+	inTable    any
+	inEnum     any
+	inTactic   any
+	inTest     any
+)
+
+func onlyIn[T any](block string) participle.Option {
+	return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (nothing T, err error) {
+		if blockOf(lex.Peek()) != block {
+			err = participle.NextMatch
+		}
+		return nothing, err
+	})
+}
+
+// syntax is the type of a field that is there only to carry a tag.
+type syntax struct{}
+
+// matched is where participle puts the tokens of a node. They are dropped once the node is complete.
+type matched struct{ Tokens []token }
+
+// place is the Span of a node that participle reads, and the tokens that it is worked out from.
+type place struct {
+	Span
+	matched
+}
+
+var (
+	building sync.Once
+	built    *participle.Parser[File]
+)
+
+// grammar is built on first use, which takes about a millisecond.
+func grammar() *participle.Parser[File] {
+	building.Do(func() { built = buildGrammar() })
+	return built
+}
+
+// production reads one T, and leaves the cursor after it or at the mistake. Its conversion is all that
+// participle.ParserForProduction does, which in version 2.1.4 refuses unions.
+func production[T any](c *cursor) *T {
+	node, err := (*participle.Parser[T])(grammar()).ParseFromLexer(c.PeekingLexer, participle.AllowTrailing(true))
+	if err != nil {
+		panic(plainError(err))
 	}
-	panic(firstWanted(err))
+	return node
 }
-
-// firstWanted takes, from the EBNF in participle's message, the keywords or symbols that could have come next.
-func firstWanted(err error) expected {
-	var unexpected *participle.UnexpectedTokenError
-	if !errors.As(err, &unexpected) {
-		return ""
-	}
-	bare := *unexpected
-	bare.Unexpected = token{} // the user's text could look like EBNF
-	_, ebnf, _ := strings.Cut(bare.Message(), "(expected ")
-	pattern := `^"[^"]+"`
-	if strings.HasPrefix(ebnf, "(") {
-		ebnf, pattern = ebnf[:strings.LastIndex(ebnf, `")`)+1], `"[^"]+"`
-	}
-	return expected(Series(regexp.MustCompile(pattern).FindAllString(ebnf, -1), "or"))
-}
-
-func parseInto[T any](lex *lexer.PeekingLexer, node *T, read func(*cursor) *T) error {
-	return catch(func() { *node = *read(&cursor{PeekingLexer: lex}) })
-}
-
-// Parse is for participle.
-func (n *Name) Parse(lex *lexer.PeekingLexer) error {
-	return catch(func() { *n = (&cursor{PeekingLexer: lex}).name() })
-}
-
-// Parse is for participle.
-func (t *Type) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, t, (*cursor).valueType) }
-
-// Parse is for participle.
-func (p *Param) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, p, (*cursor).param) }
-
-// Parse is for participle.
-func (p *Path) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, p, (*cursor).path) }
-
-// Parse is for participle.
-func (a *Amount) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, a, (*cursor).amount) }
-
-// Parse is for participle.
-func (t *Text) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, t, (*cursor).text) }
-
-// Parse is for participle.
-func (c *Call) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, c, (*cursor).plainCall) }
-
-// Parse is for participle.
-func (s *Setting) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, s, (*cursor).setting) }
-
-// Parse is for participle.
-func (d *Duration) Parse(lex *lexer.PeekingLexer) error { return parseInto(lex, d, (*cursor).duration) }

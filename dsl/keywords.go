@@ -12,11 +12,16 @@ var (
 		"score", "modifier", "stacking", "maneuver", "family", "forbid", "effect", "rule", "choice", "event", "defeat",
 		"tactic", "invariant", "test", "replace", "remove", "amend",
 	}
-	partKeywords = []string{"option", "requires", "score", "let", "outcome", "phase", "free", "replace", "remove"}
+	partKeywords = []string{"option", "requires", "score", "let", "outcome", "phase", "cost", "free", "replace", "remove"}
 	lineKeywords = []string{"let", "return", "start", "end", "say", "emit", "given", "do", "expect"}
+	qualifiers   = []string{"hidden", "shared"} // these go before a keyword
 )
 
-// isReserved lists the only words that can't be names.
+func opensLine(word string) bool {
+	return slices.Contains(topKeywords, word) || slices.Contains(partKeywords, word) || slices.Contains(lineKeywords, word)
+}
+
+// isReserved reports whether word is one of the few that can't be a name.
 func isReserved(word string) bool {
 	switch word {
 	case "and", "or", "not", "is", "in", "if", "then", "else", "when", "true", "false":
@@ -25,7 +30,7 @@ func isReserved(word string) bool {
 	return false
 }
 
-// endsValue lists the words that may follow a value, and so can't be a relation's verb.
+// endsValue reports whether word may follow an expression, and so can't continue one.
 func endsValue(word string) bool {
 	switch word {
 	case "for", "by", "as", "because", "until", "with", "rolling", "choosing", "allowing", "rounded", "more", "once",
@@ -35,7 +40,7 @@ func endsValue(word string) bool {
 	return isReserved(word)
 }
 
-// opensItem lists the words that may start a statement or a part in the middle of a line.
+// opensItem reports whether word may start a statement or a part in the middle of a line.
 func opensItem(word string) bool {
 	switch word {
 	case "let", "return", "start", "end", "emit", "option", "outcome", "while":
@@ -44,19 +49,18 @@ func opensItem(word string) bool {
 	return false
 }
 
-// canBeVerb leaves out the words that have another job after a value.
+// canBeVerb reports whether word may be a relation's verb, as it can mean nothing else after an expression.
 func canBeVerb(word string) bool { return !endsValue(strings.ToLower(word)) && !opensItem(word) }
 
-func isPlainWord(t *token) bool { return t.Type == wordToken && !endsValue(t.Value) }
+func isPlainWord(t *token) bool { return t.Type == nameToken && !endsValue(t.Value) }
 
 func isKeyword(word string) bool {
-	return endsValue(word) || slices.Contains(topKeywords, word) || slices.Contains(partKeywords, word) ||
-		slices.Contains(lineKeywords, word) || slices.Contains([]string{
+	return endsValue(word) || opensLine(word) || slices.Contains(qualifiers, word) || slices.Contains([]string{
 		"on", "otherwise", "before", "everyone", "roll", "while", "choose", "mutual", "except", "times", "at", "turns", "rounds",
 	}, word)
 }
 
-// examples are the hints for a line that went wrong in no better-known way.
+// examples has a correct line for each keyword: the hint for a mistake that explain has no special advice for.
 var examples = map[string]string{
 	"ruleset":   `ruleset "Our rules"`,
 	"extends":   `extends "./base.rules"`,
@@ -81,6 +85,9 @@ var examples = map[string]string{
 	"requires":  `requires fresh: not actor.tired else "{actor} is tired"`,
 	"outcome":   `outcome caught when margin > 0 { … }, or outcome lost otherwise`,
 	"phase":     `phase first`,
+	"cost":      `cost 2`,
+	"hidden":    `hidden state attacks_made = 0`,
+	"shared":    `shared state dark = false`,
 	"free":      `free`,
 	"forbid":    `forbid too_tired on chase when actor.tired because "{actor} is tired"`,
 	"effect":    `effect tire(who, amount: int) { … }`,
@@ -103,7 +110,7 @@ var examples = map[string]string{
 	"return":    `return margin`,
 	"assign":    `target.tired = true until end of next round, or tire(target, 2)`,
 	"start":     `start lead(actor, target) with distance = 2`,
-	"end":       `end lead(actor, target)`,
+	"end":       `end lead(actor, target), or end turn`,
 	"say":       `say "{actor} stumbles"`,
 	"emit":      `emit stumbled(actor)`,
 	"act":       `act again`,

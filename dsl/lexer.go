@@ -14,32 +14,38 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A token's Value is its standard spelling, except that a string keeps its own quotes.
-// Participle's tokens have no end, so Pos.Column holds the length in bytes.
+// A token's Value is its standard spelling, except that a string keeps its own quotes. Of its Pos only Offset has the usual meaning.
+// Participle's tokens have no room for more, so Column holds the length in bytes and Filename the kind of block that the token is in.
 type token = lexer.Token
 
 const (
-	wordToken lexer.TokenType = iota + 1
+	nameToken lexer.TokenType = iota + 1
+	reservedToken
 	numberToken
 	diceToken
 	stringToken
 	symbolToken
+	signToken // a + or - with a space before it and none after: "times -1" is a factor, and "times - 1" a difference
 	newlineToken
 	commentToken
 	badToken // its Value is a message, a line break and a hint
 )
 
-func startOf(t *token) int { return t.Pos.Offset }
-func endOf(t *token) int   { return t.Pos.Offset + t.Pos.Column }
+func startOf(t *token) int    { return t.Pos.Offset }
+func endOf(t *token) int      { return t.Pos.Offset + t.Pos.Column }
+func blockOf(t *token) string { return t.Pos.Filename }
+func isWord(t *token) bool    { return t.Type == nameToken || t.Type == reservedToken }
 
-// spanOf has no Source, like all that is read under participle, which passes no context. See parser.adopt.
+// spanOf has no Source, like all that is read under participle, which passes no context. See parser.complete.
 func spanOf(t *token) Span { return Span{Start: startOf(t), End: endOf(t)} }
 
 // definition is the lexer as participle knows it.
 type definition struct{}
 
 func (definition) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Word": wordToken}
+	return map[string]lexer.TokenType{
+		"Name": nameToken, "Number": numberToken, "Dice": diceToken, "String": stringToken, "Sign": signToken, "EOL": newlineToken,
+	}
 }
 
 func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
@@ -59,7 +65,7 @@ func (l *tokenList) Next() (token, error) {
 // scan splits text, which begins at offset base of its source, into tokens. It keeps comments and line breaks.
 func scan(text string, base int) []token {
 	tokens := make([]token, 0, len(text)/4+1)
-	wordEnd := -1
+	lastEnd := -1
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if isBlank(r) {
@@ -69,11 +75,13 @@ func scan(text string, base int) []token {
 		if len(tokens) == cap(tokens) {
 			tokens = slices.Grow(tokens, len(text)-at+1) // dense text would otherwise be copied many times
 		}
-		kind, value, size := scanToken(text[at:], r, at == wordEnd)
-		tokens = append(tokens, token{Type: kind, Value: value, Pos: lexer.Position{Offset: base + at, Column: size}})
-		if at += size; kind == wordToken {
-			wordEnd = at
+		kind, value, size := scanToken(text[at:], r, at == lastEnd && isWord(&tokens[len(tokens)-1]))
+		if (value == "-" || value == "+") && at > lastEnd && !strings.HasPrefix(text[at+size:], " ") {
+			kind = signToken
 		}
+		tokens = append(tokens, token{Type: kind, Value: value, Pos: lexer.Position{Offset: base + at, Column: size}})
+		at += size
+		lastEnd = at
 	}
 	return append(tokens, lexer.EOFToken(lexer.Position{Offset: base + len(text)}))
 }
@@ -130,6 +138,9 @@ func restOfLine(text string) string {
 // readWord gives the word at the start of text without invisible marks and with its accents composed.
 func readWord(text string) (word string, size int) {
 	size = lengthWhile(text, inWord)
+	if utf8.RuneCountInString(text[:size]) == size {
+		return text[:size], size // plain ASCII
+	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if isInvisible(r) {
 			return -1
@@ -146,7 +157,10 @@ func scanWord(text string) (lexer.TokenType, string, int) {
 	if len(word) > 1 && isDie(word) {
 		return diceToken, strings.ToLower(word), size
 	}
-	return wordToken, word, size
+	if isReserved(word) {
+		return reservedToken, word, size
+	}
+	return nameToken, word, size
 }
 
 // isDie matches d20, and d alone.
@@ -195,6 +209,17 @@ func scanString(text string, opening rune) (lexer.TokenType, string, int) {
 	return bad(len(restOfLine(text)), "this text has no closing quote", `end it with " on the same line`)
 }
 
+var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`) // any other backslash stands for itself
+
+// nameOf is a word, or the text between the quotes of a string.
+func nameOf(t *token) Name {
+	if t.Type != stringToken {
+		return Name{Span: spanOf(t), Text: t.Value}
+	}
+	raw, _ := inside(t)
+	return Name{Span: spanOf(t), Text: unescaper.Replace(raw)}
+}
+
 // inside is what stands between the quotes of a string, and its offset.
 func inside(t *token) (string, int) {
 	_, opening := utf8.DecodeRuneInString(t.Value)
@@ -234,41 +259,35 @@ func scanSymbol(text string, first rune) (lexer.TokenType, string, int) {
 
 const dashes = "−–—‐‑‒"
 
-// pasted are the symbols of print, which can mean only one thing.
+// pasted maps typographic symbols, as copied from a book, to their ASCII spelling.
 var pasted = map[rune]string{'×': "*", '·': "*", '÷': "/", '⁄': "/", '≤': "<=", '≥': ">=", '≠': "!=", '…': ".."}
 
-// foreign refuses a symbol, most likely one from another language.
+// foreignHints say what to write for the symbols of other languages.
+var foreignHints = map[string]string{
+	"&& &":      `write "and"`,
+	"||":        `write "or"`,
+	"! ¬":       `write "not"`,
+	"<>":        `write "is not" or "!="`,
+	"=<":        `write "<="`,
+	"=>":        `write ">="`,
+	":=":        `write "="`,
+	"*=":        "write it out, as in who.size = who.size * 2",
+	"/=":        "write it out, as in who.size = who.size / 2",
+	"++":        `write "+= 1"`,
+	"** ^ ²":    "write the product out, as in size * size",
+	";":         "a statement ends with its line: take it out, and give each statement a line of its own",
+	"' ‘ ’ `":   `put text between double quotes, "like this"`,
+	"?":         `write "if … then … else …"`,
+	"½ ¼ ¾ ⅓ ⅔": "write a fraction like 1/2 or 1.5",
+}
+
+// foreign refuses a symbol that the language doesn't have.
 func foreign(symbol string) (lexer.TokenType, string, int) {
 	hint := "take it out, or put it in a comment after #"
-	switch symbol {
-	case "&&", "&":
-		hint = `write "and"`
-	case "||":
-		hint = `write "or"`
-	case "!", "¬":
-		hint = `write "not"`
-	case "<>":
-		hint = `write "is not" or "!="`
-	case "=<":
-		hint = `write "<="`
-	case "=>":
-		hint = `write ">="`
-	case ":=":
-		hint = `write "="`
-	case "*=", "/=":
-		hint = fmt.Sprintf("write it out, as in who.size = who.size %c 2", symbol[0])
-	case "++":
-		hint = `write "+= 1"`
-	case "**", "^", "²":
-		hint = "write the product out, as in size * size"
-	case ";":
-		hint = "a statement ends with its line: take it out, and give each statement a line of its own"
-	case "'", "‘", "’", "`":
-		hint = `put text between double quotes, "like this"`
-	case "?":
-		hint = `write "if … then … else …"`
-	case "½", "¼", "¾", "⅓", "⅔":
-		hint = "write a fraction like 1/2 or 1.5"
+	for symbols, known := range foreignHints {
+		if strings.Contains(symbols, symbol) && slices.Contains(strings.Fields(symbols), symbol) {
+			hint = known
+		}
 	}
 	return bad(len(symbol), quote(symbol)+" has no meaning here", hint)
 }

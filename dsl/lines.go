@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
 // joinLines drops comments, and every line break that doesn't end a statement.
-// It turns a bracket that is never closed into a bad token. It overwrites raw.
+// It turns a bracket that is never closed, or nested too deeply, into a bad token. It overwrites raw.
 func joinLines(raw []token) []token {
 	tokens := raw[:0]
 	for _, t := range raw {
@@ -27,10 +25,15 @@ func joinLines(raw []token) []token {
 			joined = append(joined, t)
 		}
 	}
+	// The last line gets a line break too, so that the grammar knows only one way for a line to end.
+	end := joined[len(joined)-1]
+	if len(joined) > 1 && joined[len(joined)-2].Type != newlineToken {
+		joined = slices.Insert(joined, len(joined)-1, token{Type: newlineToken, Value: "\n", Pos: end.Pos})
+	}
 	return cutLongStatements(joined)
 }
 
-// cutLongStatements ends each in a bad token, before memory is spent on its tree.
+// cutLongStatements ends each statement that is over the limit with a bad token, before memory is spent on its tree.
 func cutLongStatements(tokens []token) []token {
 	kept, length := tokens[:0], 0
 	for _, t := range tokens {
@@ -55,6 +58,9 @@ func matchBrackets(tokens []token) []int {
 	var open []int
 	for i := range tokens {
 		switch t := &tokens[i]; {
+		case (t.Value == "(" || t.Value == "[") && len(open) == limits.Nesting:
+			t.Type, t.Value, _ = bad(0, errTooDeep.Message, errTooDeep.Hint)
+			open = nil
 		case t.Value == "(" || t.Value == "[":
 			open = append(open, i)
 		case len(open) == 0:
@@ -90,7 +96,7 @@ func continues(last *token, rest []token) bool {
 	switch last.Value {
 	case "+", "-", "*", "/", "==", "!=", "<", "<=", ">", ">=", "=", "+=", "-=", ",", "|", ":",
 		"and", "or", "not", "is", "in", "if", "then", "else", "when":
-		return rest[0].Type != lexer.EOF && rest[0].Value != "}" && !opensStatement(rest)
+		return !rest[0].EOF() && rest[0].Value != "}" && !opensStatement(rest)
 	case "because":
 		return rest[0].Type == stringToken
 	}
@@ -101,7 +107,7 @@ func continues(last *token, rest []token) bool {
 func opensStatement(tokens []token) bool {
 	first := tokens[0].Value
 	switch {
-	case !slices.Contains(topKeywords, first) && !slices.Contains(partKeywords, first) && !slices.Contains(lineKeywords, first):
+	case !opensLine(first):
 		return false
 	case !isPlainWord(&tokens[1]):
 		return tokens[1].Type == stringToken
@@ -109,4 +115,63 @@ func opensStatement(tokens []token) bool {
 	// Three words may be a name, a verb and a name, as in "family leads who".
 	return !isPlainWord(&tokens[2]) || isOneOf(&tokens[2], "on", "before", "otherwise") ||
 		isOneOf(&tokens[0], "replace", "remove", "amend", "do", "expect", "return")
+}
+
+// The kinds of block. The first five are named by the keyword that opens them, in a declaration and after "amend" alike.
+const (
+	maneuverBlock, relationBlock, tableBlock, enumBlock, tacticBlock = "maneuver", "relation", "table", "enum", "tactic"
+	testBlock, playBlock, statementBlock, topLevel                   = "test", "play", "statements", ""
+)
+
+// labelLine records on each token, up to the next line break or brace, the kind of block that it is in, and returns how many
+// tokens that is. An enum's members count as a block. The grammar needs the labels because a row, a field, a member and
+// a tactic's line have no keyword: "a: b" could be either of the first two.
+func labelLine(tokens []token, block string) int {
+	for i := range tokens {
+		t := &tokens[i]
+		t.Pos.Filename = block
+		switch {
+		case t.Type == newlineToken || t.Value == "{" || t.Value == "}" || t.EOF():
+			return i
+		case t.Value == "enum" && block == topLevel:
+			block = enumBlock
+		}
+	}
+	return len(tokens)
+}
+
+// innerBlock is the kind of block that a line opens.
+func innerBlock(line []token) string {
+	switch blockOf(&line[0]) {
+	case testBlock:
+		return testBlock
+	case topLevel:
+		if isOneOf(&line[0], "replace", "amend") {
+			line = line[1:]
+		}
+		switch keyword := line[0].Value; keyword {
+		case "family":
+			return maneuverBlock
+		case maneuverBlock, relationBlock, tableBlock, enumBlock, tacticBlock, testBlock, playBlock:
+			return keyword
+		}
+	}
+	return statementBlock
+}
+
+// labelDeclaration labels the lines of the first declaration in tokens, and returns how many blocks it has.
+func labelDeclaration(tokens []token) (blocks int) {
+	for open := []string{topLevel}; ; {
+		end := labelLine(tokens, open[len(open)-1])
+		switch {
+		case tokens[end].Value == "{":
+			open = append(open, innerBlock(tokens))
+			blocks++
+		case len(open) == 1 || tokens[end].EOF():
+			return blocks
+		case tokens[end].Value == "}":
+			open = open[:len(open)-1]
+		}
+		tokens = tokens[end+1:]
+	}
 }

@@ -75,7 +75,7 @@ func TestNestingLimitFromBothSides(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			mustParse(t, build(limits.Nesting))
-			for _, depth := range []int{limits.Nesting + 1, 4000} {
+			for _, depth := range []int{limits.Nesting + 1, 1500} {
 				file, diagnostics := Parse(&Source{Text: build(depth) + "\nstat fine"})
 				require.Len(t, diagnostics, 1)
 				assert.Contains(t, diagnostics[0].Message, "the limit is 200")

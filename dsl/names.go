@@ -52,7 +52,7 @@ func Suggest(name string, candidates []string) string {
 	return best
 }
 
-// swapsNeighbors spots the commonest slip of the fingers, which edit distance counts as two.
+// swapsNeighbors reports whether other is letters with two neighbors transposed: a common typo, which edit distance counts as two.
 func swapsNeighbors(letters []rune, other string) bool {
 	for i := 1; i < len(letters); i++ {
 		letters[i-1], letters[i] = letters[i], letters[i-1]

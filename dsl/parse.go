@@ -1,9 +1,10 @@
 package dsl
 
 import (
-	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
@@ -17,17 +18,11 @@ func Parse(source *Source) (*File, Diagnostics) {
 			p.report(Errorf(spanOf(p.behind(1)), `this "}" has no "{" to close`).WithHint(`take it out, or add the missing "{" above`))
 			continue
 		}
-		head, reported := p.guessHead(), len(p.diagnostics)
-		var decl Decl
-		p.item(func() {
-			decl = p.declaration()
-			p.refuseBefore(decl)
-		})
-		if len(p.diagnostics) == reported && p.adopt(decl) {
+		start := p.rest()
+		if decl := p.declaration(); decl != nil {
 			file.Decls = append(file.Decls, decl)
 		} else {
-			head.Source, head.Name.Source = source, source
-			file.Broken = append(file.Broken, head)
+			file.Broken = append(file.Broken, guessHead(start, source))
 		}
 	}
 	return file, p.diagnostics.Sorted()
@@ -35,49 +30,50 @@ func Parse(source *Source) (*File, Diagnostics) {
 
 // ParseExpr reads a source that is one expression. With a mistake it gives nil.
 func ParseExpr(source *Source) (Expr, Diagnostics) {
-	return parseAll(source, "", (*parser).expr)
+	return parseAll(source, "", (*cursor).expr)
 }
 
 // ParseAction reads an action as it is typed on the command line or at the prompt. With a mistake it gives nil.
 func ParseAction(source *Source) (*Action, Diagnostics) {
-	return parseAll(source, "action", func(p *parser) *Action {
-		action := p.action()
-		action.Rolling = p.totals()
-		action.Span = p.since(action.Start)
-		return action
-	})
+	return parseAll(source, "action", production[Action])
 }
 
-// ParseTacticLine reads one line of a tactic: a *TacticLine or a *Choose. With a mistake it gives nil.
-func ParseTacticLine(source *Source) (Part, Diagnostics) {
-	return parseAll(source, "line", (*parser).tacticLine)
+// ParseTacticLine reads one line of a tactic. With a mistake it gives nil.
+func ParseTacticLine(source *Source) (Line, Diagnostics) {
+	return parseAll(source, "line", func(c *cursor) Line { return *production[Line](c) })
 }
 
-func parseAll[T Node](source *Source, form string, read func(*parser) T) (T, Diagnostics) {
+func parseAll[T Node](source *Source, form string, read func(*cursor) T) (T, Diagnostics) {
 	var node, none T
 	p := newParser(source)
-	p.form = form
-	if len(p.diagnostics) == 0 && p.attempt(func() {
-		node = read(p)
+	labelLine(p.rest(), tacticBlock)
+	if p.diagnostics != nil {
+		return none, p.diagnostics
+	}
+	if err := catch(func() {
+		if form != "" && p.Peek().Type != nameToken && p.Peek().Type != stringToken {
+			panic(expected("a name"))
+		}
+		node = read(&p.cursor)
+		p.complete(node)
 		if p.take("\n"); !p.Peek().EOF() {
 			panic(expected(""))
 		}
-	}) && p.adopt(node) {
-		return node, nil
+	}); err != nil {
+		p.report(p.explain(err, examples[form]))
+		return none, p.diagnostics
 	}
-	return none, p.diagnostics
+	return node, nil
 }
 
-// A parser reads lines and blocks, and after a mistake carries on with the next line.
+// A parser hands participle one declaration at a time, and collects the mistakes.
 type parser struct {
 	cursor
+	tokens      []token // shared with the cursor
 	source      *Source
 	diagnostics Diagnostics
-	form        string // the key in examples for the line being read
-	indent      int    // of the line being read
-	blocks      int    // how many are open
-	unclosed    int    // how many more { than } are still to be accounted for
-	inTest      bool
+	start       lexer.Checkpoint // of what is being read
+	recovery
 }
 
 func newParser(source *Source) *parser {
@@ -87,6 +83,8 @@ func newParser(source *Source) *parser {
 		text, p.diagnostics = "", Diagnostics{tooLarge(source.Name)}
 	}
 	tokens := joinLines(scan(text, 0))
+	p.cursor = newCursor(tokens)
+	p.tokens = p.Range(0, lexer.RawCursor(len(tokens)))
 	for i := range tokens {
 		switch tokens[i].Value {
 		case "{":
@@ -95,9 +93,11 @@ func newParser(source *Source) *parser {
 			p.unclosed--
 		}
 	}
-	p.cursor = newCursor(tokens)
 	return p
 }
+
+// rest is the tokens that haven't been read.
+func (p *parser) rest() []token { return p.tokens[p.Cursor():] }
 
 func (p *parser) givenUp() bool { return len(p.diagnostics) > limits.Diagnostics }
 
@@ -106,59 +106,56 @@ func (p *parser) report(d *Diagnostic) {
 	p.diagnostics = append(p.diagnostics, d)
 }
 
-// doc is the comment on the lines directly above the next token, if that starts a line.
-func (p *parser) doc() string {
-	var lines []string
-	above := strings.TrimRightFunc(p.source.Text[:p.here()], isBlank)
-	for {
-		ended := strings.TrimSuffix(strings.TrimSuffix(above, "\n"), "\r")
-		if ended == above {
-			break
-		}
-		start := strings.LastIndexAny(ended, "\r\n") + 1
-		line := strings.TrimFunc(ended[start:], isBlank)
-		if !strings.HasPrefix(line, "#") {
-			break
-		}
-		lines = append(lines, strings.TrimFunc(strings.TrimLeft(line, "#"), isBlank))
-		above = ended[:start]
+// declaration reads the next declaration, or reports its mistakes and gives nil.
+func (p *parser) declaration() (decl Decl) {
+	start, reported := p.MakeCheckpoint(), len(p.diagnostics)
+	hasMistakes := func() bool {
+		p.LoadCheckpoint(start)
+		p.checkItem(topLevel)
+		return len(p.diagnostics) > reported
 	}
-	slices.Reverse(lines)
-	return strings.Join(lines, "\n")
+	// Participle would take an unpaired brace for the wrong block's, and overflow the stack on very deep blocks.
+	if (labelDeclaration(p.rest()) > limits.Nesting || p.unclosed != 0) && hasMistakes() {
+		return nil
+	}
+	p.LoadCheckpoint(start)
+	p.start = start
+	if err := catch(func() {
+		decl = *production[Decl](&p.cursor)
+		p.complete(decl)
+		p.needItemEnd(topLevel, p.rest())
+	}); err != nil {
+		if first := p.explain(err, ""); !hasMistakes() {
+			p.report(first) // it shows only across lines, as when a play block sets something twice
+		}
+		return nil
+	}
+	return decl
 }
 
-// adopt points every Span in a finished node to the source, and refuses expressions that are too deep:
-// a long chain of operators is read by a loop, but every later stage recurses on it.
-func (p *parser) adopt(node Node) bool {
-	return p.attempt(func() { setSource(reflect.ValueOf(node), p.source, 0) })
-}
-
-func setSource(v reflect.Value, source *Source, depth int) {
-	switch v.Kind() {
-	case reflect.Interface:
-		if v.Type() == exprType && !v.IsNil() {
-			if depth++; depth > limits.Nesting+1 {
-				panic(tooDeep(v.Interface().(Expr).Where()))
-			}
-		}
-		setSource(v.Elem(), source, depth)
-	case reflect.Pointer:
-		if v.Type() != ratType {
-			setSource(v.Elem(), source, depth)
-		}
-	case reflect.Slice, reflect.Array:
-		for i := range v.Len() {
-			setSource(v.Index(i), source, depth)
-		}
-	case reflect.Struct:
-		if v.Type() == spanType {
-			if span := v.Addr().Interface().(*Span); *span != (Span{}) {
-				span.Source = source
-			}
-			return
-		}
-		for i := range v.NumField() {
-			setSource(v.Field(i), source, depth)
+// guessHead names a declaration that has a mistake, from its first tokens.
+func guessHead(tokens []token, source *Source) *Head {
+	for isOneOf(&tokens[0], qualifiers...) {
+		tokens = tokens[1:]
+	}
+	first, name := &tokens[0], &tokens[1]
+	head := &Head{Span: source.Span(startOf(first), endOf(first)), Keyword: strings.ToLower(first.Value)}
+	if !slices.Contains(topKeywords, head.Keyword) {
+		head.Keyword = ""
+		if isWord(name) || name.Type == stringToken {
+			head.Keyword = Suggest(first.Value, topKeywords)
 		}
 	}
+	switch head.Keyword {
+	case "play", "":
+		name = first
+	case "replace", "remove", "amend":
+		if isOneOf(name, topKeywords...) && isWord(&tokens[2]) {
+			name = &tokens[2]
+		}
+	}
+	if isWord(name) {
+		head.Name = Name{Span: source.Span(startOf(name), endOf(name)), Text: name.Value}
+	}
+	return head
 }

@@ -33,6 +33,8 @@ func outline(node any) string {
 		return n.Name.Text
 	case *Number:
 		return n.Rat().RatString()
+	case *Signed:
+		return n.Rat().RatString()
 	case *Bound:
 		return n.Value.RatString()
 	case Head:
@@ -43,7 +45,9 @@ func outline(node any) string {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Field(i); field.Kind() == reflect.Bool && field.Bool() {
+			if field := v.Field(i); !field.CanInterface() {
+				continue
+			} else if field.Kind() == reflect.Bool && field.Bool() {
 				inner = append(inner, v.Type().Field(i).Name)
 			} else if !field.IsZero() {
 				inner = append(inner, outline(field.Interface()))
@@ -72,10 +76,15 @@ func TestExpressions(t *testing.T) {
 		"d20 keep lowest n exploding":       "Exploding(Keep(Dice(1 20) Lowest n))",
 		"(n + 1)d(m)":                       "Dice(Binary(+ n 1) m)",
 		"2 * roll 1d6+2 by a + -5":          "Binary(+ Binary(* 2 Roll(Binary(+ Dice(1 6) 2) a)) Unary(- 5))",
+		"roll each (n)d6 by a":              "Roll(Each Dice(n 6) a)",
+		"roll each(n)d6 by a":               "Roll(Each Dice(n 6) a)",
+		"roll each(n) by a":                 "Roll(Call(each [n]) a)",
+		"roll each by a":                    "Roll(each a)",
+		"count(d > 4 for d in pool if b)":   "Aggregate(count Binary(> d 4) d pool b)",
 		"roll - score":                      "Binary(- roll score)",
 		"lead(a, b).armor[neck]":            "Index(Dot(Call(lead [a b]) armor) neck)",
 		"sum(x.n for x in everyone if x.b)": "Aggregate(sum Dot(x n) x Dot(x b))",
-		"times_declared(a, go b far=true)":  "Declared(Times a Action([go b] [Setting(far Bool(Value))]))",
+		"times_declared(a, go b far=true)":  "Declared(Times a Action([go b] [Argument(far Bool(Value))]))",
 	} {
 		expr := mustParseExpr(t, text)
 		assert.Equal(t, want, outline(expr), text)
@@ -85,27 +94,45 @@ func TestExpressions(t *testing.T) {
 
 func TestDeclarations(t *testing.T) {
 	for text, want := range map[string]string{
-		`include "a\\b\c \"d\""`:                     `Include(a\b\c "d")`,
-		"play in rounds { phases a, b actions = c }": "Play(play Rounds [a b] c)",
-		"stat stat by E: 0.. = free":                 "Field(stat E Type(0) free)",
-		"state a: fraction -1..b + 1":                "Field(a Type(fraction Unary(- 1) Binary(+ b 1)))",
-		"relation r(a v b) mutual { while = 1 }":     "Relation(r [a b] v Mutual [Field(while 1)])",
-		"define f(a, n: int): E once per round = a":  "Define(f [Param(a) Param(n Type(int))] Type(E) Once a)",
-		"table t(k) { 0.50..<1: 2 }":                 "Table(t Param(k) [Row(1/2..<1 Key(1/2 1 BelowMax) 2)])",
-		"modifier m on a.b: times 2 rounded down":    "Modifier(m [Path(a b)] Amount(1 2 3))",
-		"modifier m on a: times - 2 as k":            "Modifier(m [Path(a)] Amount(Binary(- times 2)) k)",
-		`forbid f on all except a when b because ""`: "Forbid(f All [a] b Text([]))",
-		"family f { option o before p by gm: E }":    "Maneuver(f [Option(o p Type(E) ByGM)])",
-		"replace score = at most 2":                  "Replace(score Amount(2 2))",
-		"replace score score = 2":                    "Replace(score Score(score 2))",
-		"remove outcome a":                           "Remove(a outcome)",
-		"amend table t { remove 1.5.. }":             "Amend(t table [Remove(3/2.. Key(3/2))])",
-		"amend enum E { remove | a before c }":       "Amend(E enum [Member(remove) Member(a c)])",
-		`effect e { say "{{{a}}} is {b}" }`:          "Effect(e [Say(Text([{ } is  ] [a b]))])",
-		"effect e { end.a += 1 for n more rounds }":  "Effect(e [Assign(Dot(end a) += 1 Duration(2 n))])",
-		"effect e { start(a) }":                      "Effect(e [Perform(Call(start [a]))])",
-		`test "t" { do a b and c d rolling 9, -1 }`:  "Test(t [Do([Action([a b]) Action([c d])] [9 -1])])",
-		`test "t" { expect refused a b by c }`:       "Test(t [Expect(4 [Action([a b])] c)])",
+		`include "a\\b\c \"d\""`:                         `Include(a\b\c "d")`,
+		"play in rounds { phases a, b actions = c }":     "Play(play Rounds [a b] c)",
+		"stat stat by E: 0.. = free":                     "Field(stat E Type(0) free)",
+		"state a: fraction -1..b + 1":                    "Field(a Type(fraction Unary(- 1) Binary(+ b 1)))",
+		"relation r(a v b) mutual { while = 1 }":         "Relation(r a v b Mutual [Field(while 1)])",
+		"define f(a, n: int): E once per round = a":      "Define(f [Param(a) Param(n Type(int))] Type(E) Once a)",
+		"table t(k) { 0.50..<1: 2 }":                     "Table(t Param(k) [Row(1/2..<1 Key([Band(1/2 BelowMax 1)]) 2)])",
+		"modifier m on a.b: times 2 rounded down":        "Modifier(m [Path(a b)] Amount(1 2 3))",
+		"modifier m on a: times - 2 as k":                "Modifier(m [Path(a)] Amount(Binary(- times 2)) k)",
+		`forbid f on all except a when b because ""`:     "Forbid(f All [a] b Text([]))",
+		"family f { option o before p by gm: E }":        "Maneuver(f [Option(o p ByGM Type(E))])",
+		"replace score = at most 2":                      "Replace(score Amount(2 2))",
+		"replace score score = 2":                        "Replace(score Score(score 2))",
+		"remove outcome a":                               "Remove(a outcome)",
+		"amend table t { remove 1.5.. }":                 "Amend(t table [Remove(3/2.. Key([Band(3/2)]))])",
+		"amend enum E { remove | a before c }":           "Amend(E enum [Member(remove) Member(a c)])",
+		`effect e { say "{{{a}}} is {b}" }`:              "Effect(e [Say(Text([{ } is  ] [a b]))])",
+		"effect e { end.a += 1 for n more rounds }":      "Effect(e [Assign(Dot(end a) += 1 Duration(2 n))])",
+		"hidden shared state a = 1":                      "Field(a Hidden Shared 1)",
+		"stat hidden(a, b): 0..9":                        "Field(hidden [a b] Type(0 9))",
+		"hidden rule r before a, b {}":                   "Rule(r Hidden Reaction [Path(a) Path(b)])",
+		"family f { hidden let cost = 1 }":               "Maneuver(f [Let(cost Hidden 1)])",
+		"family f { cost cost }":                         "Maneuver(f [Cost(cost cost)])",
+		"table t(k) { 3, 17..: a, 4: b }":                "Table(t Param(k) [Row(3, 17.. Key([Band(3 3) Band(17)]) a) Row(4 Key([Band(4 4)]) b)])",
+		"replace m = times a after b rounded":            "Replace(m Amount(1 a 1 [b]))",
+		"replace m = times (if a after b then 1 else 2)": "Replace(m Amount(1 Cond(Verb(a after b) 1 2)))",
+		"effect e { end turn }":                          "Effect(e [EndTurn()])",
+		"effect e { end turn(a, b) }":                    "Effect(e [End(Call(turn [a b]))])",
+		"effect e { hidden }":                            "Effect(e [Perform(Call(hidden))])",
+		"effect e { a = 1 for 2 more rounds or longer }": "Effect(e [Assign(a = 1 Duration(2 2 OrLonger))])",
+		"effect e { expect(a, b) }":                      "Effect(e [Perform(Call(expect [a b]))])",
+		"amend tactic t { state foe }":                   "Amend(t tactic [TacticLine(state Action([state foe]))])",
+		"amend relation r { replace a: b }":              "Amend(r relation [Replace(a Field(a Type(b)))])",
+		"amend table r { replace a: b }":                 "Amend(r table [Replace(a Row(a Key([Path(a)]) b))])",
+		`test "t" { given d(a, b) = 3 }`:                 "Test(t [GivenPair(Call(d [a b]) 3)])",
+		`test "t" { do a b rolling [2, 1], 9 }`:          "Test(t [Do([Action([a b] [Total([2 1]) Total(9)])])])",
+		"effect e { start(a) }":                          "Effect(e [Perform(Call(start [a]))])",
+		`test "t" { do a b and c d rolling 9, -1 }`:      "Test(t [Do([Action([a b]) Action([c d] [Total(9) Total(-1)])])])",
+		`test "t" { expect refused a b by c }`:           "Test(t [Expect(4 [Action([a b])] c)])",
 	} {
 		decl := mustParse(t, text).Decls[0]
 		assert.Equal(t, strings.ReplaceAll(want, "  ", " "), outline(decl), text)
@@ -117,10 +144,10 @@ func TestActions(t *testing.T) {
 	for text, want := range map[string]string{
 		`"Old Tom" run-away goblin-2`:           "Action([Old Tom run-away goblin-2])",
 		"tire bob -7 (a + 1) 1d6+2 keep":        "Action([tire bob Unary(- 7) Binary(+ a 1) Binary(+ Dice(1 6) 2) keep])",
-		"a go all-out=TRUE, n = 2":              "Action([a go] [Setting(all-out Bool(Value)) Setting(n 2)])",
-		"a go n=b keep=1":                       "Action([a go] [Setting(n b) Setting(keep 1)])",
-		"a go n=1 keep=1":                       "Action([a go] [Setting(n 1) Setting(keep 1)])",
-		"a go choosing x=y, z=1 Rolling 9,12 3": "Action([a go] [Setting(x y) Setting(z 1)] [9 12 3])",
+		"a go all-out=TRUE, n = 2":              "Action([a go] [Argument(all-out Bool(Value)) Argument(n 2)])",
+		"a go n=b keep=1":                       "Action([a go] [Argument(n b) Argument(keep 1)])",
+		"a go n=1 keep=1":                       "Action([a go] [Argument(n 1) Argument(keep 1)])",
+		"a go choosing x=y, z=1 Rolling 9,12 3": "Action([a go] [Argument(x y) Argument(z 1)] [Total(9) Total(12) Total(3)])",
 	} {
 		action, diagnostics := ParseAction(&Source{Text: text})
 		if assert.NoError(t, diagnostics.Err()) {
@@ -134,7 +161,7 @@ func TestActions(t *testing.T) {
 	}
 	line, diagnostics := ParseTacticLine(&Source{Text: "go foe choosing a=b when c leads d"})
 	require.Empty(t, diagnostics)
-	assert.Equal(t, "TacticLine(go Action([go foe] [Setting(a b)]) Verb(c leads d))", outline(line))
+	assert.Equal(t, "TacticLine(go Action([go foe] [Argument(a b)]) Verb(c leads d))", outline(line))
 }
 
 func TestDocIsTheCommentDirectlyAbove(t *testing.T) {

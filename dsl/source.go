@@ -1,4 +1,3 @@
-// Package dsl turns the text of a ruleset into a syntax tree, reports mistakes with their places, and formats files.
 package dsl
 
 import (

@@ -9,7 +9,7 @@ import (
 // in different roles, such as a sign and a subtraction, so it asks the tree.
 type spacing struct {
 	all   []token
-	tight map[int]bool // the offsets of tokens with no space before them
+	tight map[int]bool // by offset, where the tree decides: whether a token has no space before it
 }
 
 func newSpacing(file *File, tokens []token) spacing {
@@ -20,8 +20,10 @@ func newSpacing(file *File, tokens []token) spacing {
 }
 
 func (s spacing) spaceBetween(left, right *token) bool {
-	return !s.tight[startOf(right)] && !isOneOf(left, "(", "[", ".") && !isOneOf(right, ")", "]", "[", ".", ",", ":", "%", "'s") &&
-		(left.Value != "{" || right.Value != "}")
+	if tight, decided := s.tight[startOf(right)]; decided {
+		return !tight
+	}
+	return !isOneOf(left, "(", "[", ".") && !isOneOf(right, ")", "]", "[", ".", ",", ":", "%", "'s") && (left.Value != "{" || right.Value != "}")
 }
 
 // from is the position of the first token at or after an offset.
@@ -56,8 +58,10 @@ func (s spacing) visit(node Node) bool {
 		return false
 	case *Call, *Aggregate, *Declared:
 		s.closeBracketAfter(s.from(span.Start))
-	case *Relation, *Define, *Table, *Score, *Maneuver, *Effect, *Choice, *Event, *Defeat, *Invariant:
-		s.closeBracketAfter(s.from(span.Start) + 1)
+	case *Field, *Relation, *Define, *Table, *Score, *Maneuver, *Effect, *Choice, *Event, *Defeat, *Invariant:
+		s.closeBracketAfter(s.from(n.(Decl).Header().Name.Start))
+	case *Total:
+		s.tight[span.Start] = false
 	case *Expect:
 		if n.Kind == ExpectChance || n.Kind == ExpectMean {
 			s.closeBracketAfter(s.from(span.Start) + 1)
@@ -66,12 +70,8 @@ func (s spacing) visit(node Node) bool {
 		if n.Op != "not" {
 			s.closeSign(s.from(span.Start))
 		}
-	case *Number, *Ref:
+	case *Signed, *Ref, *Band:
 		s.closeWithin(span)
-	case *Key:
-		if n.Members == nil {
-			s.closeWithin(span)
-		}
 	case *Binary:
 		if isOneLiteral(n) {
 			s.closeAround(s.from(n.OpSpan.Start))
@@ -93,7 +93,7 @@ func (s spacing) closeSign(position int) {
 	}
 }
 
-// isOneLiteral spots 1d6+2 and 1/2, which read as single values.
+// isOneLiteral reports whether b is like 1d6+2 or 1/2, which read as single values.
 func isOneLiteral(b *Binary) bool {
 	if _, plain := b.Right.(*Number); !plain {
 		return false

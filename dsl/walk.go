@@ -5,15 +5,19 @@ import (
 	"reflect"
 )
 
-// These go through the tree by reflection, so that a new field or node can't be forgotten.
+// Walk, Rewrite and Equal go through the tree by reflection, so that a new field or node can't be forgotten.
 
 var (
 	spanType = reflect.TypeFor[Span]()
 	nameType = reflect.TypeFor[Name]()
 	headType = reflect.TypeFor[Head]()
-	exprType = reflect.TypeFor[Expr]()
 	ratType  = reflect.TypeFor[*big.Rat]()
 )
+
+// holdsExpr reports whether a field of type t is a place for any expression.
+func holdsExpr(t reflect.Type) bool {
+	return t == reflect.TypeFor[Expr]() || t == reflect.TypeFor[Operand]() || t == reflect.TypeFor[Target]()
+}
 
 // Walk visits node and then, if visit returns true, everything in it. Every Name that is present is visited
 // too, as a *Name. A nil node is skipped.
@@ -27,7 +31,7 @@ func walk(v reflect.Value, visit func(Node) bool) {
 		if node, ok := v.Interface().(Node); ok && !v.IsNil() && visit(node) && v.Elem().Type() != nameType {
 			walk(v.Elem(), visit)
 		}
-	case reflect.Slice, reflect.Array:
+	case reflect.Slice:
 		for i := range v.Len() {
 			walk(v.Index(i), visit)
 		}
@@ -73,7 +77,7 @@ func rewrite(v reflect.Value, swap func(Expr) Expr) {
 		if v.IsNil() || v.Type() == ratType {
 			return
 		}
-		if v.Type() == exprType && swap != nil {
+		if swap != nil && holdsExpr(v.Type()) {
 			if swapped := swap(v.Interface().(Expr)); swapped != nil {
 				v.Set(reflect.ValueOf(swapped))
 				return
@@ -116,7 +120,7 @@ func equal(a, b reflect.Value) bool {
 			return a.Interface().(*big.Rat).Cmp(b.Interface().(*big.Rat)) == 0
 		}
 		return equal(a.Elem(), b.Elem())
-	case reflect.Slice, reflect.Array:
+	case reflect.Slice:
 		same := a.Len() == b.Len()
 		for i := 0; same && i < a.Len(); i++ {
 			same = equal(a.Index(i), b.Index(i))

@@ -63,7 +63,9 @@ func (s scope) parts(name string) (parts []dsl.Decl) {
 			for _, family := range decl.Families {
 				gather(family.Text)
 			}
-			parts = append(parts, decl.Parts...)
+			for _, part := range decl.Parts {
+				parts = append(parts, part)
+			}
 		case *dsl.Relation:
 			for _, field := range decl.Fields {
 				parts = append(parts, field)
@@ -154,7 +156,7 @@ func (s scope) inside(name string) (items []Item) {
 	case *dsl.Effect:
 		params = decl.Params
 	case *dsl.Relation:
-		items = variables(decl.Params[0].Text, decl.Params[1].Text)
+		items = variables(decl.First.Text, decl.Second.Text)
 	case nil:
 		if slices.ContainsFunc(append(keywords(timeEvents), s.phases()...), func(item Item) bool { return item.Label == name }) {
 			return variables("who")

@@ -82,7 +82,7 @@ func (d *describer) parts(under string, decl dsl.Decl, seen map[string]bool) (al
 	var families []dsl.Name
 	switch decl := decl.(type) {
 	case *dsl.Maneuver:
-		parts, families = decl.Parts, decl.Families
+		parts, families = each(decl.Parts, func(p dsl.Part) dsl.Decl { return p }), decl.Families
 	case *dsl.Relation:
 		parts = each(decl.Fields, func(f *dsl.Field) dsl.Decl { return f })
 	}

@@ -90,24 +90,31 @@ func movedBorders(table *dsl.Table) (changes []mutant) {
 	if t := table.Param.Type; t != nil && t.Name.Text == "fraction" {
 		step, gap = big.NewRat(1, 10), new(big.Rat)
 	}
-	for _, lower := range table.Rows {
-		end := lower.Key.Max
-		upper := slices.IndexFunc(table.Rows, func(row *dsl.Row) bool {
-			return row != lower && end != nil && row.Key.Min != nil && row.Key.Min.Value.Cmp(new(big.Rat).Add(end.Value, gap)) == 0
+	var bands []*dsl.Band
+	results := map[*dsl.Band]dsl.Expr{}
+	for _, row := range table.Rows {
+		for _, band := range row.Key.Bands {
+			bands, results[band] = append(bands, band), row.Value
+		}
+	}
+	for _, lower := range bands {
+		end := lower.Max
+		upper := slices.IndexFunc(bands, func(band *dsl.Band) bool {
+			return band != lower && end != nil && band.Min != nil && band.Min.Value.Cmp(new(big.Rat).Add(end.Value, gap)) == 0
 		})
-		if upper < 0 || dsl.Equal(lower.Value, table.Rows[upper].Value) { // between equal rows, a border changes nothing
+		if upper < 0 || dsl.Equal(results[lower], results[bands[upper]]) { // between equal rows, a border changes nothing
 			continue
 		}
 		for _, by := range []*big.Rat{step, new(big.Rat).Neg(step)} {
 			moved := func(b *dsl.Bound) *dsl.Bound { return &dsl.Bound{Span: b.Span, Value: new(big.Rat).Add(b.Value, by)} }
 			change := "the band ends at " + moved(end).Value.RatString() + " instead of " + end.Value.RatString()
 			changes = append(changes, mutant{span: end.Span, change: change, edit: func(node dsl.Node) {
-				switch row, _ := node.(*dsl.Row); {
-				case row == nil:
-				case row.Span == lower.Span:
-					row.Key.Max = moved(row.Key.Max)
-				case row.Span == table.Rows[upper].Span:
-					row.Key.Min = moved(row.Key.Min)
+				switch band, _ := node.(*dsl.Band); {
+				case band == nil:
+				case band.Span == lower.Span:
+					band.Max = moved(band.Max)
+				case band.Span == bands[upper].Span:
+					band.Min = moved(band.Min)
 				}
 			}})
 		}

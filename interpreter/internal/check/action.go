@@ -8,12 +8,34 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-func totals(numbers []*dsl.Number) []int64 {
-	var totals []int64
-	for _, n := range numbers {
-		totals = append(totals, n.Digits)
+// totals are what follows "rolling" in each of the actions, in order.
+func (s *site) totals(actions ...*dsl.Action) (totals []int64) {
+	for _, action := range actions {
+		for _, total := range action.Rolling {
+			if total.Sum == nil {
+				s.notYet(total.Span, "a pool")
+				continue
+			}
+			totals = append(totals, total.Sum.Digits)
+		}
 	}
 	return totals
+}
+
+func exprsOf(words []dsl.Operand) []dsl.Expr {
+	exprs := make([]dsl.Expr, len(words))
+	for i, word := range words {
+		exprs[i] = word
+	}
+	return exprs
+}
+
+// distinctArguments refuses an option or a choice that is given two values.
+func (c *checker) distinctArguments(arguments []*dsl.Argument) {
+	seen := map[string]bool{}
+	for _, argument := range arguments {
+		c.once(seen, dsl.Fold(argument.Name.Text), argument.Name, argument.Span)
+	}
 }
 
 // word is the name in one of an action's words, if that is all it holds.
@@ -100,7 +122,7 @@ func (s *site) effectAction(checked *program.Action, a *dsl.Action) {
 		return
 	}
 	s.use(name.Span, sym.head)
-	checked.Args, _ = s.arguments(a.Span, name, checked.Effect.Params, a.Words[1:])
+	checked.Args, _ = s.arguments(a.Span, name, checked.Effect.Params, exprsOf(a.Words[1:]))
 }
 
 // usage is how an action is written.
@@ -112,7 +134,7 @@ func usage(name string, params []*program.Var) string {
 }
 
 // move checks a maneuver or a pass, with its targets and options.
-func (s *site) move(checked *program.Action, words []dsl.Expr, options []*dsl.Setting) {
+func (s *site) move(checked *program.Action, words []dsl.Operand, options []*dsl.Argument) {
 	name, targets := word(words[0]), words[1:]
 	if s.isPass(name) {
 		if len(targets)+len(options) > 0 {
@@ -142,7 +164,7 @@ func (s *site) move(checked *program.Action, words []dsl.Expr, options []*dsl.Se
 	for _, target := range targets {
 		checked.Args = append(checked.Args, s.typed(target, combatantType))
 	}
-	s.distinct(options)
+	s.distinctArguments(options)
 	allKnown := true
 	for _, setting := range options {
 		d := s.option(m, setting.Name)
@@ -160,7 +182,7 @@ func (s *site) move(checked *program.Action, words []dsl.Expr, options []*dsl.Se
 	}
 }
 
-func (s *site) wrongTargets(m *maneuver, name dsl.Name, targets []dsl.Expr) {
+func (s *site) wrongTargets(m *maneuver, name dsl.Name, targets []dsl.Operand) {
 	d := s.errorf(name.Span, "%s takes %s, but is given %d", m.Name, counted(len(m.Params), "target"), len(targets)).
 		WithHint("write %s", usage(m.Name, m.Params))
 	if len(targets) > len(m.Params) && len(m.partNames("option")) > 0 {
@@ -186,9 +208,9 @@ func (s *site) option(m *maneuver, name dsl.Name) *dsl.Option {
 	return nil
 }
 
-func (s *site) answers(settings []*dsl.Setting) []program.Answer {
+func (s *site) answers(settings []*dsl.Argument) []program.Answer {
 	var answers []program.Answer
-	s.distinct(settings)
+	s.distinctArguments(settings)
 	for _, setting := range settings {
 		choice := s.choiceNamed(setting.Name)
 		if choice == nil {

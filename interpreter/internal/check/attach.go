@@ -169,6 +169,10 @@ func (c *checker) timeEvent(name dsl.Name) {
 
 func (c *checker) attachRule(r *rule, path *dsl.Path, events map[string]*[]*program.Trigger) {
 	name := path.Name
+	if r.decl.Reaction {
+		c.notYet(path.Span, `a rule "before" a maneuver`)
+		return
+	}
 	if path.Owner.Text != "" {
 		if owner := c.partOwner(path, "outcome"); owner != nil {
 			owner.rules[name.Text] = append(owner.rules[name.Text], r)

@@ -154,6 +154,9 @@ func (s *site) aggregate(e *dsl.Aggregate, want program.Type) *program.Expr {
 		s.offer(s.errorf(e.Func.Span, "%q cannot go through everyone", e.Func.Text), e.Func.Text, sortedKeys(aggregateOps))
 		return invalid(e.Span)
 	}
+	if e.Pool != nil {
+		return s.notYet(e.Pool.Where(), `going through anything but "everyone"`)
+	}
 	inside, each, filter := s.loop(e.Span, e.Var, e.Filter)
 	var value *program.Expr
 	switch {

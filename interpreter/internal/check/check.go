@@ -48,15 +48,18 @@ func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Acti
 	if err := problems.Err(); err != nil {
 		return nil, nil, err
 	}
-	action, err = fragment(k, ids, "action", parsed.Span, func(s *site) *program.Action { return s.action(parsed) })
+	action, err = fragment(k, ids, "action", parsed.Span, func(s *site) *program.Action {
+		rolling = s.totals(parsed)
+		return s.action(parsed)
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	return action, totals(parsed.Rolling), nil
+	return action, rolling, nil
 }
 
 // Tactic checks lines from dsl.ParseTacticLine, which may name the combatants with these ids. The tactic has no name.
-func (k *Checked) Tactic(lines []dsl.Part, ids []string) (*program.Tactic, error) {
+func (k *Checked) Tactic(lines []dsl.Line, ids []string) (*program.Tactic, error) {
 	tactic := &program.Tactic{}
 	if len(lines) > 0 {
 		tactic.Span = lines[0].Where()

@@ -36,7 +36,7 @@ func (s *site) declared(e *dsl.Declared) *program.Expr {
 	times := func(who []*program.Expr) *program.Expr {
 		return &program.Expr{Op: program.Declared, Type: intType, Span: e.Span, Pattern: pattern, Args: append(who, values...)}
 	}
-	who := append([]dsl.Expr{e.Who}, targets...)
+	who := append([]dsl.Expr{e.Who}, exprsOf(targets)...)
 	if !e.Times {
 		return s.overAnyone(e.Span, who, func(who []*program.Expr) *program.Expr {
 			return operation(e.Span, program.Greater, boolType, times(who), constant(e.Span, intType, 0))
@@ -50,9 +50,9 @@ func (s *site) declared(e *dsl.Declared) *program.Expr {
 }
 
 // patternOptions checks the values that options are matched with. Each option has one type in all the maneuvers.
-func (s *site) patternOptions(pattern *program.Pattern, matched []*maneuver, settings []*dsl.Setting) []*program.Expr {
+func (s *site) patternOptions(pattern *program.Pattern, matched []*maneuver, settings []*dsl.Argument) []*program.Expr {
 	var values []*program.Expr
-	s.distinct(settings)
+	s.distinctArguments(settings)
 	for _, setting := range settings {
 		name, common := setting.Name, unknown
 		for _, m := range matched {

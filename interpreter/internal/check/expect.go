@@ -31,13 +31,16 @@ func (s *site) testLine(stmt dsl.Stmt) *program.TestLine {
 	switch d := stmt.(type) {
 	case *dsl.Given:
 		return nil
+	case *dsl.GivenPair:
+		s.notYet(d.Span, "a stat of a pair")
+		return nil
 	case *dsl.Let:
 		value := s.withoutDice("a test's let").expr(d.Value, unknown)
 		l := s.define(&d.Head, value.Type)
 		l.standsFor, l.facts = value, *s.facts
 		return nil
 	case *dsl.Do:
-		line := &program.TestLine{Kind: program.Act, Span: d.Span, Actions: s.actions(d.Actions), Rolling: totals(d.Rolling)}
+		line := &program.TestLine{Kind: program.Act, Span: d.Span, Actions: s.actions(d.Actions), Rolling: s.totals(d.Actions...)}
 		s.test.acted = true
 		return line
 	case *dsl.Expect:

@@ -33,6 +33,9 @@ func (s *site) dispatch(e dsl.Expr, want program.Type) *program.Expr {
 	case *dsl.Exploding:
 		return s.exploding(e)
 	case *dsl.Roll:
+		if e.Each {
+			return s.notYet(e.Span, `"roll each"`)
+		}
 		rolled := operation(e.Span, program.Roll, intType, s.typed(e.Dice, diceType), s.typed(e.By, combatantType))
 		s.roll(e.Span, "", cause{e.Span, "rolls dice"})
 		return rolled
@@ -88,7 +91,8 @@ func (s *site) quoted(e *dsl.String, want program.Type) *program.Expr {
 	if s.loose {
 		return s.ref(dsl.Name{Span: e.Span, Text: e.Value}, want)
 	}
-	s.errorf(e.Span, "text in quotes is not a value").WithHint("write a name or a number without quotes; an enum can list the names")
+	s.errorf(e.Span, "text in quotes is not a value: the language has no strings").
+		WithHint(`write a name or a number without quotes; an enum can list the names, and "say" shows text`)
 	return invalid(e.Span)
 }
 

@@ -62,10 +62,10 @@ func (c *checker) inherit(m, layer *maneuver, added map[*maneuver]bool) {
 	added[layer], m.lineage = true, append(m.lineage, layer)
 }
 
-// partKey keeps "phase" and "free" apart from parts that are called that.
+// partKey keeps "phase", "cost" and "free" apart from parts that are called that.
 func partKey(part dsl.Part) string {
 	switch part := part.(type) {
-	case *dsl.Phase, *dsl.Free:
+	case *dsl.Phase, *dsl.Cost, *dsl.Free:
 		return " " + part.Header().Keyword
 	case *dsl.Replace:
 		if part.With != nil {

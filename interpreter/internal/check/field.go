@@ -16,6 +16,9 @@ func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
 		c.errorf(d.Name.Span, "%s cannot be called %q, which encounters use for something else", dsl.Article(d.Keyword), d.Name.Text).
 			WithHint("give it another name; %s are taken", list(sheetKeys, "and"))
 	}
+	if d.Shared || d.Pair != nil {
+		c.notYet(d.Span, "shared state, or a stat of a pair,")
+	}
 	who := builtIn("who", combatantType)
 	sym.field = &program.Field{Decl: declOf(sym.head), Type: unknown, Stat: d.Keyword == "stat", Owners: []*program.Var{who.variable}}
 	sym.build = func(s *site) {
@@ -76,7 +79,7 @@ type relation struct {
 }
 
 func (c *checker) declareRelation(sym *symbol, d *dsl.Relation) {
-	pair := [2]*local{newLocal("parameter", d.Params[0], combatantType), newLocal("parameter", d.Params[1], combatantType)}
+	pair := [2]*local{newLocal("parameter", d.First, combatantType), newLocal("parameter", d.Second, combatantType)}
 	r := &relation{fields: map[string]*symbol{}, Relation: &program.Relation{
 		Decl: declOf(sym.head), Params: [2]*program.Var{pair[0].variable, pair[1].variable}, Verb: d.Verb.Text, Mutual: d.Mutual,
 	}}

@@ -124,6 +124,8 @@ func (s *site) checkParts(m *maneuver) {
 		switch d := part.(type) {
 		case *dsl.Free:
 			m.Free = true
+		case *dsl.Cost:
+			s.notYet(d.Span, `"cost"`)
 		case *dsl.Phase:
 			if s.needRounds(d.Span, "a phase", "take this line out") {
 				m.Phase = s.withoutDice("a phase").typed(d.Value, s.enumOf[s.program.Play.Phases].valueType())
@@ -131,9 +133,6 @@ func (s *site) checkParts(m *maneuver) {
 		case *dsl.Let:
 			m.Steps = append(m.Steps, steps.valueStep(m, &d.Head, d.Value))
 		case *dsl.Score:
-			if len(d.Params) > 0 {
-				s.errorf(d.Params[0].Span, "a maneuver's score takes no parameters").WithHint("take the brackets out: it sees the actor and the targets")
-			}
 			m.Steps = append(m.Steps, steps.valueStep(m, &d.Head, d.Value))
 		case *dsl.Outcome:
 			m.Steps = append(m.Steps, steps.outcome(m, d, shared))

@@ -95,6 +95,9 @@ var roundingOps = [...]program.Op{
 
 func (s *site) factor(m *modifier, score program.Type) *program.Expr {
 	written := m.decl.Amount
+	if written.After != nil || written.Before != nil {
+		s.notYet(written.Span, `a factor with "after" or "before"`)
+	}
 	factor := s.number(written.Value)
 	m.Round = roundingOps[written.Rounding]
 	switch rounded := written.Rounding != dsl.Unrounded; {

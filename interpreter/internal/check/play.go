@@ -21,6 +21,9 @@ func (c *checker) declarePlay(linked *link.Ruleset) {
 	}
 	play.Rounds, play.Span = d.Rounds, d.Span
 	if !d.Rounds {
+		if d.Actions != nil {
+			c.notYet(d.Actions.Where(), `"actions" in turns`)
+		}
 		return
 	}
 	names := d.Phases

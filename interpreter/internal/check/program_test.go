@@ -127,7 +127,7 @@ func TestActions(t *testing.T) {
 
 func TestTacticsAreCheckedConcurrently(t *testing.T) {
 	_, checked := mustLoad(t, extendsBase)
-	var lines []dsl.Part
+	var lines []dsl.Line
 	for _, text := range []string{"grab ada", "stand when foe.stunned", "choose retreat = who is ada", "pass"} {
 		line, problems := dsl.ParseTacticLine(source(text))
 		require.NoError(t, problems.Err())

@@ -159,7 +159,8 @@ func (c *checker) cycle(head *dsl.Head, span dsl.Span) {
 	case head.Keyword == "maneuver":
 		hint = "write the option's type, so that it is known without its default"
 	case len(links) == 1:
-		hint = `to build on what a "replace" replaces, write "previous"; otherwise take this use out`
+		hint = `the language has no recursion: write "previous" to build on what a "replace" replaces, "exploding" to roll again, ` +
+			`or a table for a series of values`
 	}
 	d := c.errorf(span, "%s leads back to itself: %s", title(head), strings.Join(append(names, names[0]), " -> ")).WithHint("%s", hint)
 	const mostNotes = 10

@@ -31,8 +31,10 @@ func (s *site) statement(stmt dsl.Stmt) *program.Stmt {
 		checked.Body, checked.Else = s.block(stmt.Then), s.block(stmt.Else)
 	case *dsl.Return:
 		s.giveBack(stmt, checked)
-	case *dsl.Given, *dsl.Do, *dsl.Expect:
-		s.errorf(checked.Span, `"given", "do" and "expect" belong directly in a test`).WithHint(`move this line into test "…" { }, outside any other block`)
+	case *dsl.Do:
+		s.notYet(checked.Span, `"do" anywhere but directly in a test`)
+	case *dsl.Given, *dsl.GivenPair, *dsl.Expect:
+		s.errorf(checked.Span, `"given" and "expect" belong directly in a test`).WithHint(`move this line into test "…" { }, outside any other block`)
 	default:
 		if s.returns == nil {
 			s.change(stmt, checked)
@@ -74,6 +76,8 @@ func (s *site) change(stmt dsl.Stmt, checked *program.Stmt) {
 		}
 	case *dsl.Emit:
 		s.emit(stmt, checked)
+	case *dsl.EndTurn:
+		s.notYet(stmt.Span, `"end turn"`)
 	case *dsl.ActAgain:
 		checked.Kind = program.ActAgain
 		s.needTurns(stmt.Span, `"act again"`, `in rounds, raise "actions" in the play declaration`)
@@ -165,17 +169,17 @@ func (s *site) setting(setting *dsl.Setting, sym *symbol) program.Setting {
 
 // distinct refuses a name that is given two values.
 func (c *checker) distinct(settings []*dsl.Setting) {
-	if len(settings) < 2 {
-		return
-	}
-	seen := map[[2]string]bool{}
+	seen := map[string]bool{}
 	for _, setting := range settings {
-		key := [2]string{dsl.Fold(setting.Name.Text), dsl.Fold(setting.Key.Text)}
-		if seen[key] {
-			c.errorf(setting.Span, "%q is given twice", setting.Name.Text).WithHint("keep one of the two")
-		}
-		seen[key] = true
+		c.once(seen, dsl.Fold(setting.Name.Text)+" "+dsl.Fold(setting.Key.Text), setting.Name, setting.Span)
 	}
+}
+
+func (c *checker) once(seen map[string]bool, key string, name dsl.Name, span dsl.Span) {
+	if seen[key] {
+		c.errorf(span, "%q is given twice", name.Text).WithHint("keep one of the two")
+	}
+	seen[key] = true
 }
 
 func (s *site) perform(call *dsl.Call) *program.Expr {
@@ -216,6 +220,9 @@ func (s *site) emit(stmt *dsl.Emit, checked *program.Stmt) {
 func (s *site) duration(d *dsl.Duration) *program.Duration {
 	if d == nil {
 		return nil
+	}
+	if d.OrLonger {
+		s.notYet(d.Span, `"or longer"`)
 	}
 	switch d.Kind {
 	case dsl.ThisRound:

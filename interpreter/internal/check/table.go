@@ -18,7 +18,7 @@ func (s *site) table(f *function, d *dsl.Table) {
 	}
 	results := s.rowResults(f, d)
 	for i, row := range d.Rows {
-		s.repeat(results[i], len(row.Key.Members)-1) // each member gets a row of its own
+		s.repeat(results[i], len(row.Key.Members)+len(row.Key.Bands)-1) // each key gets a row of its own
 	}
 	switch key := f.Params[0].Type; {
 	case key.Kind == program.Member:
@@ -72,15 +72,14 @@ func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*p
 				WithHint("write %s", list(key.Members, "or"))
 			mistaken = true
 		}
-		for _, name := range row.Key.Enums {
-			if name.Text != key.Name {
-				s.errorf(name.Span, "the rows of table %s are members of %s, not of %s", d.Name.Text, key.Name, name.Text).
+		for _, path := range row.Key.Members {
+			if owner := path.Owner; owner.Text == key.Name {
+				s.mention(owner.Span, key.head)
+			} else if owner.Text != "" {
+				s.errorf(owner.Span, "the rows of table %s are members of %s, not of %s", d.Name.Text, key.Name, owner.Text).
 					WithHint("write %s", list(key.Members, "or"))
-			} else {
-				s.mention(name.Span, key.head)
 			}
-		}
-		for _, name := range row.Key.Members {
+			name := path.Name
 			switch member := s.memberOf(key, name); {
 			case member.Type == unknown:
 				mistaken = true
@@ -112,13 +111,23 @@ func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*p
 
 func (s *site) bandRows(d *dsl.Table, key program.Type, results []*program.Expr) []*program.Row {
 	var rows []*program.Row
+	mistaken := false
 	for i, row := range d.Rows {
-		if band := s.band(row, key); band != nil {
-			band.Result = results[i]
+		if len(row.Key.Members) > 0 {
+			s.errorf(row.Key.Span, "the key of this table is a number, so a row cannot start with a name").WithHint("write numbers, as in 3..4:")
+			mistaken = true
+		}
+		for _, written := range row.Key.Bands {
+			band := s.band(written, key)
+			if band == nil {
+				mistaken = true
+				continue
+			}
+			band.Span, band.Result = row.Span, results[i]
 			rows = append(rows, band)
 		}
 	}
-	if len(rows) < len(d.Rows) || s.broken[d.Name.Text] {
+	if mistaken || s.broken[d.Name.Text] {
 		return nil
 	}
 	slices.SortStableFunc(rows, func(a, b *program.Row) int {
@@ -146,22 +155,19 @@ func compareEnds(a, b *program.Expr, open int) int {
 	return compareConstants(a, b)
 }
 
-// band is a row without its result, or nil after a mistake.
-func (s *site) band(row *dsl.Row, key program.Type) *program.Row {
-	if len(row.Key.Members) > 0 {
-		s.errorf(row.Key.Span, "the key of this table is a number, so a row cannot start with a name").WithHint("write numbers, as in 3..4:")
-		return nil
-	}
-	band := &program.Row{Span: row.Span, Range: program.Range{Min: s.bound(row.Key.Min, key), Max: s.bound(row.Key.Max, key)}}
+// band is a row without its place and result, or nil after a mistake.
+func (s *site) band(written *dsl.Band, key program.Type) *program.Row {
+	band := &program.Row{Range: program.Range{Min: s.bound(written.Min, key), Max: s.bound(written.Max, key)}}
 	if band.Min != nil && band.Min.Type == unknown || band.Max != nil && band.Max.Type == unknown {
 		return nil
 	}
-	if band.BelowMax = row.Key.BelowMax && band.Max != nil; band.BelowMax && key == intType {
+	band.BelowMax = written.BelowMax
+	if band.BelowMax && key == intType {
 		band.BelowMax = false
 		band.Max.Value--
 	}
 	if exceeds(band.Min, band.Max) || band.BelowMax && band.Min != nil && band.Min.Value == band.Max.Value {
-		s.errorf(row.Key.Span, "the band %s holds no value", excerpt(row.Key.Span)).WithHint("write the lower end first")
+		s.errorf(written.Span, "the band %s holds no value", excerpt(written.Span)).WithHint("write the lower end first")
 		return nil
 	}
 	return band

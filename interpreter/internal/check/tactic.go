@@ -5,7 +5,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-func (s *site) tactic(t *program.Tactic, lines []dsl.Part) {
+func (s *site) tactic(t *program.Tactic, lines []dsl.Line) {
 	actor := builtIn("actor", combatantType)
 	s, t.Actor = s.nested(actor).withoutDice("a tactic"), actor.variable
 	for _, line := range lines {

@@ -29,6 +29,14 @@ var typeSynonyms = map[string]string{
 	"number": "int", "integer": "int", "boolean": "bool", "flag": "bool", "float": "fraction", "decimal": "fraction", "die": "dice",
 }
 
+const (
+	noStrings = `the language has no strings: an enum can list the names, and "say" shows text`
+	noLists   = `the language has no lists: declare a stat or state "by" an enum, or join combatants with a relation`
+)
+
+// missingTypes name the nearest form for the types that other languages have.
+var missingTypes = map[string]string{"string": noStrings, "text": noStrings, "list": noLists, "array": noLists, "set": noLists, "map": noLists}
+
 func isNumber(t program.Type) bool { return t == intType || t == fractionType }
 
 func invalid(span dsl.Span) *program.Expr { return &program.Expr{Type: unknown, Span: span} }
@@ -80,6 +88,8 @@ func (c *checker) typeOf(t *dsl.Type) program.Type {
 	d := c.errorf(t.Name.Span, "there is no type called %q", name)
 	if synonym := typeSynonyms[dsl.Fold(name)]; synonym != "" {
 		d.WithHint("write %s", synonym)
+	} else if nearest := missingTypes[dsl.Fold(name)]; nearest != "" {
+		d.WithHint("%s", nearest)
 	} else {
 		c.offer(d, name, append(sortedKeys(typesByName), sortedKeys(c.enums)...))
 	}

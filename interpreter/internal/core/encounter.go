@@ -104,11 +104,11 @@ func (r *Ruleset) Retarget(tactic *program.Tactic, roster *Roster) *program.Tact
 	if tactic == nil || tactic.Written == nil {
 		return tactic
 	}
-	var lines []dsl.Part
+	var lines []dsl.Line
 	written := []string{}
 	for _, text := range tactic.Written {
 		line, _ := dsl.ParseTacticLine(&dsl.Source{Name: "tactic", Text: text}) // it has been parsed before
-		if _, err := r.Checked.Tactic([]dsl.Part{line}, roster.IDs); err == nil {
+		if _, err := r.Checked.Tactic([]dsl.Line{line}, roster.IDs); err == nil {
 			lines, written = append(lines, line), append(written, text)
 		}
 	}

@@ -33,7 +33,7 @@ func (r *resolver) tactic(c *Combatant) *program.Tactic {
 	if lines == nil || r.full() {
 		return nil
 	}
-	var parts []dsl.Part
+	var parts []dsl.Line
 	for _, line := range lines {
 		if part := r.line(line); part != nil {
 			parts = append(parts, part)
@@ -59,7 +59,7 @@ func (r *resolver) startsAsLine(text string) bool {
 }
 
 // line parses one line, and moves its spans to where it stands in its file.
-func (r *resolver) line(line Text) dsl.Part {
+func (r *resolver) line(line Text) dsl.Line {
 	if r.full() {
 		return nil
 	}

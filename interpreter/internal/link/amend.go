@@ -17,18 +17,18 @@ func (l *linker) amend(key string, amend *dsl.Amend) {
 	l.record(l.top, Amends, amend, e.whole(), nil)
 	l.copied += len(parts.entries) * (1 + len(amend.Parts))
 	parts.added = 0
-	l.change(parts, amend.Parts)
+	l.change(parts, appendParts(nil, amend.Parts))
 	l.out.Changes[at].New = e.whole()
 }
 
 // partsOf is nil for a declaration that cannot be amended.
-func partsOf(decl dsl.Decl) []dsl.Part {
-	parts := []dsl.Part{}
+func partsOf(decl dsl.Decl) []dsl.Decl {
+	parts := []dsl.Decl{}
 	switch decl := decl.(type) {
 	case *dsl.Maneuver:
-		return append(parts, decl.Parts...)
+		return appendParts(parts, decl.Parts)
 	case *dsl.Tactic:
-		return append(parts, decl.Lines...)
+		return appendParts(parts, decl.Lines)
 	case *dsl.Enum:
 		return appendParts(parts, decl.Members)
 	case *dsl.Table:
@@ -39,14 +39,14 @@ func partsOf(decl dsl.Decl) []dsl.Part {
 	return nil
 }
 
-func appendParts[T dsl.Part](parts []dsl.Part, more []T) []dsl.Part {
+func appendParts[T dsl.Decl](parts []dsl.Decl, more []T) []dsl.Decl {
 	for _, part := range more {
 		parts = append(parts, part)
 	}
 	return parts
 }
 
-func only[T dsl.Part](parts []dsl.Part) []T {
+func only[T dsl.Decl](parts []dsl.Decl) []T {
 	var found []T
 	for _, part := range parts {
 		if part, ok := part.(T); ok {
@@ -56,13 +56,13 @@ func only[T dsl.Part](parts []dsl.Part) []T {
 	return found
 }
 
-func withParts(decl dsl.Decl, parts []dsl.Part) dsl.Decl {
+func withParts(decl dsl.Decl, parts []dsl.Decl) dsl.Decl {
 	decl = shallow(decl)
 	switch decl := decl.(type) {
 	case *dsl.Maneuver:
-		decl.Parts = parts
+		decl.Parts = only[dsl.Part](parts)
 	case *dsl.Tactic:
-		decl.Lines = parts
+		decl.Lines = only[dsl.Line](parts)
 	case *dsl.Enum:
 		decl.Members = only[*dsl.Member](parts)
 	case *dsl.Table:
@@ -105,7 +105,7 @@ func (e *entry) whole() dsl.Decl {
 	if e.parts == nil {
 		return e.decl
 	}
-	var parts []dsl.Part
+	var parts []dsl.Decl
 	for _, part := range e.parts.entries {
 		if !part.removed || part.inherited {
 			parts = append(parts, part.decl)
@@ -135,14 +135,14 @@ func (l *linker) place(s *scope, e *entry) {
 	l.move(s, e, e.decl.Header().Before)
 }
 
-func (s *scope) usualPlace(part dsl.Part) int {
-	first := func(matches func(dsl.Part) bool) int {
+func (s *scope) usualPlace(part dsl.Decl) int {
+	first := func(matches func(dsl.Decl) bool) int {
 		if at := slices.IndexFunc(s.entries, func(e *entry) bool { return !e.removed && !e.inherited && matches(e.decl) }); at >= 0 {
 			return at
 		}
 		return len(s.entries)
 	}
-	isLast := func(part dsl.Part) bool { return is[*dsl.Outcome](part) && part.(*dsl.Outcome).When == nil }
+	isLast := func(part dsl.Decl) bool { return is[*dsl.Outcome](part) && part.(*dsl.Outcome).When == nil }
 	switch part.(type) {
 	case *dsl.TacticLine, *dsl.Choose:
 		return s.added
@@ -152,7 +152,7 @@ func (s *scope) usualPlace(part dsl.Part) int {
 		}
 	case *dsl.Let, *dsl.Score:
 		return first(is[*dsl.Outcome])
-	case *dsl.Option, *dsl.Requires, *dsl.Phase, *dsl.Free: // after those of its kind, since their order counts
+	case *dsl.Option, *dsl.Requires, *dsl.Phase, *dsl.Cost, *dsl.Free: // after those of its kind, since their order counts
 		at := first(is[*dsl.Outcome])
 		for i := at; i < len(s.entries); i++ {
 			if kindOf(s.entries[i].decl) == kindOf(part) {
@@ -203,7 +203,7 @@ func (l *linker) suggest(problem *dsl.Diagnostic, s *scope, name string) {
 }
 
 // isLine reports whether several such parts may have one name.
-func isLine(part dsl.Part) bool {
+func isLine(part dsl.Decl) bool {
 	return is[*dsl.While](part) || is[*dsl.TacticLine](part) || is[*dsl.Choose](part)
 }
 
@@ -242,7 +242,7 @@ func (l *linker) changeLines(s *scope, key string, decl dsl.Decl) {
 	}
 }
 
-func (l *linker) addLine(s *scope, key string, line dsl.Part) {
+func (l *linker) addLine(s *scope, key string, line dsl.Decl) {
 	for _, e := range s.lines[key] {
 		if first := e.edits[0]; !first.seenBy(l.unit) && dsl.Equal(first.node, line) {
 			first.by = append(first.by, l.unit)

@@ -87,7 +87,7 @@ func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 		d.On, d.Except = slices.DeleteFunc(slices.Clone(d.On), goneName), slices.DeleteFunc(slices.Clone(d.Except), goneName)
 		aimless = len(d.On) == 0 && !d.All
 	case *dsl.Tactic:
-		d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), func(line dsl.Part) bool { return goneName(line.Header().Name) })
+		d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), func(line dsl.Line) bool { return goneName(line.Header().Name) })
 	}
 	if cause == nil {
 		return decl

@@ -51,7 +51,7 @@ func newScope(owner *entry) *scope {
 // keyOf keeps enums, and the parts that are named after their keyword, apart from other names.
 func keyOf(keyword, name string) string {
 	switch keyword {
-	case "enum", "play", "phase", "free", "while", "choose":
+	case "enum", "play", "phase", "cost", "free", "while", "choose":
 		return keyword + " " + dsl.Fold(name)
 	}
 	return dsl.Fold(name)

@@ -35,6 +35,8 @@ func slots(decl dsl.Decl) []slot {
 		return []slot{value(&d.Value)}
 	case *dsl.Phase:
 		return []slot{value(&d.Value)}
+	case *dsl.Cost:
+		return []slot{value(&d.Value)}
 	case *dsl.Play:
 		return []slot{value(&d.Actions)}
 	case *dsl.Field:

@@ -77,7 +77,7 @@ func (r *restorer) tacticLines(path string, c Combatant, ids []string) (kept []e
 		line, problems := dsl.ParseTacticLine(&dsl.Source{Name: "tactic", Text: text})
 		err := problems.Err()
 		if err == nil {
-			_, err = r.rules.Checked.Tactic([]dsl.Part{line}, ids)
+			_, err = r.rules.Checked.Tactic([]dsl.Line{line}, ids)
 		}
 		if err == nil {
 			kept = append(kept, r.text(fmt.Sprint(path, i), text))

@@ -8,8 +8,14 @@ type Expr interface {
 	expr()
 }
 
+// A Target is an Expr that can be assigned to: a *Dot, an *Index or a *Ref.
+type Target interface{ Expr }
+
+// An Operand is an Expr as it is written in an Action: a name, a signed literal such as -2, 1/2 or 1d6+2, or anything in brackets.
+type Operand interface{ Expr }
+
 // A Number is Digits with a decimal point Places from the right: 1.50 is {150, 2}. With no Places it is an int.
-// A minus sign is a Unary, except in the totals after "rolling" and the Figure of an Expect.
+// A minus sign is a Unary, except in a Signed.
 type Number struct {
 	Span
 	Digits int64
@@ -61,9 +67,10 @@ type Exploding struct {
 	Dice Expr
 }
 
-// Roll is "roll Dice by By".
+// Roll is "roll Dice by By" or, for a pool, "roll each Dice by By".
 type Roll struct {
 	Span
+	Each     bool
 	Dice, By Expr
 }
 
@@ -96,13 +103,6 @@ type Cond struct {
 	If, Then, Else Expr
 }
 
-// A Call is "Name(Args)", of something declared or built in: min, floor, allied, outcome, said and so on.
-type Call struct {
-	Span
-	Name Name
-	Args []Expr
-}
-
 // A Dot is "X.Name": a field, a part of dice or an enum's member.
 type Dot struct {
 	Span
@@ -116,12 +116,13 @@ type Index struct {
 	X, Key Expr
 }
 
-// An Aggregate is "Func(Value for Var in everyone if Filter)". The parser takes any name as Func.
+// An Aggregate is "Func(Value for Var in Pool if Filter)". The parser takes any name as Func.
 type Aggregate struct {
 	Span
 	Func   Name
 	Value  Expr
 	Var    Name
+	Pool   Expr // nil for "everyone"
 	Filter Expr // may be nil
 }
 
@@ -159,29 +160,3 @@ func (*Index) expr()     {}
 func (*Aggregate) expr() {}
 func (*Verb) expr()      {}
 func (*Declared) expr()  {}
-
-// Text is a quoted message with expressions in braces.
-type Text struct {
-	Span
-	Pieces []string // one more than Values, which go between them
-	Values []Expr
-}
-
-// An Action is "Words Options choosing Choosing rolling Rolling".
-type Action struct {
-	Span
-	// Words are the actor if there is one, the maneuver or effect, and its arguments; the first is always a *Ref.
-	// A name in quotes or with hyphens ("Old Tom", old-tom) is a *Ref with that spelling, to be matched with Fold.
-	Words    []Expr
-	Options  []*Setting
-	Choosing []*Setting
-	Rolling  []*Number // signed ints; only from ParseAction, since a test has them in Do
-}
-
-// A Setting is "Name = Value" or, after given, "Name[Key] = Value".
-type Setting struct {
-	Span
-	Name  Name
-	Key   Name
-	Value Expr
-}

@@ -1,12 +1,12 @@
 package dsl
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// From loosest to tightest: or, and, not, comparisons, verbs, + -, * /, signs and roll, then . [ ] keep exploding.
+// Expressions are read by recursive descent. From loosest to tightest:
+// or, and, not, comparisons, verbs, + -, * /, signs and roll, then . [ ] keep exploding.
 
 func (c *cursor) expr() Expr        { return c.chain((*cursor).conjunction, "or") }
 func (c *cursor) conjunction() Expr { return c.chain((*cursor).negation, "and") }
@@ -24,20 +24,12 @@ func (c *cursor) chain(operand func(*cursor) Expr, ops ...string) Expr {
 	return left
 }
 
-// nested reads something one level down.
-func (c *cursor) nested(read func(*cursor) Expr) Expr {
-	c.deeper()
-	inner := read(c)
-	c.depth--
-	return inner
-}
-
 func (c *cursor) negation() Expr {
 	start := c.here()
 	if !c.take("not") {
 		return c.comparison()
 	}
-	x := c.nested((*cursor).negation)
+	x := c.negation()
 	return &Unary{c.since(start), "not", x}
 }
 
@@ -48,7 +40,7 @@ func (c *cursor) comparison() Expr {
 	left := c.sentence()
 	if not := c.take("not", "in") || c.take("is", "not", "in"); not || c.take("in") || c.take("is", "in") {
 		c.need("(")
-		list := c.arguments(c.nested((*cursor).expr))
+		list := c.arguments(c.expr())
 		return &In{c.since(start), left, not, list}
 	}
 	if !c.at(comparisons...) {
@@ -72,8 +64,11 @@ func (c *cursor) comparison() Expr {
 func (c *cursor) sentence() Expr {
 	start := c.here()
 	subject := c.sum()
-	if c.Peek().Type != wordToken || !canBeVerb(c.Peek().Value) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
+	if c.Peek().Type != nameToken || !canBeVerb(c.Peek().Value) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
 		return subject
+	}
+	if c.inFactor && c.at("after", "before") && isOneOf(c.ahead(2), "\n", "}", ",", "as", "when", "rounded", "after", "before") {
+		return subject // "times share after tough" orders two modifiers
 	}
 	switch subject.(type) {
 	case *Ref, *Call, *Cond, *Aggregate:
@@ -89,21 +84,48 @@ func (c *cursor) unary() Expr {
 	switch {
 	case c.at("-", "+"):
 		op := c.Next().Value
-		x := c.nested((*cursor).unary)
+		x := c.unary()
 		return &Unary{c.since(start), op, x}
 	case c.at("roll") && startsValue(c.ahead(1)):
 		c.Next()
-		dice := c.nested((*cursor).sum)
+		each := c.atEach() && c.take("each")
+		dice := c.sum()
 		if !c.take("by") {
 			panic(expected(`"by" and whoever rolls`))
 		}
 		by := c.postfix()
-		return &Roll{c.since(start), dice, by}
+		return &Roll{c.since(start), each, dice, by}
 	}
 	return c.postfix()
 }
 
-// startsValue leaves out signs, so that a word before one is a name.
+// atEach tells the "each" of a pool from dice that are called each, as in "roll each by who" and "roll each(who) by who".
+func (c *cursor) atEach() bool {
+	if !c.at("each") || !startsValue(c.ahead(1)) {
+		return false
+	}
+	if !touch(c.Peek(), c.ahead(1)) {
+		return true
+	}
+	scout := cursor{PeekingLexer: new(*c.PeekingLexer)}
+	for depth := 0; !scout.at("\n", ""); {
+		if t := scout.Next(); t.Value == "(" {
+			depth++
+		} else if t.Value == ")" {
+			if depth--; depth == 0 {
+				break
+			}
+		}
+	}
+	return scout.atSides() // "roll each(count)d6"
+}
+
+// atSides reports whether the d6 of (count)d6 comes next.
+func (c *cursor) atSides() bool {
+	return c.touching() && (c.Peek().Type == diceToken && c.Peek().Value[0] == 'd' || c.at("d"))
+}
+
+// startsValue reports whether t can start an operand. Signs don't count, so that in "roll - 1" the word is a name.
 func startsValue(t *token) bool {
 	return t.Type == numberToken || t.Type == diceToken || t.Value == "(" || isPlainWord(t)
 }
@@ -117,7 +139,7 @@ func (c *cursor) postfix() Expr {
 			name := c.name()
 			x = &Dot{c.since(start), x, name}
 		case c.take("["):
-			key := c.nested((*cursor).expr)
+			key := c.expr()
 			c.need("]")
 			x = &Index{c.since(start), x, key}
 		case c.at("exploding") && c.ahead(1).Value != "=": // with "=" it is an action's option
@@ -148,11 +170,11 @@ func (c *cursor) primary() Expr {
 	case t.Type == diceToken:
 		return c.dice(start, nil)
 	case t.Type == stringToken:
-		text := c.quoted()
+		text := nameOf(c.Next())
 		return &String{text.Span, text.Text}
 	case c.at("("):
 		inner := c.bracketed()
-		if next := c.Peek(); c.touching() && (next.Type == diceToken && next.Value[0] == 'd' || next.Value == "d") {
+		if c.atSides() {
 			return c.dice(start, inner)
 		}
 		return inner
@@ -160,32 +182,28 @@ func (c *cursor) primary() Expr {
 		return &Bool{spanOf(t), c.Next().Value == "true"}
 	case c.take("if"):
 		return c.conditional(start)
-	case t.Type != wordToken || isReserved(t.Value) || c.at("True", "False", "TRUE", "FALSE"):
+	case t.Type != nameToken || c.at("True", "False", "TRUE", "FALSE"):
 		panic(expected("a value"))
 	case c.ahead(1).Value == "(":
 		return c.call()
 	}
-	return c.ref()
-}
-
-func (c *cursor) ref() *Ref {
 	name := c.name()
 	return &Ref{name.Span, name}
 }
 
 func (c *cursor) bracketed() Expr {
 	c.need("(")
-	inner := c.nested((*cursor).expr)
+	inner := c.expr()
 	c.need(")")
 	return inner
 }
 
 func (c *cursor) conditional(start int) Expr {
-	cond := &Cond{If: c.nested((*cursor).expr)}
+	cond := &Cond{If: c.expr()}
 	c.need("then")
-	cond.Then = c.nested((*cursor).expr)
+	cond.Then = c.expr()
 	c.need("else")
-	cond.Else = c.nested((*cursor).expr)
+	cond.Else = c.expr()
 	cond.Span = c.since(start)
 	return cond
 }
@@ -195,61 +213,44 @@ func (c *cursor) call() Expr {
 	name := c.name()
 	c.need("(")
 	if c.take(")") {
-		return &Call{c.since(start), name, nil}
+		return &Call{Span: c.since(start), Name: name}
 	}
-	first := c.nested((*cursor).expr)
+	first := c.expr()
 	switch {
 	case name.Text == "declared" || name.Text == "times_declared":
 		c.need(",")
-		c.deeper()
-		action := c.action()
-		c.depth--
+		action := production[Action](c)
 		c.need(")")
 		return &Declared{c.since(start), name.Text != "declared", first, action}
 	case c.take("for"):
 		over := &Aggregate{Func: name, Value: first, Var: c.name()}
-		c.need("in", "everyone")
+		c.need("in")
+		if !c.take("everyone") {
+			over.Pool = c.sum()
+		}
 		if c.take("if") {
-			over.Filter = c.nested((*cursor).expr)
+			over.Filter = c.expr()
 		}
 		c.need(")")
 		over.Span = c.since(start)
 		return over
 	}
 	args := c.arguments(first)
-	return &Call{c.since(start), name, args}
+	return &Call{Span: c.since(start), Name: name, Args: args}
 }
 
 // arguments reads the rest of a list in brackets.
 func (c *cursor) arguments(first Expr) []Expr {
 	list := []Expr{first}
-	var suspects []Span
-	for c.at(",") {
-		if c.atDecimalComma() {
-			suspects = append(suspects, spanOf(c.Peek()))
-		}
-		if c.Next(); !c.at(")") {
-			list = append(list, c.nested((*cursor).expr))
+	for c.take(",") {
+		if !c.at(")") {
+			list = append(list, c.expr())
 		}
 	}
 	if !c.take(")") {
 		panic(expected(`"," or ")"`))
 	}
-	// max(0, size * 1,5) would pass for three arguments. One who spaces the other commas meant 1.5.
-	if len(suspects) > 0 && len(suspects) < len(list)-1 && slices.ContainsFunc(list, isBinary) {
-		panic(Errorf(suspects[0], "this comma could be a decimal point or part two values").
-			WithHint("write 1.5 for one number, or put a space after the comma"))
-	}
 	return list
-}
-
-func isBinary(x Expr) bool {
-	_, binary := x.(*Binary)
-	return binary
-}
-
-func (c *cursor) atDecimalComma() bool {
-	return c.at(",") && c.touching() && touch(c.Peek(), c.ahead(1)) && c.behind(1).Type == numberToken && c.ahead(1).Type == numberToken
 }
 
 func (c *cursor) number() *Number {

@@ -20,10 +20,7 @@ func (t *Texts) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		data = slices.Concat([]byte("["), data, []byte("]"))
 	}
-	if json.Unmarshal(data, (*[]string)(t)) != nil {
-		return errors.New("takes text or a list of texts")
-	}
-	return nil
+	return json.Unmarshal(data, (*[]string)(t))
 }
 
 // A Scalar is a number, a boolean or a string, and is read as it would be in an encounter file.
@@ -33,7 +30,7 @@ type Scalar string
 func (s *Scalar) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '{', '[':
-		return errors.New("takes a number, a boolean or text, not a list or an object")
+		return errors.New("a value is a number, a boolean or text, not a list or an object")
 	case '"', 'n':
 		return json.Unmarshal(data, (*string)(s))
 	}
@@ -82,7 +79,7 @@ func (d *Described) UnmarshalJSON(data []byte) error {
 		*d = slices.Clone(data)
 	case 'n':
 	default:
-		return errors.New("takes a name, a path or an object")
+		return errors.New(`"encounter" takes a name, a path or an object`)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func TestMistakesInJSONNameTheirPlaceAndCause(t *testing.T) {
 		{`{"sheet": ".\ogre.json"}`, "1:13", "backslash twice"},
 		{"{\"ST\": 1\n", "1:9", "cut short"},
 		{"", "1:1", "cut short"},
-		{`{"ST": 1} 2`, "1:11", "after top-level value"},
+		{`{"ST": 1} 2`, "1:11", "after the end"},
 		{`{"é": 1, "É": 2}`, "1:11", "given twice"},
 		{"{\r\n\t\"ST\": [1]}", "2:8", "single value"},
 	} {

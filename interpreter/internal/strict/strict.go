@@ -1,41 +1,48 @@
 // Package strict reads JSON that people and other programs write. It refuses unknown keys rather than dropping them,
 // and its errors say where the mistake is, in plain words and without Go type names.
+//
+// encoding/json fills in the Go values, and jsontext finds the places. The newer json package would do both,
+// but would add a fifth to the size of the WebAssembly module.
 package strict
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// lenient leaves repeated keys for the caller to report, and admits the lone surrogates that JavaScript may write.
-var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
-// Tokens returns a decoder for text, with the same syntax as Syntax accepts.
+// Tokens returns a decoder for text. It leaves repeated keys for the caller to report, and admits the lone surrogates
+// that JavaScript may write.
 func Tokens(text string) *jsontext.Decoder {
-	return jsontext.NewDecoder(strings.NewReader(text), lenient)
+	return jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // Syntax returns the first syntax error in source, or nil if source is exactly one JSON value.
 func Syntax(source *dsl.Source) *dsl.Diagnostic {
-	err := jsonv2.Unmarshal([]byte(source.Text), new(jsontext.Value), lenient)
-	syntax, failed := errors.AsType[*jsontext.SyntacticError](err)
-	if !failed {
-		return nil
+	tokens := Tokens(source.Text)
+	_, err := tokens.ReadValue()
+	if err == nil {
+		rest := strings.TrimLeft(source.Text[tokens.InputOffset():], " \t\r\n")
+		if rest == "" {
+			return nil
+		}
+		return dsl.Errorf(source.Span(len(source.Text)-len(rest), len(source.Text)), "there is more after the end of the JSON")
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok || errors.Is(err, io.ErrUnexpectedEOF) {
 		end := len(strings.TrimRightFunc(source.Text, unicode.IsSpace))
 		return dsl.Errorf(source.Span(end, end), "this JSON is cut short").WithHint("close each quote, [ and {")
 	}
@@ -71,45 +78,61 @@ type Mistake struct {
 
 func (m *Mistake) Error() string { return m.Message }
 
-// exactNumbers decodes a number in a field of type any as a json.Number, so that none of its digits is lost.
-var exactNumbers = jsonv2.UnmarshalFromFunc(func(decoder *jsontext.Decoder, into *any) error {
-	if decoder.PeekKind() != '0' {
-		return errors.ErrUnsupported // falls back to the default
-	}
-	digits, err := decoder.ReadValue()
-	*into = json.Number(PlainNumber(string(digits)))
-	return err
-})
-
-// Decode unmarshals data into a Go value. Keys match fields in any letter case.
+// Decode unmarshals data into a pointer. A number in a field of type any becomes a json.Number, and so keeps its digits.
 func Decode(data []byte, into any) *Mistake {
-	err := jsonv2.Unmarshal(data, into, lenient,
-		jsonv2.RejectUnknownMembers(true), jsonv2.MatchCaseInsensitiveNames(true), jsonv2.WithUnmarshalers(exactNumbers))
-	if err == nil {
+	err := unmarshal(data, into)
+	if err == nil && json.Valid(data) {
 		return nil
 	}
 	if problem := Syntax(&dsl.Source{Text: string(data)}); problem != nil {
 		return &Mistake{Message: fmt.Sprintf("%s, at line %d, column %d", problem.Message, problem.Span.Line(), problem.Span.Column())}
 	}
-	if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
-		return &Mistake{string(wrong.JSONPointer), explain(wrong)}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		// The capitalized parts of the field's name are embedded structs, which JSON doesn't show.
+		keys := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(key string) bool { return key == "" || unicode.IsUpper(rune(key[0])) })
+		path, subject := "/"+strings.Join(keys, "/"), strconv.Quote(strings.Join(keys, "."))
+		if len(keys) == 0 {
+			subject = "the whole"
+		} else if exact := pathAt(data, wrong.Offset); strings.Contains(exact, "/"+keys[len(keys)-1]) {
+			path = exact // which has the indexes of lists too. An offset inside an UnmarshalJSON method is of no use.
+		}
+		return &Mistake{path, fmt.Sprintf("%s takes %s, not this %.60s", subject, describe(wrong.Type), wrong.Value)}
+	}
+	if quoted, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
+		key, _ := strconv.Unquote(quoted)
+		return &Mistake{pathOfOnly(key, data), fmt.Sprintf("there is no key %.60q", key)}
 	}
 	return &Mistake{Message: err.Error()}
 }
 
-func explain(wrong *jsonv2.SemanticError) string {
-	subject := "the whole"
-	if wrong.JSONPointer != "" {
-		subject = fmt.Sprintf("%.200q", strings.Join(slices.Collect(wrong.JSONPointer.Tokens()), "."))
+func unmarshal(data []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}
+
+// pathAt is the path of the value that encoding/json had just read at an offset.
+func pathAt(data []byte, offset int64) string {
+	tokens := Tokens(string(data))
+	for err := error(nil); err == nil && tokens.InputOffset() < offset; {
+		_, err = tokens.ReadToken()
 	}
-	got := map[jsontext.Kind]string{'"': "text", '0': "number", 't': "boolean", 'f': "boolean", '[': "list", '{': "object"}[wrong.JSONKind]
-	switch {
-	case errors.Is(wrong.Err, jsonv2.ErrUnknownName):
-		return fmt.Sprintf("there is no key %.60q", wrong.JSONPointer.LastToken())
-	case wrong.Err != nil && reflect.PointerTo(wrong.GoType).Implements(reflect.TypeFor[json.Unmarshaler]()):
-		return fmt.Sprintf("%s %v", subject, wrong.Err)
+	return string(tokens.StackPointer())
+}
+
+// pathOfOnly finds a key that encoding/json names without a place. It returns "" if several objects have that key.
+func pathOfOnly(key string, data []byte) (path string) {
+	tokens := Tokens(string(data))
+	for token, err := tokens.ReadToken(); err == nil; token, err = tokens.ReadToken() {
+		if in, read := tokens.StackIndex(tokens.StackDepth()); in == '{' && read%2 == 1 && token.String() == key {
+			if path != "" {
+				return ""
+			}
+			path = string(tokens.StackPointer())
+		}
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s takes %s, not this %s %.60s", subject, describe(wrong.GoType), got, []byte(wrong.JSONValue)))
+	return path
 }
 
 func describe(t reflect.Type) string {

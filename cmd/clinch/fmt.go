@@ -27,7 +27,7 @@ func (c *fmtCommand) Run(console *term.Console) error {
 	if err != nil {
 		return err
 	}
-	changed, report := []string{}, problemReport{Problems: []problemJSON{}}
+	changed, report := []string{}, newProblemReport()
 	for _, path := range paths {
 		differs, err := c.format(path)
 		if differs {

@@ -13,7 +13,8 @@ type lspCommand struct {
 }
 
 func (c *lspCommand) Help() string {
-	return `An editor starts this, and speaks the Language Server Protocol to it on standard input and output. It marks mistakes as you type, completes names, explains them, finds where they are declared and used, and formats files.
+	return `An editor starts this, and speaks the Language Server Protocol to it on standard input and output. It marks
+mistakes as you type, completes names, explains them, finds where they are declared and used, and formats files.
 
 Example, as the command in an editor's settings:
 

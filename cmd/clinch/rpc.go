@@ -11,7 +11,8 @@ import (
 type rpcCommand struct{}
 
 func (c *rpcCommand) Help() string {
-	return `It speaks JSON-RPC 2.0, a message a line, until its input ends. The method "methods" lists the others. Requests reach the shipped files and the files that they send, never the disk.
+	return `It speaks JSON-RPC 2.0, a message a line, until its input ends. The method "methods" lists the others.
+Requests reach the shipped files and the files that they send, never the disk.
 
 Example:
 

@@ -72,19 +72,25 @@ func diagnosticAt(span dsl.Span, message string) Diagnostic {
 	return d
 }
 
+// NewDiagnostic converts a diagnostic to the form that all of Clinch's JSON gives it.
+func NewDiagnostic(problem *dsl.Diagnostic) Diagnostic {
+	d := diagnosticAt(problem.Span, problem.Message)
+	d.Warning, d.Hint = problem.Warning, problem.Hint
+	for _, note := range problem.Notes {
+		d.Notes = append(d.Notes, diagnosticAt(note.Span, note.Message))
+	}
+	return d
+}
+
 func diagnosticsOf(problems dsl.Diagnostics) []Diagnostic {
 	list := []Diagnostic{}
 	for _, problem := range problems.Sorted() {
-		d := diagnosticAt(problem.Span, problem.Message)
-		d.Warning, d.Hint = problem.Warning, problem.Hint
-		for _, note := range problem.Notes {
-			d.Notes = append(d.Notes, diagnosticAt(note.Span, note.Message))
-		}
-		list = append(list, d)
+		list = append(list, NewDiagnostic(problem))
 	}
 	return list
 }
 
+// errorOf classifies any error of the engine for a client.
 func errorOf(err error) *Error {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure

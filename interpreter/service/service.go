@@ -3,6 +3,9 @@
 //
 // Requests aren't trusted. They reach the shipped files, the texts that they send and the file system given to [New],
 // and nothing else. Their work and what they leave behind are bounded, and none can make the service panic.
+//
+// Each [Method] is a Go function from a params struct to a result struct. This file decodes and encodes those, and
+// cmd/internal/apigen generates the JSON Schema and the TypeScript types from them.
 package service
 
 import (
@@ -27,18 +30,18 @@ type Service struct {
 	cache     interpreter.Cache
 	workspace editor.Workspace
 	fights    shelf
-	busy      chan struct{} // holds a token for each long calculation that is running
+	busy      chan struct{} // a semaphore, with a token for each long calculation that is running
 }
 
-// atOnce is how many long calculations may run together. Each may take limits.OddsBytes.
-const atOnce = 2
+// maxCalculations is how many long calculations may run together. Each may take limits.OddsBytes.
+const maxCalculations = 2
 
 // New makes a service. Paths in requests lead into files, which may be nil.
 func New(files fs.FS) *Service {
-	return &Service{files: files, methods: Methods(), busy: make(chan struct{}, atOnce)}
+	return &Service{files: files, methods: Methods(), busy: make(chan struct{}, maxCalculations)}
 }
 
-// A Method is one thing that can be asked for.
+// A Method is one operation of the service, with the Go types of its params and its result.
 type Method struct {
 	Name, Doc      string
 	Params, Result reflect.Type
@@ -63,7 +66,7 @@ type call struct {
 	ctx     context.Context
 	size    int    // of its params
 	release func() // lets later requests go ahead
-	busy    bool
+	busy    bool   // it holds a token of Service.busy
 }
 
 // Call answers one request. Its params are a JSON object, or empty.
@@ -83,7 +86,8 @@ func (s *Service) Go(ctx context.Context, method string, params []byte, reply fu
 	<-released
 }
 
-// aside comes before a long calculation, after which the call must not use a kept fight. It waits for its turn.
+// aside moves the call to the background before a long calculation: it lets later requests go ahead, and waits for a free slot.
+// From then on the call must not use a kept fight, since those requests may change it.
 func (c *call) aside() error {
 	c.release()
 	select {

@@ -33,7 +33,8 @@ func messageSchema() (*jsonschema.Schema, error) {
 	roots := []reflect.Type{reflect.TypeFor[service.Error]()}
 	refer(roots[0])
 	for _, m := range service.Methods() {
-		pair := &jsonschema.Schema{Type: "object", Description: m.Doc, Properties: jsonschema.NewProperties(), Required: []string{"params", "result"}}
+		pair := &jsonschema.Schema{Type: "object", Description: m.Doc, Properties: jsonschema.NewProperties()}
+		pair.Required = []string{"params", "result"}
 		pair.Properties.Set("params", refer(m.Params))
 		pair.Properties.Set("result", refer(m.Result))
 		all.Properties.Set(m.Name, pair)
@@ -48,7 +49,7 @@ func messageSchema() (*jsonschema.Schema, error) {
 	return all, nil
 }
 
-// nameOf puts its package before the name of any type but the service's and the engine's own.
+// nameOf names a type in the schema. Those of the tools' packages get the package as a prefix, as in OddsResult, so that none clash.
 func nameOf(t reflect.Type) string {
 	from := path.Base(t.PkgPath())
 	switch {
@@ -92,7 +93,7 @@ func custom(t reflect.Type) *jsonschema.Schema {
 	return nil
 }
 
-// allowNulls lets each pointer that is always sent be null, which the reflector leaves out.
+// allowNulls marks pointer fields without omitempty as nullable, which the reflector doesn't. It also refuses two types with one name.
 func allowNulls(definitions jsonschema.Definitions, t reflect.Type, seen map[string]reflect.Type) error {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
 		t = t.Elem()

@@ -1,33 +1,25 @@
 //go:build !js
 
 // Clinch-wasm is Clinch's JSON service for JavaScript. Built for WebAssembly it is the service itself.
-// Run in a clone, it builds that and packs it as an ES module:
+// Run in a clone, it builds that and writes the npm package around it, ready for "npm pack":
 //
 //	go run ./cmd/clinch-wasm FOLDER
 package main
 
 import (
 	"embed"
+	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 )
 
+const modulePath = "github.com/clinch-rules/clinch"
+
 //go:embed module
 var module embed.FS
-
-const manifest = `{
-  "name": "clinch",
-  "description": "Tabletop combat rules: play, explain and weigh them.",
-  "license": "MIT",
-  "type": "module",
-  "main": "clinch.js",
-  "types": "clinch.d.ts"
-}
-`
 
 // runtime wraps Go's glue so that it sees only the globals that it is handed, and adds none to the host's.
 const runtime = `export function runtimeIn(globalThis) {
@@ -49,22 +41,25 @@ func main() {
 }
 
 func pack(folder string) error {
-	if old, err := os.ReadFile(filepath.Join(folder, "package.json")); err == nil && !strings.Contains(string(old), `"name": "clinch",`) {
+	old, err := os.ReadFile(filepath.Join(folder, "package.json"))
+	if err == nil && !strings.Contains(string(old), `"name": "clinch",`) {
 		return fmt.Errorf("%s holds another package: name a folder inside it", folder)
 	}
-	root, err := exec.Command("go", "env", "GOROOT").Output()
+	goRoot, err := goOutput("env", "GOROOT")
 	if err != nil {
 		return err
 	}
-	glue, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+	clone, err := goOutput("list", "-m", "-f", "{{.Dir}}", modulePath)
 	if err != nil {
 		return err
 	}
-	if err := build(folder); err != nil {
+	glue, err1 := os.ReadFile(filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js"))
+	license, err2 := os.ReadFile(filepath.Join(clone, "LICENSE"))
+	if err := errors.Join(err1, err2, build(folder)); err != nil {
 		return err
 	}
-	files := map[string][]byte{"package.json": []byte(manifest), "runtime.js": fmt.Appendf(nil, runtime, glue)}
-	entries, _ := fs.ReadDir(module, "module") // embedded files can always be read
+	files := map[string][]byte{"runtime.js": fmt.Appendf(nil, runtime, glue), "LICENSE": license}
+	entries, _ := module.ReadDir("module") // embedded files can always be read
 	for _, entry := range entries {
 		files[entry.Name()], _ = module.ReadFile("module/" + entry.Name())
 	}
@@ -76,15 +71,19 @@ func pack(folder string) error {
 	return nil
 }
 
-// build leaves inlining off, which saves an eighth of the size, except in the packages that fights spend their time in.
+func goOutput(args ...string) (string, error) {
+	output, err := exec.Command("go", args...).Output()
+	return strings.TrimSpace(string(output)), err
+}
+
+// build compiles clinch.wasm. Inlining is off, which saves an eighth of the size, except in the packages where fights spend their time.
 func build(folder string) error {
-	const project = "github.com/clinch-rules/clinch/"
 	path := filepath.Join(folder, "clinch.wasm")
 	args := []string{"build", "-o", path, "-trimpath", "-ldflags=-s -w", "-gcflags=all=-l"}
-	for _, hot := range []string{"math/rand/v2", project + "interpreter/internal/value", project + "interpreter/internal/enumerate"} {
+	for _, hot := range []string{"math/rand/v2", modulePath + "/interpreter/internal/value", modulePath + "/interpreter/internal/enumerate"} {
 		args = append(args, "-gcflags="+hot+"=")
 	}
-	command := exec.Command("go", append(args, project+"cmd/clinch-wasm")...)
+	command := exec.Command("go", append(args, modulePath+"/cmd/clinch-wasm")...)
 	command.Env, command.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
 	return command.Run()
 }

@@ -17,7 +17,7 @@ import (
 
 const projectRoot = "../.."
 
-// projects holds a folder for each build of the module, which the tests share.
+// projects holds the one build of the package, which the tests share.
 var projects string
 
 func TestMain(m *testing.M) {
@@ -79,6 +79,22 @@ func TestTheModuleIsSmallEnough(t *testing.T) {
 	require.NoError(t, zipper.Close())
 	t.Log(packed.Len(), "bytes gzipped")
 	assert.LessOrEqual(t, packed.Len(), 4_000_000)
+}
+
+func TestThePackageInstallsAndRunsInAWorker(t *testing.T) {
+	node, npm, folder := program(t, "node"), program(t, "npm"), t.TempDir()
+	t.Setenv("npm_config_cache", t.TempDir())
+	archive := strings.TrimSpace(run(t, folder, npm, "pack", "--silent", filepath.Join(project(t), "node_modules", "clinch")))
+	write(t, folder, "package.json", []byte("{}"))
+	run(t, folder, npm, "install", "--offline", "--no-audit", "--no-fund", "./"+archive)
+	assert.FileExists(t, filepath.Join(folder, "node_modules", "clinch", "LICENSE"))
+	write(t, folder, "worker.mjs", read(t, "testdata/worker.mjs"))
+	for _, path := range []string{"clinch", "./node_modules/clinch/clinch.js"} {
+		script := `import * as clinch from "` + path + `"; import { exercise } from "./worker.mjs"; console.log(await exercise(clinch));`
+		assert.Equal(t, string(read(t, "testdata/worker.txt")), run(t, folder, node, "--input-type=module", "--eval", script))
+	}
+	example(t, folder, "odds.mjs")
+	assert.Regexp(t, `^ada wins \d+%\nbob wins \d+%\n$`, run(t, folder, node, "odds.mjs"))
 }
 
 func TestPackingLeavesAnotherPackageAlone(t *testing.T) {

@@ -4,7 +4,7 @@ export type * from "./messages.js";
 
 /** One engine, with its own fights. */
 export interface Clinch {
-  /** Answers at once, or throws a ClinchError. Long calculations, such as odds, belong in a worker. */
+  /** Answers at once, or throws a ClinchError. Long calculations, such as odds, belong in loadInWorker. */
   call<M extends keyof Methods>(method: M, params?: Methods[M]["params"]): Methods[M]["result"];
 }
 
@@ -16,5 +16,26 @@ export class ClinchError extends Error {
   refusal: Refusal | undefined;
 }
 
-/** Starts an engine from clinch.wasm: by default the one beside this module, or else a URL, its bytes or a compiled module. */
-export function load(wasm?: string | URL | BufferSource | WebAssembly.Module): Promise<Clinch>;
+/** An engine in a thread of its own. It answers calls one at a time, in order. */
+export interface ClinchWorker {
+  /**
+   * Rejects with a ClinchError, or with the signal's reason. Aborting a call that is running restarts the engine,
+   * which forgets the fights that it kept. One that is still waiting is dropped when its turn comes.
+   */
+  call<M extends keyof Methods>(
+    method: M,
+    params?: Methods[M]["params"],
+    options?: { signal?: AbortSignal },
+  ): Promise<Methods[M]["result"]>;
+  /** Ends the thread, and aborts every call. */
+  close(): void;
+}
+
+/** clinch.wasm, as a URL, its bytes or a compiled module. The default is the file beside this module. */
+export type Wasm = string | URL | BufferSource | WebAssembly.Module;
+
+/** Starts an engine in this thread. */
+export function load(wasm?: Wasm): Promise<Clinch>;
+
+/** Starts an engine in a worker, in Node or a browser, so that long calls hold nothing up. */
+export function loadInWorker(wasm?: Wasm): Promise<ClinchWorker>;

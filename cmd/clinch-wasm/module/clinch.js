@@ -29,16 +29,22 @@ async function read(url) {
   return response.arrayBuffer();
 }
 
-/** @type {typeof types.load} */
-export async function load(wasm = new URL("clinch.wasm", import.meta.url)) {
+/**
+ * @param {types.Wasm} wasm
+ * @returns {Promise<WebAssembly.Module>}
+ */
+async function compile(wasm = new URL("clinch.wasm", import.meta.url)) {
   if (typeof wasm === "string") wasm = new URL(wasm, globalThis.location?.href ?? import.meta.url);
   if (wasm instanceof URL) wasm = await read(wasm);
+  return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(/** @type {BufferSource} */ (wasm));
+}
 
+/** @type {typeof types.load} */
+export async function load(wasm) {
   /** @type {Record<string, unknown>} All that the engine can reach: no disk and no network. */
   const scope = { Object, Array, Date, Uint8Array, TextEncoder, TextDecoder, crypto, performance };
   const go = runtimeIn(scope);
-  const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(/** @type {BufferSource} */ (wasm));
-  void go.run(await WebAssembly.instantiate(module, go.importObject));
+  void go.run(await WebAssembly.instantiate(await compile(wasm), go.importObject));
   const ask = /** @type {(method: string, params: string) => string} */ (scope.clinch);
 
   return {
@@ -46,6 +52,83 @@ export async function load(wasm = new URL("clinch.wasm", import.meta.url)) {
       const { result, error } = JSON.parse(ask(String(method), JSON.stringify(params ?? {})));
       if (error) throw new ClinchError(error);
       return result;
+    },
+  };
+}
+
+/** @typedef {{ result?: unknown, failure?: Failure, died?: string }} Reply */
+
+/**
+ * Starts worker.js, in Node or a browser.
+ * @param {(reply: Reply) => void} receive
+ * @returns {Promise<Worker & { ref?: () => void, unref?: () => void }>}
+ */
+async function startWorker(receive) {
+  if (typeof Worker !== "undefined") {
+    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => receive(data);
+    worker.onerror = (event) => receive({ died: event.message ?? "cannot load worker.js" });
+    return worker;
+  }
+  const threads = "node:worker_threads";
+  const node = await import(/* webpackIgnore: true */ /* @vite-ignore */ threads);
+  return new node.Worker(new URL("worker.js", import.meta.url), { execArgv: [] })
+    .on("message", receive)
+    .on("error", (/** @type {Error} */ error) => receive({ died: error.message }));
+}
+
+/** @type {typeof types.loadInWorker} */
+export async function loadInWorker(wasm) {
+  const module = await compile(wasm);
+  const closed = new AbortController();
+  /** @type {Awaited<ReturnType<typeof startWorker>> | undefined} */
+  let worker;
+  /** @type {((reply: Reply) => void) | undefined} Takes the reply to the call that is running. */
+  let receive;
+  /** @type {Promise<unknown>} Settles when the calls so far have. */
+  let queue = Promise.resolve();
+
+  function stop() {
+    worker?.terminate();
+    worker = undefined;
+  }
+
+  /** @type {(request: object, signals: AbortSignal[]) => Promise<unknown>} */
+  async function send(request, signals) {
+    const throwIfAborted = () => signals.forEach((signal) => signal.throwIfAborted());
+    throwIfAborted();
+    /** @type {NonNullable<typeof worker>} */
+    const own = (worker ??= await startWorker((reply) => worker === own && receive?.(reply)));
+    const abort = () => receive?.({ died: "aborted" }); // a busy worker hears nothing, so only ending it stops the call
+    /** @type {Reply} */
+    const { result, failure, died } = await new Promise((resolve) => {
+      receive = resolve;
+      if (signals.some((signal) => signal.aborted)) return abort();
+      for (const signal of signals) signal.addEventListener("abort", abort);
+      own.ref?.(); // Node waits for the worker only while it has a call
+      own.postMessage({ module, ...request });
+    });
+    for (const signal of signals) signal.removeEventListener("abort", abort);
+    own.unref?.();
+    if (died) {
+      stop();
+      throwIfAborted();
+      throw new ClinchError({ kind: "internal", message: `the engine stopped: ${died}` });
+    }
+    if (failure) throw new ClinchError(failure);
+    return result;
+  }
+
+  return {
+    async call(method, params, { signal } = {}) {
+      const request = { method, params: JSON.stringify(params ?? {}) }; // now, since the caller may change them while the call waits
+      const sent = queue.then(() => send(request, signal ? [signal, closed.signal] : [closed.signal]));
+      queue = sent.catch(() => {});
+      return /** @type {Promise<never>} */ (sent);
+    },
+    close() {
+      closed.abort();
+      stop();
     },
   };
 }

@@ -2,7 +2,7 @@
 // and its errors say where the mistake is, in plain words and without Go type names.
 //
 // encoding/json fills in the Go values, and jsontext finds the places. The newer json package would do both,
-// but would add a fifth to the size of the WebAssembly module.
+// but the WebAssembly module has a size limit, and encoding/json is in it already.
 package strict
 
 import (

@@ -281,6 +281,8 @@ func TestFromGoValues(t *testing.T) {
 func TestDescription(t *testing.T) {
 	e, _ := Read(&dsl.Source{Text: "# yaml-language-server: $schema=x\n\n# Two friends\n# fall out.\n\n# Not this.\n" + clean})
 	assert.Equal(t, "Two friends\nfall out.", e.Description)
+	e, _ = Read(&dsl.Source{Text: strings.ReplaceAll("# Old line ends.\n"+clean, "\n", "\r")})
+	assert.Equal(t, "Old line ends.", e.Description)
 }
 
 func TestShippedEncountersResolve(t *testing.T) {

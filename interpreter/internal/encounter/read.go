@@ -57,7 +57,7 @@ func ReadCombatant(source *dsl.Source) (*Combatant, dsl.Diagnostics) {
 // topComment is the first block of comment lines, if nothing comes before it.
 func topComment(text string) string {
 	var lines []string
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "#")
 		switch {
 		case isComment && strings.Contains(comment, "$schema="): // a note for editors

@@ -56,6 +56,8 @@ func Syntax(source *dsl.Source) *dsl.Diagnostic {
 		problem.Hint = "write a backslash twice, or write a path with /"
 	case strings.Contains(reason, "in string"):
 		problem.Hint = `close the quote on the line where it opens, and write a line break or a tab as \n or \t`
+	case found == '`':
+		problem.Hint = "take out the lines of backticks"
 	case found == '/' || found == '#':
 		problem.Hint = "JSON has no comments: take it out"
 	case strings.ContainsRune(",]}", found) && strings.HasSuffix(strings.TrimSpace(source.Text[:at]), ","), found == ',':

@@ -1,4 +1,6 @@
 // Apigen writes the JSON Schema and the TypeScript types of the service's messages, from their Go types and comments.
+//
+// Reflection gives the schema, and the TypeScript is printed from that. Both are committed, and a test fails if they are stale.
 package main
 
 //go:generate go run . ../../..

@@ -18,15 +18,18 @@ type Result struct {
 	Problems dsl.Diagnostics
 }
 
-// Check checks each ruleset, house rule or encounter on its own. A file that neither extends another nor is a ruleset
-// is left to a named file that includes it or, failing that, stacked on the rules named before it.
+// Check checks each ruleset, house rule or encounter on its own. A fragment is checked as part of a named file that
+// includes it or, failing that, on top of the rules named before it.
 func Check(names []string, settings []string) []Result {
 	c := checker{interpreter.Loader{Disk: true, Set: settings}, map[string]bool{}}
-	results, loose := make([]Result, len(names)), make([]bool, len(names))
+	results, fragment := make([]Result, len(names)), make([]bool, len(names))
 	for i, name := range names {
-		if IsEncounter(name) {
+		switch {
+		case IsEncounter(name):
 			results[i] = Result{name, c.encounter(name)}
-		} else if loose[i] = isLoose(name); !loose[i] {
+		case isFragment(name):
+			fragment[i] = true
+		default:
 			results[i] = Result{name, c.rules(name)}
 		}
 	}
@@ -34,9 +37,9 @@ func Check(names []string, settings []string) []Result {
 	for i, name := range names {
 		switch {
 		case IsEncounter(name):
-		case !loose[i]:
+		case !fragment[i]:
 			stack = []string{name}
-		case !c.loaded[identify(name)]:
+		case !c.loaded[absolute(name)]:
 			stack = append(stack, name)
 			results[i] = Result{name, c.rules(stack...)}
 		}
@@ -60,7 +63,7 @@ func Shipped(name string) (rulesets.Entry, bool) {
 	return rulesets.Entry{}, false
 }
 
-func isLoose(name string) bool {
+func isFragment(name string) bool {
 	source, _, err := read(name)
 	if err != nil {
 		return false // it is shipped, or loading it will say what is wrong
@@ -75,19 +78,19 @@ func isLoose(name string) bool {
 
 type checker struct {
 	loader interpreter.Loader
-	loaded map[string]bool
+	loaded map[string]bool // the absolute paths of the files that have been checked
 }
 
-func identify(path string) string {
-	absolute, _ := filepath.Abs(path)
-	return cmp.Or(absolute, path)
+func absolute(path string) string {
+	full, _ := filepath.Abs(path)
+	return cmp.Or(full, path)
 }
 
 func (c checker) rules(stack ...string) dsl.Diagnostics {
 	linked, problems := c.loader.Core(stack...).Review()
 	if linked != nil {
 		for _, source := range linked.Sources {
-			c.loaded[identify(source.Name)] = true
+			c.loaded[absolute(source.Name)] = true
 		}
 	}
 	return problems

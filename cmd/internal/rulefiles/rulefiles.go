@@ -1,4 +1,7 @@
 // Package rulefiles checks and formats the files and folders that are named on a command line.
+//
+// It decides what each name stands for: a folder, an encounter, a ruleset, or a fragment. A fragment is a rules file with
+// neither "extends" nor "play", so it cannot be loaded alone and is stacked on the rules named before it.
 package rulefiles
 
 import (
@@ -16,7 +19,7 @@ import (
 	"github.com/clinch-rules/clinch/rulesets"
 )
 
-// Expand puts the .rules files in and under each folder in its place, leaving out what is hidden.
+// Expand replaces each folder among names with the .rules files under it, except hidden ones.
 func Expand(names []string) (files []string, err error) {
 	for _, name := range names {
 		if info, err := os.Stat(name); err != nil || !info.IsDir() {
@@ -84,12 +87,11 @@ func Format(path string, write bool) (differs bool, err error) {
 	return err == nil, err
 }
 
-// Stacks gives what to load for each of some rules: those alone or, for a file that neither extends another nor is a
-// ruleset, the rules named before it with that file last.
+// Stacks returns the files to load for each name: just that one or, for a fragment, the rules named before it as well.
 func Stacks(names []string) (stacks [][]string) {
 	var stack []string
 	for _, name := range names {
-		if !isLoose(name) {
+		if !isFragment(name) {
 			stack = nil
 		}
 		stack = append(slices.Clip(stack), name)

@@ -10,7 +10,7 @@ import (
 // Dice are packed DiceParts. The zero value is no dice at all, which total 0.
 type Dice int64
 
-// DiceParts spell dice out.
+// DiceParts are the unpacked fields of a dice expression such as 2d6+1.
 type DiceParts struct {
 	Count, Sides, Add int64
 	Keep              int64 // how many count toward the total; 0 keeps them all
@@ -18,6 +18,7 @@ type DiceParts struct {
 	Exploding         bool
 }
 
+// The layout of Dice, from the lowest bit: count, sides, keep, the lowest and exploding flags, and the signed addend.
 const (
 	countBits, sidesBits = 10, 14
 
@@ -30,7 +31,7 @@ const (
 	maxAdd = 1<<(63-addShift) - 1
 )
 
-// Pack checks the parts. Its errors are fit to show to a rule's author.
+// Pack validates the parts and packs them. Its errors are fit to show to a rule's author.
 func (p DiceParts) Pack() (Dice, error) {
 	switch {
 	case p.Count < 0:

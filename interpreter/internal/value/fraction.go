@@ -1,4 +1,8 @@
-// Package value packs fractions and dice into one int64 each, so that all state is flat integers.
+// Package value packs fractions and dice into one int64 each, so that a fight's state is a flat array of integers
+// that can be copied, compared and hashed as such.
+//
+// Each value has exactly one packed form, so equal values are equal integers. Arithmetic is exact, and reports overflow
+// rather than rounding. Dice can be rolled with a seeded generator, or enumerated with the probability of each total.
 package value
 
 import (
@@ -6,7 +10,7 @@ import (
 	"math/big"
 )
 
-// A Fraction is in lowest terms, so equal fractions are equal integers. The zero value is 0.
+// A Fraction is in lowest terms, with the numerator in the high bits and the denominator less 1 in the low ones. The zero value is 0.
 type Fraction int64
 
 const (
@@ -66,7 +70,7 @@ func (f Fraction) Compare(g Fraction) int {
 func (f Fraction) Add(g Fraction) (Fraction, bool) {
 	left, right := f.Num()*g.Den(), g.Num()*f.Den()
 	sum := left + right
-	if (left^sum)&(right^sum) < 0 {
+	if (left^sum)&(right^sum) < 0 { // the sum overflowed
 		return 0, false
 	}
 	return NewFraction(sum, f.Den()*g.Den())

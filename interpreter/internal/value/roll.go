@@ -37,7 +37,7 @@ func (p DiceParts) combinations() int64 {
 	return ways
 }
 
-// totalOf reads a draw as one digit for each die.
+// totalOf reads a draw as a number in base Sides, with one digit for each die.
 func (p DiceParts) totalOf(draw int64) int64 {
 	total := p.Add + p.Count
 	for range p.Count {
@@ -63,8 +63,7 @@ func (d Dice) Roll(generator *rand.PCG) int64 {
 	if ways := p.combinations(); ways != 0 {
 		return p.totalOf(draw(generator, ways))
 	}
-	var room [16]int64
-	faces := room[:0]
+	faces := make([]int64, 0, 16) // a constant capacity keeps it on the stack
 	for range p.Count {
 		last := 1 + draw(generator, p.Sides)
 		face := last
@@ -87,7 +86,7 @@ func (d Dice) Roll(generator *rand.PCG) int64 {
 	return total
 }
 
-// Work is what a roll costs, in source operations. Keeping some of the dice takes a sort.
+// Work is what a roll is charged against a step's budget of work. Keeping some of the dice takes a sort.
 func (p DiceParts) Work() int64 {
 	const eachDie = 8
 	if p.Keep != 0 {
@@ -125,7 +124,7 @@ func (d Dice) CanTotal(total int64) bool {
 	if !d.Parts().Exploding {
 		return true
 	}
-	// Exploding dice skip some totals, but not when there are too many of them to list.
+	// Exploding dice skip some totals, so look in their list. If it is too long to make, assume that the total can come up.
 	totals, listed := d.Totals()
 	return !listed || slices.ContainsFunc(totals, func(t Total) bool { return t.Value == total })
 }

@@ -40,7 +40,7 @@ func (d Dice) Totals() ([]Total, bool) {
 	return totals, true
 }
 
-// faces lists what one die can show, in rising order.
+// faces lists what one die can show, in rising order. An exploding die never stops on a multiple of Sides, except at the limit.
 func (p DiceParts) faces() []Total {
 	var faces []Total
 	chance := 1 / float64(p.Sides)
@@ -54,6 +54,7 @@ func (p DiceParts) faces() []Total {
 	return faces
 }
 
+// sumOfAll gives the probability of each sum, by convolving the dice one at a time.
 func (p DiceParts) sumOfAll() []float64 {
 	sums, faces := []float64{1}, p.faces()
 	for range p.Count {
@@ -68,13 +69,14 @@ func (p DiceParts) sumOfAll() []float64 {
 	return sums
 }
 
-// sumOfKept goes through the faces from the best down, deciding how many of the remaining dice show each.
+// sumOfKept gives the probability of each sum of the kept dice, by dynamic programming over the faces from best to worst:
+// the number of remaining dice that show a face, given that none shows a better one, is binomial.
 func (p DiceParts) sumOfKept() []float64 {
 	faces := p.faces()
 	if p.Lowest {
 		slices.Reverse(faces)
 	}
-	noBetter := make([]float64, len(faces)+1)
+	noBetter := make([]float64, len(faces)+1) // noBetter[i+1] is the chance that a die shows faces[i] or worse
 	for i, face := range faces {
 		noBetter[i+1] = noBetter[i] + face.P
 	}

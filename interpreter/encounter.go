@@ -93,10 +93,14 @@ func (e *Encounter) Description() string { return e.core.Described.Description }
 // Warnings are doubts about what was read from character sheets.
 func (e *Encounter) Warnings() dsl.Diagnostics { return slices.Clone(e.core.Warnings) }
 
+// Omitted is, in words, what was given that only the other rules of Loader.OpenEach have.
+func (e *Encounter) Omitted() []string { return slices.Clone(e.core.Omitted) }
+
 // Under gives the same combatants under other rules.
 func (e *Encounter) Under(r *Ruleset) (*Encounter, error) { return r.stage(e.core.Described) }
 
 // With gives the encounter with one key of one combatant set: a stat, a state, "name", "side" or "tactic".
+// A "sheet" takes the place of the stats that the encounter's file gives him.
 func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	changed, err := e.core.With(who, key, value)
 	if err != nil {

@@ -81,6 +81,16 @@ func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 // Open reads an encounter, by a shipped name or a path, and loads its rules with any more stacked on top.
 // Sheets add a combatant for each character sheet; with those, the encounter's name may be empty.
 func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encounter, error) {
+	each, err := l.OpenEach(name, moreRules, nil, sheets...)
+	if err != nil {
+		return nil, err
+	}
+	return each[0], nil
+}
+
+// OpenEach is Open for a comparison. It gives the encounter under its own rules, and then with each house rule stacked
+// alone. The file, Set and Encounter.With may give what only some of those have, and the others go without it.
+func (l Loader) OpenEach(name string, moreRules, houseRules []string, sheets ...string) ([]*Encounter, error) {
 	recipe := l.Core(moreRules...)
 	described, problems := &encounter.Encounter{}, dsl.Diagnostics(nil)
 	if name != "" {
@@ -99,15 +109,47 @@ func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encoun
 	if recipe.Refs, problem = described.Stack(recipe.Refs...); problem != nil {
 		return nil, append(problems, problem).Err()
 	}
-	var staged *Encounter
-	ruleset, err := load(recipe, l.Cache)
-	if err == nil {
-		staged, err = ruleset.stage(described)
-	}
+	each, err := l.stageEach(recipe, described, houseRules)
 	if err := slices.Concat(problems, core.Problems(err)).Err(); err != nil {
 		return nil, err
 	}
-	return staged, nil
+	return each, nil
+}
+
+func (l Loader) stageEach(recipe core.Recipe, described *encounter.Encounter, houseRules []string) (each []*Encounter, err error) {
+	recipe.Options.Set = nil
+	recipes := []core.Recipe{recipe}
+	for _, name := range houseRules {
+		recipes = append(recipes, recipe.Stack(name))
+	}
+	var unset []*core.Ruleset // which tell whose each name is
+	for i := 0; len(houseRules) > 0 && i < len(recipes); i++ {
+		ruleset, err := load(recipes[i], l.Cache)
+		if err != nil {
+			return nil, err
+		}
+		unset, described.Alternatives = append(unset, ruleset.core), append(described.Alternatives, ruleset.core.Checked)
+	}
+	for i, recipe := range recipes {
+		own := *described
+		for _, setting := range l.Set {
+			if unset != nil && unset[i].Lacks(setting, unset) {
+				own.Omitted = append(own.Omitted, setting)
+			} else {
+				recipe = recipe.Set(setting)
+			}
+		}
+		ruleset, err := load(recipe, l.Cache)
+		if err != nil {
+			return nil, err
+		}
+		staged, err := ruleset.stage(&own)
+		if err != nil {
+			return nil, err
+		}
+		each = append(each, staged)
+	}
+	return each, nil
 }
 
 // A Ruleset is compiled rules. It never changes, and goroutines may share it.

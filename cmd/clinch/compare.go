@@ -17,7 +17,7 @@ type compareCommand struct {
 
 func (c *compareCommand) Help() string {
 	return `Gives the odds without the house rules and with each, for the whole fight and for each maneuver's outcomes,
-largest change first. What --rules and --set change applies to every column.
+largest change first. What --rules and --set change applies to every column that has it.
 
 Examples:
 
@@ -33,14 +33,11 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	if c.House == nil {
 		return usagef("name an encounter and then a house rule to compare with, as in: clinch compare gurps/choke ours.rules")
 	}
-	encounter, q, err := c.begin(console, &c.encounterArgs)
+	each, q, err := c.begin(console, &c.encounterArgs, c.House)
 	if err != nil {
 		return err
 	}
-	variants, err := odds.Stacked(encounter, c.House...)
-	if err != nil {
-		return err
-	}
+	encounter, variants := each[0], odds.Variants(c.House, each)
 	if c.Vary != nil {
 		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, variants, q)
 	}
@@ -49,6 +46,9 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	comparison, err := odds.Compare(ctx, encounter, variants, q)
 	if progress.Clear(); err != nil {
 		return err
+	}
+	if c.CSV.isPrinted() {
+		console.Err.Lines(strings.Join(chart.ComparisonNotes(comparison), "\n"))
 	}
 	return c.show(console, formats{
 		json: comparison,

@@ -41,14 +41,30 @@ type encounterArgs struct {
 
 // open loads the encounter as the flags change it, and prints any doubts about its sheets.
 func (e *encounterArgs) open(console *term.Console) (*interpreter.Encounter, error) {
+	return first(e.openEach(console, nil))
+}
+
+// openEach is open for the encounter's own rules, and then with each house rule stacked alone.
+func (e *encounterArgs) openEach(console *term.Console, house []string) ([]*interpreter.Encounter, error) {
 	if e.Encounter == "" && len(e.With) == 0 {
 		return nil, usagef("name an encounter, such as gurps/duel, or give character sheets with --with")
 	}
-	return e.stage(console, len(e.With) > 0)
+	return e.stageEach(console, len(e.With) > 0, house)
 }
 
 // stage is open. With bare set, rules may be named in place of an encounter, for one with nobody but the sheets in it.
 func (e *encounterArgs) stage(console *term.Console, bare bool) (*interpreter.Encounter, error) {
+	return first(e.stageEach(console, bare, nil))
+}
+
+func first(each []*interpreter.Encounter, err error) (*interpreter.Encounter, error) {
+	if err != nil {
+		return nil, err
+	}
+	return each[0], nil
+}
+
+func (e *encounterArgs) stageEach(console *term.Console, bare bool, house []string) ([]*interpreter.Encounter, error) {
 	thresholds, edits, err := e.settings()
 	if err != nil {
 		return nil, err
@@ -57,17 +73,19 @@ func (e *encounterArgs) stage(console *term.Console, bare bool) (*interpreter.En
 	if bare && rulefiles.IsRules(name) {
 		name, rules = "", append([]string{name}, rules...)
 	}
-	encounter, err := interpreter.Loader{Disk: true, Set: thresholds}.Open(name, rules, e.With...)
+	each, err := interpreter.Loader{Disk: true, Set: thresholds}.OpenEach(name, rules, house, e.With...)
 	if err != nil {
 		return nil, err
 	}
-	for _, edit := range edits {
-		if encounter, err = encounter.With(edit.who, edit.key, edit.value); err != nil {
-			return nil, err
+	for i := range each {
+		for _, edit := range edits {
+			if each[i], err = each[i].With(edit.who, edit.key, edit.value); err != nil {
+				return nil, err
+			}
 		}
 	}
-	console.Err.Error(encounter.Warnings())
-	return encounter, nil
+	console.Err.Error(each[0].Warnings())
+	return each, nil
 }
 
 // An edit sets one key of one combatant.

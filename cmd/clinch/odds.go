@@ -48,13 +48,13 @@ type oddsFlags struct {
 }
 
 // begin checks the call before it reads any file.
-func (f *oddsFlags) begin(console *term.Console, args *encounterArgs) (*interpreter.Encounter, odds.Query, error) {
+func (f *oddsFlags) begin(console *term.Console, args *encounterArgs, house []string) ([]*interpreter.Encounter, odds.Query, error) {
 	q, err := f.query()
 	if err := errors.Join(err, f.checkFormats(), f.readAxes()); err != nil {
 		return nil, q, usageError{err}
 	}
-	encounter, err := args.open(console)
-	return encounter, q, err
+	each, err := args.openEach(console, house)
+	return each, q, err
 }
 
 type oddsCommand struct {
@@ -70,20 +70,21 @@ Examples:
 
 	clinch odds gurps/choke
 	clinch odds gurps/duel --do "ada grapple bob" --ask "hold(ada, bob)"
-	clinch odds gurps/choke --vary bob.HT=8..14 --target 50%`
+	clinch odds gurps/choke --vary bob.HT=8..14 --target 50%
+	clinch odds gurps/duel --vary bob.sheet=bestiary/`
 }
 
 func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
-	encounter, q, err := c.begin(console, &c.encounterArgs)
+	each, q, err := c.begin(console, &c.encounterArgs, nil)
 	if err != nil {
 		return err
 	}
 	if c.Vary != nil {
-		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, nil, q)
+		return c.sweep(ctx, console, c.title(q), &c.formatFlags, each[0], nil, q)
 	}
 	progress := console.Err.Progress("sampling")
 	q.Progress = progress.Set
-	result, err := odds.Of(ctx, odds.FromEncounter(encounter), q)
+	result, err := odds.Of(ctx, odds.FromEncounter(each[0]), q)
 	if progress.Clear(); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 
 // sweepFlags turn odds or compare into a sweep.
 type sweepFlags struct {
-	Vary   []string `sep:"none" placeholder:"NAME=VALUES" help:"Try a stat or a threshold at each value: bob.ST=8..20, 8..20:4 or 8,10,15. Give it twice for a heat map."`
+	Vary   []string `sep:"none" placeholder:"NAME=VALUES" help:"Try a stat or a threshold at each value: bob.ST=8..20, 8..20:4 or 8,10,15. Give it twice for a heat map. bob.sheet=FOLDER tries every sheet there."`
 	Target string   `placeholder:"50%" help:"Name the value at which the first side's wins, or the first --ask, come closest to this."`
 
 	axes   []odds.Axis
@@ -66,7 +66,7 @@ func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title str
 		notes = chart.Closest(sweep, f.target)
 	}
 	if as.CSV.isPrinted() {
-		console.Err.Lines(strings.Join(notes, "\n"))
+		console.Err.Lines(strings.Join(append(notes, chart.SweepNotes(sweep)...), "\n"))
 	}
 	return as.show(console, formats{
 		json: report,

@@ -91,7 +91,7 @@ const (
 	OddsTableBytes = OddsBytes * 3 / 4
 	// SweepPoints is how many values, or pairs of values, one sweep may try.
 	SweepPoints = 2500
-	// Rounds is how long a played or sampled fight may last before it is called endless.
+	// Rounds is how long a played or sampled fight may last before it is cut off.
 	Rounds = 10_000
 	// ToldRounds is how long a fight is told before it is stopped, unless more rounds are asked for.
 	ToldRounds = 500

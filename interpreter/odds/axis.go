@@ -14,10 +14,23 @@ import (
 type Axis struct {
 	Name   string   `json:"name"`
 	Values []string `json:"values"`
+	// Folder is set, in a Sweep, if the values are the character sheets that were found there.
+	Folder string `json:"folder,omitempty"`
+}
+
+// key gives whose key the axis varies, unless it is a threshold.
+func (a Axis) key() (who, key string, ok bool) {
+	dot := strings.LastIndex(a.Name, ".")
+	return strings.TrimSpace(a.Name[:max(dot, 0)]), strings.TrimSpace(a.Name[dot+1:]), dot >= 0
+}
+
+func (a Axis) isOfSheets() bool {
+	_, key, ok := a.key()
+	return ok && dsl.Fold(key) == "sheet"
 }
 
 // ParseAxes reads one or two of "name=8..20", "name=8..20:4" or "name=8..20 by 4" for steps of 4, or a list such as
-// "name=1d4,1d6", whose entries may be ranges too.
+// "name=1d4,1d6", whose entries may be ranges too. For "who.sheet", the value may be a folder of sheets.
 func ParseAxes(texts ...string) (axes []Axis, err error) {
 	for _, text := range texts {
 		axis, err := parseAxis(text)
@@ -37,7 +50,7 @@ func parseAxis(text string) (Axis, error) {
 		if entry = strings.TrimSpace(entry); entry == "" || axis.Name == "" {
 			return axis, fmt.Errorf("%q needs a name and values, as in ada.speed=8..20, ada.speed=8..20:4 or bonus=1,2,5", text)
 		}
-		if !strings.Contains(entry, "..") {
+		if !strings.Contains(entry, "..") || axis.isOfSheets() {
 			axis.Values = append(axis.Values, entry)
 		} else if err := axis.addRange(entry); err != nil {
 			return axis, err
@@ -77,8 +90,8 @@ func (a *Axis) addRange(text string) error {
 
 // apply gives the encounter with one of the axis's values.
 func (a Axis) apply(e *interpreter.Encounter, value string) (*interpreter.Encounter, error) {
-	if dot := strings.LastIndex(a.Name, "."); dot >= 0 {
-		return e.With(strings.TrimSpace(a.Name[:dot]), strings.TrimSpace(a.Name[dot+1:]), value)
+	if who, key, ok := a.key(); ok {
+		return e.With(who, key, value)
 	}
 	rules, err := e.Ruleset().Set(a.Name + "=" + value)
 	if err != nil {

@@ -45,27 +45,24 @@ func changesBetween(before, after *core.Ruleset) []Change {
 	return changes
 }
 
-// untried lists the maneuvers that a variant adds or changes, and that neither result has anybody make.
-// A change that reaches several, as one to a family does, counts only if none of them was made.
-func untried(before, after *core.Ruleset, results ...*Result) []string {
-	isTried := map[string]bool{}
-	for _, r := range slices.DeleteFunc(results, func(r *Result) bool { return r == nil }) {
-		for _, maneuver := range r.Maneuvers {
-			isTried[maneuver.Name] = true
-		}
-		for _, action := range r.Actions {
-			isTried[action.maneuver] = true
+// markChanged adds the maneuvers that some changes are attached to, and those that made use of one when tried.
+func markChanged(changed map[string]bool, a answer, changes []Change) {
+	if a.result == nil {
+		return
+	}
+	for _, change := range changes {
+		for _, name := range reachedBy(change.Name, a.plan.ruleset.Program) {
+			changed[name] = true
 		}
 	}
-	names := []string{}
-	for _, change := range newChanges(before, after) {
-		reached := slices.Concat(reachedBy(change.Name, after.Program), reachedBy(change.Name, before.Program))
-		if !slices.ContainsFunc(reached, func(name string) bool { return isTried[name] }) {
-			names = append(names, reached...)
+	u := newUsage(a)
+	for _, maneuver := range u.tried {
+		u.forget()
+		u.maneuver(maneuver)
+		if slices.ContainsFunc(changes, func(c Change) bool { return u.live[c.Name] }) {
+			changed[maneuver.Name] = true
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // reachedBy lists the maneuvers that a declaration is, or is attached to.

@@ -31,12 +31,22 @@ func Stacked(e *interpreter.Encounter, houseRules ...string) (variants []Variant
 	return variants, nil
 }
 
+// Variants names the encounters that Loader.OpenEach gives after its first.
+func Variants(houseRules []string, each []*interpreter.Encounter) (variants []Variant) {
+	for i, name := range houseRules {
+		variants = append(variants, Variant{name, each[1+i]})
+	}
+	return variants
+}
+
 // A Comparison is the same query answered before some house rules and after each.
 type Comparison struct {
 	Before *Result  `json:"before"`          // nil if the script can be played only with a house rule
 	Error  string   `json:"error,omitempty"` // why it is nil
 	After  []Column `json:"after"`
-	Rows   []Row    `json:"rows"` // the largest change of a chance first, and then the means
+	// Rows has the whole fight's chances, the largest change first, and its means. Then come each maneuver's tries and outcomes:
+	// first the maneuvers whose rules were changed, and otherwise by how much their outcomes change per fight.
+	Rows []Row `json:"rows"`
 }
 
 // A Column is what one variant does.
@@ -45,7 +55,9 @@ type Column struct {
 	Result  *Result  `json:"result"`          // nil if these rules refuse the script
 	Error   string   `json:"error,omitempty"` // why it is nil
 	Changes []Change `json:"changes"`
-	// Untried are the maneuvers that it adds or changes, but that nobody made, before or after.
+	// Unused is what it adds or changes that this play never tried, so that the figures say nothing of it.
+	Unused []Unused `json:"unused"`
+	// Untried are the names of the maneuvers among those.
 	Untried []string `json:"untried"`
 	Verdict Verdict  `json:"verdict"`
 }
@@ -77,13 +89,15 @@ type Difference struct {
 
 // Compare answers a query for an encounter and for each variant of it.
 func Compare(ctx context.Context, before *interpreter.Encounter, variants []Variant, q Query) (*Comparison, error) {
-	q.Maneuvers = q.Then || len(q.Do) == 0
 	encounters := []*interpreter.Encounter{before}
 	for _, variant := range variants {
 		encounters = append(encounters, variant.Encounter)
 	}
-	answers, err := answerAll(ctx, len(encounters), q, 1, func(i int) (*interpreter.Encounter, error) { return encounters[i], nil })
-	if err != nil {
+	answers := plansFor(encounters, q)
+	if err := answerAlike(ctx, answers, q); err != nil {
+		return nil, err
+	}
+	if err := allFailed(answers); err != nil {
 		return nil, err
 	}
 	c := &Comparison{Before: answers[0].result, Error: answers[0].why(), After: []Column{}, Rows: []Row{}}
@@ -98,13 +112,23 @@ func Compare(ctx context.Context, before *interpreter.Encounter, variants []Vari
 		}
 		c.Rows = append(c.Rows, row)
 	}
-	slices.SortStableFunc(c.Rows, func(x, y Row) int { return cmp.Compare(y.size(), x.size()) })
+	changed := map[string]bool{}
 	for i, variant := range variants {
-		column := Column{Name: variant.Name, Result: answers[1+i].result, Error: answers[1+i].why(), Verdict: c.verdict(i)}
+		after := answers[1+i]
+		column := Column{Name: variant.Name, Result: after.result, Error: after.why(), Verdict: c.verdict(i), Untried: []string{}}
 		column.Changes = changesBetween(before.Ruleset().Core(), variant.Encounter.Ruleset().Core())
-		column.Untried = untried(before.Ruleset().Core(), variant.Encounter.Ruleset().Core(), c.Before, column.Result)
+		column.Unused = unusedBetween(answers[0], after)
+		for _, unused := range column.Unused {
+			if unused.Kind == UnusedManeuver {
+				column.Untried = append(column.Untried, unused.Name)
+			}
+		}
+		for _, a := range []answer{answers[0], after} {
+			markChanged(changed, a, column.Changes)
+		}
 		c.After = append(c.After, column)
 	}
+	c.sortRows(changed)
 	return c, nil
 }
 
@@ -131,15 +155,66 @@ func Between(before, after *Reading) *Difference {
 	return d
 }
 
-// size orders rows. It is rounded, so that two sides' wins, which change alike, keep the encounter's order.
-func (r Row) size() (size float64) {
-	if !r.IsChance() {
+// IsOfManeuver reports whether the figure is about one maneuver's tries, rather than the whole fight or the script.
+func (f Figure) IsOfManeuver() bool { return f.Kind == TriesKind || f.Kind == OutcomeKind }
+
+// sortRows puts the rows in the order that Comparison describes, given the maneuvers whose rules were changed.
+func (c *Comparison) sortRows(changed map[string]bool) {
+	var whole []Row
+	var maneuvers []string
+	rowsOf, moved := map[string][]Row{}, map[string]float64{}
+	for _, row := range c.Rows {
+		if !row.IsOfManeuver() {
+			whole = append(whole, row)
+			continue
+		}
+		if rowsOf[row.Of] == nil {
+			maneuvers = append(maneuvers, row.Of)
+		}
+		rowsOf[row.Of] = append(rowsOf[row.Of], row)
+		if row.Kind == OutcomeKind {
+			moved[row.Of] += c.size(row)
+		}
+	}
+	slices.SortStableFunc(maneuvers, func(x, y string) int {
+		if changed[x] == changed[y] {
+			return cmp.Compare(moved[y], moved[x])
+		} else if changed[x] {
+			return -1
+		}
+		return 1
+	})
+	largestFirst := func(x, y Row) int { return cmp.Compare(c.size(y), c.size(x)) }
+	slices.SortStableFunc(whole, largestFirst)
+	c.Rows = append(c.Rows[:0], whole...)
+	for _, name := range maneuvers {
+		slices.SortStableFunc(rowsOf[name][1:], largestFirst) // after the tries
+		c.Rows = append(c.Rows, rowsOf[name]...)
+	}
+}
+
+// size is the most that a chance changes or, for an outcome, how often it comes up in a fight. It is rounded,
+// so that two sides' wins, which change alike, keep the encounter's order.
+func (c *Comparison) size(row Row) (size float64) {
+	if !row.IsChance() {
 		return -1
 	}
-	for _, d := range r.After {
-		if d != nil && d.Change != nil {
-			size = max(size, math.Round(math.Abs(*d.Change)/exactness/10))
+	perFight := func(r *Result, reading *Reading) float64 {
+		switch {
+		case reading == nil:
+			return 0
+		case row.Kind == OutcomeKind:
+			return reading.Value * r.tries(row.Of)
 		}
+		return reading.Value
+	}
+	before := perFight(c.Before, row.Before)
+	for i, d := range row.After {
+		after := 0.0
+		if d != nil {
+			after = perFight(c.After[i].Result, &d.Reading)
+		}
+		size = max(size, math.Round(math.Abs(after-before)/exactness/10))
 	}
 	return size
 }
@@ -153,11 +228,10 @@ func (c *Comparison) verdict(column int) Verdict {
 		switch d := row.After[column]; {
 		case d == nil && row.Before == nil, d != nil && d.Verdict == Same:
 		case d == nil || d.Change == nil:
-			// A rare maneuver may well turn up in one sample and not in another.
-			if row.Kind != OutcomeKind || c.Before == nil || c.Before.Method == Exact {
+			// Other rows tell if a maneuver came or went, or if no fight stops. An ask that one side lacks tells nothing.
+			if row.Kind == ActionKind || row.Kind == WinsKind {
 				return Differs
 			}
-			verdict = Noise
 		case math.Abs(*d.Change) > widened*d.Margin:
 			return Differs
 		default:

@@ -26,8 +26,10 @@ func TestCompareOrdersChangesAndNamesTheirCause(t *testing.T) {
 	c := compared(t, odds.Query{}, "replace needed = 2")
 	assert.Equal(t, odds.Differs, c.After[0].Verdict)
 	assert.Equal(t, []odds.Change{{Verb: "replaced", Name: "needed", Place: "ours.rules:1"}}, c.After[0].Changes)
-	assert.Equal(t, odds.Figure{Kind: odds.OutcomeKind, Of: "shoot", Name: "hit"}, c.Rows[0].Figure)
-	assert.InDelta(t, 0.25, *c.Rows[0].After[0].Change, 1e-12)
+	hit := slices.IndexFunc(c.Rows, func(r odds.Row) bool { return r.Kind == odds.OutcomeKind })
+	assert.Equal(t, odds.Figure{Kind: odds.OutcomeKind, Of: "shoot", Name: "missed"}, c.Rows[hit].Figure)
+	assert.InDelta(t, -0.25, *c.Rows[hit].After[0].Change, 1e-12)
+	assert.Equal(t, []odds.Player{{Who: "ada", Tactic: "shooter"}, {Who: "bob", Tactic: "shooter"}}, c.Before.Players)
 	wins := c.Rows[slices.IndexFunc(c.Rows, func(r odds.Row) bool { return r.Kind == odds.WinsKind })]
 	assert.InDelta(t, 2./3-4./7, *wins.After[0].Change, 1e-12)
 }
@@ -47,8 +49,52 @@ func TestCompareGoesOnWhereOneSideCannotPlayTheScript(t *testing.T) {
 	assert.Contains(t, c.After[0].Error, "no shooting")
 
 	c = compared(t, odds.Query{Do: []string{"ada wave"}}, "maneuver wave { outcome waved otherwise }")
-	assert.Nil(t, c.Before)
+	assert.Equal(t, []string{"ada wave"}, c.Before.Replaced)
+	assert.Equal(t, 0.25, c.Before.Wins["ada"], "she shoots instead, and only she")
+	assert.Equal(t, 0.75, c.Before.Stopped)
 	assert.Equal(t, 1.0, c.After[0].Result.Actions[0].Outcomes[0].P)
+}
+
+func TestCompareFindsWhatWentUnused(t *testing.T) {
+	const (
+		option = "amend maneuver shoot { option aimed = false }\nrule dazzle on shoot when aimed { target.tired = true }\n"
+		stat   = "stat keen = 0\nrule dazzle on shoot when actor.keen > 0 { target.tired = true }\n"
+		choice = "choice duck(who): bool = false\nrule dazzle on shoot when duck(target) { target.tired = true }\n"
+	)
+	dazzle := odds.Unused{Kind: odds.UnusedRule, Name: "dazzle"}
+	for house, want := range map[string][]odds.Unused{
+		option: {{Kind: odds.UnusedOption, Name: "aimed", Maneuver: "shoot"}, dazzle},
+		stat:   {dazzle, {Kind: odds.UnusedStat, Name: "keen"}},
+		choice: {{Kind: odds.UnusedChoice, Name: "duck"}, dazzle},
+		option + "replace tactic shooter { shoot foe aimed=true }":            {},
+		choice + "replace tactic shooter {\nshoot foe\nchoose duck = true\n}": {},
+		"tactic coward { rest }": {{Kind: odds.UnusedTactic, Name: "coward"}},
+		"state hot = false\nrule heat on shoot { actor.hot = true }\nrule dazzle on turn_end when who.hot { who.tired = true }": {},
+		"rule dazzle on shoot when actor.sides == 6 { target.tired = true }":                                                    {dazzle},
+		"replace needed = 2": {},
+	} {
+		assert.Equal(t, want, compared(t, odds.Query{}, house).After[0].Unused, house)
+	}
+}
+
+func TestColumnsAreCutOffAlike(t *testing.T) {
+	// Before, half of the fights never end, which exact odds can see. The count makes that too large to solve.
+	loader := interpreter.Loader{Disk: true, Texts: map[string]string{
+		"fight.yaml":  "combatants: {ada: {tactic: gambler}, bob: {tactic: idler}}",
+		"tally.rules": "state turns = 0\nrule tally on turn_start { who.turns += 1 }",
+	}}
+	house := []string{"tally.rules"}
+	each, err := loader.OpenEach("fight.yaml", []string{games}, house)
+	require.NoError(t, err)
+	c, err := odds.Compare(t.Context(), each[0], odds.Variants(house, each), odds.Query{Effort: 0.05})
+	require.NoError(t, err)
+	before, after := c.Before, c.After[0].Result
+	assert.Equal(t, odds.Matched, before.Sample.Reason)
+	assert.Zero(t, before.Endless+after.Endless)
+	assert.NotZero(t, after.Unfinished)
+	assert.Equal(t, before.Unfinished, after.Unfinished)
+	assert.Equal(t, before.Sample.GivenUp, after.Sample.GivenUp)
+	assert.NotEqual(t, odds.Differs, c.After[0].Verdict)
 }
 
 func TestVary(t *testing.T) {

@@ -13,11 +13,12 @@ type Kind string
 const (
 	WinsKind    Kind = "wins"    // Of is a side
 	EndingKind  Kind = "ending"  // Of is a side, and Name the defeats of the others
-	EndKind     Kind = "end"     // Name is draw, stopped or endless
+	EndKind     Kind = "end"     // Name is draw, stopped, endless or unfinished
 	RoundsKind  Kind = "rounds"  // the mean length
 	MeanKind    Kind = "mean"    // Of is an ask
 	ValueKind   Kind = "value"   // Of is an ask, and Name one of its values
 	ActionKind  Kind = "action"  // Of is an action of the script, and Name an outcome, or empty for not being made
+	TriesKind   Kind = "tries"   // Of is a maneuver: how often it is made in a fight
 	OutcomeKind Kind = "outcome" // Of is a maneuver, and Name an outcome
 )
 
@@ -29,7 +30,9 @@ type Figure struct {
 }
 
 // IsChance reports whether the figure is a probability, rather than a mean.
-func (f Figure) IsChance() bool { return f.Kind != RoundsKind && f.Kind != MeanKind }
+func (f Figure) IsChance() bool {
+	return f.Kind != RoundsKind && f.Kind != MeanKind && f.Kind != TriesKind
+}
 
 // A Reading is a figure's value in one result.
 type Reading struct {
@@ -86,7 +89,10 @@ func read(r *Result) readings {
 	}
 	add(EndKind, "", "draw", r.Draw, r.Sample.IntervalOf(r.Draw))
 	add(EndKind, "", "stopped", r.Stopped, r.Sample.IntervalOf(r.Stopped))
-	add(EndKind, "", "endless", r.Endless, r.Sample.IntervalOf(r.Endless))
+	add(EndKind, "", "unfinished", r.Unfinished, r.Sample.IntervalOf(r.Unfinished))
+	if r.Unfinished == 0 {
+		add(EndKind, "", "endless", r.Endless, r.Sample.IntervalOf(r.Endless))
+	}
 	if r.Length != nil {
 		add(RoundsKind, "", "", r.Length.Mean, r.Length.Interval)
 	}
@@ -96,6 +102,7 @@ func read(r *Result) readings {
 		}
 	}
 	for _, maneuver := range r.Maneuvers {
+		add(TriesKind, maneuver.Name, "", maneuver.Tries, maneuver.Interval)
 		for _, outcome := range maneuver.Outcomes {
 			add(OutcomeKind, maneuver.Name, outcome.Name, outcome.P, outcome.Interval)
 		}
@@ -114,18 +121,33 @@ func (r *Result) actionName(i int) string {
 	return name
 }
 
-// get gives a figure's reading. A chance that the result doesn't list is 0, but there is no reading of a mean
-// over no fights, or of the outcomes of a maneuver that nobody tried.
+// get gives a figure's reading. A chance that the result doesn't list is 0, but there is no reading of a mean over no
+// fights, of the outcomes of a maneuver that nobody tried, of an ask or an action that was left out, or of how many
+// unfinished fights are endless.
 func (all readings) get(f Figure) *Reading {
-	switch reading := all.of[f]; {
-	case reading != nil || all.result == nil || !f.IsChance():
+	r := all.result
+	if reading := all.of[f]; reading != nil || r == nil {
 		return reading
-	case f.Kind == OutcomeKind && all.result.tries(f.Of) == 0:
-		return nil
-	case f.Kind == OutcomeKind:
-		return &Reading{} // these rules have no such outcome
 	}
-	return &Reading{0, all.result.Sample.IntervalOf(0)}
+	switch f.Kind {
+	case RoundsKind, MeanKind, EndKind:
+		return nil
+	case OutcomeKind:
+		if r.tries(f.Of) == 0 {
+			return nil
+		}
+		return &Reading{} // these rules have no such outcome
+	case ValueKind:
+		if !slices.ContainsFunc(r.Asks, func(a Answer) bool { return a.Ask == f.Of }) {
+			return nil
+		}
+	case ActionKind:
+		if all.of[Figure{Kind: ActionKind, Of: f.Of}] == nil {
+			return nil
+		}
+	case WinsKind, EndingKind, TriesKind:
+	}
+	return &Reading{0, r.Sample.IntervalOf(0)}
 }
 
 func (r *Result) tries(maneuver string) float64 {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
@@ -98,7 +99,7 @@ func (q Query) budget() enumerate.Budget {
 
 // Of answers a query.
 func Of(ctx context.Context, start Start, q Query) (*Result, error) {
-	p, err := newPlan(start, q)
+	p, err := newPlan(start, q, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -143,15 +144,27 @@ func Refused(ctx context.Context, start Start, do []string) error {
 }
 
 // Outcomes gives the odds of each way in which an action can end, if it is taken now. In rounds, the others are
-// what is declared with it. An illegal action gives an *interpreter.Refusal.
+// what is declared with it, and whoever has declared nothing follows his tactic. An illegal action gives an *interpreter.Refusal.
 func Outcomes(ctx context.Context, start Start, action string, others ...string) (*Action, error) {
-	do := append(others[:len(others):len(others)], action)
-	result, err := Of(ctx, start, Query{Do: do, Effort: 0.1})
+	do := append(slices.Clip(others), action)
+	p, err := newPlan(start, Query{Do: do, Effort: 0.1}, nil)
+	if err != nil {
+		return nil, err
+	}
+	p.othersFollow = true
+	result, err := p.answer(ctx)
+	if errors.As(err, new(*interpreter.Refusal)) && p.inRounds() {
+		// If only what the tactics declare rules it out, it may be declared, and then lapses.
+		if err = Refused(ctx, start, do); err == nil {
+			return &Action{Action: action, Method: Exact, Outcomes: []Outcome{}, Skipped: 1, Players: p.players()}, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	for _, taken := range result.Actions {
 		if taken.last == len(do)-1 {
+			taken.Players = result.Players
 			return &taken, nil
 		}
 	}

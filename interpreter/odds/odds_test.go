@@ -37,13 +37,13 @@ func opened(t require.TestingT, name string) *interpreter.Encounter {
 func answer(t require.TestingT, e *interpreter.Encounter, q odds.Query) *odds.Result {
 	r, err := odds.Of(context.Background(), odds.FromEncounter(e), q)
 	require.NoError(t, err)
-	total := r.Draw + r.Stopped + r.Endless
+	total := r.Draw + r.Stopped + r.Endless + r.Unfinished
 	for _, p := range r.Wins {
 		total += p
 	}
 	require.InDelta(t, 1, total, 1e-9)
 	if r.Length != nil {
-		total = r.Length.Longer + r.Endless
+		total = r.Length.Longer + r.Endless + r.Unfinished
 		for _, p := range r.Length.Rounds {
 			total += p
 		}
@@ -84,7 +84,7 @@ func TestOddsMatchThoseOnPaper(t *testing.T) {
 				assert.Equal(t, q.Sample == 0, r.Method == odds.Exact)
 				assert.InDelta(t, c.ada, r.Wins["ada"], within)
 				assert.InDelta(t, c.stopped, r.Stopped, within)
-				assert.InDelta(t, c.endless, r.Endless, within)
+				assert.InDelta(t, c.endless, r.Endless+r.Unfinished, within)
 				if assert.Equal(t, c.rounds > 0, r.Length != nil) && c.rounds > 0 {
 					assert.InDelta(t, c.rounds, r.Length.Mean, 2*within)
 				}
@@ -163,6 +163,20 @@ func TestOthersFollowTacticsInAScriptedRound(t *testing.T) {
 	assert.InDelta(t, free.Length.Mean, scripted.Length.Mean, 1e-10)
 }
 
+func TestOutcomesExpectTheUndeclaredToFollowTactics(t *testing.T) {
+	start := odds.FromEncounter(opened(t, "wrestling/duel"))
+	alone, err := odds.Outcomes(t.Context(), start, "ada break_free")
+	require.NoError(t, err)
+	played := answer(t, opened(t, "wrestling/duel"), odds.Query{Do: []string{"ada break_free"}, Then: true, Rounds: 1})
+	assert.InDelta(t, played.Actions[0].Outcomes[0].P, alone.Outcomes[0].P, 1e-12)
+	assert.Equal(t, "bob", alone.Players[0].Who)
+
+	unopposed, err := odds.Outcomes(t.Context(), start, "ada break_free", "bob pass")
+	require.NoError(t, err)
+	assert.Empty(t, unopposed.Players)
+	assert.NotEqual(t, alone.Outcomes, unopposed.Outcomes)
+}
+
 func TestShippedFightsThatMustBeExact(t *testing.T) {
 	for _, name := range []string{"gurps/choke", "gurps/brawl", "wrestling/duel"} {
 		t.Run(name, func(t *testing.T) {
@@ -184,7 +198,7 @@ func TestWhatIsTooLargeIsSampled(t *testing.T) {
 
 func TestEndlessFightsCutASampleShort(t *testing.T) {
 	r := answer(t, staged(t, games, "ada: {tactic: idler}, bob: {tactic: idler}"), odds.Query{Sample: 1 << 30, Effort: 0.1})
-	assert.Equal(t, 1.0, r.Endless)
+	assert.Equal(t, []float64{0, 1}, []float64{r.Endless, r.Unfinished})
 	assert.Less(t, r.Sample.Fights, 1000)
 	assert.NotZero(t, r.Sample.GivenUp)
 }

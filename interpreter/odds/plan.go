@@ -14,19 +14,29 @@ import (
 type plan struct {
 	Start
 	Query
-	steps   []step
-	watched []watched
-	asks    []*program.Expr
-	until   *program.Expr
-	sides   []string
-	sideOf  []int // for each combatant
+	steps       []step
+	watched     []watched
+	asks        []*program.Expr
+	until       *program.Expr
+	sides       []string
+	sideOf      []int  // for each combatant
+	leastFights int    // how many a sample plays, whatever its budget
+	stream      uint64 // sets its dice apart from those of other samples with the same seed
+	horizon     int    // the rounds after which a sampled fight is cut off
+
+	// standIns are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
+	standIns map[int]int
+	// othersFollow has whoever takes no action in a scripted round follow his tactic.
+	othersFollow bool
+	omitted      []string // for Result.Omitted
 }
 
 // A step is one effect, one turn's action, or one round's actions. A round may have none.
 type step struct {
-	texts   []string
-	actions []*program.Action
-	watched []int // in plan.watched
+	texts    []string
+	actions  []*program.Action
+	watched  []int // in plan.watched
+	standIns []int // who follows his tactic in place of an action
 }
 
 func (s step) isEffect() bool { return len(s.actions) == 1 && s.actions[0].Effect != nil }
@@ -39,7 +49,7 @@ type watched struct {
 	last     int
 }
 
-func newPlan(start Start, q Query) (*plan, error) {
+func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 	switch {
 	case q.Rounds < 0 || q.Sample < 0 || !(q.Effort >= 0):
 		return nil, errors.New("the rounds, the sample and the effort cannot be negative")
@@ -48,7 +58,7 @@ func newPlan(start Start, q Query) (*plan, error) {
 	case len(start.roster.IDs) == 0:
 		return nil, errors.New("there is nobody in this fight")
 	}
-	p := &plan{Start: start, Query: q}
+	p := &plan{Start: start, Query: q, standIns: standIns, othersFollow: q.Then}
 	if err := p.readScript(false); err != nil {
 		return nil, err
 	}
@@ -75,11 +85,12 @@ func newPlan(start Start, q Query) (*plan, error) {
 		}
 		p.sideOf = append(p.sideOf, slices.Index(p.sides, entrant.Side))
 	}
+	p.horizon = p.usualHorizon()
 	return p, nil
 }
 
-func (p *plan) expr(name, text string) (*program.Expr, error) {
-	return p.ruleset.Checked.Expr(&dsl.Source{Name: name, Text: text}, p.roster.IDs)
+func (s Start) expr(name, text string) (*program.Expr, error) {
+	return s.ruleset.Checked.Expr(&dsl.Source{Name: name, Text: text}, s.roster.IDs)
 }
 
 func (p *plan) inRounds() bool { return p.ruleset.Program.Play.Rounds }
@@ -87,13 +98,39 @@ func (p *plan) inRounds() bool { return p.ruleset.Program.Play.Rounds }
 // playsOn reports whether tactics play the fight after the script.
 func (p *plan) playsOn() bool { return p.Then || len(p.Do) == 0 }
 
+// nobody is the actor of an effect.
+const nobody = -1
+
+// follows reports whether a combatant follows his tactic in a step of the script.
+func (p *plan) follows(s step, who int) bool {
+	mayFollow := slices.Contains(s.standIns, who) || p.othersFollow && p.inRounds() && !s.isEffect()
+	return mayFollow && !slices.ContainsFunc(s.actions, func(a *program.Action) bool { return int(a.Actor.Value) == who })
+}
+
+// players lists those who follow a tactic at some point.
+func (p *plan) players() (players []Player) {
+	for who, id := range p.roster.IDs {
+		if !p.playsOn() && !slices.ContainsFunc(p.steps, func(s step) bool { return p.follows(s, who) }) {
+			continue
+		}
+		player := Player{Who: id}
+		if tactic := p.machine.TacticOf(who); tactic != nil && tactic.Written == nil {
+			player.Tactic = tactic.Name
+		} else if tactic != nil {
+			player.Lines = tactic.Written
+		}
+		players = append(players, player)
+	}
+	return players
+}
+
 // readScript cuts Do into steps, as Fight.Act would take them: a round's effects come before it,
 // and effects alone make no round.
 func (p *plan) readScript(mayRoll bool) error {
 	var round step
 	hasEffects := false
 	endRound := func() {
-		if len(round.actions) > 0 || !hasEffects {
+		if len(round.actions)+len(round.standIns) > 0 || !hasEffects {
 			p.steps = append(p.steps, round)
 		}
 		round, hasEffects = step{}, false
@@ -107,6 +144,16 @@ func (p *plan) readScript(mayRoll bool) error {
 					WithHint("leave it out: each action is its actor's turn")
 			}
 			endRound()
+			continue
+		}
+		if actor, ok := p.standIns[i]; ok {
+			if actor == nobody {
+				hasEffects = true
+			} else if p.inRounds() {
+				round.standIns = append(round.standIns, actor)
+			} else {
+				p.steps = append(p.steps, step{standIns: []int{actor}})
+			}
 			continue
 		}
 		action, rolling, err := p.ruleset.Checked.Action(source, p.roster.IDs)
@@ -150,7 +197,11 @@ func (p *plan) addAction(s *step, place int, action *program.Action) {
 // fight gives the machine to compile for, with the mode to do it in.
 func (p *plan) fight() (*vm.Machine, vm.Mode) {
 	m := p.machine.Clone(p.machine.Code())
-	m.Automatic = p.playsOn()
+	// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
+	m.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
+		who := slices.Index(p.roster.IDs, player.Who)
+		return m.Entrants[who].Tactic == nil && m.TacticOf(who) != nil && len(m.TacticOf(who).Chooses) > 0
+	})
 	if m.SetRound(0); !m.BetweenRounds() {
 		m.SetRound(1)
 	}

@@ -30,6 +30,8 @@ type Prospect struct {
 	Win      float64    `json:"win"`
 	Interval *Interval  `json:"interval,omitempty"`
 	Fights   int        `json:"fights,omitempty"` // fewer are spent on a script that is clearly behind
+	// Unfinished counts the fights that were cut off, and so count as no win.
+	Unfinished int `json:"unfinished,omitempty"`
 }
 
 // ErrTooManyToRank says that the budget doesn't reach to a few fights for each script.
@@ -51,13 +53,13 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 		return nil, err
 	}
 	q = Query{Then: true, Exact: q.Exact, Effort: q.Effort, Seed: q.Seed, Cores: q.Cores}
-	whole, err := newPlan(start, q)
+	whole, err := newPlan(start, q, nil)
 	if err != nil {
 		return nil, err
 	}
 	r := &ranker{plan: whole, side: whole.sideOf[position]}
 	for _, q.Do = range scripts {
-		p, err := newPlan(start, q)
+		p, err := newPlan(start, q, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func (r *ranker) heat(ctx context.Context, start *vm.Machine, code *vm.Code, run
 					t.wins += *fights
 				}
 			}
-			t.Fights += t.fights
+			t.Fights, t.Unfinished = t.Fights+t.fights, t.Unfinished+int(t.totals.unfinished)
 			t.Win, t.Interval = t.wins/float64(t.Fights), wilson(t.wins, float64(t.Fights))
 			work += t.work
 			hopeless = each.number == 0 && work*fewestFights > budget

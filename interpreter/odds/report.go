@@ -4,27 +4,16 @@ import (
 	"cmp"
 	"encoding/binary"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
-
-// z is how many standard deviations a 95% interval reaches on each side.
-const z = 1.959963984540054
 
 // rounding is less than any difference that exact odds vouch for.
 const rounding = 1e-12
-
-// wilson gives the interval of a chance that came up so many times in some trials.
-func wilson(times, trials float64) *Interval {
-	p, spread := times/trials, z*z/trials
-	middle := (p + spread/2) / (1 + spread)
-	margin := math.Sqrt(spread*p*(1-p)+spread*spread/4) / (1 + spread)
-	return &Interval{max(min(middle-margin, p), 0), min(max(middle+margin, p), 1)}
-}
 
 // A report turns totals into a Result.
 type report struct {
@@ -50,13 +39,14 @@ func (r report) mean(numbers, weights []float64) (float64, *Interval) {
 	if r.method == Exact {
 		return mean, nil
 	}
+	lowest, highest := mean, mean
 	for i, x := range numbers {
-		squares += (x - mean) * (x - mean) * weights[i]
+		if weights[i] > 0 {
+			squares += (x - mean) * (x - mean) * weights[i]
+			lowest, highest = min(lowest, x), max(highest, x)
+		}
 	}
-	freedom := max(count-1, 1)
-	t := z * (1 + 1.2/freedom + 4.3/(freedom*freedom)) // a little over Student's, for a sample of a few fights
-	margin := t * math.Sqrt(squares/freedom/count)
-	return mean, &Interval{mean - margin, mean + margin}
+	return mean, meanInterval(mean, squares, count, highest-lowest)
 }
 
 func (r report) result() *Result {
@@ -78,7 +68,9 @@ func (r report) result() *Result {
 	result.Draw, intervals.Draw = r.share(won[0], r.whole)
 	result.Stopped, intervals.Stopped = r.share(r.stopped, r.whole)
 	result.Endless, intervals.Endless = r.share(r.endless, r.whole)
+	result.Unfinished, intervals.Unfinished = r.share(r.unfinished, r.whole)
 	if r.method == Sampled {
+		intervals.Endless[1] = intervals.Unfinished[1] // any fight that was cut off may be endless
 		result.Intervals = intervals
 	}
 	for i := range r.asks {
@@ -89,6 +81,12 @@ func (r report) result() *Result {
 	}
 	if r.playsOn() {
 		result.Length = r.length()
+	}
+	result.Players, result.Omitted = r.players(), r.omitted
+	for i, text := range r.Do {
+		if actor, ok := r.standIns[i]; ok && actor != nobody {
+			result.Replaced = append(result.Replaced, text)
+		}
 	}
 	return result
 }
@@ -159,27 +157,33 @@ func (r report) triesOf(maneuver *program.Maneuver, counts []float64) (tries flo
 	return tries
 }
 
-func (r report) outcomesOf(maneuver *program.Maneuver, counts []float64, tries float64) []Outcome {
+// outcomesOf gives the counts of one maneuver's outcomes as shares of its tries. A sample's get their intervals from a function.
+func (r report) outcomesOf(maneuver *program.Maneuver, counts []float64, tries float64, interval func(outcome int) *Interval) []Outcome {
 	outcomes := []Outcome{}
 	for i, outcome := range r.ruleset.Rules.Outcomes {
-		if outcome.Maneuver == maneuver && tries > 0 {
-			p, interval := r.share(counts[i], tries)
-			outcomes = append(outcomes, Outcome{outcome.Step.Name, p, interval})
+		if outcome.Maneuver != maneuver || tries == 0 {
+			continue
 		}
+		found := Outcome{Name: outcome.Step.Name, P: min(counts[i]/tries, 1)}
+		if r.method == Sampled {
+			found.Interval = interval(i)
+		}
+		outcomes = append(outcomes, found)
 	}
 	return outcomes
 }
 
+// action counts each fight once in its intervals, however many declarations are taken together.
 func (r report) action(i int) Action {
-	w := r.watched[i]
-	tries := r.whole * float64(len(w.texts))
+	w, counts := r.watched[i], r.scripted[i]
+	each := float64(len(w.texts))
 	action := Action{Action: strings.Join(w.texts, " and "), Method: r.method, last: w.last, maneuver: w.maneuver.Name}
-	action.Outcomes = r.outcomesOf(w.maneuver, r.scripted[i], tries)
-	skipped := tries - r.triesOf(w.maneuver, r.scripted[i])
-	if skipped < rounding {
+	action.Outcomes = r.outcomesOf(w.maneuver, counts, r.whole*each, func(i int) *Interval { return wilson(counts[i]/each, r.whole) })
+	skipped := r.whole - r.triesOf(w.maneuver, counts)/each
+	if skipped < rounding*r.whole {
 		skipped = 0
 	}
-	action.Skipped, action.Interval = r.share(skipped, tries)
+	action.Skipped, action.Interval = r.share(skipped, r.whole)
 	return action
 }
 
@@ -189,17 +193,19 @@ func (r report) maneuvers(also []float64) (maneuvers []Maneuver) {
 		return nil
 	}
 	for _, maneuver := range r.ruleset.Program.Maneuvers {
-		if tries := r.triesOf(maneuver, r.outcomes); tries > 0 || also != nil && r.triesOf(maneuver, also) > 0 {
-			maneuvers = append(maneuvers, Maneuver{maneuver.Name, tries / r.whole, r.outcomesOf(maneuver, r.outcomes, tries)})
+		tries := r.triesOf(maneuver, r.outcomes)
+		if tries == 0 && (also == nil || r.triesOf(maneuver, also) == 0) {
+			continue
 		}
+		found := Maneuver{Name: maneuver.Name, Tries: tries / r.whole}
+		found.Outcomes = r.outcomesOf(maneuver, r.outcomes, tries, func(i int) *Interval {
+			return r.moments[i].shareInterval(r.outcomes[i], tries)
+		})
+		if r.method == Sampled {
+			first := slices.IndexFunc(r.ruleset.Rules.Outcomes, func(o vm.Outcome) bool { return o.Maneuver == maneuver })
+			found.Interval = r.moments[first].triesInterval(tries, r.whole)
+		}
+		maneuvers = append(maneuvers, found)
 	}
 	return maneuvers
-}
-
-// IntervalOf gives the interval of any chance that was measured over the whole sample, and nil without a sample.
-func (s *Sample) IntervalOf(p float64) *Interval {
-	if s == nil {
-		return nil
-	}
-	return wilson(min(p, 1)*float64(s.Fights), float64(s.Fights))
 }

@@ -9,14 +9,16 @@ const (
 	Sampled Method = "sampled"
 )
 
-// A Result is the answer to a Query. Wins, Draw, Stopped and Endless add up to 1.
+// A Result is the answer to a Query. Wins, Draw, Stopped, Endless and Unfinished add up to 1.
 type Result struct {
 	Method  Method             `json:"method"`
 	Wins    map[string]float64 `json:"wins"`    // by side
 	Draw    float64            `json:"draw"`    // nobody is left
 	Stopped float64            `json:"stopped"` // Do, Rounds or Until came first
-	Endless float64            `json:"endless"` // it can never end; in a sample, it was given up
-	Asks    []Answer           `json:"asks"`
+	Endless float64            `json:"endless"` // it can never end, which only exact odds can show
+	// Unfinished is the share of a sample that was cut off after Sample.GivenUp rounds. It might have ended in any way.
+	Unfinished float64  `json:"unfinished"`
+	Asks       []Answer `json:"asks"`
 
 	Sides     []string   `json:"sides"`               // the keys of Wins, in the encounter's order
 	Endings   []Ending   `json:"endings"`             // likeliest first
@@ -24,9 +26,23 @@ type Result struct {
 	Actions   []Action   `json:"actions,omitempty"`   // for each maneuver of Query.Do
 	Maneuvers []Maneuver `json:"maneuvers,omitempty"` // with Query.Maneuvers, all that can be tried
 
+	// Players are whose play the figures assume, if tactics had a part in them.
+	Players []Player `json:"players,omitempty"`
+	// Omitted is what was given or asked for a comparison, but has no place in these rules.
+	Omitted []string `json:"omitted,omitempty"`
+	// Replaced are the actions of Query.Do that only other rules of a comparison have. Their actors followed their tactics.
+	Replaced []string `json:"replaced,omitempty"`
+
 	States    int        `json:"states,omitempty"` // how many situations exact odds went through
 	Sample    *Sample    `json:"sample,omitempty"`
 	Intervals *Intervals `json:"intervals,omitempty"`
+}
+
+// A Player is a combatant who follows a tactic.
+type Player struct {
+	Who    string   `json:"who"`
+	Tactic string   `json:"tactic,omitempty"` // its name in the rules
+	Lines  []string `json:"lines,omitempty"`  // or else his own; with neither, he passes
 }
 
 // An Interval is the low and high ends of a 95% confidence interval. Only a sampled figure has one.
@@ -42,10 +58,11 @@ func (i *Interval) Margin() float64 {
 
 // Intervals go with the figures of the same names in a Result.
 type Intervals struct {
-	Wins    map[string]*Interval `json:"wins"`
-	Draw    *Interval            `json:"draw"`
-	Stopped *Interval            `json:"stopped"`
-	Endless *Interval            `json:"endless"`
+	Wins       map[string]*Interval `json:"wins"`
+	Draw       *Interval            `json:"draw"`
+	Stopped    *Interval            `json:"stopped"`
+	Endless    *Interval            `json:"endless"`
+	Unfinished *Interval            `json:"unfinished"`
 }
 
 // A Reason is why odds were sampled.
@@ -53,9 +70,10 @@ type Reason string
 
 // The reasons.
 const (
-	Asked    Reason = "asked"  // by Query.Sample
-	TooSlow  Reason = "budget" // exact odds would pass their budget, which Query.Exact lifts
-	TooLarge Reason = "memory" // exact odds would not fit in memory
+	Asked    Reason = "asked"   // by Query.Sample
+	TooSlow  Reason = "budget"  // exact odds would pass their budget, which Query.Exact lifts
+	TooLarge Reason = "memory"  // exact odds would not fit in memory
+	Matched  Reason = "matched" // it is compared with a sample that was cut off, and so is cut off alike
 )
 
 // A Sample says what sampled odds rest on.
@@ -65,7 +83,7 @@ type Sample struct {
 	Seed   uint64  `json:"seed"`
 	Margin float64 `json:"margin"` // the widest that a chance's interval can be, on each side
 	Reason Reason  `json:"reason"`
-	// GivenUp is the fewest rounds after which a fight was counted as endless, if any was.
+	// GivenUp is the fewest rounds after which a fight was cut off as unfinished, if any was.
 	GivenUp int `json:"givenUp,omitempty"`
 }
 
@@ -77,7 +95,7 @@ type Ending struct {
 	Interval *Interval `json:"interval,omitempty"`
 }
 
-// An Answer is the spread of one expression's values. An endless fight has no value, so they add up to 1 - Endless.
+// An Answer is the spread of one expression's values. An endless or unfinished fight has no value.
 type Answer struct {
 	Ask    string  `json:"ask"`
 	Type   string  `json:"type"`
@@ -113,6 +131,8 @@ type Action struct {
 	// Skipped is the chance that it isn't made: the fight was over, or it had become illegal.
 	Skipped  float64   `json:"skipped"`
 	Interval *Interval `json:"interval,omitempty"` // of Skipped
+	// Players are, from Outcomes in rounds, those who have yet to declare and are taken to follow their tactics.
+	Players []Player `json:"players,omitempty"`
 
 	last     int // its place in Query.Do
 	maneuver string
@@ -131,5 +151,6 @@ type Maneuver struct {
 	// Tries is how often it is made in a fight, on average. Exact odds stop counting once a fight can never end,
 	// so it is 0, with no Outcomes, for a maneuver that is made only then.
 	Tries    float64   `json:"tries"`
-	Outcomes []Outcome `json:"outcomes"` // shares of the tries
+	Interval *Interval `json:"interval,omitempty"` // of Tries
+	Outcomes []Outcome `json:"outcomes"`           // shares of the tries
 }

@@ -15,7 +15,7 @@ const usualSample = 120_000
 type chunk struct {
 	number, fights int
 	totals         *totals
-	work, wasted   int64 // of all its fights, and of those that were given up
+	work, wasted   int64 // of all its fights, and of those that were cut off
 	givenUp        int
 }
 
@@ -36,7 +36,7 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 	c := p.compile(code)
 	sample := &Sample{Wanted: p.Sample, Seed: p.Seed, Reason: reason}
 	if p.Sample == 0 {
-		sample.Wanted = int(min(p.scaled(usualSample), math.MaxInt32))
+		sample.Wanted = max(int(min(p.scaled(usualSample), math.MaxInt32)), p.leastFights)
 	}
 	budget, all := p.scaled(limits.SampleWork), c.newTotals()
 	var work, wasted int64
@@ -57,7 +57,7 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 			spare = append(spare, k.totals)
 			sample.Fights, sample.GivenUp = sample.Fights+k.fights, leastButZero(sample.GivenUp, k.givenUp)
 			work, wasted = work+k.work, wasted+k.wasted
-			// A sample of a size that was asked for is cut short only by fights that never end.
+			// A sample of a size that was asked for is cut short only by unfinished fights.
 			spent := work
 			if p.Sample > 0 {
 				spent = wasted
@@ -65,7 +65,7 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 			if p.Progress != nil {
 				p.Progress(min(max(float64(sample.Fights)/float64(sample.Wanted), float64(spent)/float64(budget)), 1))
 			}
-			return spent < budget
+			return spent < budget || sample.Fights < p.leastFights && work < limits.SampleWork
 		},
 	})
 	if err != nil {
@@ -95,28 +95,43 @@ type player struct {
 	turnWork     int64 // what a turn costs, besides the loops that the machine counts
 	turnsInRound int
 	work         int64 // of this fight
-	turns        int
 	checkAt      int64
 	isUntil      bool
+	counted      []float64 // the outcomes before this fight
 }
 
 func newPlayer(ctx context.Context, c *compiled, start *vm.Machine, code *vm.Code) *player {
 	m := start.Clone(code)
-	n := int64(len(m.Entrants))
-	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m, turnWork: 250 * min(n, 8)}
-	if p.turnsInRound = int(n); c.inRounds() {
-		p.turnWork, p.turnsInRound = 3*n*p.turnWork, 1
-	}
+	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m}
+	p.turnWork, p.turnsInRound = c.pace()
 	p.afterTurn = p.shouldStop
 	return p
 }
 
-// longFight is the rounds after which a fight that has cost much work is given up, short of limits.Rounds.
+// pace gives the usual work of a turn in a fight of this size, and the turns in a round. In rounds, a round is one turn.
+func (p *plan) pace() (turnWork int64, turnsInRound int) {
+	n := int64(len(p.sideOf))
+	if turnWork = 250 * min(n, 8); p.inRounds() {
+		return 3 * n * turnWork, 1
+	}
+	return turnWork, int(n)
+}
+
+// longFight is the fewest rounds for which a sampled fight is followed.
 const longFight = 300
 
-// spend counts the work of some turns, in about nanoseconds, and reports whether to give the fight up.
+// usualHorizon is the rounds after which a sampled fight is cut off. It depends on the size of the fight and not on
+// what its rules cost to run, so that a house rule cannot move it.
+func (p *plan) usualHorizon() int {
+	if p.Rounds > 0 {
+		return min(p.Rounds, limits.Rounds)
+	}
+	turnWork, turns := p.pace()
+	return int(min(max(limits.SampleWork/8/(turnWork*int64(turns)), longFight), limits.Rounds))
+}
+
+// spend counts the work of some turns, in about nanoseconds, and reports whether it has passed the limit of work.
 func (p *player) spend(turns int) bool {
-	p.turns += turns
 	p.work += max(int64(turns)*p.turnWork, p.m.Effort/4) + p.m.Spent()/2
 	if p.m.Effort = 0; p.work < p.checkAt {
 		return false
@@ -126,7 +141,7 @@ func (p *player) spend(turns int) bool {
 	if err := p.ctx.Err(); err != nil {
 		vm.Abort(err)
 	}
-	return p.work > limits.SampleWork/8 && p.turns/p.turnsInRound >= longFight || p.work > limits.FightWork
+	return p.work > limits.FightWork
 }
 
 func (p *player) shouldStop() bool {
@@ -156,11 +171,17 @@ func (p *player) playChunk(k *chunk) error {
 		k.totals = p.newTotals()
 	}
 	// Seeds are scrambled one after the other, so that no two pairs of seed and chunk share their dice by a pattern.
-	p.m.Seed(p.Seed)
+	p.m.Seed(p.Seed + p.stream)
 	p.m.Seed(p.m.Generator.Uint64() + uint64(k.number))
 	return p.m.Try(func() {
 		for range k.fights {
+			if !p.Maneuvers {
+				p.playFight(k)
+				continue
+			}
+			p.counted = append(p.counted[:0], k.totals.outcomes...)
 			p.playFight(k)
+			k.totals.addMoments(p.counted)
 		}
 	})
 }
@@ -169,7 +190,7 @@ func (p *player) playFight(k *chunk) {
 	m, t := p.m, k.totals
 	copy(m.Cells(), p.start.Cells())
 	m.Journal, p.work, p.checkAt, p.isUntil = m.Journal[:0], int64(len(m.Cells())), 1<<18, false
-	p.turns, m.Effort = 0, 0
+	m.Effort = 0
 	m.Refill()
 	m.Each((*vm.Machine).SettleOnce)
 	for step := range p.steps {
@@ -181,24 +202,21 @@ func (p *player) playFight(k *chunk) {
 		}
 		m.Tallies = m.Tallies[:0]
 	}
-	rounds, isEndless := played(m), false
+	rounds, isCut := played(m), false
 	if p.playsOn() && !halted(m) && !m.Over() {
 		if !m.BetweenRounds() {
 			rounds-- // PlayOut counts it again
 		}
-		last := p.Rounds
-		if last == 0 || last > limits.Rounds {
-			last = limits.Rounds
-		}
-		rounds += p.playOn(last - rounds)
-		isEndless = !m.Over() && !p.isUntil && !(rounds == p.Rounds && m.BetweenRounds())
+		rounds += p.playOn(p.horizon - rounds)
+		isCut = !m.Over() && !p.isUntil && !(rounds == p.Rounds && m.BetweenRounds())
 		for _, index := range m.Tallies {
 			t.tally(index, 1)
 		}
 		m.Tallies = m.Tallies[:0]
 	}
-	if k.work += p.work; isEndless {
-		t.endless++
+	k.work += p.work
+	if isCut {
+		t.unfinished++
 		k.wasted, k.givenUp = k.wasted+p.work, leastButZero(k.givenUp, rounds)
 		return
 	}

@@ -3,7 +3,6 @@ package odds
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
@@ -52,8 +51,15 @@ func (p *performer) play(step int) (verdicts []vm.Verdict) {
 		return []vm.Verdict{vm.Do(p, requests[0])}
 	case p.inRounds():
 		p.approach((*vm.Machine).TowardAction)
-		verdicts = vm.DoRound(p, requests, func(who int) bool {
-			return p.Then && !slices.ContainsFunc(requests, func(r *vm.Request) bool { return int(r.Actor.Value) == who })
+		verdicts = vm.DoRound(p, requests, func(who int) bool { return p.follows(p.steps[step], who) })
+	case len(requests) == 0:
+		who := p.steps[step].standIns[0]
+		p.approach(func(m *vm.Machine) vm.Stage { return m.TowardTurn(who) })
+		p.Each(func(m *vm.Machine) vm.Stage {
+			if m.Over() {
+				return vm.Stage{}
+			}
+			return m.Auto()
 		})
 	default:
 		p.approach(func(m *vm.Machine) vm.Stage { return m.TowardTurn(m.Actor(requests[0])) })

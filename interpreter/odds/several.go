@@ -3,13 +3,16 @@ package odds
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 )
 
-// An answer is a result, or else why one encounter of several could not play the query.
+// An answer is one encounter's part in a comparison: a result, or else why it could not play the query.
 type answer struct {
+	plan   *plan
 	result *Result
 	err    error
 }
@@ -24,46 +27,131 @@ func (a answer) why() string {
 	return ""
 }
 
-// answerAll answers one query for several encounters, on all cores, each with a share of the usual effort.
-// That some of them refuse the script, or lack a name in the query, is part of the answer; that all do is an error.
-func answerAll(ctx context.Context, count int, q Query, share float64, encounter func(int) (*interpreter.Encounter, error)) ([]answer, error) {
-	answers := make([]answer, count)
-	progress, cores, dealt := q.Progress, q.Cores, 0
-	if q = q.sharing(share); q.Exact && cores != 1 {
+// allFailed gives the first error if there is no result at all.
+func allFailed(answers []answer) error {
+	if slices.ContainsFunc(answers, func(a answer) bool { return a.err == nil }) {
+		return nil
+	}
+	return answers[0].err
+}
+
+// forEach works on so many tasks at once, within the query's cores, and tells it of the progress.
+func (q Query) forEach(ctx context.Context, count int, work func(context.Context, int) error) error {
+	cores, dealt := q.Cores, 0
+	if q.Exact && cores != 1 {
 		cores = 2 // each may use all the memory that is allowed
 	}
-	q.Progress = nil
-	err := inOrder(ctx, cores, job[int]{
+	return inOrder(ctx, cores, job[int]{
 		next: func() (int, bool) {
 			dealt++
 			return dealt - 1, dealt <= count
 		},
-		worker: func(ctx context.Context) func(int) error {
-			return func(i int) error {
-				e, err := encounter(i)
-				if err != nil {
-					return err
-				}
-				p, err := newPlan(FromEncounter(e), q)
-				if err == nil {
-					answers[i].result, err = p.answer(ctx)
-					if !errors.As(err, new(*interpreter.Refusal)) && !errors.Is(err, ErrTooRare) {
-						return err
-					}
-				}
-				answers[i].err = err
-				return nil
-			}
-		},
+		worker: func(ctx context.Context) func(int) error { return func(i int) error { return work(ctx, i) } },
 		finish: func(i int) bool {
-			if progress != nil {
-				progress(float64(i+1) / float64(count))
+			if q.Progress != nil {
+				q.Progress(float64(i+1) / float64(count))
 			}
 			return true
 		},
 	})
-	if err == nil && !slices.ContainsFunc(answers, func(a answer) bool { return a.err == nil }) {
-		err = answers[0].err
+}
+
+// plansFor checks a query against one encounter under several sets of rules.
+// Each goes without the asks and the actions that only others have.
+func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
+	var starts []Start
+	for _, e := range encounters {
+		starts = append(starts, FromEncounter(e))
 	}
-	return answers, err
+	answers := make([]answer, len(starts))
+	q.Progress = nil
+	for i, start := range starts {
+		own, omitted, standIns := q, encounters[i].Omitted(), map[int]int{}
+		own.Ask = nil
+		for _, ask := range q.Ask {
+			canAsk := func(s Start) bool { _, err := s.expr("ask", ask); return err == nil }
+			if !canAsk(start) && slices.ContainsFunc(starts, canAsk) {
+				omitted = append(omitted, fmt.Sprintf("the ask %q", ask))
+			} else {
+				own.Ask = append(own.Ask, ask)
+			}
+		}
+		for place, text := range q.Do {
+			canDo := func(s Start) bool { _, ok := s.actorOf(text); return ok }
+			if other := slices.IndexFunc(starts, canDo); other >= 0 && !canDo(start) {
+				if standIns[place], _ = starts[other].actorOf(text); standIns[place] == nobody {
+					omitted = append(omitted, fmt.Sprintf("the effect %q", text))
+				}
+			}
+		}
+		if answers[i].plan, answers[i].err = newPlan(start, own, standIns); answers[i].err == nil {
+			answers[i].plan.omitted = omitted
+		}
+	}
+	// A comparison must know which maneuvers were tried. Those of the script are counted anyway.
+	if len(answers) > 1 && slices.ContainsFunc(answers, func(a answer) bool { return a.err == nil && a.plan.players() != nil }) {
+		for _, a := range answers {
+			if a.err == nil {
+				a.plan.Maneuvers = true
+			}
+		}
+	}
+	return answers
+}
+
+// actorOf gives who takes an action, if these rules have it.
+func (s Start) actorOf(text string) (who int, ok bool) {
+	action, _, err := s.ruleset.Checked.Action(&dsl.Source{Name: "action", Text: text}, s.roster.IDs)
+	if err != nil || action.Actor == nil {
+		return nobody, err == nil
+	}
+	return int(action.Actor.Value), true
+}
+
+// answerAlike fills in the results of plans that are to be compared. That a script is refused is part of an answer.
+func answerAlike(ctx context.Context, answers []answer, q Query) error {
+	err := q.forEach(ctx, len(answers), func(ctx context.Context, i int) error {
+		a := &answers[i]
+		if a.err != nil {
+			return nil
+		}
+		a.result, a.err = a.plan.answer(ctx)
+		if errors.As(a.err, new(*interpreter.Refusal)) || errors.Is(a.err, ErrTooRare) {
+			return nil
+		}
+		return a.err
+	})
+	if err != nil {
+		return err
+	}
+	horizon, fights := 0, 0
+	for _, a := range answers {
+		if a.result != nil && a.result.Sample != nil {
+			horizon, fights = leastButZero(horizon, a.result.Sample.GivenUp), leastButZero(fights, a.result.Sample.Fights)
+		}
+	}
+	q.Progress = nil
+	return q.forEach(ctx, len(answers), func(ctx context.Context, i int) error { return answers[i].match(ctx, horizon, fights) })
+}
+
+// fewFights is the size below which samples are made equal, so that rules which change nothing show the same figures.
+const fewFights = 1000
+
+// match answers again, if need be, so that the result is on a par with the shortest horizon and the smallest of some samples.
+// The horizon is 0 if no fight was cut off.
+func (a *answer) match(ctx context.Context, horizon, fights int) (err error) {
+	if a.result == nil {
+		return nil
+	}
+	was := a.result.Sample
+	isFarther := horizon > 0 && (was == nil || horizon < a.plan.horizon)
+	if !isFarther && (was == nil || was.Fights == fights || fights >= fewFights) {
+		return nil
+	}
+	again := *a.plan
+	again.Sample, again.horizon = fights, leastButZero(horizon, again.horizon)
+	if a.result, err = again.sample(ctx, Matched); err == nil && was != nil {
+		a.result.Sample.Reason, a.result.Sample.Wanted = was.Reason, was.Wanted
+	}
+	return err
 }

@@ -3,9 +3,12 @@ package odds
 import (
 	"context"
 	"math"
+	"reflect"
 	"slices"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
 )
 
 // A Sweep is one query answered for every value of one axis, or every pair of values of two.
@@ -22,15 +25,24 @@ type Sweep struct {
 type Series struct {
 	Name   string  `json:"name"` // empty for the encounter as it is
 	Points []Point `json:"points"`
+	// Summary is set for a sweep over just a folder of sheets.
+	Summary *Summary `json:"summary,omitempty"`
+
+	Players  []Player `json:"players,omitempty"`  // those who follow the same tactic at every point
+	Omitted  []string `json:"omitted,omitempty"`  // as in a Result, at any point
+	Replaced []string `json:"replaced,omitempty"` // as in a Result
+	Unused   []Unused `json:"unused,omitempty"`   // as in a Column, at every point
 }
 
 // A Point is the answer for one value of each axis.
 type Point struct {
-	At       []string   `json:"at"`
-	Method   Method     `json:"method,omitempty"`
-	Sample   *Sample    `json:"sample,omitempty"`
-	Readings []*Reading `json:"readings"`        // for each figure; nil where there is none
-	Error    string     `json:"error,omitempty"` // why the script could not be played here
+	At         []string   `json:"at"`
+	Method     Method     `json:"method,omitempty"`
+	Sample     *Sample    `json:"sample,omitempty"`
+	Unfinished float64    `json:"unfinished,omitempty"` // as in a Result
+	Readings   []*Reading `json:"readings"`             // for each figure; nil where there is none
+	Error      string     `json:"error,omitempty"`      // why it could not be played
+	Warnings   []string   `json:"warnings,omitempty"`   // doubts about a sheet that is varied
 }
 
 // sweepEffort is how many queries' worth of effort the points of a sweep share.
@@ -38,54 +50,166 @@ const sweepEffort = 4
 
 // Vary answers a query at each point of one or two axes, for an encounter and for any variants of it.
 // The points share a budget, so with more of them fewer are exact, and samples are smaller.
+// The sheets of a folder are each sampled to within 2 points, and one that cannot be played is a point with an Error.
 func Vary(ctx context.Context, e *interpreter.Encounter, variants []Variant, axes []Axis, q Query) (*Sweep, error) {
+	axes, err := withFolders(axes, e)
+	if err != nil {
+		return nil, err
+	}
 	points, err := countPoints(axes)
 	if err != nil {
 		return nil, err
 	}
+	s := &Sweep{Axes: axes}
 	variants = append([]Variant{{Encounter: e}}, variants...)
-	count := points * len(variants)
-	at := func(point int) []string {
-		last := axes[len(axes)-1].Values
-		if len(axes) == 1 {
-			return []string{last[point]}
-		}
-		return []string{axes[0].Values[point/len(last)], last[point%len(last)]}
-	}
-	answers, err := answerAll(ctx, count, q, min(1, sweepEffort/float64(count)), func(i int) (e *interpreter.Encounter, err error) {
-		e = variants[i/points].Encounter
-		for j, value := range at(i % points) {
-			if e, err = axes[j].apply(e, value); err != nil {
-				return nil, err
-			}
-		}
-		return e, nil
+	each := q.sharing(min(1, sweepEffort/float64(points*len(variants))))
+	each.Progress = nil
+	found := make([][]sweptAnswer, points)
+	err = q.forEach(ctx, points, func(ctx context.Context, point int) (err error) {
+		found[point], err = s.answerAt(ctx, point, variants, each)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	var all []readings
-	for _, answer := range answers {
-		all = append(all, read(answer.result))
+	var answers []answer
+	for i := range variants {
+		for _, row := range found {
+			all, answers = append(all, read(row[i].result)), append(answers, row[i].answer)
+		}
 	}
-	s := &Sweep{Axes: axes, Figures: slices.DeleteFunc(figuresOf(all), func(f Figure) bool { return f.Kind == EndingKind })}
+	if err := allFailed(answers); err != nil {
+		return nil, err
+	}
+	s.Figures = slices.DeleteFunc(figuresOf(all), func(f Figure) bool { return f.Kind == EndingKind || f.IsOfManeuver() && !q.Maneuvers })
 	if len(q.Do) > 0 && !q.Then && len(s.Figures) > 1 {
 		s.Figures = slices.DeleteFunc(s.Figures, func(f Figure) bool { return f == Figure{Kind: EndKind, Name: "stopped"} })
 	}
-	for i, answer := range answers {
-		if i%points == 0 {
-			s.Series = append(s.Series, Series{Name: variants[i/points].Name})
+	for i, variant := range variants {
+		series := Series{Name: variant.Name}
+		for j, row := range found {
+			point := Point{At: s.at(j), Error: row[i].why(), Warnings: row[i].warnings}
+			for _, figure := range s.Figures {
+				point.Readings = append(point.Readings, all[i*points+j].get(figure))
+			}
+			series.add(point, row[i])
 		}
-		point := Point{At: at(i % points), Error: answer.why()}
-		if answer.result != nil {
-			point.Method, point.Sample = answer.result.Method, answer.result.Sample
-		}
-		for _, figure := range s.Figures {
-			point.Readings = append(point.Readings, all[i].get(figure))
-		}
-		s.Series[i/points].Points = append(s.Series[i/points].Points, point)
+		s.Series = append(s.Series, series)
+	}
+	if len(axes) == 1 && axes[0].Folder != "" {
+		s.sortAndSumUp()
 	}
 	return s, nil
+}
+
+// at gives the value of each axis at a point.
+func (s *Sweep) at(point int) []string {
+	last := s.Axes[len(s.Axes)-1].Values
+	if len(s.Axes) == 1 {
+		return []string{last[point]}
+	}
+	return []string{s.Axes[0].Values[point/len(last)], last[point%len(last)]}
+}
+
+// A sweptAnswer is what is kept of one point under one set of rules.
+type sweptAnswer struct {
+	answer
+	unused   []Unused
+	warnings []string
+}
+
+// answerAt answers the query at one point, under each set of rules.
+func (s *Sweep) answerAt(ctx context.Context, point int, variants []Variant, q Query) ([]sweptAnswer, error) {
+	hasFolder := slices.ContainsFunc(s.Axes, func(a Axis) bool { return a.Folder != "" })
+	var encounters []*interpreter.Encounter
+	var omitted [][]string
+	var staged []*sweptAnswer
+	found := make([]sweptAnswer, len(variants))
+	for i, variant := range variants {
+		e, lacked, err := s.stage(variant.Encounter, point, variants)
+		if found[i].err = err; err == nil {
+			encounters, omitted, staged = append(encounters, e), append(omitted, lacked), append(staged, &found[i])
+			found[i].warnings = newWarnings(variant.Encounter, e)
+		}
+	}
+	if staged == nil && !hasFolder {
+		return nil, found[0].err
+	}
+	answers := plansFor(encounters, q)
+	for i, a := range answers {
+		if a.err == nil {
+			a.plan.omitted = append(a.plan.omitted, omitted[i]...)
+		}
+		if a.err == nil && hasFolder {
+			a.plan.fitToFolder(s.at(point), len(variants) > 1)
+		}
+	}
+	failure := answerAlike(ctx, answers, q)
+	if failure != nil && (!hasFolder || ctx.Err() != nil) {
+		return nil, failure
+	}
+	for i, a := range answers {
+		if staged[i].answer = a; failure != nil {
+			staged[i].answer = answer{err: failure}
+		}
+	}
+	for i := range slices.Backward(found) {
+		if i > 0 {
+			found[i].unused = unusedBetween(found[0].answer, found[i].answer)
+		}
+		found[i].plan = nil // it may hold a ruleset of its own
+	}
+	return found, nil
+}
+
+// stage gives an encounter as it is at a point, and the thresholds that it goes without since only other variants have them.
+func (s *Sweep) stage(e *interpreter.Encounter, point int, variants []Variant) (_ *interpreter.Encounter, lacked []string, err error) {
+	var others []*core.Ruleset
+	for _, variant := range variants {
+		others = append(others, FromEncounter(variant.Encounter).ruleset)
+	}
+	for i, value := range s.at(point) {
+		if axis := s.Axes[i]; FromEncounter(e).ruleset.Lacks(axis.Name, others) {
+			lacked = append(lacked, axis.Name)
+		} else if e, err = axis.apply(e, value); err != nil {
+			return nil, nil, err
+		}
+	}
+	return e, lacked, nil
+}
+
+func newWarnings(before, after *interpreter.Encounter) (warnings []string) {
+	for _, warning := range after.Warnings() {
+		if !slices.ContainsFunc(before.Warnings(), func(known *dsl.Diagnostic) bool { return known.Error() == warning.Error() }) {
+			warnings = append(warnings, warning.Message)
+		}
+	}
+	return warnings
+}
+
+// add appends a point, and keeps what the series says of all its points true.
+func (s *Series) add(point Point, a sweptAnswer) {
+	if r := a.result; r != nil {
+		point.Method, point.Sample, point.Unfinished = r.Method, r.Sample, r.Unfinished
+		if !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Method != "" }) {
+			s.Players, s.Unused, s.Replaced = r.Players, a.unused, r.Replaced
+		}
+		s.Players, s.Unused = common(s.Players, r.Players), common(s.Unused, a.unused)
+		for _, omitted := range r.Omitted {
+			if !slices.Contains(s.Omitted, omitted) {
+				s.Omitted = append(s.Omitted, omitted)
+			}
+		}
+	}
+	s.Points = append(s.Points, point)
+}
+
+// common gives the items of one list that another has too.
+func common[T any](list, other []T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(x T) bool {
+		return !slices.ContainsFunc(other, func(y T) bool { return reflect.DeepEqual(x, y) })
+	})
 }
 
 // Closest gives the first point whose main figure comes nearest to a target, or nil if none has a reading of it.

@@ -11,12 +11,13 @@ import (
 // Sums of whole numbers don't depend on their order, so neither does a sample on which core played what.
 type totals struct {
 	*compiled
-	endings          map[string]*float64 // by the winning side plus 1, and then the defeats, as varints
-	stopped, endless float64
-	values           []map[int64]float64 // for each ask
-	lengths          []float64
-	outcomes         []float64   // for each of Rules.Outcomes
-	scripted         [][]float64 // the same for each of plan.watched
+	endings                      map[string]*float64 // by the winning side plus 1, and then the defeats, as varints
+	stopped, endless, unfinished float64
+	values                       []map[int64]float64 // for each ask
+	lengths                      []float64
+	outcomes                     []float64   // for each of Rules.Outcomes
+	scripted                     [][]float64 // the same for each of plan.watched
+	moments                      []moments   // in a sample, for each of Rules.Outcomes
 
 	key     []byte
 	defeats []int
@@ -24,7 +25,7 @@ type totals struct {
 
 func (c *compiled) newTotals() *totals {
 	kinds := len(c.ruleset.Rules.Outcomes)
-	t := &totals{compiled: c, endings: map[string]*float64{}, outcomes: make([]float64, kinds)}
+	t := &totals{compiled: c, endings: map[string]*float64{}, outcomes: make([]float64, kinds), moments: make([]moments, kinds)}
 	for range c.asks {
 		t.values = append(t.values, map[int64]float64{})
 	}
@@ -89,6 +90,21 @@ func (t *totals) tallyStep(step int, index int32, times float64) {
 	}
 }
 
+// addMoments counts the tries of one sampled fight, given the counts of outcomes as they stood before it.
+func (t *totals) addMoments(before []float64) {
+	all := t.ruleset.Rules.Outcomes
+	for first, next := 0, 0; first < len(all); first = next {
+		tries := 0.0
+		for ; next < len(all) && all[next].Maneuver == all[first].Maneuver; next++ {
+			tries += t.outcomes[next] - before[next]
+		}
+		for i := first; i < next && tries > 0; i++ {
+			times := t.outcomes[i] - before[i]
+			t.moments[i].add(moments{times * times, times * tries, tries * tries})
+		}
+	}
+}
+
 // take adds another's counts, and empties it.
 func (t *totals) take(other *totals) {
 	move := func(to, from []float64) {
@@ -101,7 +117,12 @@ func (t *totals) take(other *totals) {
 		*t.ending([]byte(key)) += *weight
 		*weight = 0
 	}
-	t.stopped, t.endless, other.stopped, other.endless = t.stopped+other.stopped, t.endless+other.endless, 0, 0
+	t.stopped, other.stopped = t.stopped+other.stopped, 0
+	t.unfinished, other.unfinished = t.unfinished+other.unfinished, 0
+	for i := range t.moments {
+		t.moments[i].add(other.moments[i])
+	}
+	clear(other.moments)
 	for i, values := range other.values {
 		for value, weight := range values {
 			t.values[i][value] += weight

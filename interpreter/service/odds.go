@@ -81,15 +81,11 @@ func (c *call) variants(p CompareParams) (*interpreter.Encounter, []odds.Variant
 	if len(p.House) > limits.KeptRulesets {
 		return nil, nil, errorf(Limit, "there are too many house rules to compare: the limit is %d", limits.KeptRulesets)
 	}
-	e, err := c.encounter(p.EncounterParams)
+	each, err := c.encounters(p.EncounterParams, p.House)
 	if err = cmp.Or(err, checkQuery(p.Query)); err != nil {
 		return nil, nil, err
 	}
-	variants, err := odds.Stacked(e, p.House...)
-	if err != nil {
-		return nil, nil, err
-	}
-	return e, variants, c.aside()
+	return each[0], odds.Variants(p.House, each), c.aside()
 }
 
 func (c *call) compare(p CompareParams) (*odds.Comparison, error) {

@@ -106,6 +106,15 @@ const inline = "(encounter)"
 
 // encounter loads the encounter that p describes. It has no combatants if p gives only rules.
 func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
+	each, err := c.encounters(p, nil)
+	if err != nil {
+		return nil, err
+	}
+	return each[0], nil
+}
+
+// encounters gives the encounter under its own rules, and then with each house rule stacked alone.
+func (c *call) encounters(p EncounterParams, house []string) ([]*interpreter.Encounter, error) {
 	name := ""
 	if len(p.Encounter)+len(p.Sheets)+len(p.Rules) == 0 {
 		return nil, badParams(`give "encounter": a shipped one, which "catalog" lists, a path among "files", or an object`)
@@ -115,14 +124,16 @@ func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
 		maps.Copy(files, p.Files)
 		name, p.Files = inline, files
 	}
-	e, err := c.loader(p.RulesParams).Open(name, p.Rules, p.Sheets...)
-	for _, edit := range p.Edits {
-		if err := cmp.Or(err, c.ctx.Err()); err != nil {
-			return e, err
+	each, err := c.loader(p.RulesParams).OpenEach(name, p.Rules, house, p.Sheets...)
+	for i := range each {
+		for _, edit := range p.Edits {
+			if err = cmp.Or(err, c.ctx.Err()); err != nil {
+				return nil, err
+			}
+			each[i], err = each[i].With(edit.Who, edit.Field, string(edit.Value))
 		}
-		e, err = e.With(edit.Who, edit.Field, string(edit.Value))
 	}
-	return e, err
+	return each, err
 }
 
 // laidOut puts each key on its own line, so that an error has the same place however the client spaced its JSON.

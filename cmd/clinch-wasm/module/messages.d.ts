@@ -839,9 +839,11 @@ export type OddsAction = {
   skipped: number;
   /** of Skipped */
   interval?: OddsInterval;
+  /** Players are, from Outcomes in rounds, those who have yet to declare and are taken to follow their tactics. */
+  players?: OddsPlayer[];
 };
 
-/** An Answer is the spread of one expression's values. An endless fight has no value, so they add up to 1 - Endless. */
+/** An Answer is the spread of one expression's values. An endless or unfinished fight has no value. */
 export type OddsAnswer = {
   ask: string;
   type: string;
@@ -857,6 +859,8 @@ export type OddsAnswer = {
 export type OddsAxis = {
   name: string;
   values: string[];
+  /** Folder is set, in a Sweep, if the values are the character sheets that were found there. */
+  folder?: string;
 };
 
 /** A Change is something that a house rule does to a declaration. */
@@ -877,7 +881,9 @@ export type OddsColumn = {
   /** why it is nil */
   error?: string;
   changes: OddsChange[];
-  /** Untried are the maneuvers that it adds or changes, but that nobody made, before or after. */
+  /** Unused is what it adds or changes that this play never tried, so that the figures say nothing of it. */
+  unused: OddsUnused[];
+  /** Untried are the names of the maneuvers among those. */
   untried: string[];
   verdict: string;
 };
@@ -889,7 +895,7 @@ export type OddsComparison = {
   /** why it is nil */
   error?: string;
   after: OddsColumn[];
-  /** the largest change of a chance first, and then the means */
+  /** Rows has the whole fight's chances, the largest change first, and its means. Then come each maneuver's tries and outcomes: first the maneuvers whose rules were changed, and otherwise by how much their outcomes change per fight. */
   rows: OddsRow[];
 };
 
@@ -930,6 +936,7 @@ export type OddsIntervals = {
   draw: OddsInterval | null;
   stopped: OddsInterval | null;
   endless: OddsInterval | null;
+  unfinished: OddsInterval | null;
 };
 
 /** A Length is how many rounds a fight is played in, the last one included. */
@@ -947,6 +954,8 @@ export type OddsManeuver = {
   name: string;
   /** Tries is how often it is made in a fight, on average. Exact odds stop counting once a fight can never end, so it is 0, with no Outcomes, for a maneuver that is made only then. */
   tries: number;
+  /** of Tries */
+  interval?: OddsInterval;
   /** shares of the tries */
   outcomes: OddsOutcome[];
 };
@@ -997,15 +1006,28 @@ export type OddsParams = {
   effort?: number;
 };
 
+/** A Player is a combatant who follows a tactic. */
+export type OddsPlayer = {
+  who: string;
+  /** its name in the rules */
+  tactic?: string;
+  /** or else his own; with neither, he passes */
+  lines?: string[];
+};
+
 /** A Point is the answer for one value of each axis. */
 export type OddsPoint = {
   at: string[];
   method?: string;
   sample?: OddsSample;
+  /** as in a Result */
+  unfinished?: number;
   /** for each figure; nil where there is none */
   readings: (OddsReading | null)[];
-  /** why the script could not be played here */
+  /** why it could not be played */
   error?: string;
+  /** doubts about a sheet that is varied */
+  warnings?: string[];
 };
 
 /** A Prospect is how one script turns out. */
@@ -1017,6 +1039,8 @@ export type OddsProspect = {
   interval?: OddsInterval;
   /** fewer are spent on a script that is clearly behind */
   fights?: number;
+  /** Unfinished counts the fights that were cut off, and so count as no win. */
+  unfinished?: number;
 };
 
 /** A Reading is a figure's value in one result. */
@@ -1025,7 +1049,7 @@ export type OddsReading = {
   interval?: OddsInterval;
 };
 
-/** A Result is the answer to a Query. Wins, Draw, Stopped and Endless add up to 1. */
+/** A Result is the answer to a Query. Wins, Draw, Stopped, Endless and Unfinished add up to 1. */
 export type OddsResult = {
   method: string;
   /** by side */
@@ -1034,8 +1058,10 @@ export type OddsResult = {
   draw: number;
   /** Do, Rounds or Until came first */
   stopped: number;
-  /** it can never end; in a sample, it was given up */
+  /** it can never end, which only exact odds can show */
   endless: number;
+  /** Unfinished is the share of a sample that was cut off after Sample.GivenUp rounds. It might have ended in any way. */
+  unfinished: number;
   asks: OddsAnswer[];
   /** the keys of Wins, in the encounter's order */
   sides: string[];
@@ -1047,6 +1073,12 @@ export type OddsResult = {
   actions?: OddsAction[];
   /** with Query.Maneuvers, all that can be tried */
   maneuvers?: OddsManeuver[];
+  /** Players are whose play the figures assume, if tactics had a part in them. */
+  players?: OddsPlayer[];
+  /** Omitted is what was given or asked for a comparison, but has no place in these rules. */
+  omitted?: string[];
+  /** Replaced are the actions of Query.Do that only other rules of a comparison have. Their actors followed their tactics. */
+  replaced?: string[];
   /** how many situations exact odds went through */
   states?: number;
   sample?: OddsSample;
@@ -1071,7 +1103,7 @@ export type OddsSample = {
   /** the widest that a chance's interval can be, on each side */
   margin: number;
   reason: string;
-  /** GivenUp is the fewest rounds after which a fight was counted as endless, if any was. */
+  /** GivenUp is the fewest rounds after which a fight was cut off as unfinished, if any was. */
   givenUp?: number;
 };
 
@@ -1080,6 +1112,27 @@ export type OddsSeries = {
   /** empty for the encounter as it is */
   name: string;
   points: OddsPoint[];
+  /** Summary is set for a sweep over just a folder of sheets. */
+  summary?: OddsSummary;
+  /** those who follow the same tactic at every point */
+  players?: OddsPlayer[];
+  /** as in a Result, at any point */
+  omitted?: string[];
+  /** as in a Result */
+  replaced?: string[];
+  /** as in a Column, at every point */
+  unused?: OddsUnused[];
+};
+
+/** A Summary sums up a series over a folder of sheets, by the sweep's main figure. It counts the sheets that could be played under every set of rules. */
+export type OddsSummary = {
+  sheets: number;
+  mean: OddsReading;
+  /** of the mean, for a variant */
+  change?: OddsDifference;
+  /** Lowest and Highest are the places in Points of the sheets at each extreme, the most extreme first. For a variant they go by the change. */
+  lowest: number[];
+  highest: number[];
 };
 
 /** A Sweep is one query answered for every value of one axis, or every pair of values of two. */
@@ -1089,6 +1142,16 @@ export type OddsSweep = {
   figures: OddsFigure[];
   /** Series has the encounter as it is, and then each variant. */
   series: OddsSeries[];
+};
+
+/** Unused is something that a house rule adds or changes, and that had no part in a comparison. */
+export type OddsUnused = {
+  kind: string;
+  name: string;
+  /** Maneuver is the one that an option or an outcome belongs to. */
+  maneuver?: string;
+  /** Value is set if only this new value of an option or a choice was never given. */
+  value?: string;
 };
 
 /** A Value is one that an expression can have. */

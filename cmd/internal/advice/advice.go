@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/cmd/internal/chart"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/moves"
@@ -27,6 +28,10 @@ func Offers(w *term.Writer, offers []moves.Offer) {
 		w.Println()
 		w.Println(term.Bold.Of("Not now"))
 		w.Table(refused)
+	}
+	if i := slices.IndexFunc(offers, func(offer moves.Offer) bool { return offer.Odds != nil && offer.Odds.Players != nil }); i >= 0 {
+		w.Println()
+		w.Wrap("", "", term.Dim.Of(chart.Undeclared(offers[i].Odds.Players)))
 	}
 }
 
@@ -81,11 +86,18 @@ func Ranking(w *term.Writer, a *moves.Advice, all bool) {
 	}
 	table := &term.Table{Indent: 2, Right: []int{0}}
 	for _, p := range prospects {
-		table.Row(strings.TrimSpace(term.Percent(p.Win)+" "+margin(p.Win, p.Interval)), spell(p.Do)+same(p.Same))
+		table.Row(strings.TrimSpace(term.Percent(p.Win)+" "+margin(p.Win, p.Interval)), spell(p.Do)+same(p.Same)+unfinished(p))
 	}
 	w.Table(table)
 	w.Println()
 	w.Wrap("", "", term.Dim.Of(strings.Join(notes(a, len(prospects)), " ")))
+}
+
+func unfinished(p odds.Prospect) string {
+	if p.Unfinished == 0 {
+		return ""
+	}
+	return " (" + term.WholePercent(float64(p.Unfinished)/float64(p.Fights)) + " of fights unfinished)"
 }
 
 func spell(actions []string) string { return strings.Join(actions, " and ") }

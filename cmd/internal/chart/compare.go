@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
@@ -17,13 +16,15 @@ func columnNames(c *odds.Comparison) (names []string) {
 	return shortNames(names)
 }
 
+// differs is false for the outcomes of a maneuver that only comes or goes, of which its tries tell.
 func differs(row odds.Row) bool {
-	return slices.ContainsFunc(row.After, func(d *odds.Difference) bool {
-		return d == nil && row.Before != nil || d != nil && d.Verdict == odds.Differs
-	})
+	return slices.ContainsFunc(row.After, func(d *odds.Difference) bool { return !isUnmatched(d) && d.Verdict == odds.Differs })
 }
 
-// worthShowing gives the rows about the whole fight, and those about maneuvers' outcomes that differ.
+// isUnmatched reports whether a figure has no reading before, or none after.
+func isUnmatched(d *odds.Difference) bool { return d == nil || d.Change == nil }
+
+// worthShowing gives the rows about the whole fight, and those about maneuvers that differ.
 func worthShowing(c *odds.Comparison) (whole, outcomes []odds.Row, others int) {
 	endings := map[string]int{}
 	for _, row := range c.Rows {
@@ -34,11 +35,11 @@ func worthShowing(c *odds.Comparison) (whole, outcomes []odds.Row, others int) {
 	for _, row := range c.Rows {
 		switch {
 		case row.Kind == odds.EndingKind && (endings[row.Of] == 1 || !differs(row)):
-		case row.Kind != odds.OutcomeKind:
+		case !row.IsOfManeuver():
 			whole = append(whole, row)
 		case differs(row):
 			outcomes = append(outcomes, row)
-		default:
+		case row.Kind == odds.OutcomeKind && !slices.ContainsFunc(row.After, isUnmatched):
 			others++
 		}
 	}
@@ -54,15 +55,12 @@ func Comparison(w *term.Writer, c *odds.Comparison) {
 	whole, outcomes, others := worthShowing(c)
 	printRows(w, "Odds", names, whole)
 	if len(outcomes) > 0 {
-		printRows(w, "Outcomes of a try", names, outcomes)
+		printRows(w, "Maneuvers", names, outcomes)
 	}
 	if others > 0 && len(outcomes) > 0 {
 		w.Printf("No change shows in %s.\n", counted(others, "other outcome"))
 	}
-	for _, note := range verdicts(c) {
-		w.Wrap("", "  ", term.Yellow.Of(note))
-	}
-	w.Wrap("", "", term.Dim.Of(comparisonMethod(c)))
+	printFoot(w, ComparisonNotes(c), comparisonPlay(c), comparisonMethod(c))
 }
 
 func printChanges(w *term.Writer, column odds.Column) {
@@ -146,29 +144,69 @@ func readingOf(d *odds.Difference) *odds.Reading {
 	return &d.Reading
 }
 
-// verdicts say what the numbers alone might hide.
-func verdicts(c *odds.Comparison) (notes []string) {
-	if c.Error != "" {
+// ComparisonNotes say what the numbers alone might hide.
+func ComparisonNotes(c *odds.Comparison) (notes []string) {
+	if c.Before == nil {
 		notes = append(notes, "Without a house rule: "+firstLine(c.Error))
+	} else {
+		notes = lackNotes(withoutHouseRule, c.Before.Omitted, c.Before.Replaced)
 	}
 	for i, name := range columnNames(c) {
 		column := c.After[i]
-		switch {
-		case column.Error != "":
+		if column.Result == nil {
 			notes = append(notes, "With "+name+": "+firstLine(column.Error))
 			continue
+		}
+		notes = append(notes, lackNotes("With "+name, column.Result.Omitted, column.Result.Replaced)...)
+		notes = append(notes, unusedNotes(name, column.Unused, column.Result.Players != nil)...)
+		isAlike := !slices.ContainsFunc(c.Rows, func(row odds.Row) bool {
+			return row.After[i] != nil && row.After[i].Change != nil && *row.After[i].Change != 0
+		})
+		switch {
+		case column.Verdict == odds.Differs:
+		case len(column.Unused) > 0:
+			notes = append(notes, "No change shows with "+name+", but what was never tried may still matter.")
 		case column.Verdict == odds.Same:
 			notes = append(notes, "Nothing changed with "+name+".")
-		case column.Verdict == odds.Noise:
+		case isAlike:
+			notes = append(notes, "No change with "+name+": the same dice gave the same figures.")
+		default:
 			notes = append(notes, "With "+name+", every difference is within the noise of the sample; a larger --sample may show one.")
 		}
-		if untried := dsl.Words(strings.Join(column.Untried, ", ")); untried != "" && column.Result.Length == nil && column.Result.Endless == 0 {
-			notes = append(notes, "No --do tries what "+name+" adds or changes in: "+untried+".")
-		} else if untried != "" {
-			notes = append(notes, "No tactic ever tried what "+name+" adds or changes in: "+untried+". Use --tactic or --do to weigh it.")
+	}
+	isEndless := func(r *odds.Result) bool { return r.Endless > 0 && r.Maneuvers != nil }
+	if slices.ContainsFunc(resultsOf(c), isEndless) {
+		notes = append(notes, "Tries are counted only while a fight can still end.")
+	}
+	for _, r := range resultsOf(c) {
+		if r.Unfinished > 0 {
+			return append(notes, cutOff(r.Sample.GivenUp))
 		}
 	}
 	return notes
+}
+
+// resultsOf gives those of the columns that have one.
+func resultsOf(c *odds.Comparison) []*odds.Result {
+	results := []*odds.Result{c.Before}
+	for _, column := range c.After {
+		results = append(results, column.Result)
+	}
+	return slices.DeleteFunc(results, func(r *odds.Result) bool { return r == nil })
+}
+
+func comparisonPlay(c *odds.Comparison) string {
+	var before []odds.Player
+	if c.Before != nil {
+		before = c.Before.Players
+	}
+	after := make([][]odds.Player, len(c.After))
+	for i, column := range c.After {
+		if column.Result != nil {
+			after[i] = column.Result.Players
+		}
+	}
+	return playOfSeveral(before, columnNames(c), after)
 }
 
 func firstLine(text string) string {
@@ -177,15 +215,9 @@ func firstLine(text string) string {
 }
 
 func comparisonMethod(c *odds.Comparison) string {
-	results := []*odds.Result{c.Before}
-	for _, column := range c.After {
-		results = append(results, column.Result)
-	}
 	var samples []*odds.Sample
-	for _, r := range results {
-		if r != nil {
-			samples = append(samples, r.Sample)
-		}
+	for _, r := range resultsOf(c) {
+		samples = append(samples, r.Sample)
 	}
 	text := methodOfSeveral(samples) + " A chance's change is in points of percentage."
 	if slices.ContainsFunc(samples, func(s *odds.Sample) bool { return s != nil }) {
@@ -196,7 +228,7 @@ func comparisonMethod(c *odds.Comparison) string {
 
 // methodOfSeveral says how some results were found, given the sample of each or nil.
 func methodOfSeveral(samples []*odds.Sample) string {
-	samples = slices.DeleteFunc(samples, func(s *odds.Sample) bool { return s == nil })
+	samples = slices.DeleteFunc(slices.Clone(samples), func(s *odds.Sample) bool { return s == nil })
 	if len(samples) == 0 {
 		return "Exact."
 	}
@@ -205,5 +237,6 @@ func methodOfSeveral(samples []*odds.Sample) string {
 	if slices.ContainsFunc(samples, func(s *odds.Sample) bool { return s.Fights != least.Fights }) {
 		size += " or more"
 	}
-	return fmt.Sprintf("%s marks a figure sampled from %s (seed %d), good to ±%.1f points of percentage.", sampledMark, size, least.Seed, max(100*least.Margin, 0.1))
+	return fmt.Sprintf("%s marks a figure sampled from %s (seed %d). A fight's chances are good to ±%.1f points of percentage.",
+		sampledMark, size, least.Seed, max(100*least.Margin, 0.1))
 }

@@ -89,10 +89,11 @@ func ComparisonCSV(c *odds.Comparison) []byte {
 
 // SweepCSV has a row for each point, and a column for each figure.
 func SweepCSV(s *odds.Sweep) []byte {
-	isSampled := false
+	isSampled, hasRemarks := false, false
 	for _, series := range s.Series {
 		for _, point := range series.Points {
 			isSampled = isSampled || point.Sample != nil
+			hasRemarks = hasRemarks || point.Error != "" || point.Warnings != nil
 		}
 	}
 	header := []string{"rules"}
@@ -105,12 +106,18 @@ func SweepCSV(s *odds.Sweep) []byte {
 			header = append(header, Label(figure)+" low", Label(figure)+" high")
 		}
 	}
+	if hasRemarks {
+		header = append(header, "error", "warnings")
+	}
 	rows := sheet{header}
 	for i, name := range seriesNames(s) {
 		for _, point := range s.Series[i].Points {
 			row := append(append([]string{name}, point.At...), string(point.Method))
 			for _, reading := range point.Readings {
 				row = append(row, readingCells(reading, isSampled)...)
+			}
+			if hasRemarks {
+				row = append(row, firstLine(point.Error), strings.Join(point.Warnings, "; "))
 			}
 			rows = append(rows, row)
 		}

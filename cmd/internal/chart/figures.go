@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	draw    = "draw"
-	stopped = "still fighting"
-	endless = "never ends"
-	skipped = "not made"
+	draw       = "draw"
+	stopped    = "still fighting"
+	endless    = "never ends"
+	unfinished = "unfinished"
+	skipped    = "not made"
 )
 
 // Label words a figure.
@@ -27,7 +28,7 @@ func Label(f odds.Figure) string {
 	case odds.EndingKind:
 		return f.Of + " wins, foe " + dsl.Words(f.Name)
 	case odds.EndKind:
-		return map[string]string{"draw": draw, "stopped": stopped, "endless": endless}[f.Name]
+		return map[string]string{"draw": draw, "stopped": stopped, "endless": endless, "unfinished": unfinished}[f.Name]
 	case odds.RoundsKind:
 		return "mean rounds"
 	case odds.MeanKind:
@@ -37,6 +38,8 @@ func Label(f odds.Figure) string {
 			return f.Of
 		}
 		return f.Of + " is " + f.Name
+	case odds.TriesKind:
+		return dsl.Words(f.Of) + ", tries a fight"
 	case odds.OutcomeKind:
 		return dsl.Words(f.Of) + ": " + dsl.Words(f.Name)
 	}
@@ -53,8 +56,11 @@ const noReading = "-"
 
 // decimal spells a mean, without more digits than it is good to.
 func decimal(x float64) string {
-	if math.Abs(x) >= 1e12 {
+	switch {
+	case math.Abs(x) >= 1e12:
 		return fmt.Sprintf("%.4g", x)
+	case x > 0 && x < 0.005:
+		return "<0.01"
 	}
 	return fmt.Sprintf("%.2f", x)
 }

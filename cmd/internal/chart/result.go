@@ -33,7 +33,7 @@ func sectionsOf(r *odds.Result) (sections []section) {
 		sections = append(sections, actionSection(action))
 	}
 	// After a few actions, that the fight goes on is no news.
-	if len(r.Endings) > 0 || r.Endless > 0 || len(r.Actions)+len(r.Asks) == 0 {
+	if len(r.Endings) > 0 || r.Endless+r.Unfinished > 0 || len(r.Actions)+len(r.Asks) == 0 {
 		sections = append(sections, winsSection(r))
 	}
 	for _, answer := range r.Asks {
@@ -75,12 +75,24 @@ func winsSection(r *odds.Result) section {
 			}
 		}
 	}
-	for _, other := range []bar{{"(" + draw + ")", r.Draw, intervals.Draw}, {"(" + stopped + ")", r.Stopped, intervals.Stopped}, {"(" + endless + ")", r.Endless, intervals.Endless}} {
+	for _, other := range []bar{{"(" + draw + ")", r.Draw, intervals.Draw}, {"(" + stopped + ")", r.Stopped, intervals.Stopped}} {
 		if other.p > 0 {
 			s.bars = append(s.bars, other)
 		}
 	}
+	s.bars = append(s.bars, withoutEnd(r)...)
 	return s
+}
+
+// withoutEnd gives a bar for the fights that don't stop, if there are any.
+func withoutEnd(r *odds.Result) []bar {
+	switch {
+	case r.Endless > 0:
+		return []bar{{"(" + endless + ")", r.Endless, nil}}
+	case r.Unfinished > 0:
+		return []bar{{"(" + unfinished + ")", r.Unfinished, r.Intervals.Unfinished}}
+	}
+	return nil
 }
 
 func defeats(ending odds.Ending) string { return "foe " + dsl.Words(strings.Join(ending.By, ", ")) }
@@ -97,9 +109,7 @@ func askSection(answer odds.Answer, r *odds.Result) section {
 	} else {
 		s.bars = grouped(answer.Values, r.Sample)
 	}
-	if r.Endless > 0 {
-		s.bars = append(s.bars, bar{"(" + endless + ")", r.Endless, r.Sample.IntervalOf(r.Endless)})
-	}
+	s.bars = append(s.bars, withoutEnd(r)...)
 	return s
 }
 
@@ -186,11 +196,12 @@ func method(r *odds.Result) string {
 	switch s.Reason {
 	case odds.TooSlow:
 		text += " Exact odds would take too long; --exact waits for them."
+	case odds.Asked, odds.Matched:
 	case odds.TooLarge:
 		text += " Exact odds would not fit in memory."
 	}
 	if s.GivenUp > 0 {
-		text += fmt.Sprintf(" A fight that was still going after %s counts as never ending.", counted(s.GivenUp, "round"))
+		text += " " + cutOff(s.GivenUp)
 	}
 	switch {
 	case s.Fights == s.Wanted:
@@ -212,11 +223,16 @@ func Result(w *term.Writer, r *odds.Result) {
 		printLength(w, r.Length)
 		w.Println()
 	}
-	w.Wrap("", "", term.Dim.Of(method(r)))
+	printFoot(w, nil, playNote(r.Players), method(r))
 }
 
 // Action prints the odds of one action's outcomes.
-func Action(w *term.Writer, action odds.Action) { actionSection(action).print(w) }
+func Action(w *term.Writer, action odds.Action) {
+	actionSection(action).print(w)
+	if note := Undeclared(action.Players); note != "" {
+		w.Wrap("", "", term.Dim.Of(note))
+	}
+}
 
 func heading(w *term.Writer, title, note string) {
 	if note == "" {

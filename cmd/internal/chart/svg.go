@@ -96,10 +96,10 @@ func (c *canvas) legend(names []string) {
 	c.y += 8
 }
 
-// finish writes some notes and how the odds were found at the foot, and gives the file.
-func (c *canvas) finish(notes []string, method string) []byte {
+// finish writes some notes, whose play it was and how the odds were found at the foot, and gives the file.
+func (c *canvas) finish(notes []string, play, method string) []byte {
 	c.y += 8
-	for i, note := range append(notes[:len(notes):len(notes)], method) {
+	for i, note := range append(notes[:len(notes):len(notes)], strings.TrimSpace(play+" "+method)) {
 		for _, line := range c.wrap(note, 0.95) {
 			if c.y += lineHeight; i < len(notes) {
 				c.text(padding, c.y, "", line)

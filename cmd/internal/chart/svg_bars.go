@@ -40,7 +40,7 @@ func ResultSVG(title string, r *odds.Result) []byte {
 		c.heading("Rounds", lengthNote(r.Length))
 		c.histogram(histogramOf(r.Length, 60))
 	}
-	return c.finish(nil, method(r))
+	return c.finish(nil, playNote(r.Players), method(r))
 }
 
 func (c *canvas) histogram(h histogram) {
@@ -68,14 +68,14 @@ func ComparisonSVG(title string, comparison *odds.Comparison) []byte {
 	c := newCanvas(title, 0)
 	c.legend(append([]string{"before"}, columnNames(comparison)...))
 	whole, outcomes, _ := worthShowing(comparison)
-	const mostOutcomes = 8
+	const mostOutcomes = 10
 	c.rows("Odds", whole)
 	if len(outcomes) > mostOutcomes {
-		c.rows("Outcomes of a try that change most", outcomes[:mostOutcomes])
+		c.rows("Maneuvers that change most", outcomes[:mostOutcomes])
 	} else if len(outcomes) > 0 {
-		c.rows("Outcomes of a try", outcomes)
+		c.rows("Maneuvers", outcomes)
 	}
-	return c.finish(verdicts(comparison), comparisonMethod(comparison))
+	return c.finish(ComparisonNotes(comparison), comparisonPlay(comparison), comparisonMethod(comparison))
 }
 
 func (c *canvas) rows(title string, rows []odds.Row) {

@@ -10,12 +10,17 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
-// SweepSVG draws curves for one axis, and heat maps for two. The notes go under them.
-func SweepSVG(title string, s *odds.Sweep, notes []string) []byte {
-	if len(s.Axes) == 1 {
+// SweepSVG draws curves for one axis, and heat maps for two. The findings go under them.
+func SweepSVG(title string, s *odds.Sweep, findings []string) []byte {
+	notes := slices.Concat(summary(s), findings, SweepNotes(s))
+	if s = withShortValues(s); len(s.Axes) == 1 {
 		c := newCanvas(title, 0)
-		c.curves(s)
-		return c.finish(notes, sweepMethod(s))
+		if s.Series[0].Summary != nil {
+			c.sheets(s)
+		} else {
+			c.curves(s)
+		}
+		return c.finish(notes, sweepPlay(s), sweepMethod(s))
 	}
 	cell := max(44, 8+letterWidth*float64(min(term.Width(slices.MaxFunc(s.Axes[1].Values, byWidth)), longestValue)))
 	c := newCanvas(title, mapAt+cell*float64(len(s.Axes[1].Values))+padding)
@@ -23,7 +28,7 @@ func SweepSVG(title string, s *odds.Sweep, notes []string) []byte {
 		c.heading(heatMapTitle(s, i), "")
 		c.heatMap(s, series)
 	}
-	return c.finish(notes, sweepMethod(s))
+	return c.finish(notes, sweepPlay(s), sweepMethod(s))
 }
 
 const mapAt, longestValue = 130, 12

@@ -43,36 +43,78 @@ func seriesNames(s *odds.Sweep) (names []string) {
 func place(s *odds.Sweep, point odds.Point) string {
 	var settings []string
 	for i, axis := range s.Axes {
-		settings = append(settings, axis.Name+"="+point.At[i])
+		settings = append(settings, axis.Name+"="+valueName(axis, point.At[i]))
 	}
 	return strings.Join(settings, ", ")
 }
 
-// Sweep prints a table, with a curve for one axis and as a heat map for two. The notes go under it.
-func Sweep(w *term.Writer, s *odds.Sweep, notes []string) {
-	switch {
+// Sweep prints a table, with a curve for one axis and as a heat map for two. The findings go under it.
+func Sweep(w *term.Writer, s *odds.Sweep, findings []string) {
+	findings = slices.Concat(summary(s), findings)
+	switch shown := withShortValues(s); {
 	case len(s.Axes) == 2:
-		for i, series := range s.Series {
-			printHeatMap(w, s, series, heatMapTitle(s, i))
+		for i, series := range shown.Series {
+			printHeatMap(w, shown, series, heatMapTitle(s, i))
 		}
 	case len(s.Series) == 1:
-		printCurve(w, s)
+		printCurve(w, shown)
 	default:
-		printCurves(w, s)
+		printCurves(w, shown)
 	}
-	for _, note := range notes {
-		w.Wrap("", "  ", term.Bold.Of(note))
+	for _, finding := range findings {
+		w.Wrap("", "  ", term.Bold.Of(finding))
 	}
+	printFoot(w, SweepNotes(s), sweepPlay(s), sweepMethod(s))
+}
+
+// SweepNotes say what a sweep's numbers alone might hide.
+func SweepNotes(s *odds.Sweep) (notes []string) {
+	var worst odds.Point
+	cut, doubted := map[int]bool{}, map[int]bool{}
 	for i, series := range s.Series {
-		if at := slices.IndexFunc(series.Points, func(p odds.Point) bool { return p.Error != "" }); at >= 0 {
+		name := seriesNames(s)[i]
+		if at := slices.IndexFunc(series.Points, func(p odds.Point) bool { return p.Error != "" }); at >= 0 && series.Summary == nil {
 			where := place(s, series.Points[at])
 			if len(s.Series) > 1 {
-				where += " (" + seriesNames(s)[i] + ")"
+				where += " (" + name + ")"
 			}
-			w.Wrap("", "  ", term.Yellow.Of(noReading+" is where it can't be played, as at "+where+": "+firstLine(series.Points[at].Error)))
+			notes = append(notes, noReading+" is where it can't be played, as at "+where+": "+firstLine(series.Points[at].Error))
+		}
+		if i == 0 {
+			notes = append(notes, lackNotes(withoutHouseRule, series.Omitted, series.Replaced)...)
+		} else {
+			notes = append(notes, lackNotes("With "+name, series.Omitted, series.Replaced)...)
+		}
+		notes = append(notes, unusedNotes(name, series.Unused, series.Players != nil)...)
+		for j, point := range series.Points {
+			if point.Unfinished > 0 {
+				cut[j] = true
+			}
+			if point.Unfinished > worst.Unfinished {
+				worst = point
+			}
+			if point.Warnings != nil {
+				doubted[j] = true
+			}
 		}
 	}
-	w.Wrap("", "", term.Dim.Of(sweepMethod(s)))
+	all := thousands(len(s.Series[0].Points))
+	if len(cut) > 0 {
+		notes = append(notes, fmt.Sprintf("Fights were cut off at %s of the %s values, most at %s (%s). %s",
+			thousands(len(cut)), all, place(s, worst), term.WholePercent(worst.Unfinished), cutOff(worst.Sample.GivenUp)))
+	}
+	if len(doubted) > 0 {
+		notes = append(notes, fmt.Sprintf("There are warnings on %s of the %s sheets, which --json and --csv list.", thousands(len(doubted)), all))
+	}
+	return notes
+}
+
+func sweepPlay(s *odds.Sweep) string {
+	var after [][]odds.Player
+	for _, series := range s.Series[1:] {
+		after = append(after, series.Players)
+	}
+	return playOfSeveral(s.Series[0].Players, seriesNames(s)[1:], after)
 }
 
 // Closest words, for each series, the point whose main figure is nearest to a target.
@@ -122,17 +164,20 @@ func printCurve(w *term.Writer, s *odds.Sweep) {
 		room, table.Right, header = room-width, append(table.Right, len(header)), append(header, term.Bold.Of(label))
 	}
 	table.Row(header...)
-	for _, point := range s.Series[0].Points {
-		cells := []any{point.At[0]}
+	for j, point := range s.Series[0].Points {
+		cells := []any{axis.Values[j]}
 		for i, figure := range s.Figures[:shown] {
 			cells = append(cells, Spell(figure, point.Readings[i]))
 		}
 		if r := point.Readings[0]; r != nil {
 			cells = append(cells, term.Cyan.Of(term.Bar(sc.share(r.Value), min(max(room, leastCurve/2), mostCurve))))
 		}
-		table.Row(cells...)
+		if !isUnplayedSheet(s, j) {
+			table.Row(cells...)
+		}
 	}
 	w.Table(&table)
+	printUnplayedSheets(w, s)
 	w.Println()
 	if left := len(s.Figures) - shown; left > 0 {
 		w.Printf("--csv has %s.\n", counted(left, "more figure"))
@@ -175,9 +220,12 @@ func printCurves(w *term.Writer, s *odds.Sweep) {
 		if room >= leastCurve/2 {
 			cells = append(cells, term.Cyan.Of(string(curve)))
 		}
-		table.Row(cells...)
+		if !isUnplayedSheet(s, j) {
+			table.Row(cells...)
+		}
 	}
 	w.Table(&table)
+	printUnplayedSheets(w, s)
 	w.Println()
 }
 

@@ -16,6 +16,7 @@ type Encounter struct {
 	Described *encounter.Encounter
 	Roster    *Roster
 	Warnings  dsl.Diagnostics
+	Omitted   []string // in words, what it gives that only its Alternatives have
 	// Machine is the scene as it was set, and so is Unsettled. It is only to be cloned.
 	Machine *vm.Machine
 }
@@ -42,7 +43,7 @@ func (r *Ruleset) Stage(described *encounter.Encounter) (*Encounter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Encounter{r, described, RosterOf(scene.Entrants), problems, m}, nil
+	return &Encounter{r, described, RosterOf(scene.Entrants), problems, scene.Omitted, m}, nil
 }
 
 // Resolve gives the names in an encounter their meaning. The scene is nil if there is a mistake.
@@ -70,6 +71,7 @@ func Typed(name, text string) encounter.Text {
 }
 
 // With gives the encounter with one key of one combatant set, as its file would.
+// A sheet, though, takes the place of the character that the file describes.
 func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	position, err := e.Roster.Find(who)
 	if err != nil {
@@ -78,8 +80,30 @@ func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	described, combatant := *e.Described, *e.Described.Combatants[position]
 	described.Combatants, combatant.Values = slices.Clone(described.Combatants), slices.Clip(combatant.Values)
 	described.Combatants[position] = &combatant
-	combatant.Set(Typed("key", key), Typed(key, value))
+	if dsl.Fold(key) == "sheet" {
+		combatant.Recast(Typed("sheet", value), e.Ruleset.hasStat, isTyped)
+	} else {
+		combatant.Set(Typed("key", key), Typed(key, value))
+	}
 	return e.Ruleset.Stage(&described)
+}
+
+// isTyped tells what Typed made from a part of a file.
+func isTyped(t encounter.Text) bool { return t.Span.Source != nil && t.Span.Source.Text == t.Text }
+
+func (r *Ruleset) hasStat(name encounter.Text) bool {
+	return slices.ContainsFunc(r.Program.Fields, func(f *program.Field) bool { return f.Stat && dsl.Fold(f.Name) == dsl.Fold(name.Text) })
+}
+
+// Lacks reports whether a setting such as "size=2" names something that only some of the other rulesets declare.
+func (r *Ruleset) Lacks(setting string, others []*Ruleset) bool {
+	name, _, _ := strings.Cut(setting, "=")
+	name = dsl.Fold(strings.TrimSpace(name))
+	declares := func(r *Ruleset) bool {
+		return slices.ContainsFunc(r.Program.Functions, func(f *program.Function) bool { return dsl.Fold(f.Name) == name }) ||
+			slices.ContainsFunc(r.Program.Modifiers, func(m *program.Modifier) bool { return dsl.Fold(m.Name) == name })
+	}
+	return !declares(r) && slices.ContainsFunc(others, declares)
 }
 
 // Find gives a combatant's position, by his id in any letter case.

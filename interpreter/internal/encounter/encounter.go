@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/check"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter/gcs"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
@@ -28,6 +29,10 @@ type Encounter struct {
 	Combatants  []*Combatant
 	Relations   []*Relation
 	Span        dsl.Span // the start of its file
+	// Alternatives are the rules under which it is compared. It may give what only some of them have.
+	Alternatives []*check.Checked
+	// Omitted is what has been left out already on that account, in words.
+	Omitted []string
 }
 
 // Text is a string from the input, with its place if it has one. Empty text means that none was given.
@@ -43,6 +48,9 @@ type Combatant struct {
 	Tactic         Text    // a tactic's name, which wins over Lines
 	Lines          []Text  // a tactic of its own, if not nil
 	Values         []Value // a later one wins
+
+	formerTactics []Text     // those that Set has replaced
+	former        *Combatant // what was given before Recast, which the sheet wins over
 }
 
 // A Value is given for a stat, a state or a field of a relation.
@@ -63,6 +71,9 @@ type Relation struct {
 // One member's value may be given as "name[member]" or "name.member".
 func (c *Combatant) Set(key, value Text) {
 	if own := c.own(key.Text); own != nil {
+		if own == &c.Tactic {
+			c.formerTactics = append(slices.Clip(c.formerTactics), c.Tactic)
+		}
 		*own = value
 		return
 	}
@@ -71,6 +82,28 @@ func (c *Combatant) Set(key, value Text) {
 		given.Name.Text, given.Member = key.Text[:at], Text{strings.TrimSuffix(key.Text[at+1:], "]"), key.Span}
 	}
 	c.Values = append(c.Values, given)
+}
+
+// Recast gives the combatant another character's sheet. The stats that his file gave him go, and the sheet wins over
+// his name, tactic and state. His side stays, as does whatever isLater picks, which wins over the sheet.
+func (c *Combatant) Recast(sheet Text, isStat, isLater func(Text) bool) {
+	was := *c
+	c.Sheet, c.Values, c.Lines = sheet, nil, nil
+	if was.former == nil {
+		c.former = &Combatant{Name: was.Name, Tactic: was.Tactic, Lines: was.Lines}
+	}
+	for _, own := range []*Text{&c.Name, &c.Tactic} {
+		if !isLater(*own) {
+			*own = Text{}
+		}
+	}
+	for _, v := range was.Values {
+		if isLater(v.Value) {
+			c.Values = append(c.Values, v)
+		} else if !isStat(v.Name) {
+			c.former.Values = append(c.former.Values, v)
+		}
+	}
 }
 
 // ownKeys are what every combatant has, whatever the ruleset.

@@ -24,7 +24,8 @@ func Resolve(e *Encounter, rules *check.Checked, files link.Files) (*program.Sce
 		r.errorf(e.Combatants[limits.Combatants].ID.Span, "%d combatants are too many: the limit is %d", len(e.Combatants), limits.Combatants)
 		return nil, r.list
 	}
-	scene := &program.Scene{Entrants: r.entrants(), Bonds: r.bonds()}
+	scene := &program.Scene{Entrants: r.entrants(), Bonds: r.bonds(r.ownRelations())}
+	scene.Omitted = slices.Concat(e.Omitted, r.omitted)
 	r.warnOfUnmodeled()
 	if r.errors > 0 {
 		return nil, r.list
@@ -43,6 +44,7 @@ type resolver struct {
 	sheets     map[string]*Sheet
 	values     int      // taken from sheets so far
 	unmodeled  []string // for each sheet, its traits that matter and have no rules
+	omitted    []string // what only the encounter's Alternatives have
 }
 
 func fieldNames(fields []*program.Field) []string {
@@ -66,7 +68,7 @@ func (r *resolver) entrants() (entrants []program.Entrant) {
 		}
 		r.positions[dsl.Fold(id)] = i
 
-		c := r.withSheets(*given)
+		c := r.ownPart(r.withSheets(*given))
 		side := cmp.Or(normalized(c.Side.Text), id)
 		side = cmp.Or(sides[dsl.Fold(side)], side)
 		sides[dsl.Fold(side)] = side
@@ -150,14 +152,14 @@ func (r *resolver) member(field *program.Field, v Value) (int64, bool) {
 	return int64(at + 1), at >= 0
 }
 
-func (r *resolver) bonds() (bonds []program.Bond) {
+func (r *resolver) bonds(relations []*Relation) (bonds []program.Bond) {
 	type pairing struct {
 		relation      *program.Relation
 		first, second int
 	}
 	names := namesOf(r.program.Relations, func(relation *program.Relation) string { return relation.Name })
 	seen := map[pairing]dsl.Span{}
-	for _, given := range r.encounter.Relations {
+	for _, given := range relations {
 		if r.full() {
 			break
 		}

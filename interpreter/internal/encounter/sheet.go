@@ -64,13 +64,21 @@ func (r *resolver) withSheets(c Combatant) Combatant {
 			r.errorf(c.Sheet.Span, "the sheets have too many values together: the limit is %d", limits.EncounterValues)
 			break
 		}
-		c.Name, c.Side, c.Values = either(c.Name, sheet.Name), either(c.Side, sheet.Side), slices.Concat(values, c.Values)
-		if c.Tactic.Text == "" && c.Lines == nil {
-			c.Tactic, c.Lines = sheet.Tactic, sheet.Lines
-		}
+		c.layOver(&sheet.Combatant, values)
 		ref = sheet.Sheet
 	}
+	if c.former != nil {
+		c.layOver(c.former, c.former.Values)
+	}
 	return c
+}
+
+// layOver fills in from another, and its values, what the combatant doesn't give itself.
+func (c *Combatant) layOver(under *Combatant, values []Value) {
+	c.Name, c.Side, c.Values = either(c.Name, under.Name), either(c.Side, under.Side), slices.Concat(values, c.Values)
+	if c.Tactic.Text == "" && c.Lines == nil {
+		c.Tactic, c.Lines = under.Tactic, under.Lines
+	}
 }
 
 func either(own, fallback Text) Text {

@@ -29,6 +29,9 @@ type Decl struct {
 	Span dsl.Span
 }
 
+// Called gives the Name, for code that takes any kind of declaration.
+func (d *Decl) Called() string { return d.Name }
+
 // Play says how time passes, and holds the rules that time triggers.
 type Play struct {
 	Rounds  bool

@@ -6,6 +6,7 @@ import "github.com/clinch-rules/clinch/dsl"
 type Scene struct {
 	Entrants []Entrant
 	Bonds    []Bond
+	Omitted  []string // in words, what its encounter gives that only other rules have
 }
 
 // An Entrant is a combatant's sheet.

@@ -1,0 +1,156 @@
+package odds
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// Unused is something that a house rule adds or changes, and that had no part in a comparison.
+type Unused struct {
+	Kind UnusedKind `json:"kind"`
+	Name string     `json:"name"`
+	// Maneuver is the one that an option or an outcome belongs to.
+	Maneuver string `json:"maneuver,omitempty"`
+	// Value is set if only this new value of an option or a choice was never given.
+	Value string `json:"value,omitempty"`
+}
+
+// An UnusedKind says what went unused, and so what might bring it into play.
+type UnusedKind string
+
+// The kinds. Other play might try the first three, while the next two need another encounter.
+const (
+	UnusedManeuver UnusedKind = "maneuver" // nobody made it
+	UnusedOption   UnusedKind = "option"   // it was left at its default
+	UnusedChoice   UnusedKind = "choice"   // it was left at its default
+	UnusedStat     UnusedKind = "stat"     // everybody has this stat or state at its default throughout
+	UnusedTactic   UnusedKind = "tactic"   // nobody follows it
+	UnusedOutcome  UnusedKind = "outcome"  // its maneuver was made, but never ended so
+	UnusedRule     UnusedKind = "rule"     // any other declaration that never came into play
+)
+
+// unusedBetween compares the play before a house rule with that after. It finds nothing unless both were played.
+func unusedBetween(before, after answer) []Unused {
+	unused := []Unused{}
+	if before.result == nil || after.result == nil {
+		return unused
+	}
+	was, is := newUsage(before), newUsage(after)
+	old := before.plan.ruleset.Program
+	changes := newChanges(before.plan.ruleset, after.plan.ruleset)
+	for _, change := range changes {
+		unused = append(unused, unusedOf(change, was, is)...)
+	}
+	for _, m := range is.tried {
+		unused = append(unused, is.unusedOptions(m, old, changes)...)
+	}
+	for _, f := range after.plan.ruleset.Program.Functions {
+		if f.Kind == program.Choice && is.live[f.Name] {
+			for _, member := range is.ungiven(f.Type, append([]*program.Expr{f.Result}, is.answers[f]...), old) {
+				unused = append(unused, Unused{Kind: UnusedChoice, Name: f.Name, Value: member})
+			}
+		}
+	}
+	slices.SortFunc(unused, func(x, y Unused) int {
+		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Maneuver, y.Maneuver), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Value, y.Value))
+	})
+	return slices.Compact(unused)
+}
+
+// unusedOf judges one change. One that reaches several maneuvers, as one to a family does, is used if any was made.
+func unusedOf(change link.Change, was, is *usage) (unused []Unused) {
+	old, rules := was.plan.ruleset.Program, is.plan.ruleset.Program
+	name, isNew := change.Name, change.Verb == link.Declares
+	reached := slices.Concat(reachedBy(name, rules), reachedBy(name, old))
+	isMade := func(m *program.Maneuver) bool { return slices.Contains(reached, m.Name) }
+	if reached != nil && !slices.ContainsFunc(slices.Concat(was.tried, is.tried), isMade) && !was.live[name] && !is.live[name] {
+		for _, maneuver := range reached {
+			unused = append(unused, Unused{Kind: UnusedManeuver, Name: maneuver})
+		}
+		return unused
+	}
+	for _, m := range is.tried {
+		isOutcome := func(s *program.Step) bool { return s.Name == change.Part && s.Kind == program.OutcomeStep }
+		if !isMade(m) || !slices.ContainsFunc(m.Steps, isOutcome) {
+			continue
+		}
+		if slices.Contains(slices.Concat(was.outcomesOf(m), is.outcomesOf(m)), change.Part) {
+			return nil
+		}
+		unused = append(unused, Unused{Kind: UnusedOutcome, Name: change.Part, Maneuver: m.Name})
+	}
+	if unused != nil {
+		return unused
+	}
+	isIdle := !was.live[name] && !is.live[name]
+	field, function := named(rules.Fields, name), named(rules.Functions, name)
+	switch {
+	case field != nil && isNew && field.Default != nil && len(is.fieldValues(field)) == 1:
+		return []Unused{{Kind: UnusedStat, Name: name}}
+	case function != nil && function.Kind == program.Choice && isNew && len(is.answers[function]) == 0:
+		return []Unused{{Kind: UnusedChoice, Name: name}}
+	case named(rules.Tactics, name) != nil && isIdle:
+		return []Unused{{Kind: UnusedTactic, Name: name}}
+	case isIdle && (isRule(rules, name, !isNew) || isRule(old, name, true)):
+		return []Unused{{Kind: UnusedRule, Name: name}}
+	}
+	return nil
+}
+
+// isRule reports whether a declaration acts on a fight by itself or, with orValue, is a value that such a one may read.
+func isRule(p *program.Program, name string, orValue bool) bool {
+	if f := named(p.Functions, name); f != nil {
+		return f.Kind == program.Effect || orValue && f.Kind != program.Invariant
+	}
+	return named(p.Modifiers, name) != nil || named(p.Rules, name) != nil || named(p.Forbids, name) != nil ||
+		orValue && named(p.Fields, name) != nil
+}
+
+// unusedOptions lists the options of a maneuver that are new or have a new range, and the new values of the others,
+// as far as nobody gave them.
+func (u *usage) unusedOptions(m *program.Maneuver, old *program.Program, changes []link.Change) (unused []Unused) {
+	for _, option := range m.Options {
+		var was *program.Option
+		if maneuver := named(old.Maneuvers, m.Name); maneuver != nil {
+			was = named(maneuver.Options, option.Name)
+		}
+		sources := u.options[option.Var]
+		isAtDefault := option.Default != nil && (len(sources) == 1 || len(u.values(sources...)) == 1)
+		isAmended := slices.ContainsFunc(changes, func(c link.Change) bool {
+			return c.Part == option.Name && slices.Contains(reachedBy(c.Name, u.plan.ruleset.Program), m.Name)
+		})
+		if isAtDefault && (was == nil || isAmended && was.Default != nil && was.Default.Span.Text() == option.Default.Span.Text()) {
+			unused = append(unused, Unused{Kind: UnusedOption, Name: option.Name, Maneuver: m.Name})
+			continue
+		}
+		for _, member := range u.ungiven(option.Var.Type, sources, old) {
+			unused = append(unused, Unused{Kind: UnusedOption, Name: option.Name, Maneuver: m.Name, Value: member})
+		}
+	}
+	return unused
+}
+
+// ungiven lists the members that an enum has gained since the old rules, and that none of some expressions can be.
+func (u *usage) ungiven(t program.Type, sources []*program.Expr, old *program.Program) (members []string) {
+	if t.Kind != program.Member {
+		return nil
+	}
+	was, given := named(old.Enums, t.Enum.Name), u.values(sources...)
+	for i, member := range t.Enum.Members {
+		if was != nil && given != nil && !slices.Contains(was.Members, member) && !slices.Contains(given, int64(i+1)) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// named finds a declaration in a list, or gives nil.
+func named[T interface{ Called() string }](list []T, name string) (none T) {
+	if i := slices.IndexFunc(list, func(d T) bool { return d.Called() == name }); i >= 0 {
+		return list[i]
+	}
+	return none
+}

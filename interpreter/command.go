@@ -71,7 +71,10 @@ func (f *Fight) run(c command) (Step, error) {
 func (f *Fight) edit(c command) {
 	switch c.Kind {
 	case setCommand:
-		f.set(c.Who, c.Name, c.Text)
+		if c.Fields == nil {
+			c.Fields = map[string]string{c.Name: c.Text}
+		}
+		f.set(c.Who, c.Fields)
 	case relateCommand:
 		f.m.Relate(f.bond(c))
 	case unrelateCommand:

@@ -23,13 +23,14 @@ func (f *Fight) Set(who, field string, value any) (Step, error) {
 	return f.run(command{Kind: setCommand, Who: who, Name: field, Text: spell(value)})
 }
 
+// SetAll is Set for several values of one combatant, as one step. Stats are set before the state whose ranges they give.
+func (f *Fight) SetAll(who string, values map[string]any) (Step, error) {
+	return f.run(command{Kind: setCommand, Who: who, Fields: spellAll(values)})
+}
+
 // Relate starts a relation, or changes the given fields of one that exists.
 func (f *Fight) Relate(relation, who, with string, fields map[string]any) (Step, error) {
-	c := command{Kind: relateCommand, Name: relation, Who: who, With: with, Fields: map[string]string{}}
-	for name, value := range fields {
-		c.Fields[name] = spell(value)
-	}
-	return f.run(c)
+	return f.run(command{Kind: relateCommand, Name: relation, Who: who, With: with, Fields: spellAll(fields)})
 }
 
 // Unrelate ends a relation, if it exists.
@@ -49,6 +50,14 @@ func (f *Fight) Add(c Combatant) (Step, error) {
 // Remove takes a combatant out of the fight, which ends his relations and drops the tactic lines that name him.
 func (f *Fight) Remove(who string) (Step, error) {
 	return f.run(command{Kind: removeCommand, Who: who})
+}
+
+func spellAll(values map[string]any) map[string]string {
+	spelled := map[string]string{}
+	for name, value := range values {
+		spelled[name] = spell(value)
+	}
+	return spelled
 }
 
 func spell(value any) string {
@@ -78,12 +87,18 @@ func (f *Fight) resolve(e *encounter.Encounter) *program.Scene {
 	return must(scene, problems.Err())
 }
 
-func (f *Fight) set(id, key, value string) {
+func (f *Fight) set(id string, values map[string]string) {
 	who, e := must(f.roster.Find(id)), f.described()
 	combatant := e.Combatants[who]
-	combatant.Set(core.Typed("key", key), core.Typed(key, value))
+	setsTactic := false
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		combatant.Set(core.Typed("key", key), core.Typed(key, values[key]))
+		setsTactic = setsTactic || dsl.Fold(key) == "tactic"
+	}
 	scene := f.resolve(e)
 	changed := scene.Entrants[who]
+	fields := f.ruleset.core.Program.Fields // each comes after those that it depends on
+	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int { return slices.Index(fields, a.Field) - slices.Index(fields, b.Field) })
 	for _, setting := range changed.Values {
 		plane := f.m.Rules().FieldPlane(setting.Field)
 		for slot := range plane.Width {
@@ -92,12 +107,13 @@ func (f *Fight) set(id, key, value string) {
 			}
 		}
 	}
-	if len(combatant.Values) == 0 {
+	if len(combatant.Values) < len(values) {
 		entrants := slices.Clone(f.m.Entrants)
 		for i := range entrants {
 			entrants[i].Side = scene.Entrants[i].Side
 		}
-		if entrants[who].Name = changed.Name; changed.Tactic != nil || dsl.Fold(key) == "tactic" {
+		entrants[who].Name = changed.Name
+		if changed.Tactic != nil || setsTactic {
 			entrants[who].Tactic = changed.Tactic
 		}
 		f.recast(entrants)

@@ -114,13 +114,17 @@ func (f *Fight) Revert(steps int) {
 }
 
 // Size is about how many 64-bit values the fight keeps, counting what can be undone and redone.
+// Of its rules it counts only those that it has been reloaded from, since other fights may share the present ones.
 func (f *Fight) Size() int {
-	const perRecord, perEntry = 5, 2
+	const perRecord, perEntry = 6, 2
 	h := &f.history
 	size := len(f.m.Cells()) + perRecord*len(h.records) + perEntry*len(h.entries)
 	for i, r := range h.records {
 		if r.m != f.m && (i == 0 || r.m != h.records[i-1].m) {
 			size += len(r.m.Cells())
+		}
+		if r.ruleset != f.ruleset && (i == 0 || r.ruleset != h.records[i-1].ruleset) {
+			size += r.ruleset.Size()
 		}
 	}
 	return size

@@ -20,7 +20,7 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/value interpreter/internal/program interpreter/internal/link interpreter/internal/check
 	interpreter/internal/vm interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
-	interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
+	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
 	interpreter/handout interpreter/editor interpreter/service cmd`)
 
 func layerOf(folder string) int {

@@ -20,6 +20,9 @@ func (f *Fight) Winner() string {
 // Round is how many rounds have begun.
 func (f *Fight) Round() int { return f.m.Round() }
 
+// BetweenRounds reports whether every round that has begun has also ended.
+func (f *Fight) BetweenRounds() bool { return f.m.BetweenRounds() }
+
 // Turn gives whose turn is open and how many actions he has left, or "" between turns and in a game of rounds.
 func (f *Fight) Turn() (who string, actions int) {
 	open, actions := f.m.Turn()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/prompt"
+	"github.com/clinch-rules/clinch/cmd/internal/saves"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 )
 
@@ -16,6 +17,7 @@ type playCommand struct {
 	AskDice bool     `help:"Ask for each roll and choice, for playing with real dice."`
 	Auto    []string `sep:"none" placeholder:"WHO" help:"Let a combatant play by tactic."`
 	Save    string   `placeholder:"FILE" help:"Save the fight to this new file, rather than in the usual folder."`
+	Without []string `sep:"none" placeholder:"RULES" help:"Go on with a saved fight without one of its house rules."`
 	Seed    *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 }
 
@@ -32,7 +34,7 @@ Examples:
 func (c *playCommand) Run(ctx context.Context, console *term.Console) error {
 	options := prompt.Options{Seed: seedOr(c.Seed), RealDice: c.AskDice, Automatic: c.Auto, Save: c.Save}
 	begin := c.start
-	if c.Encounter == "" && len(c.With) == 0 || prompt.IsSave(c.Encounter) {
+	if c.Encounter == "" && len(c.With) == 0 || saves.IsSave(c.Encounter) {
 		begin = c.resume
 	}
 	switch err := begin(ctx, console, options); {
@@ -46,6 +48,9 @@ func (c *playCommand) Run(ctx context.Context, console *term.Console) error {
 }
 
 func (c *playCommand) start(ctx context.Context, console *term.Console, options prompt.Options) error {
+	if len(c.Without) > 0 {
+		return usagef("--without takes a house rule off a saved fight: name the save")
+	}
 	encounter, err := c.stage(console, true)
 	if err != nil {
 		return err
@@ -65,5 +70,6 @@ func (c *playCommand) resume(ctx context.Context, console *term.Console, options
 	if len(edits)+len(c.With) > 0 || c.Seed != nil {
 		return usagef(`a saved fight has its own combatants and dice: name an encounter, or use "set" and "add" at the prompt`)
 	}
-	return prompt.Resume(ctx, console, prompt.Resumption{Path: c.Encounter, Rules: c.Rules, Settings: thresholds}, options)
+	from := prompt.Resumption{Path: c.Encounter, Rules: c.Rules, Without: c.Without, Settings: thresholds}
+	return prompt.Resume(ctx, console, from, options)
 }

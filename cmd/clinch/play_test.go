@@ -112,7 +112,7 @@ func TestPlayIsInterruptedWithItsFightSaved(t *testing.T) {
 	readUntil(t, out, "Saved as")
 	command.Wait()
 	assert.Equal(t, interrupted, command.ProcessState.ExitCode())
-	assert.Contains(t, askSave(t, folder, filepath.Join(".home", "clinch", "bout-1.json"), ""), "injury 3")
+	assert.Regexp(t, "(?s)injury 3.*ada rolls 3d6", askSave(t, folder, filepath.Join(".home", "clinch", "bout-1.json"), ""))
 }
 
 func TestOutputThatCannotBeWritten(t *testing.T) {

@@ -4,15 +4,18 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
 // FightParams name a fight: one that the service keeps, or one that the host keeps.
 type FightParams struct {
 	// Fight is the id of a kept fight.
 	Fight string `json:"fight,omitempty"`
-	// State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it.
+	// State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent
+	// take their place, but a table keeps its own until "reload".
 	State Object `json:"state,omitempty"`
 	Sent
 }
@@ -32,13 +35,27 @@ func (t *table) options(seed uint64) interpreter.Options {
 	}}
 }
 
-func (c *call) resume(state Object, p RulesParams) (*table, *interpreter.Save, error) {
-	save, err := interpreter.ReadSave("(state)", []byte(laidOut(state)))
+// resume opens a saved fight or a table's file. With seated, a saved fight is put on a table too.
+func (c *call) resume(state Object, p RulesParams, seated bool) (*table, *interpreter.Save, error) {
+	file, err := tabletop.Read("(state)", []byte(laidOut(state)))
 	if err != nil {
 		return nil, nil, err
 	}
-	t := &table{}
-	t.fight, err = c.loader(p).Resume(save, t.options(0), p.Rules...)
+	save, err := file.Save()
+	if err != nil {
+		return nil, nil, err
+	}
+	t, loader := &table{}, c.loader(p)
+	loader.AsSaved = !file.IsBare()
+	rules, err := loader.RulesOf(save, p.Rules...)
+	if err != nil {
+		return nil, nil, err
+	}
+	if file.IsBare() && !seated {
+		t.fight, err = rules.Resume(save, t.options(0))
+		return t, save, err
+	}
+	t, err = seat(file.Open(save, rules, loader))
 	return t, save, err
 }
 
@@ -47,7 +64,7 @@ func (c *call) table(p FightParams) (*table, error) {
 	case isGiven(p.State) == (p.Fight != ""):
 		return nil, badParams(`give either "fight", an id from "start", or "state", a saved fight`)
 	case p.Fight == "":
-		t, _, err := c.resume(p.State, RulesParams{Sent: p.Sent})
+		t, _, err := c.resume(p.State, RulesParams{Sent: p.Sent}, false)
 		return t, err
 	}
 	return c.fights.find(p.Fight, false)
@@ -66,6 +83,9 @@ func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R
 			m, _ := t.fight.Core()
 			m.Rewind(0)
 			t.fight = t.fight.Clone()
+			if t.top != nil {
+				t.top.Fight = t.fight
+			}
 			panic(stopped)
 		}
 	}()
@@ -83,6 +103,9 @@ type StartParams struct {
 	Fight string `json:"fight,omitempty"`
 	// Stateless leaves the fight to the host, as "state", and keeps nothing.
 	Stateless bool `json:"stateless,omitempty"`
+	// Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log,
+	// the declarations and the latest steps to undo.
+	Table *Arrangement `json:"table,omitempty"`
 }
 
 // Started is a fight that has begun.
@@ -92,6 +115,8 @@ type Started struct {
 	Warnings []Diagnostic `json:"warnings"` // doubts about character sheets
 	// RulesChanged says that a saved fight's rules are not what they were when it was saved.
 	RulesChanged bool `json:"rulesChanged,omitempty"`
+	// Dropped is what those rules have no place for, such as "ada's fatigue = 2".
+	Dropped []string `json:"dropped,omitempty"`
 }
 
 // A Position is how a fight stands.
@@ -102,18 +127,38 @@ type Position struct {
 	// Question is what a paused step is waiting for, and SoFar is that step's account up to there.
 	Question *interpreter.Question `json:"question,omitempty"`
 	SoFar    []explain.Line        `json:"soFar,omitempty"`
+	// Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart.
+	Table    *Seating       `json:"table,omitempty"`
+	WhySoFar []explain.Line `json:"whySoFar,omitempty"`
 }
 
 func (t *table) position(why bool) (Position, error) {
 	status, err := t.fight.Status()
-	p := Position{Fight: t.id, Status: status, Question: t.fight.Question()}
-	if t.id == "" {
-		p.State = t.fight.Save()
+	p := Position{Fight: t.id, Status: status, Question: t.fight.Question(), Table: seatingOf(t.top)}
+	if t.id == "" && err == nil {
+		p.State, err = t.state()
 	}
 	if p.Question != nil {
 		p.SoFar = explain.Account(p.Question.SoFar, why)
 	}
+	if p.Question != nil && t.top != nil {
+		p.WhySoFar = explain.Account(p.Question.SoFar, true)
+	}
 	return p, err
+}
+
+// state refuses to give what could not be sent back, with room for the rest of a request.
+func (t *table) state() (state Object, err error) {
+	const most = limits.RequestBytes - limits.TotalBytes
+	if t.top != nil {
+		state = t.top.Encode("")
+	} else {
+		state = t.fight.Save()
+	}
+	if len(state) > most {
+		return nil, errorf(Limit, "this fight is too large to be passed as state: the limit is %d MiB", most>>20)
+	}
+	return state, nil
 }
 
 func (c *call) start(p StartParams) (started Started, err error) {
@@ -132,6 +177,11 @@ func (c *call) start(p StartParams) (started Started, err error) {
 	if err != nil {
 		return started, err
 	}
+	if p.Table != nil {
+		if err := p.Table.apply(t.top); err != nil {
+			return started, err
+		}
+	}
 	if started.Position, err = t.position(false); err != nil || p.Stateless {
 		return started, err
 	}
@@ -149,13 +199,16 @@ func (c *call) beginEncounter(p StartParams, started *Started) (*table, error) {
 	if started.Warnings = diagnosticsOf(e.Warnings()); p.Seed == nil {
 		started.Seed = new(uint64(rand.Uint32()))
 	}
+	if p.Table != nil {
+		return seat(tabletop.Start(e, *started.Seed, tabletop.Settings{}))
+	}
 	t := &table{}
 	t.fight, err = e.Start(t.options(*started.Seed))
 	return t, err
 }
 
 func (c *call) beginSaved(p StartParams, started *Started) (*table, error) {
-	t, save, err := c.resume(p.State, p.RulesParams)
+	t, save, err := c.resume(p.State, p.RulesParams, p.Table != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +217,7 @@ func (c *call) beginSaved(p StartParams, started *Started) (*table, error) {
 	} else if p.Seed != nil {
 		t.fight.Reseed(*p.Seed)
 	}
-	started.RulesChanged = save.Fingerprint() != t.fight.Ruleset().Fingerprint()
+	started.RulesChanged, started.Dropped = save.Fingerprint() != t.fight.Ruleset().Fingerprint(), t.fight.Dropped()
 	return t, nil
 }
 
@@ -178,7 +231,10 @@ type Saved struct {
 }
 
 func (c *call) save(p FightParams) (Saved, error) {
-	return using(c, p, func(t *table) (Saved, error) { return Saved{t.fight.Save()}, nil })
+	return using(c, p, func(t *table) (Saved, error) {
+		state, err := t.state()
+		return Saved{state}, err
+	})
 }
 
 // KeptParams name a kept fight.
@@ -193,30 +249,6 @@ func (c *call) close(p KeptParams) (Nothing, error) {
 	_, err := c.fights.find(p.Fight, true)
 	return Nothing{}, err
 }
-
-// Moved is a fight after an attempt to go back or forth.
-type Moved struct {
-	Position
-	Moved bool `json:"moved"` // false if there was nothing to undo, redo or cancel
-}
-
-func (c *call) move(p FightParams, move func(*interpreter.Fight) bool) (Moved, error) {
-	return using(c, p, func(t *table) (Moved, error) {
-		moved := move(t.fight)
-		position, err := t.position(false)
-		return Moved{position, moved}, err
-	})
-}
-
-func (c *call) undo(p KeptParams) (Moved, error) {
-	return c.move(FightParams{Fight: p.Fight}, (*interpreter.Fight).Undo)
-}
-
-func (c *call) redo(p KeptParams) (Moved, error) {
-	return c.move(FightParams{Fight: p.Fight}, (*interpreter.Fight).Redo)
-}
-
-func (c *call) cancel(p FightParams) (Moved, error) { return c.move(p, (*interpreter.Fight).Cancel) }
 
 // EvalParams hold an expression without dice, such as "defense(bob) > 10".
 type EvalParams struct {

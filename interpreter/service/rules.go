@@ -45,8 +45,19 @@ func (c *call) source(p SourceParams) (Text, error) {
 	return Text{string(data)}, nil
 }
 
-func (c *call) describe(p RulesParams) (*inspect.Description, error) {
-	rules, err := c.ruleset(p)
+// DescribeParams name a ruleset, or a fight for its rules.
+type DescribeParams struct {
+	RulesParams
+	Fight string `json:"fight,omitempty"`
+	State Object `json:"state,omitempty"`
+}
+
+func (c *call) describe(p DescribeParams) (*inspect.Description, error) {
+	if p.Fight != "" || isGiven(p.State) {
+		describe := func(t *table) (*inspect.Description, error) { return inspect.Describe(t.fight.Ruleset()), nil }
+		return using(c, FightParams{p.Fight, p.State, p.Sent}, describe)
+	}
+	rules, err := c.ruleset(p.RulesParams)
 	if err != nil {
 		return nil, err
 	}

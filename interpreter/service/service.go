@@ -64,6 +64,7 @@ func method[P, R any](name string, run func(*call, P) (R, error), doc string) Me
 type call struct {
 	*Service
 	ctx     context.Context
+	method  string
 	size    int    // of its params
 	release func() // lets later requests go ahead
 	busy    bool   // it holds a token of Service.busy
@@ -117,6 +118,7 @@ func (c *call) answer(name string, params []byte) (encoded json.RawMessage, fail
 	case c.ctx.Err() != nil:
 		return nil, errorOf(c.ctx.Err())
 	}
+	c.method = name
 	result, err := c.methods[at].run(c, params)
 	if err != nil {
 		return nil, errorOf(err)

@@ -1,19 +1,28 @@
 package service
 
 import (
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
 // A shelf keeps fights by their ids. When it is full it refuses more, since dropping one would lose somebody's game.
 type shelf struct {
 	mutex  sync.Mutex
 	byID   map[string]*table
-	weight int
+	rules  []*sharedRules
+	weight int // of the fights, and of the rules
 	serial int
+}
+
+// sharedRules are compiled rules that kept fights hold on to. They are weighed once, however many fights do.
+type sharedRules struct {
+	*interpreter.Ruleset
+	fights int
 }
 
 // A table is a fight with what the request that is using it wants to be asked.
@@ -21,10 +30,12 @@ type table struct {
 	mutex sync.Mutex
 	fight *interpreter.Fight
 	asks  []Asked
+	top   *tabletop.Table // set if the fight is played at a table, whose Fight is then fight
 
 	id     string // empty unless it is kept
 	texts  int    // bytes that the fight may be holding on to
 	weight int
+	rules  *sharedRules
 }
 
 func (s *shelf) put(id string, t *table) error {
@@ -52,12 +63,46 @@ func (s *shelf) put(id string, t *table) error {
 
 // weigh counts a fight at its present size, if there is room for that. The shelf must be locked.
 func (s *shelf) weigh(t *table) error {
-	weight := t.fight.Size() + t.texts
-	if s.weight+weight-t.weight > limits.KeptCells {
+	weight, rules := t.fight.Size()+t.texts, t.rules
+	if t.top != nil {
+		weight = t.top.Size() + t.texts
+	}
+	if rules == nil || !rules.Same(t.fight.Ruleset()) {
+		rules = s.share(t.fight.Ruleset())
+	}
+	more := weight - t.weight
+	if rules.fights == 0 {
+		more += rules.Size()
+	}
+	if s.weight+more > limits.KeptCells {
 		return errorf(Limit, "the kept fights are too large together: the limit is %d values; close some, or pass them as state", limits.KeptCells)
 	}
-	s.weight, t.weight = s.weight+weight-t.weight, weight
+	if rules.fights == 0 {
+		s.rules = append(s.rules, rules)
+	}
+	rules.fights++
+	s.release(t.rules)
+	s.weight, t.weight, t.rules = s.weight+more, weight, rules
 	return nil
+}
+
+func (s *shelf) share(rules *interpreter.Ruleset) *sharedRules {
+	if at := slices.IndexFunc(s.rules, func(known *sharedRules) bool { return known.Same(rules) }); at >= 0 {
+		return s.rules[at]
+	}
+	return &sharedRules{Ruleset: rules}
+}
+
+// release notes that a fight no longer holds some rules, which may be nil.
+func (s *shelf) release(rules *sharedRules) {
+	if rules == nil {
+		return
+	}
+	rules.fights--
+	if rules.fights == 0 {
+		s.weight -= rules.Size()
+		s.rules = slices.DeleteFunc(s.rules, func(known *sharedRules) bool { return known == rules })
+	}
 }
 
 // reweigh follows a step, which adds to what can be undone and may have brought combatants in.
@@ -80,6 +125,7 @@ func (s *shelf) find(id string, take bool) (*table, error) {
 	}
 	if take {
 		s.weight -= t.weight
+		s.release(t.rules)
 		delete(s.byID, id)
 	}
 	return t, nil

@@ -13,10 +13,13 @@ import (
 type StepParams struct {
 	FightParams
 	// Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated
-	// and choices follow tactics and defaults.
+	// and choices follow tactics and defaults. A table goes by its own settings instead.
 	Ask []Asked `json:"ask,omitempty"`
 	// Why has the account take every score apart, and give each rule's place.
 	Why bool `json:"why,omitempty"`
+	// Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table,
+	// where each other step and each answer is undone by itself.
+	Follows bool `json:"follows,omitempty"`
 }
 
 // Told is what happened, as data and as a GM's account.
@@ -42,44 +45,53 @@ type Stepped struct {
 	Position
 	Told
 	Changes []interpreter.Change `json:"changes"`
+	// WhyAccount is set at a table: the account with every score taken apart.
+	WhyAccount []explain.Line `json:"whyAccount,omitempty"`
 }
 
 type stepper func(*interpreter.Fight) (interpreter.Step, error)
 
-func (c *call) step(p StepParams, take stepper) (Stepped, error) {
-	return c.steps(p, func(f *interpreter.Fight, took func(interpreter.Step)) error {
-		step, err := take(f)
-		if err == nil {
-			took(step)
-		}
+// A taker takes one step of a request, and adds it to the reply.
+type taker func(stepper) (interpreter.Step, error)
+
+func (c *call) step(p StepParams, step stepper) (Stepped, error) {
+	return c.steps(p, func(_ *interpreter.Fight, take taker) error {
+		_, err := take(step)
 		return err
 	})
 }
 
-// steps runs play, which shows took each step that it takes. If anything fails, they are all taken back for good.
-func (c *call) steps(p StepParams, play func(f *interpreter.Fight, took func(interpreter.Step)) error) (Stepped, error) {
+// steps runs play, whose steps happen all together or not at all.
+func (c *call) steps(p StepParams, play func(*interpreter.Fight, taker) error) (Stepped, error) {
 	if slices.ContainsFunc(p.Ask, func(asked Asked) bool { return asked != Dice && asked != Choices }) {
 		return Stepped{}, badParams(`"ask" takes a list of %q and %q`, Dice, Choices)
 	}
 	return using(c, p.FightParams, func(t *table) (result Stepped, err error) {
 		var events []*explain.Event
-		taken := 0
 		t.asks, result.Changes = p.Ask, []interpreter.Change{}
-		err = play(t.fight, func(step interpreter.Step) {
-			taken, events, result.Changes = taken+1, append(events, step.Events...), append(result.Changes, step.Changes...)
+		result.Position, err = c.change(t, p, func() (taken int, err error) {
+			err = play(t.fight, func(next stepper) (interpreter.Step, error) {
+				step, err := t.take(next)
+				if err == nil {
+					taken, events, result.Changes = taken+1, append(events, step.Events...), append(result.Changes, step.Changes...)
+				}
+				return step, err
+			})
+			return taken, err
 		})
-		if err == nil {
-			result.Position, err = t.position(p.Why)
-		}
-		if err == nil {
-			err = c.fights.reweigh(t)
-		}
-		if err != nil {
-			t.fight.Revert(taken)
-		}
 		result.Told = tell(events, p.Why)
+		if t.top != nil {
+			result.WhyAccount = explain.Account(events, true)
+		}
 		return result, err
 	})
+}
+
+func (t *table) take(step stepper) (interpreter.Step, error) {
+	if t.top == nil {
+		return step(t.fight)
+	}
+	return t.top.Take(func() (interpreter.Step, error) { return step(t.fight) })
 }
 
 // ActParams hold actions, such as "ada push bob hard=true rolling 9, 12", or for an effect "hurt bob 7".
@@ -126,18 +138,18 @@ func (c *call) finish(p FinishParams) (Stepped, error) {
 	if p.Rounds < 0 || p.Rounds > limits.Rounds {
 		return Stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
 	}
-	return c.steps(p.StepParams, func(f *interpreter.Fight, took func(interpreter.Step)) error {
+	return c.steps(p.StepParams, func(f *interpreter.Fight, take taker) error {
 		m, _ := f.Core()
 		last, told, work := f.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
 		for range limits.Undo / 2 {
 			if f.Over() || f.Round() >= last && m.BetweenRounds() || told > limits.Events || work > limits.StepWork {
 				break
 			}
-			step, err := f.Auto()
+			step, err := take(func(f *interpreter.Fight) (interpreter.Step, error) { return f.Auto() })
 			if err != nil {
 				return err
 			}
-			if took(step); step.Question != nil || c.ctx.Err() != nil {
+			if step.Question != nil || c.ctx.Err() != nil {
 				break
 			}
 			told, work = told+len(explain.Account(step.Events, true)), work+m.Spent()

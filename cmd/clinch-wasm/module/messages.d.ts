@@ -8,7 +8,7 @@ export interface Methods {
   /** Give the text of a shipped file. */
   source: { params: SourceParams; result: Text };
   /** List what a ruleset declares. */
-  describe: { params: RulesParams; result: InspectDescription };
+  describe: { params: DescribeParams; result: InspectDescription };
   /** Give a JSON Schema for a ruleset's encounters. */
   schema: { params: RulesParams; result: Schema };
   /** Report every mistake in rules and their tests, or in an encounter. */
@@ -39,10 +39,14 @@ export interface Methods {
   answer: { params: AnswerParams; result: Stepped };
   /** Drop a paused step. */
   cancel: { params: FightParams; result: Moved };
-  /** Take back a kept fight's last step, dice and all. */
-  undo: { params: KeptParams; result: Moved };
+  /** Take back a kept fight's last step, dice and all, or a table's last step, roll or choice. */
+  undo: { params: FightParams; result: Moved };
   /** Bring back the last step that was undone. */
-  redo: { params: KeptParams; result: Moved };
+  redo: { params: FightParams; result: Moved };
+  /** Move a fight onto other rules, and tell what was dropped. */
+  reload: { params: ReloadParams; result: Reloaded };
+  /** Change a table's declarations, or who is asked for dice. */
+  arrange: { params: ArrangeParams; result: Position };
   /** Change a combatant's stat, state, name, side or tactic. */
   set: { params: SetParams; result: Stepped };
   /** Start a relation, or change its fields. */
@@ -99,14 +103,16 @@ export interface Methods {
 export type ActParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   actions?: string | string[];
 };
 
@@ -114,14 +120,16 @@ export type ActParams = {
 export type AddParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   who: string;
   /** Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic". */
   sheet?: Record<string, unknown>;
@@ -149,14 +157,16 @@ export type Advice = {
 export type AnswerParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   /** Answer is the dice's total or a choice. Left out, it has the dice generated or takes the default. */
   answer?: string | number | boolean;
 };
@@ -165,6 +175,36 @@ export type AnswerParams = {
 export type Arg = {
   name: string;
   value: unknown;
+};
+
+/** ArrangeParams change the table of a fight. New declarations, or a change in who is automatic, can be undone. */
+export type ArrangeParams = {
+  /** Fight is the id of a kept fight. */
+  fight?: string;
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
+  state?: Record<string, unknown>;
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  title?: string;
+  /** Declared is all that has been declared for this round. It is cleared when the round ends. */
+  declared?: TabletopDeclaration[];
+  /** Automatic is who plays by tactic, and is asked nothing. */
+  automatic?: string[];
+  /** RealDice has steps pause at each roll and choice, and AskChoices at the choices alone. */
+  realDice?: boolean;
+  askChoices?: boolean;
+};
+
+/** An Arrangement changes a table. What it leaves out stays as it is. */
+export type Arrangement = {
+  title?: string;
+  /** Declared is all that has been declared for this round. It is cleared when the round ends. */
+  declared?: TabletopDeclaration[];
+  /** Automatic is who plays by tactic, and is asked nothing. */
+  automatic?: string[];
+  /** RealDice has steps pause at each roll and choice, and AskChoices at the choices alone. */
+  realDice?: boolean;
+  askChoices?: boolean;
 };
 
 /** Base is what an encounter is played under. */
@@ -179,7 +219,7 @@ export type Base = {
 export type BestParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
@@ -275,6 +315,18 @@ export type CursorParams = {
   file: string;
   /** Offset counts UTF-16 code units from the start of the text, as JavaScript does. */
   offset: number;
+};
+
+/** DescribeParams name a ruleset, or a fight for its rules. */
+export type DescribeParams = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  fight?: string;
+  state?: Record<string, unknown>;
 };
 
 /** A Diagnostic is a mistake or a warning. Lines and columns count from 1, in characters, and the end is just past it. */
@@ -406,7 +458,7 @@ export type Error = {
 export type EvalParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
@@ -459,7 +511,7 @@ export type Field = {
 export type FightParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
@@ -469,14 +521,16 @@ export type FightParams = {
 export type FinishParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   /** the most further rounds; 100 if it is left out */
   rounds?: number;
 };
@@ -802,6 +856,9 @@ export type Moved = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
+  table?: Seating;
+  whySoFar?: Line[];
   /** false if there was nothing to undo, redo or cancel */
   moved: boolean;
 };
@@ -815,7 +872,7 @@ export type Moves = {
 export type MovesParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
@@ -1192,6 +1249,9 @@ export type Position = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
+  table?: Seating;
+  whySoFar?: Line[];
 };
 
 /** A Question is a roll or a choice that a step needs. It is plain data. */
@@ -1229,14 +1289,16 @@ export type Refusal = {
 export type RelateParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   relation: string;
   who: string;
   with: string;
@@ -1247,17 +1309,50 @@ export type RelateParams = {
 export type RelationParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   relation: string;
   who: string;
   with: string;
+};
+
+/** ReloadParams say which rules a fight is to go on under. */
+export type ReloadParams = {
+  /** Fight is the id of a kept fight. */
+  fight?: string;
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
+  state?: Record<string, unknown>;
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are all that it is to be under: a ruleset, and then house rules. Left out, its own files are read again. */
+  rules?: string | string[];
+  /** Set gives thresholds other values. The fight's own settings stay unless Rules are given. */
+  set?: string | string[];
+};
+
+/** Reloaded is a fight under other rules. */
+export type Reloaded = {
+  /** its id, if it is kept */
+  fight?: string;
+  /** otherwise, what to send with the next request */
+  state?: Record<string, unknown>;
+  status: Status;
+  /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
+  question?: Question;
+  soFar?: Line[];
+  /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
+  table?: Seating;
+  whySoFar?: Line[];
+  /** Dropped is what the rules have no place for, such as "ada's fatigue = 2", unless it was at its default. */
+  dropped: string[];
 };
 
 /** RulesParams name a ruleset. */
@@ -1350,18 +1445,32 @@ export type Saved = {
 /** Schema is a JSON Schema. */
 export type Schema = Record<string, unknown>;
 
+/** Seating is what a table knows beside its fight. */
+export type Seating = {
+  title: string;
+  log: Line[];
+  declared: TabletopDeclaration[];
+  automatic: string[];
+  realDice: boolean;
+  askChoices: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+};
+
 /** SetParams change one value of a combatant. */
 export type SetParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   who: string;
   field: string;
   value: string | number | boolean;
@@ -1415,6 +1524,8 @@ export type StartParams = {
   fight?: string;
   /** Stateless leaves the fight to the host, as "state", and keeps nothing. */
   stateless?: boolean;
+  /** Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log, the declarations and the latest steps to undo. */
+  table?: Arrangement;
 };
 
 /** Started is a fight that has begun. */
@@ -1427,11 +1538,16 @@ export type Started = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
+  table?: Seating;
+  whySoFar?: Line[];
   seed?: number;
   /** doubts about character sheets */
   warnings: Diagnostic[];
   /** RulesChanged says that a saved fight's rules are not what they were when it was saved. */
   rulesChanged?: boolean;
+  /** Dropped is what those rules have no place for, such as "ada's fatigue = 2". */
+  dropped?: string[];
 };
 
 /** A Status is how a fight stands. */
@@ -1450,14 +1566,16 @@ export type Status = {
 export type StepParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
 };
 
 /** Stepped is what came of a step. If it has a question, it has paused, and nothing has changed yet. */
@@ -1470,9 +1588,24 @@ export type Stepped = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
+  table?: Seating;
+  whySoFar?: Line[];
   events: Event[];
   account: Line[];
   changes: Change[];
+  /** WhyAccount is set at a table: the account with every score taken apart. */
+  whyAccount?: Line[];
+};
+
+/** A Declaration is an action that waits for its round to be resolved. */
+export type TabletopDeclaration = {
+  who: string;
+  /** empty if it is left to the tactic */
+  action?: string;
+  free?: boolean;
+  /** the combatant has nothing more to declare */
+  last?: boolean;
 };
 
 /** TestParams say which tests to run, and what to measure. */
@@ -1607,13 +1740,15 @@ export type VerifyReport = {
 export type WhoParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
-  /** State is a saved fight, in place of an id. Any rules that aren't shipped must then be sent with it. */
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
-  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. */
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
   why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
   who: string;
 };

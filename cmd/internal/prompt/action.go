@@ -38,12 +38,12 @@ func spell(id string) string {
 }
 
 func (s *session) combatant(word string) (string, error) {
-	return choose(word, "a combatant in this fight", s.fight.IDs())
+	return choose(word, "a combatant in this fight", s.Fight.IDs())
 }
 
 // readOrder makes an action of what was typed, in which names may be cut short, and the actor and a lone target left out.
 func (s *session) readOrder(words []string) (o order, err error) {
-	ids, names := s.fight.IDs(), s.vocabulary()
+	ids, names := s.Fight.IDs(), s.vocabulary()
 	if o.verb, err = choose(words[0], "a combatant or a maneuver", slices.Concat(ids, names.maneuvers, names.effects)); err != nil {
 		return o, err
 	}
@@ -143,7 +143,7 @@ func (s *session) aim(o order) (order, error) {
 	var refusal error
 	for _, foe := range foes {
 		o.args = []string{spell(foe)}
-		err := s.check(o.String())
+		err := s.Check(o.String())
 		if err == nil {
 			legal = append(legal, foe)
 		} else if !errors.As(err, new(*interpreter.Refusal)) {
@@ -167,7 +167,7 @@ func (s *session) aim(o order) (order, error) {
 
 // foes lists those on other sides who are still in the fight.
 func (s *session) foes(who string) (foes []string, err error) {
-	status, err := s.fight.Status()
+	status, err := s.Fight.Status()
 	if err != nil {
 		return nil, err
 	}
@@ -184,15 +184,6 @@ func standingOf(status interpreter.Status, who string) interpreter.Standing {
 	return status.Combatants[slices.IndexFunc(status.Combatants, func(c interpreter.Standing) bool { return c.ID == who })]
 }
 
-// check tests an action, along with whatever has been declared.
-func (s *session) check(text string) error {
-	actions, err := s.fight.PrepareAll(append(s.declaredTexts(), text)...)
-	if err != nil {
-		return err
-	}
-	return s.fight.Check(actions...)
-}
-
 // act carries out a line that isn't a command.
 func (s *session) act(words []string) error {
 	o, err := s.readOrder(words)
@@ -200,11 +191,11 @@ func (s *session) act(words []string) error {
 	case err != nil:
 		return err
 	case o.actor == "":
-		return s.edit(func() (interpreter.Step, error) { return s.fight.Do(o.String()) })
-	case s.fight.Over():
+		return s.edit("", func() (interpreter.Step, error) { return s.Fight.Do(o.String()) })
+	case s.Fight.Over():
 		return errOver
-	case s.fight.Ruleset().InRounds():
+	case s.Fight.Ruleset().InRounds():
 		return s.declare(o)
 	}
-	return s.play(func() error { return s.step(func() (interpreter.Step, error) { return s.fight.Do(o.String()) }) })
+	return s.play(func() error { return s.step(func() (interpreter.Step, error) { return s.Fight.Do(o.String()) }) })
 }

@@ -24,7 +24,7 @@ func (s *session) listMoves(words []string) error {
 	if err != nil {
 		return err
 	}
-	offers, err := moves.List(s.ctx, s.fight, moves.Query{Who: who, Declared: s.declaredTexts()})
+	offers, err := moves.List(s.ctx, s.Fight, moves.Query{Who: who, Declared: s.Actions()})
 	if err == nil {
 		advice.Offers(s.out, offers)
 	}
@@ -32,7 +32,7 @@ func (s *session) listMoves(words []string) error {
 }
 
 func (s *session) best(words []string) error {
-	q := moves.Query{Declared: s.declaredTexts()}
+	q := moves.Query{Declared: s.Actions()}
 	var err error
 	if n := len(words) - 2; n >= 0 && strings.EqualFold(words[n], "on") {
 		if q.On, err = s.combatant(words[n+1]); err != nil {
@@ -43,7 +43,7 @@ func (s *session) best(words []string) error {
 	if q.Who, err = s.subject(words); err != nil {
 		return err
 	}
-	ranked, err := moves.Best(s.ctx, s.fight, q)
+	ranked, err := moves.Best(s.ctx, s.Fight, q)
 	if errors.Is(err, odds.ErrTooManyToRank) {
 		return hinted(`name one target, as in "best on WHO"`, "%v", err)
 	} else if err == nil {
@@ -53,7 +53,7 @@ func (s *session) best(words []string) error {
 }
 
 func (s *session) odds(words []string) error {
-	if s.fight.Over() {
+	if s.Fight.Over() {
 		return errOver
 	}
 	if len(words) == 0 {
@@ -66,7 +66,7 @@ func (s *session) odds(words []string) error {
 	if o.actor == "" || o.verb == "pass" {
 		return fmt.Errorf("%s has no outcomes to weigh: name a maneuver", o.verb)
 	}
-	action, err := odds.Outcomes(s.ctx, odds.FromFight(s.fight), o.String(), s.declaredTexts()...)
+	action, err := odds.Outcomes(s.ctx, odds.FromFight(s.Fight), o.String(), s.Actions()...)
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *session) odds(words []string) error {
 const tableEffort = 0.25
 
 func (s *session) winningOdds() error {
-	result, err := odds.Of(s.ctx, odds.FromFight(s.fight), odds.Query{Do: s.declaredTexts(), Then: true, Effort: tableEffort})
+	result, err := odds.Of(s.ctx, odds.FromFight(s.Fight), odds.Query{Do: s.Actions(), Then: true, Effort: tableEffort})
 	if err != nil {
 		return err
 	}

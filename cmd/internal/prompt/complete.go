@@ -7,7 +7,7 @@ import (
 
 // complete lists the words that may follow some text, which ends in a space or, before a value, in "=".
 func (s *session) complete(before string) []string {
-	words, names, ids := split(before), s.vocabulary(), s.fight.IDs()
+	words, names, ids := split(before), s.vocabulary(), s.Fight.IDs()
 	openers := slices.Concat(ids, names.maneuvers, names.effects)
 	if len(words) == 0 {
 		return append(commandNames(), openers...)
@@ -49,7 +49,7 @@ func (s *session) completeAction(words []string) []string {
 		return completeSetting(words, names.choices, func(name string) []string { return names.answers[name] })
 	}
 	verbs := slices.Concat(names.maneuvers, names.effects)
-	if first, _ := choose(words[0], "", slices.Concat(s.fight.IDs(), verbs)); slices.Contains(s.fight.IDs(), first) {
+	if first, _ := choose(words[0], "", slices.Concat(s.Fight.IDs(), verbs)); slices.Contains(s.Fight.IDs(), first) {
 		words, verbs = words[1:], names.maneuvers
 	}
 	found := s.completeVerb(words, verbs)
@@ -69,7 +69,7 @@ func (s *session) completeVerb(words, verbs []string) []string {
 	found := completeSetting(words, namesOf(form.settings), form.valuesOf)
 	if given := len(words) - 1; given < len(form.params) && !slices.ContainsFunc(words, endsArgs) {
 		if form.params[given].combatant {
-			return append(s.fight.IDs(), found...)
+			return append(s.Fight.IDs(), found...)
 		}
 		return form.params[given].values
 	}

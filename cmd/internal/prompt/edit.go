@@ -1,11 +1,13 @@
 package prompt
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
 type setting struct{ name, value string }
@@ -48,14 +50,6 @@ func spellSettings(settings []setting) (text string) {
 	return text
 }
 
-// noting says what a step is, ahead of what comes of it.
-func (s *session) noting(format string, args ...any) stepper {
-	return func() (interpreter.Step, error) {
-		s.note(format, args...)
-		return interpreter.Step{}, nil
-	}
-}
-
 func (s *session) set(words []string) error {
 	if len(words) > 0 { // ada.ST=12, as on the command line
 		if who, rest, ok := strings.Cut(words[0], "."); ok && strings.Contains(rest, "=") && !strings.Contains(who, "=") {
@@ -76,11 +70,8 @@ func (s *session) set(words []string) error {
 	if err != nil {
 		return err
 	}
-	steps := []stepper{s.noting("The GM sets %s%s.", who, spellSettings(settings))}
-	for _, setting := range settings {
-		steps = append(steps, func() (interpreter.Step, error) { return s.fight.Set(who, setting.name, setting.value) })
-	}
-	return s.edit(steps...)
+	return s.edit(fmt.Sprintf("The GM sets %s%s.", who, spellSettings(settings)),
+		func() (interpreter.Step, error) { return s.Fight.SetAll(who, byName(settings)) })
 }
 
 // readBond reads a relation and its two combatants.
@@ -105,8 +96,8 @@ func (s *session) relate(words []string) error {
 	if err != nil {
 		return err
 	}
-	return s.edit(s.noting("The GM sets %s(%s, %s)%s.", relation, who, with, spellSettings(settings)),
-		func() (interpreter.Step, error) { return s.fight.Relate(relation, who, with, byName(settings)) })
+	return s.edit(fmt.Sprintf("The GM sets %s(%s, %s)%s.", relation, who, with, spellSettings(settings)),
+		func() (interpreter.Step, error) { return s.Fight.Relate(relation, who, with, byName(settings)) })
 }
 
 func (s *session) unrelate(words []string) error {
@@ -117,8 +108,8 @@ func (s *session) unrelate(words []string) error {
 	if err != nil {
 		return err
 	}
-	return s.edit(s.noting("The GM ends %s(%s, %s).", relation, who, with), func() (interpreter.Step, error) {
-		step, err := s.fight.Unrelate(relation, who, with)
+	return s.edit(fmt.Sprintf("The GM ends %s(%s, %s).", relation, who, with), func() (interpreter.Step, error) {
+		step, err := s.Fight.Unrelate(relation, who, with)
 		if err == nil && step.Question == nil && len(step.Changes) == 0 {
 			err = hinted("the order of the two may matter", "there is no %s(%s, %s) to end", relation, who, with)
 		}
@@ -138,8 +129,8 @@ func (s *session) add(words []string) error {
 	if extension := filepath.Ext(id); slices.Contains([]string{".gcs", ".yaml", ".yml", ".json"}, strings.ToLower(extension)) {
 		sheet["sheet"], id = id, strings.TrimSuffix(filepath.Base(id), extension)
 	}
-	return s.edit(s.noting("%s joins the fight.", id),
-		func() (interpreter.Step, error) { return s.fight.Add(interpreter.Combatant{ID: id, Sheet: sheet}) })
+	return s.edit(fmt.Sprintf("%s joins the fight.", id),
+		func() (interpreter.Step, error) { return s.Fight.Add(interpreter.Combatant{ID: id, Sheet: sheet}) })
 }
 
 // only reads the one combatant that a command takes.
@@ -155,9 +146,9 @@ func (s *session) remove(words []string) error {
 	if err != nil {
 		return err
 	}
-	return s.edit(s.noting("%s leaves the fight.", who), func() (interpreter.Step, error) {
+	return s.edit(fmt.Sprintf("%s leaves the fight.", who), func() (interpreter.Step, error) {
 		s.Automatic = slices.DeleteFunc(s.Automatic, func(id string) bool { return id == who })
-		return s.fight.Remove(who)
+		return s.Fight.Remove(who)
 	})
 }
 
@@ -167,11 +158,12 @@ func (s *session) turn(words []string) error {
 		return err
 	}
 	return s.transact(func() error {
-		if s.setup != nil { // nobody need lose a turn that has not really begun
-			s.fight, s.setup = s.setup.Clone(), nil
-			s.Log = slices.DeleteFunc(slices.Clone(s.Log), isRound)
+		if s.Setup != nil { // nobody need lose a turn that has not really begun
+			s.Fight, s.Setup = s.Setup.Clone(), nil
+			s.Log = slices.DeleteFunc(slices.Clone(s.Log), tabletop.IsRound)
+			s.told = len(s.Log)
 		}
-		return s.step(func() (interpreter.Step, error) { return s.fight.BeginTurn(who) })
+		return s.step(func() (interpreter.Step, error) { return s.Fight.BeginTurn(who) })
 	})
 }
 
@@ -184,8 +176,8 @@ func (s *session) auto(words []string) error {
 		return err
 	}
 	return s.play(func() error {
-		if s.fight.Ruleset().InRounds() {
-			s.Declared, s.unsaved = append(s.Declared, declaration{Who: who, Last: true}), true
+		if s.Fight.Ruleset().InRounds() {
+			s.Declared = append(s.Declared, tabletop.Declaration{Who: who, Last: true})
 			return nil
 		}
 		return s.playOn()
@@ -211,7 +203,6 @@ func (s *session) hand(words []string, automatic bool) error {
 				s.Automatic = append(s.Automatic, who)
 			}
 		}
-		s.unsaved = true
 		return nil
 	})
 }
@@ -224,7 +215,8 @@ func (s *session) dice(words []string) error {
 	if err != nil {
 		return err
 	}
-	if s.realDice, s.unsaved = kind == "real", true; s.realDice {
+	s.RealDice, s.AskChoices, s.unsaved = kind == "real", false, true
+	if s.RealDice {
 		s.out.Println("You will be asked for each roll and choice. Enter rolls for you.")
 	} else {
 		s.out.Println("Clinch will roll the dice.")

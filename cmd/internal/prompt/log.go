@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/playback"
-	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/cmd/internal/saves"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/handout"
@@ -22,25 +21,19 @@ func (s *session) writeLog(words []string) error {
 		_, err := io.WriteString(s.out, text)
 		return err
 	}
-	path, write := unquote(strings.Join(words, " ")), term.CreateFile
-	if written, ok := s.logged[path]; ok {
-		if found, _ := os.ReadFile(path); string(found) == written {
-			write = term.WriteFile
-		}
-	}
-	if err := write(path, []byte(text)); errors.Is(err, fs.ErrExist) {
-		return hinted("give another name", "%s exists already", path)
+	path := unquote(strings.Join(words, " "))
+	if err := saves.Export(path, []byte(text), false); errors.Is(err, fs.ErrExist) {
+		return hinted("give another name", "%v", err)
 	} else if err != nil {
 		return err
 	}
-	s.logged[path] = text
 	s.out.Printf("Wrote %s\n", path)
 	return nil
 }
 
 func (s *session) markdown() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n", escape(s.fight.Ruleset().Title()))
+	fmt.Fprintf(&text, "# %s\n\n", escape(s.Fight.Ruleset().Title()))
 	for i, line := range s.Log {
 		switch indent := strings.Repeat("  ", line.Depth); {
 		case line.Kind == explain.Round && i == 0:
@@ -53,8 +46,8 @@ func (s *session) markdown() string {
 			fmt.Fprintf(&text, "%s- %s\n", indent, escape(line.Text))
 		}
 	}
-	if s.fight.Over() {
-		fmt.Fprintf(&text, "\n%s\n", escape(playback.Ending(s.fight)))
+	if s.Fight.Over() {
+		fmt.Fprintf(&text, "\n%s\n", escape(playback.Ending(s.Fight)))
 	}
 	return text.String()
 }

@@ -14,9 +14,9 @@ import (
 
 // showMenu lists what a combatant may do. What is aimed at an ally is left to "moves".
 func (s *session) showMenu(c interpreter.Standing) error {
-	heading := fmt.Sprintf("Round %d, %s's turn", s.fight.Round(), c.Name)
-	if s.fight.Ruleset().InRounds() {
-		heading = fmt.Sprintf("Round %d, %s declares", s.fight.Round(), c.Name)
+	heading := fmt.Sprintf("Round %d, %s's turn", s.Fight.Round(), c.Name)
+	if s.Fight.Ruleset().InRounds() {
+		heading = fmt.Sprintf("Round %d, %s declares", s.Fight.Round(), c.Name)
 	}
 	if c.Actions > 1 {
 		heading += fmt.Sprintf(" (%s left)", term.Count(c.Actions-s.spent(c.ID), "action"))
@@ -49,7 +49,7 @@ func (s *session) showMenu(c interpreter.Standing) error {
 
 // showMoves gives a line with its odds to each of the first few moves that dice decide, and then names the others.
 func (s *session) showMoves(who string, moves []interpreter.Move) error {
-	table, rows, start := term.Table{Indent: 2}, 0, odds.FromFight(s.fight)
+	table, rows, start := term.Table{Indent: 2}, 0, odds.FromFight(s.Fight)
 	var others []string
 	for _, move := range moves {
 		text := strings.TrimPrefix(move.Action, spell(who)+" ")
@@ -59,7 +59,7 @@ func (s *session) showMoves(who string, moves []interpreter.Move) error {
 			}
 			continue
 		}
-		action, err := odds.Outcomes(s.ctx, start, move.Action, s.declaredTexts()...)
+		action, err := odds.Outcomes(s.ctx, start, move.Action, s.Actions()...)
 		switch {
 		case s.ctx.Err() != nil:
 			return s.ctx.Err()

@@ -10,10 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/cmd/internal/saves"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
 // Options are the flags of a session.
@@ -28,30 +30,31 @@ type Options struct {
 var ErrMistakes = errors.New("something went wrong")
 
 type session struct {
-	moment
-	past, future []moment
+	*tabletop.Table
 
-	ctx      context.Context
-	console  *term.Console
-	out      *term.Writer
-	input    *input
-	keeper   keeper
-	savedLog []explain.Line // the log that the file holds, or nil if the next save must be whole
-	realDice bool
-	unsaved  bool
-	untold   []explain.Line    // the account since the last that was printed
-	logged   map[string]string // what was last written to each log
+	ctx     context.Context
+	console *term.Console
+	out     *term.Writer
+	input   *input
+	line    string // what was typed last, which names a change for undo
+
+	keeper  *saves.Keeper
+	unsaved bool
+	failing bool // the last save failed
+
+	told  int            // how much of the log has been printed
+	shown []explain.Line // what has been printed of a paused step's account
 
 	named *interpreter.Ruleset // whose names these are
 	names *vocabulary
 }
 
 func newSession(ctx context.Context, console *term.Console) *session {
-	return &session{ctx: ctx, console: console, out: console.Out, input: newInput(ctx, console), logged: map[string]string{}}
+	return &session{ctx: ctx, console: console, out: console.Out, input: newInput(ctx, console), keeper: &saves.Keeper{}}
 }
 
 func (s *session) vocabulary() *vocabulary {
-	if rules := s.fight.Ruleset(); s.named != rules {
+	if rules := s.Fight.Ruleset(); s.named != rules {
 		s.named, s.names = rules, vocabularyOf(rules)
 	}
 	return s.names
@@ -61,16 +64,15 @@ func (s *session) vocabulary() *vocabulary {
 func Start(ctx context.Context, console *term.Console, title string, encounter *interpreter.Encounter, options Options) error {
 	s := newSession(ctx, console)
 	defer s.input.close()
-	s.keeper.title = title
-	if err := s.begin(encounter, options.Seed); err != nil {
+	if err := s.begin(title, encounter, options.Seed); err != nil {
 		return err
 	}
 	return s.run(options)
 }
 
-func (s *session) begin(encounter *interpreter.Encounter, seed uint64) (err error) {
-	if s.fight, err = encounter.Start(interpreter.Options{Seed: seed, Ask: s.intercept}); err == nil {
-		s.setup = s.fight.Clone()
+func (s *session) begin(title string, encounter *interpreter.Encounter, seed uint64) (err error) {
+	if s.Table, err = tabletop.Start(encounter, seed, tabletop.Settings{Title: title}); err == nil {
+		s.markSetup()
 	}
 	return err
 }
@@ -79,7 +81,12 @@ func (s *session) run(options Options) error {
 	if err := s.apply(options); err != nil {
 		return err
 	}
-	s.out.Printf("%s. Type \"help\" for the commands. Tab completes.\n", term.Bold.Of(s.fight.Ruleset().Title()))
+	s.out.Printf("%s. Type \"help\" for the commands. Tab completes.\n", term.Bold.Of(s.Fight.Ruleset().Title()))
+	if s.Fight.Question() != nil { // no menu comes before the question, to show how things stand
+		if err := s.status(nil); err != nil {
+			return err
+		}
+	}
 	mistakes := false
 	for err := s.carryOn(); ; err = s.readAndObey() {
 		switch {
@@ -98,13 +105,15 @@ func (s *session) run(options Options) error {
 }
 
 func (s *session) apply(options Options) error {
-	s.realDice = s.realDice || options.RealDice
+	s.RealDice = s.RealDice || options.RealDice
 	for _, word := range options.Automatic {
 		who, err := s.combatant(word)
 		if err != nil {
 			return err
 		}
-		s.Automatic = append(s.Automatic, who)
+		if !slices.Contains(s.Automatic, who) {
+			s.Automatic = append(s.Automatic, who)
+		}
 	}
 	if options.Save == "" {
 		return nil
@@ -113,6 +122,12 @@ func (s *session) apply(options Options) error {
 }
 
 func (s *session) readAndObey() error {
+	if q := s.Fight.Question(); q != nil {
+		if err := s.ask(q); err != nil {
+			return err
+		}
+		return s.show()
+	}
 	line, err := s.input.read(s.waitingFor()+"> ", s.complete)
 	if err != nil || strings.HasPrefix(line, "#") {
 		return err
@@ -133,7 +148,7 @@ func (s *session) obey(line string) (changes bool, err error) {
 	words := split(line)
 	// A word that is spelled whole wins, and then a command comes before a name in the rules.
 	names := s.vocabulary()
-	first, err := choose(words[0], "a command, a combatant or a maneuver", slices.Concat(commandNames(), s.fight.IDs(), names.maneuvers, names.effects))
+	first, err := choose(words[0], "a command, a combatant or a maneuver", slices.Concat(commandNames(), s.Fight.IDs(), names.maneuvers, names.effects))
 	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok && problem.Hint == "" {
 		problem.WithHint(`"help" lists the commands, and "moves" the maneuvers`)
 	}
@@ -163,12 +178,13 @@ func (s *session) complain(err error) {
 }
 
 func (s *session) leave(mistakes bool) error {
-	s.keeper.failure = nil // so that it is said again
-	switch s.save(); {
-	case s.keeper.failure != nil:
+	s.failing = false // so that it is said again
+	s.save()
+	switch {
+	case s.failing:
 		return ErrMistakes
-	case s.keeper.path != "":
-		s.out.Printf("Saved as %s. To go on: clinch play\n", shortPath(s.keeper.path))
+	case s.keeper.Path != "":
+		s.out.Printf("Saved as %s. To go on: clinch play\n", shortPath(s.keeper.Path))
 	}
 	if mistakes {
 		return ErrMistakes

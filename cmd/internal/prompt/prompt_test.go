@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -40,7 +41,7 @@ func quietSession(t *testing.T, name string) *session {
 	s := newSession(t.Context(), &term.Console{In: nothing, Out: term.NewWriter(io.Discard), Err: term.NewWriter(io.Discard)})
 	encounter, err := interpreter.Loader{}.Open(name, nil)
 	require.NoError(t, err)
-	require.NoError(t, s.begin(encounter, 1))
+	require.NoError(t, s.begin(name, encounter, 1))
 	require.NoError(t, s.proceed())
 	return s
 }
@@ -62,22 +63,25 @@ func TestAnyLineIsWholeOrNothing(t *testing.T) {
 	words := strings.Fields(`set add remove end turn auto manual go why status pass grapple wound takedown drop injure hold bout
 		ada bob cid 3 -1 ST=12 side=x health=0 hands=1 = x= " "" ( ) . choosing rolling`)
 	for _, name := range []string{"gurps/duel", "wrestling/duel"} {
-		s := quietSession(t, name)
-		start := s.snapshot()
+		blank := quietSession(t, name)
+		encounter, err := interpreter.Loader{}.Open(name, nil)
+		require.NoError(t, err)
 		rapid.Check(t, func(t *rapid.T) {
-			s.moment, s.past = start, nil
-			s.moment = s.snapshot()
+			s := *blank
+			require.NoError(t, s.begin(name, encounter, 1))
+			require.NoError(t, s.proceed())
+			now := func() string { return fmt.Sprint(string(s.Fight.Save()), s.Notes) }
 			for _, typed := range rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom(words), 1, 4), 1, 12).Draw(t, "lines") {
-				line, before, undoable := strings.Join(typed, " "), string(s.encode()), len(s.past)
+				line, before := strings.Join(typed, " "), now()
 				s.complete(line + " ")
-				if _, err := s.obey(line); err == nil && len(s.past) > undoable {
-					after := string(s.encode())
+				if _, err := s.obey(line); err == nil && now() != before {
+					after := now()
 					require.NoError(t, s.undo(nil))
-					require.Equal(t, before, string(s.encode()), "after undoing %q", line)
+					require.Equal(t, before, now(), "after undoing %q", line)
 					require.NoError(t, s.redo(nil))
 					before = after
 				}
-				require.Equal(t, before, string(s.encode()), "after %q", line)
+				require.Equal(t, before, now(), "after %q", line)
 			}
 		})
 	}

@@ -4,24 +4,8 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
-
-// A declaration is an action that waits for its round to be resolved.
-type declaration struct {
-	Who    string `json:"who"`
-	Action string `json:"action,omitempty"` // empty if it is left to his tactic
-	Free   bool   `json:"free,omitempty"`
-	Last   bool   `json:"last,omitempty"` // he has nothing more to declare
-}
-
-func (s *session) declaredTexts() (texts []string) {
-	for _, d := range s.Declared {
-		if d.Action != "" {
-			texts = append(texts, d.Action)
-		}
-	}
-	return texts
-}
 
 // spent is how many of his actions a combatant has declared.
 func (s *session) spent(who string) (actions int) {
@@ -35,9 +19,9 @@ func (s *session) spent(who string) (actions int) {
 
 // undeclared lists those at the table who may still declare something.
 func (s *session) undeclared() (ids []string) {
-	status, _ := s.fight.Status() // if it fails, so does the next step, which says why
+	status, _ := s.Fight.Status() // if it fails, so does the next step, which says why
 	for _, c := range status.Combatants {
-		done := slices.ContainsFunc(s.Declared, func(d declaration) bool { return d.Who == c.ID && d.Last })
+		done := slices.ContainsFunc(s.Declared, func(d tabletop.Declaration) bool { return d.Who == c.ID && d.Last })
 		if c.Defeat == "" && !done && !slices.Contains(s.Automatic, c.ID) {
 			ids = append(ids, c.ID)
 		}
@@ -47,23 +31,23 @@ func (s *session) undeclared() (ids []string) {
 
 // moves lists a combatant's moves, in view of what has been declared.
 func (s *session) moves(who string) ([]interpreter.Move, error) {
-	declared, err := s.fight.PrepareAll(s.declaredTexts()...)
+	declared, err := s.Fight.PrepareAll(s.Actions()...)
 	if err != nil {
 		return nil, err
 	}
-	return s.fight.Moves(who, declared...)
+	return s.Fight.Moves(who, declared...)
 }
 
 func (s *session) declare(o order) error {
 	return s.play(func() error {
 		if o.verb == "pass" {
-			s.Declared = append(s.Declared, declaration{Who: o.actor, Last: true, Action: s.passUnlessDeclared(o.actor)})
+			s.Declared = append(s.Declared, tabletop.Declaration{Who: o.actor, Last: true, Action: s.passUnlessDeclared(o.actor)})
 			return s.resolveIfComplete(o)
 		}
-		if err := s.check(o.String()); err != nil {
+		if err := s.Check(o.String()); err != nil {
 			return err
 		}
-		s.Declared = append(s.Declared, declaration{Who: o.actor, Action: o.String(), Free: s.vocabulary().verbs[o.verb].free})
+		s.Declared = append(s.Declared, tabletop.Declaration{Who: o.actor, Action: o.String(), Free: s.vocabulary().verbs[o.verb].free})
 		if err := s.recheck(o.actor); err != nil {
 			return err
 		}
@@ -80,7 +64,7 @@ func (s *session) declare(o order) error {
 
 // passUnlessDeclared is what ends a combatant's declarations without leaving him to his tactic.
 func (s *session) passUnlessDeclared(who string) string {
-	if slices.ContainsFunc(s.Declared, func(d declaration) bool { return d.Who == who && d.Action != "" }) {
+	if slices.ContainsFunc(s.Declared, func(d tabletop.Declaration) bool { return d.Who == who && d.Action != "" }) {
 		return ""
 	}
 	return spell(who) + " pass"
@@ -88,11 +72,11 @@ func (s *session) passUnlessDeclared(who string) string {
 
 // recheck tests a combatant's earlier declarations, which his latest may have ruled out.
 func (s *session) recheck(who string) error {
-	declared := slices.DeleteFunc(slices.Clone(s.Declared), func(d declaration) bool { return d.Action == "" })
-	actions, err := s.fight.PrepareAll(s.declaredTexts()...)
+	declared := slices.DeleteFunc(slices.Clone(s.Declared), func(d tabletop.Declaration) bool { return d.Action == "" })
+	actions, err := s.Fight.PrepareAll(s.Actions()...)
 	for i := 0; err == nil && i < len(actions)-1; i++ {
 		if declared[i].Who == who {
-			err = s.fight.Check(slices.Concat(actions[:i], actions[i+1:], actions[i:i+1])...)
+			err = s.Fight.Check(slices.Concat(actions[:i], actions[i+1:], actions[i:i+1])...)
 		}
 	}
 	return err
@@ -100,7 +84,7 @@ func (s *session) recheck(who string) error {
 
 // resolveIfComplete resolves the round as part of its last declaration, so that a refusal leaves that open to change.
 func (s *session) resolveIfComplete(latest order) error {
-	switch s.unsaved = true; {
+	switch {
 	case len(s.undeclared()) == 0:
 		return s.resolve()
 	case latest.rolling:
@@ -112,48 +96,25 @@ func (s *session) resolveIfComplete(latest order) error {
 
 // resolve plays the round. Whoever has no action in it follows his tactic.
 func (s *session) resolve() error {
-	actions, err := s.fight.PrepareAll(s.declaredTexts()...)
+	actions, err := s.Fight.PrepareAll(s.Actions()...)
 	if err != nil {
 		return err
 	}
-	if err := s.step(func() (interpreter.Step, error) { return s.fight.Auto(actions...) }); err != nil {
-		return err
-	}
-	s.Declared = nil
-	return nil
+	return s.step(func() (interpreter.Step, error) { return s.Fight.Auto(actions...) })
 }
 
 // goOn is the command "go".
 func (s *session) goOn([]string) error {
-	if !s.fight.Ruleset().InRounds() {
+	if !s.Fight.Ruleset().InRounds() {
 		return hinted(`"pass" ends a turn`, `"go" resolves a round, but these rules are played in turns`)
 	}
-	if s.fight.Over() {
+	if s.Fight.Over() {
 		return errOver
 	}
 	return s.play(func() error {
 		for _, who := range s.undeclared() {
-			s.Declared = append(s.Declared, declaration{Who: who, Last: true, Action: s.passUnlessDeclared(who)})
+			s.Declared = append(s.Declared, tabletop.Declaration{Who: who, Last: true, Action: s.passUnlessDeclared(who)})
 		}
 		return s.resolve()
 	})
-}
-
-// dropStaleDeclarations follows a change by the GM, after which some may be refused, or name somebody who has left.
-func (s *session) dropStaleDeclarations() {
-	declared, reopened := s.Declared, []string(nil)
-	s.Declared = nil
-	for _, d := range declared {
-		switch {
-		case !slices.Contains(s.fight.IDs(), d.Who):
-		case d.Action != "" && s.check(d.Action) != nil:
-			s.note("No longer possible: %s", d.Action)
-			reopened = append(reopened, d.Who)
-		default:
-			s.Declared = append(s.Declared, d)
-		}
-	}
-	for i, d := range s.Declared {
-		s.Declared[i].Last = d.Last && !slices.Contains(reopened, d.Who)
-	}
 }

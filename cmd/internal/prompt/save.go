@@ -2,108 +2,55 @@ package prompt
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/cmd/internal/saves"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
-	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
-
-const saveVersion = 1
-
-// A saveFile is a saved fight, with what the prompt knows beside it. A long file goes on with sequels,
-// a line each, which replace all of it but the first lines of the log.
-type saveFile struct {
-	Version  int             `json:"clinchTable"`
-	Fight    json.RawMessage `json:"fight"`
-	RealDice bool            `json:"realDice,omitempty"`
-	Keeps    int             `json:"keeps,omitempty"` // how many lines of the log a sequel keeps
-	table
-}
-
-func (s *session) encode() []byte { return s.encodeAfter(0) }
-
-func (s *session) encodeAfter(keeps int) []byte {
-	file := saveFile{saveVersion, s.fight.Save(), s.realDice, keeps, s.table}
-	file.Log, s.savedLog = s.Log[keeps:], s.Log
-	data, _ := json.Marshal(file) // it is plain data
-	return append(data, '\n')
-}
-
-func (s *session) encodeSequel() []byte {
-	same := min(len(s.Log), len(s.savedLog))
-	if same > 0 && &s.Log[0] != &s.savedLog[0] {
-		for same = 0; same < min(len(s.Log), len(s.savedLog)) && s.Log[same] == s.savedLog[same]; {
-			same++
-		}
-	}
-	return s.encodeAfter(same)
-}
-
-// decode reads a save and its sequels. One that a kill has cut short was a step under way, and is left out.
-func decode(text string) (file saveFile, err error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&file); errors.Is(err, io.ErrUnexpectedEOF) || err == io.EOF {
-		return file, &json.SyntaxError{Offset: int64(len(text))}
-	} else if err != nil {
-		return file, err
-	}
-	for {
-		var sequel saveFile
-		switch err := decoder.Decode(&sequel); {
-		case err == io.EOF, errors.Is(err, io.ErrUnexpectedEOF):
-			return file, nil
-		case err != nil:
-			return file, err
-		case sequel.Keeps < 0 || sequel.Keeps > len(file.Log):
-			return file, errors.New("a sequel keeps lines that the log lacks")
-		}
-		sequel.Log = append(file.Log[:sequel.Keeps], sequel.Log...)
-		file = sequel
-	}
-}
 
 // save keeps the fight, if it has changed. A failure is said once, and the fight goes on, to be saved when it can be.
 func (s *session) save() {
 	// A fight that was only looked at needs no file.
-	if !s.unsaved || s.keeper.path == "" && s.setup != nil && len(s.past) == 0 {
+	if !s.unsaved || s.keeper.Path == "" && s.Setup != nil && !s.CanUndo() {
 		return
 	}
-	if s.savedLog != nil && s.keeper.failure == nil && s.keeper.extend(s.encodeSequel) {
-		s.unsaved = false
-		return
-	}
-	before := s.keeper
-	moved, err := s.keeper.keep(s.encode())
-	switch s.keeper.failure, s.unsaved = err, err != nil; {
-	case err != nil && before.failure == nil:
+	wasFailing := s.failing
+	if err := s.keep(); err != nil && !wasFailing {
 		s.console.Err.Error(hinted(`make room, or put it elsewhere with "save FILE"`, "the fight is not saved: %v", err))
-	case err == nil && moved:
-		s.out.Wrap("", "", term.Yellow.Of(fmt.Sprintf("Something else has changed %s, so this fight is now saved as %s.", before.path, s.keeper.path)))
-	case err == nil && before.failure != nil:
+	} else if err == nil && wasFailing {
 		s.out.Println("The fight is being saved again.")
 	}
 }
 
+func (s *session) keep() error {
+	before := s.keeper.Path
+	err := s.keeper.Keep(s.Table)
+	s.failing, s.unsaved = err != nil, err != nil
+	if before != "" && s.keeper.Path != before {
+		s.warn("Something else has changed %s, so this fight is now saved as %s.", before, s.keeper.Path)
+	}
+	return err
+}
+
+func (s *session) warn(format string, args ...any) {
+	s.out.Wrap("", "", term.Yellow.Of(fmt.Sprintf(format, args...)))
+}
+
 func (s *session) saveAs(path string) error {
-	if path == s.keeper.path {
+	if path == s.keeper.Path {
 		return nil
 	}
-	err := s.keeper.adopt(path, s.encode(), term.CreateFile)
-	s.savedLog = nil // the old file may still be the fight's, without what has just been encoded
+	err := s.keeper.KeepAs(s.Table, path)
 	if errors.Is(err, fs.ErrExist) {
 		return hinted(fmt.Sprintf(`give another name or, if it is a saved fight, go on with it: clinch play %q`, path), "%s exists already", path)
 	} else if err == nil {
-		s.unsaved, s.keeper.failure = false, nil
+		s.unsaved, s.failing = false, false
 	}
 	return err
 }
@@ -112,39 +59,30 @@ func (s *session) saveAs(path string) error {
 func (s *session) saveCommand(words []string) (err error) {
 	if len(words) > 0 {
 		err = s.saveAs(unquote(strings.Join(words, " ")))
-	} else if _, err = s.keeper.keep(s.encode()); err == nil {
-		s.unsaved, s.keeper.failure = false, nil
+	} else {
+		err = s.keep()
 	}
-	if s.savedLog = nil; err == nil {
-		s.out.Printf("The fight is saved as %s after every step.\n", shortPath(s.keeper.path))
+	if err == nil {
+		s.out.Printf("The fight is saved as %s after every step.\n", shortPath(s.keeper.Path))
 	}
 	return err
 }
 
-// IsSave reports whether a file is a saved fight rather than an encounter, even if it is damaged further on.
-func IsSave(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
+// shortPath spells the home folder as ~.
+func shortPath(path string) string {
+	if home, err := os.UserHomeDir(); err == nil {
+		if inner, ok := strings.CutPrefix(path, home+"/"); ok {
+			return "~/" + inner
+		}
 	}
-	const opening = 4096
-	data, _ := readUpTo(path, opening)
-	start, _ := dsl.DecodeAnySize(path, data)
-	return strings.Contains(start.Text, `"clinchTable"`) || strings.Contains(start.Text, `"clinchSave"`)
-}
-
-func readUpTo(path string, size int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, size))
+	return path
 }
 
 // A Resumption says which saved fight to go on with, and how its rules are to differ.
 type Resumption struct {
 	Path     string // if empty, the last fight is offered
 	Rules    []string
+	Without  []string
 	Settings []string
 }
 
@@ -156,7 +94,7 @@ func Resume(ctx context.Context, console *term.Console, from Resumption, options
 	s := newSession(ctx, console)
 	defer s.input.close()
 	if from.Path == "" {
-		path, saved, ok := latest()
+		path, saved, ok := saves.Latest()
 		if !ok {
 			return ErrNoSave
 		}
@@ -175,86 +113,81 @@ func Resume(ctx context.Context, console *term.Console, from Resumption, options
 }
 
 func (s *session) open(from Resumption) error {
-	data, err := readUpTo(from.Path, limits.SaveBytes+1)
-	if err != nil {
-		return term.FileError("read", from.Path, err)
-	}
-	if len(data) > limits.SaveBytes {
-		return fmt.Errorf("%s is too large: the limit is %d MiB", from.Path, limits.SaveBytes>>20)
-	}
-	source, problem := dsl.DecodeAnySize(from.Path, data)
-	if problem != nil {
-		return problem
-	}
-	file, err := decode(source.Text)
-	var syntax *json.SyntaxError
-	switch {
-	case errors.As(err, &syntax):
-		at := int(max(syntax.Offset-1, 0))
-		return dsl.Errorf(source.Span(at, at+1), "%s is damaged, and cannot be read as a saved fight", from.Path).WithHint("it is cut short here, or is not JSON")
-	case err != nil, slices.ContainsFunc(file.Log, func(line explain.Line) bool { return line.Depth < 0 || line.Depth > limits.Nesting*limits.Nesting }):
-		return fmt.Errorf("%s is damaged, and cannot be read as a saved fight", from.Path)
-	case file.Version > saveVersion:
-		return fmt.Errorf("%s was saved by a later version of Clinch", from.Path)
-	case file.Version == 0: // a program saved it, and will want to read it again, so the prompt's saves go elsewhere
-		file.Fight, s.keeper.title = data, "fight"
-	default:
-		s.keeper.path, s.keeper.written = from.Path, data
-	}
-	save, err := interpreter.ReadSave(from.Path, file.Fight)
+	file, keeper, err := saves.Open(from.Path)
 	if err != nil {
 		return err
 	}
-	loader := interpreter.Loader{Disk: true, Set: from.Settings}
-	if s.fight, err = loader.Resume(save, interpreter.Options{Ask: s.intercept}, from.Rules...); err != nil {
+	save, err := file.Save()
+	if err != nil {
 		return err
 	}
-	s.fight.Cancel()
-	if s.table, s.realDice = file.table, file.RealDice; s.fight.Round() == 0 {
-		s.setup = s.fight.Clone()
+	openWith := func(loader interpreter.Loader) (*tabletop.Table, error) {
+		rules, err := loader.RulesOf(save, from.Rules...)
+		if err == nil {
+			rules, err = s.leaveOut(rules, from.Without)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return file.Open(save, rules, loader)
 	}
-	if save.Fingerprint() != s.fight.Ruleset().Fingerprint() {
-		s.note("The rules have changed since this fight was saved.")
+	s.Table, err = openWith(interpreter.Loader{Disk: true, Set: from.Settings})
+	if err != nil { // a mistake that has crept into the rules must not hold the fight up
+		asSaved, stillFails := openWith(interpreter.Loader{Disk: true, Set: from.Settings, AsSaved: true})
+		if stillFails != nil {
+			return err
+		}
+		s.Table = asSaved
+		s.console.Err.Error(err)
+		s.warn(`The fight goes on under the rules as they were when it was saved. Once they are mended, type "reload".`)
 	}
-	s.dropStaleDeclarations()
-	s.keeper.markLatest()
+	s.keeper, s.told = keeper, len(file.Log)
+	s.markSetup()
+	s.keeper.MarkLatest()
 	return nil
 }
 
-// reload is the command "reload". The fight keeps its old rules if the new ones have errors, or no place for its state.
-func (s *session) reload(words []string) error {
-	for i := range words {
-		words[i] = unquote(words[i])
+// leaveOut takes some house rules off rules that have just been read, and tells of any other files that were not found.
+func (s *session) leaveOut(rules *interpreter.Ruleset, names []string) (_ *interpreter.Ruleset, err error) {
+	if missing := rules.Missing(); len(missing) > 0 && len(names) == 0 {
+		s.warn("Cannot find %s, so the fight goes on with its own copy.", strings.Join(missing, ", "))
 	}
-	old := s.fight.Ruleset()
-	rules, err := old.Stack(words...)
-	if err == nil && rules.Fingerprint() == old.Fingerprint() {
+	for _, name := range names {
+		if rules, err = rules.Without(name); err != nil {
+			return nil, err
+		}
+	}
+	return rules, nil
+}
+
+// reload is the command "reload". The fight keeps its old rules if it cannot go on under the new ones.
+func (s *session) reload(words []string) error {
+	var more, without []string
+	list := &more
+	for _, word := range words {
+		if strings.EqualFold(word, "without") {
+			list = &without
+		} else {
+			*list = append(*list, unquote(word))
+		}
+	}
+	rules, err := interpreter.Loader{Disk: true}.Reread(s.Fight.Ruleset(), more...)
+	if err == nil {
+		rules, err = s.leaveOut(rules, without)
+	}
+	if old := s.Fight.Ruleset(); err == nil && rules.Fingerprint() == old.Fingerprint() && len(rules.Missing()) >= len(old.Missing()) {
 		s.out.Println("The rules have not changed.")
 		return nil
 	}
-	var fight, setup *interpreter.Fight
 	if err == nil {
-		fight, err = s.moveTo(rules, s.fight)
-	}
-	if err == nil && s.setup != nil {
-		setup, err = s.moveTo(rules, s.setup)
+		err = s.commit(func() error {
+			_, err := s.Reload(rules)
+			return err
+		})
 	}
 	if err != nil {
 		s.console.Err.Error(err)
 		return errors.New("the fight goes on under the old rules")
 	}
-	return s.transact(func() error {
-		s.fight, s.setup = fight, setup
-		s.note("The rules were reloaded.")
-		s.dropStaleDeclarations()
-		return nil
-	})
-}
-
-func (s *session) moveTo(rules *interpreter.Ruleset, fight *interpreter.Fight) (*interpreter.Fight, error) {
-	save, err := interpreter.ReadSave("the fight", fight.Save())
-	if err != nil {
-		return nil, err
-	}
-	return rules.Resume(save, interpreter.Options{Ask: s.intercept})
+	return s.proceed()
 }

@@ -14,7 +14,10 @@ import (
 
 // show says how the fight stands, and what can be done next.
 func (s *session) show() error {
-	status, err := s.fight.Status()
+	if s.Fight.Question() != nil {
+		return nil
+	}
+	status, err := s.Fight.Status()
 	if err != nil {
 		return err
 	}
@@ -26,7 +29,7 @@ func (s *session) show() error {
 	})
 	switch {
 	case status.Over:
-		s.out.Println(term.Bold.Of(playback.Ending(s.fight)))
+		s.out.Println(term.Bold.Of(playback.Ending(s.Fight)))
 	case !s.hasRivals():
 		s.out.Wrap("", "", `Bring somebody in with "add WHO NAME=VALUE...", or with "add FILE" for a character sheet.`)
 	case who != "":
@@ -49,7 +52,7 @@ func (s *session) showStandings(status interpreter.Status, wanted func(interpret
 			s.out.Wrap("  ", "      ", strings.TrimSuffix(bond.Text+": "+strings.Join(unusual(bond.Fields), ", "), ": "))
 		}
 	}
-	if declared := s.declaredTexts(); len(declared) > 0 {
+	if declared := s.Actions(); len(declared) > 0 {
 		s.out.Wrap("  ", "      ", "declared: "+strings.Join(declared, "; "))
 	}
 }
@@ -95,7 +98,7 @@ func unusual(fields []interpreter.Field) (notes []string) {
 }
 
 func (s *session) status(words []string) error {
-	status, err := s.fight.Status()
+	status, err := s.Fight.Status()
 	if err != nil {
 		return err
 	}
@@ -124,17 +127,17 @@ func (s *session) status(words []string) error {
 
 func (s *session) why(words []string) error {
 	if len(words) == 0 {
-		if len(s.last) == 0 {
+		if len(s.Last) == 0 {
 			return hinted(`name a score, as in "why SCORE WHO"`, "nothing has happened since the fight was opened")
 		}
-		s.out.Account(explain.Account(s.last, true))
+		s.out.Account(explain.Account(s.Last, true))
 		return nil
 	}
 	expression, err := s.readScore(words)
 	if err != nil {
 		return err
 	}
-	value, events, err := s.fight.Why(expression)
+	value, events, err := s.Fight.Why(expression)
 	if err != nil {
 		return err
 	}
@@ -146,7 +149,7 @@ func (s *session) why(words []string) error {
 // readScore makes a call of a score's name and its values, as in "speed ada". Anything else is taken for an expression.
 func (s *session) readScore(words []string) (string, error) {
 	names, expression := s.vocabulary(), strings.Join(words, " ")
-	if _, err := s.fight.Compile(expression); err == nil || len(matching(words[0], names.scores)) == 0 {
+	if _, err := s.Fight.Compile(expression); err == nil || len(matching(words[0], names.scores)) == 0 {
 		return expression, nil
 	}
 	score, err := choose(words[0], "a score", names.scores)

@@ -153,6 +153,7 @@ func (s *Server) routes() http.Handler {
 		saved, err := s.folder.save(name, edited)
 		return saved, term.FileError("save", name, err)
 	}))
+	s.routeFights(mux)
 	return mux
 }
 

@@ -1,0 +1,124 @@
+package service
+
+import (
+	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
+)
+
+// Moved is a fight after an attempt to go back or forth.
+type Moved struct {
+	Position
+	Moved bool `json:"moved"` // false if there was nothing to undo, redo or cancel
+}
+
+// move takes a fight back or forth: by its own steps or, at a table, by the table's changes.
+func (c *call) move(p FightParams, alone func(*interpreter.Fight) bool, atTable func(*tabletop.Table) (bool, error)) (Moved, error) {
+	return using(c, p, func(t *table) (result Moved, err error) {
+		if t.top == nil {
+			result.Moved = alone(t.fight)
+		} else {
+			result.Moved, err = atTable(t.top)
+			t.fight = t.top.Fight
+		}
+		if err == nil {
+			result.Position, err = t.position(false)
+		}
+		return result, err
+	})
+}
+
+func (c *call) undo(p FightParams) (Moved, error) {
+	return c.move(p, (*interpreter.Fight).Undo, func(t *tabletop.Table) (bool, error) {
+		can := t.CanUndo()
+		_, err := t.Undo()
+		return can, err
+	})
+}
+
+func (c *call) redo(p FightParams) (Moved, error) {
+	return c.move(p, (*interpreter.Fight).Redo, func(t *tabletop.Table) (bool, error) {
+		can := t.CanRedo()
+		_, err := t.Redo()
+		return can, err
+	})
+}
+
+func (c *call) cancel(p FightParams) (Moved, error) {
+	return c.move(p, (*interpreter.Fight).Cancel, func(t *tabletop.Table) (bool, error) {
+		paused := t.Fight.Question() != nil
+		return paused, t.Cancel()
+	})
+}
+
+// ReloadParams say which rules a fight is to go on under.
+type ReloadParams struct {
+	FightParams
+	// Rules are all that it is to be under: a ruleset, and then house rules. Left out, its own files are read again.
+	Rules Texts `json:"rules,omitempty"`
+	// Set gives thresholds other values. The fight's own settings stay unless Rules are given.
+	Set Texts `json:"set,omitempty"`
+}
+
+// Reloaded is a fight under other rules.
+type Reloaded struct {
+	Position
+	// Dropped is what the rules have no place for, such as "ada's fatigue = 2", unless it was at its default.
+	Dropped []string `json:"dropped"`
+}
+
+func (c *call) reload(p ReloadParams) (Reloaded, error) {
+	return using(c, p.FightParams, func(t *table) (result Reloaded, err error) {
+		var rules *interpreter.Ruleset
+		if loader := c.loader(RulesParams{Sent: p.Sent, Set: p.Set}); len(p.Rules) > 0 {
+			rules, err = loader.Load(p.Rules...)
+		} else {
+			rules, err = loader.Reread(t.fight.Ruleset())
+		}
+		if err != nil {
+			return result, err
+		}
+		reload, texts := t.fight.Reload, t.texts
+		if t.top != nil {
+			reload = t.top.Reload
+		}
+		t.texts += c.size
+		result.Position, err = c.change(t, StepParams{}, func() (taken int, err error) {
+			if result.Dropped, err = reload(rules); err != nil {
+				return 0, err
+			}
+			return 1, nil
+		})
+		if err != nil {
+			t.texts = texts
+		}
+		result.Dropped = orEmpty(result.Dropped)
+		return result, err
+	})
+}
+
+// change runs change, which says how many of the fight's steps it took. If anything fails, they are all taken back for good.
+func (c *call) change(t *table, p StepParams, change func() (taken int, err error)) (position Position, err error) {
+	taken := 0
+	whole := func() (err error) {
+		if taken, err = change(); err == nil {
+			position, err = t.position(p.Why)
+		}
+		if err == nil {
+			err = c.fights.reweigh(t)
+		}
+		return err
+	}
+	switch {
+	case t.top == nil:
+		if err = whole(); err != nil {
+			t.fight.Revert(taken)
+		}
+		return position, err
+	case p.Follows:
+		err = t.top.Follow(whole)
+	default:
+		err = t.top.Change(c.method, whole)
+	}
+	t.fight, t.top.Last = t.top.Fight, nil
+	return position, err
+}

@@ -1,0 +1,102 @@
+package service
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/tabletop"
+)
+
+func seat(top *tabletop.Table, err error) (*table, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &table{fight: top.Fight, top: top}, nil
+}
+
+// Seating is what a table knows beside its fight.
+type Seating struct {
+	Title      string                 `json:"title"`
+	Log        []explain.Line         `json:"log"`
+	Declared   []tabletop.Declaration `json:"declared"`
+	Automatic  []string               `json:"automatic"`
+	RealDice   bool                   `json:"realDice"`
+	AskChoices bool                   `json:"askChoices"`
+	CanUndo    bool                   `json:"canUndo"`
+	CanRedo    bool                   `json:"canRedo"`
+}
+
+func seatingOf(t *tabletop.Table) *Seating {
+	if t == nil {
+		return nil
+	}
+	return &Seating{
+		t.Title, orEmpty(slices.Clone(t.Log)), orEmpty(slices.Clone(t.Declared)), orEmpty(slices.Clone(t.Automatic)),
+		t.RealDice, t.AskChoices, t.CanUndo(), t.CanRedo(),
+	}
+}
+
+// An Arrangement changes a table. What it leaves out stays as it is.
+type Arrangement struct {
+	Title *string `json:"title,omitempty"`
+	// Declared is all that has been declared for this round. It is cleared when the round ends.
+	Declared []tabletop.Declaration `json:"declared,omitempty"`
+	// Automatic is who plays by tactic, and is asked nothing.
+	Automatic []string `json:"automatic,omitempty"`
+	// RealDice has steps pause at each roll and choice, and AskChoices at the choices alone.
+	RealDice   *bool `json:"realDice,omitempty"`
+	AskChoices *bool `json:"askChoices,omitempty"`
+}
+
+func (a Arrangement) apply(t *tabletop.Table) error {
+	if most := limits.Combatants * limits.Actions; len(a.Declared) > most || len(a.Automatic) > limits.Combatants {
+		return errorf(Limit, "there are too many declarations or combatants: the limits are %d and %d", most, limits.Combatants)
+	}
+	named := slices.Clone(a.Automatic)
+	if a.Declared != nil {
+		t.Declared = nil
+	}
+	for _, d := range a.Declared {
+		if d.Action != "" {
+			if err := t.Check(d.Action); err != nil {
+				return err
+			}
+		}
+		t.Declared, named = append(t.Declared, d), append(named, d.Who)
+	}
+	for _, who := range named {
+		if !slices.Contains(t.Fight.IDs(), who) {
+			return badParams("nobody in this fight has the id %.60q", who)
+		}
+	}
+	if a.Automatic != nil {
+		t.Automatic = a.Automatic
+	}
+	assign(&t.Title, a.Title)
+	assign(&t.RealDice, a.RealDice)
+	assign(&t.AskChoices, a.AskChoices)
+	return nil
+}
+
+func assign[T any](to, given *T) {
+	if given != nil {
+		*to = *given
+	}
+}
+
+// ArrangeParams change the table of a fight. New declarations, or a change in who is automatic, can be undone.
+type ArrangeParams struct {
+	FightParams
+	Arrangement
+}
+
+func (c *call) arrange(p ArrangeParams) (Position, error) {
+	return using(c, p.FightParams, func(t *table) (Position, error) {
+		if t.top == nil {
+			return Position{}, badParams(`this fight is not at a table: give "table" to "start"`)
+		}
+		step := StepParams{Follows: p.Declared == nil && p.Automatic == nil}
+		return c.change(t, step, func() (int, error) { return 0, p.apply(t.top) })
+	})
+}

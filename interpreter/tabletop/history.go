@@ -1,0 +1,102 @@
+package tabletop
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+)
+
+// An entry is a moment that undo or redo leads to.
+type entry struct {
+	Moment                 // its Fight is nil if it came from a file, until it is needed
+	label  string          // names the change between it and its neighbor toward the present
+	record json.RawMessage // its form in a file, once that has been read or written
+}
+
+func (t *Table) snapshot(label string) *entry {
+	m := t.Moment
+	m.Fight, m.Declared, m.Automatic = m.Fight.Clone(), slices.Clone(m.Declared), slices.Clone(m.Automatic)
+	return &entry{Moment: m, label: label}
+}
+
+// Change runs change as one thing to undo, which label names. If it fails, the table is as it was.
+func (t *Table) Change(label string, change func() error) error {
+	// A snapshot's size goes with the square of the combatants, so a crowd gets a shorter history.
+	const fewest, pair = 20, 2
+	kept := max(fewest, limits.Undo*pair/max(pair, len(t.Fight.IDs())))
+	before, past, future := t.snapshot(label), t.past, t.future
+	t.past, t.future = append(past[max(0, len(past)+1-kept):], before), nil
+	err := change()
+	if err != nil {
+		t.Moment, t.past, t.future = before.Moment, past, future
+	}
+	return err
+}
+
+// Follow is Change for what comes of the last change, such as a turn that plays itself, and is undone with it.
+func (t *Table) Follow(change func() error) error {
+	before := t.snapshot("")
+	err := change()
+	if err != nil {
+		t.Moment = before.Moment
+	}
+	return err
+}
+
+// CanUndo reports whether there is a change to take back.
+func (t *Table) CanUndo() bool { return len(t.past) > 0 }
+
+// CanRedo reports whether there is a change to bring back.
+func (t *Table) CanRedo() bool { return len(t.future) > 0 }
+
+// Undo takes back the last change, dice and all, and gives its label. It does nothing unless CanUndo.
+func (t *Table) Undo() (label string, err error) { return t.travel(&t.past, &t.future) }
+
+// Redo brings back the last change that was undone, and gives its label. It does nothing unless CanRedo.
+func (t *Table) Redo() (label string, err error) { return t.travel(&t.future, &t.past) }
+
+func (t *Table) travel(from, to *[]*entry) (label string, err error) {
+	if len(*from) == 0 {
+		return "", nil
+	}
+	next := (*from)[len(*from)-1]
+	if next.Fight == nil {
+		if next, err = t.decodeEntry(next.record); err != nil {
+			return "", err
+		}
+	}
+	*from, *to = (*from)[:len(*from)-1], append(*to, &entry{Moment: t.Moment, label: next.label})
+	t.Moment = next.Moment
+	// Moments share their arrays, so what is added from here on must not overwrite what a redo would bring back.
+	t.Log, t.Last = slices.Clip(t.Log), slices.Clip(t.Last)
+	return next.label, nil
+}
+
+// Cancel drops a paused step, by undoing its answers and any change that began it.
+func (t *Table) Cancel() error {
+	for t.Fight.Question() != nil && t.CanUndo() && t.past[len(t.past)-1].Steps == t.Steps {
+		if _, err := t.Undo(); err != nil {
+			return err
+		}
+	}
+	t.Fight.Cancel()
+	return nil
+}
+
+// Size is about how many 64-bit values the table keeps, as for Fight.Size.
+func (t *Table) Size() int {
+	const perLine, bytesPerValue = 16, 8
+	size, rules := t.Fight.Size()+perLine*len(t.Log), t.Fight.Ruleset()
+	for _, e := range slices.Concat(t.past, t.future) {
+		size += len(e.record) / bytesPerValue
+		if e.Fight == nil {
+			continue
+		}
+		size += e.Fight.Size()
+		if other := e.Fight.Ruleset(); !other.Same(rules) {
+			size, rules = size+other.Size(), other
+		}
+	}
+	return size
+}

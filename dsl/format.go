@@ -12,7 +12,7 @@ func Format(source *Source) (string, error) {
 	if err := diagnostics.Err(); err != nil {
 		return "", err
 	}
-	tokens := scan(source.Text, 0)
+	tokens := scan(nil, source.Text, 0)
 	f := &formatter{spacing: newSpacing(file, tokens), tokens: tokens, ends: map[int]bool{}, tall: tallBraces(tokens)}
 	for _, t := range joinLines(slices.Clone(tokens)) {
 		if t.Type == newlineToken {

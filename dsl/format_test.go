@@ -85,7 +85,7 @@ func generate(t *rapid.T, kind string, depth int) string {
 // remarks are a file's comments, and then what each declaration and part has as its documentation.
 func remarks(file *File) []string {
 	var all []string
-	for _, t := range scan(file.Source.Text, 0) {
+	for _, t := range scan(nil, file.Source.Text, 0) {
 		if t.Type == commentToken {
 			all = append(all, t.Value)
 		}

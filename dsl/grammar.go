@@ -7,7 +7,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// buildGrammar lists the members of each union. The first that matches wins, and where two could, the order is noted.
+// buildGrammar lists the members of each union. Participle tries them in turn, so the common ones come first.
 func buildGrammar() *participle.Parser[File] {
 	declarations := []Decl{
 		&Test{}, &Threshold{}, &Modifier{}, &Define{}, &Field{}, &Maneuver{}, &Rule{}, &Effect{}, &Forbid{}, &Score{}, &Table{},
@@ -30,13 +30,13 @@ func buildGrammar() *participle.Parser[File] {
 		participle.Union(parts...),
 		participle.Union(pieces...),
 		participle.Union[Line](&Choose{}, &TacticLine{}),
-		participle.Union[Stmt]( // Assign is first, so that in "end.size = 2" the keyword is a name
-			&Assign{}, &Expect{}, &If{}, &Return{}, &Perform{}, &Do{}, &GivenPair{}, &Given{},
-			&Let{}, &Say{}, &Start{}, &EndTurn{}, &End{}, &For{}, &Emit{}, &ActAgain{},
+		participle.Union[Stmt](
+			&Expect{}, &Do{}, &Given{}, &Assign{}, // Assign comes early, so that in "end.size = 2" the first word is a name
+			&If{}, &Return{}, &Perform{}, &Let{}, &Say{}, &Start{}, &EndTurn{}, &End{}, &For{}, &Emit{}, &ActAgain{}, &GivenPair{},
 		),
 		byHand((*cursor).wholeExpr), byHand((*cursor).target), byHand((*cursor).operand),
 		onlyIn[inRelation](relationBlock), onlyIn[inTable](tableBlock), onlyIn[inEnum](enumBlock),
-		onlyIn[inTactic](tacticBlock), onlyIn[inTest](testBlock),
+		onlyIn[inTactic](tacticBlock),
 	)
 }
 
@@ -57,7 +57,6 @@ type (
 	inTable    any
 	inEnum     any
 	inTactic   any
-	inTest     any
 )
 
 func onlyIn[T any](block string) participle.Option {
@@ -86,7 +85,7 @@ var (
 	built    *participle.Parser[File]
 )
 
-// grammar is built on first use, which takes about a millisecond.
+// grammar is built on first use.
 func grammar() *participle.Parser[File] {
 	building.Do(func() { built = buildGrammar() })
 	return built

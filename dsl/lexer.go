@@ -21,6 +21,7 @@ type token = lexer.Token
 const (
 	nameToken lexer.TokenType = iota + 1
 	reservedToken
+	keywordToken // "given", "do" or "expect" where it opens a statement
 	numberToken
 	diceToken
 	stringToken
@@ -34,7 +35,9 @@ const (
 func startOf(t *token) int    { return t.Pos.Offset }
 func endOf(t *token) int      { return t.Pos.Offset + t.Pos.Column }
 func blockOf(t *token) string { return t.Pos.Filename }
-func isWord(t *token) bool    { return t.Type == nameToken || t.Type == reservedToken }
+func isWord(t *token) bool {
+	return t.Type == nameToken || t.Type == reservedToken || t.Type == keywordToken
+}
 
 // spanOf has no Source, like all that is read under participle, which passes no context. See parser.complete.
 func spanOf(t *token) Span { return Span{Start: startOf(t), End: endOf(t)} }
@@ -44,13 +47,14 @@ type definition struct{}
 
 func (definition) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
-		"Name": nameToken, "Number": numberToken, "Dice": diceToken, "String": stringToken, "Sign": signToken, "EOL": newlineToken,
+		"Name": nameToken, "Keyword": keywordToken, "Number": numberToken, "Dice": diceToken,
+		"String": stringToken, "Sign": signToken, "EOL": newlineToken,
 	}
 }
 
 func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
 	text, err := io.ReadAll(r)
-	return &tokenList{joinLines(scan(string(text), 0))}, err
+	return &tokenList{joinLines(scan(nil, string(text), 0))}, err
 }
 
 // A tokenList ends in EOF, after which participle asks for no more.
@@ -63,8 +67,9 @@ func (l *tokenList) Next() (token, error) {
 }
 
 // scan splits text, which begins at offset base of its source, into tokens. It keeps comments and line breaks.
-func scan(text string, base int) []token {
-	tokens := make([]token, 0, len(text)/4+1)
+// It overwrites buffer if that has room.
+func scan(buffer []token, text string, base int) []token {
+	tokens := slices.Grow(buffer[:0], len(text)/4+1)
 	lastEnd := -1
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
@@ -115,17 +120,22 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // isBlank takes in no-break spaces, and the invisible marks that come along when text is pasted.
 func isBlank(r rune) bool {
-	return r != '\n' && r != '\r' && unicode.IsSpace(r) || isInvisible(r)
+	return r == ' ' || r != '\n' && r != '\r' && unicode.IsSpace(r) || isInvisible(r)
 }
 
 func isInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
 
 func inWord(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r) || isInvisible(r)
+	return 'a' <= r && r <= 'z' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r) || isInvisible(r)
 }
 
 func lengthWhile(text string, accept func(rune) bool) int {
-	return len(text) - len(strings.TrimLeftFunc(text, accept))
+	for at, r := range text {
+		if !accept(r) {
+			return at
+		}
+	}
+	return len(text)
 }
 
 func restOfLine(text string) string {

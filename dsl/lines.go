@@ -20,7 +20,7 @@ func joinLines(raw []token) []token {
 	closers := matchBrackets(tokens)
 	joined, bracketEnd := tokens[:0], 0
 	for i, t := range tokens {
-		bracketEnd = max(bracketEnd, closers[i])
+		bracketEnd = max(bracketEnd, int(closers[i]))
 		if t.Type != newlineToken || i > bracketEnd && !continues(&joined[len(joined)-1], tokens[i+1:]) {
 			joined = append(joined, t)
 		}
@@ -53,8 +53,8 @@ func cutLongStatements(tokens []token) []token {
 
 // matchBrackets gives, for each ( and [, the position of its partner. No pair reaches past a brace or into
 // a line that opens a statement, so that one missing bracket doesn't swallow the rest of the file.
-func matchBrackets(tokens []token) []int {
-	closers := make([]int, len(tokens))
+func matchBrackets(tokens []token) []int32 {
+	closers := make([]int32, len(tokens))
 	var open []int
 	for i := range tokens {
 		switch t := &tokens[i]; {
@@ -65,12 +65,12 @@ func matchBrackets(tokens []token) []int {
 			open = append(open, i)
 		case len(open) == 0:
 		case t.Value == ")" || t.Value == "]":
-			closers[open[len(open)-1]] = i
+			closers[open[len(open)-1]] = int32(i)
 			open = open[:len(open)-1]
 		case t.Type == badToken:
 			// It may have swallowed the partners, and has a message of its own.
 			for _, opener := range open {
-				closers[opener] = i
+				closers[opener] = int32(i)
 			}
 			open = nil
 		case t.Value == "{" || t.Value == "}" || t.EOF() || t.Type == newlineToken && opensStatement(tokens[i+1:]):
@@ -127,6 +127,12 @@ const (
 // tokens that is. An enum's members count as a block. The grammar needs the labels because a row, a field, a member and
 // a tactic's line have no keyword: "a: b" could be either of the first two.
 func labelLine(tokens []token, block string) int {
+	if first := &tokens[0]; first.Type == nameToken || first.Type == keywordToken {
+		first.Type = nameToken
+		if opensTestLine(first.Value, &tokens[1], block) {
+			first.Type = keywordToken
+		}
+	}
 	for i := range tokens {
 		t := &tokens[i]
 		t.Pos.Filename = block
@@ -138,6 +144,14 @@ func labelLine(tokens []token, block string) int {
 		}
 	}
 	return len(tokens)
+}
+
+// opensTestLine reports whether word is a keyword that tests use, rather than a name in an assignment or a call.
+func opensTestLine(word string, next *token, block string) bool {
+	if block != testBlock && (block != statementBlock || word != "do") || isOneOf(next, ".", "[", "=", "+=", "-=") {
+		return false
+	}
+	return word == "expect" || (word == "do" || word == "given") && next.Value != "("
 }
 
 // innerBlock is the kind of block that a line opens.

@@ -15,7 +15,7 @@ func (c *cursor) wholeExpr() Expr {
 // target reads the left side of an assignment. It gives nil if the line is another statement.
 func (c *cursor) target() Target {
 	start, next := c.MakeCheckpoint(), c.ahead(1)
-	if c.Peek().Type != nameToken || !isOneOf(next, ".", "[", "=", "+=", "-=") && (next.Value != "(" || c.at("return", "expect")) {
+	if c.Peek().Type != nameToken || !isOneOf(next, ".", "[", "=", "+=", "-=") && (next.Value != "(" || c.at("return")) {
 		return nil
 	}
 	switch target := c.postfix(); target.(type) {
@@ -135,7 +135,7 @@ func (text *Text) interpolate(t *token) {
 
 // placeholder reads "{expression}".
 func placeholder(braced string, offset int) (value Expr) {
-	c := newCursor(joinLines(scan(braced, offset)))
+	c := newCursor(joinLines(scan(nil, braced, offset)))
 	if err := catch(func() {
 		c.need("{")
 		value = c.expr()

@@ -3,6 +3,7 @@ package dsl
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -13,6 +14,7 @@ import (
 func Parse(source *Source) (*File, Diagnostics) {
 	file := &File{Span: source.Span(0, len(source.Text))}
 	p := newParser(source)
+	defer parsers.Put(p)
 	for p.take("\n"); !p.Peek().EOF() && !p.givenUp(); p.take("\n") {
 		if p.take("}") {
 			p.report(Errorf(spanOf(p.behind(1)), `this "}" has no "{" to close`).WithHint(`take it out, or add the missing "{" above`))
@@ -46,6 +48,7 @@ func ParseTacticLine(source *Source) (Line, Diagnostics) {
 func parseAll[T Node](source *Source, form string, read func(*cursor) T) (T, Diagnostics) {
 	var node, none T
 	p := newParser(source)
+	defer parsers.Put(p)
 	labelLine(p.rest(), tacticBlock)
 	if p.diagnostics != nil {
 		return none, p.diagnostics
@@ -70,21 +73,32 @@ func parseAll[T Node](source *Source, form string, read func(*cursor) T) (T, Dia
 type parser struct {
 	cursor
 	tokens      []token // shared with the cursor
+	room        int     // how many tokens the cursor can hold
+	scanned     []token
 	source      *Source
 	diagnostics Diagnostics
 	start       lexer.Checkpoint // of what is being read
 	recovery
 }
 
+// parsers are reused for their buffers: tokens are large, and allocating them for each file took a fifth of the time.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
 func newParser(source *Source) *parser {
-	p := &parser{source: source}
+	p := parsers.Get().(*parser)
+	*p = parser{source: source, cursor: p.cursor, scanned: p.scanned, room: p.room}
 	text := source.Text
 	if len(text) > limits.FileBytes {
 		text, p.diagnostics = "", Diagnostics{tooLarge(source.Name)}
 	}
-	tokens := joinLines(scan(text, 0))
-	p.cursor = newCursor(tokens)
+	p.scanned = scan(p.scanned, text, 0)
+	tokens := joinLines(p.scanned)
+	if len(tokens) > p.room {
+		p.cursor, p.room = newCursor(tokens), len(tokens)
+	}
+	p.LoadCheckpoint(lexer.Checkpoint{})
 	p.tokens = p.Range(0, lexer.RawCursor(len(tokens)))
+	copy(p.tokens, tokens)
 	for i := range tokens {
 		switch tokens[i].Value {
 		case "{":

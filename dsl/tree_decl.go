@@ -102,7 +102,7 @@ type Define struct {
 	Type   *Type    `parser:"(':' @@)?"`
 	Once   bool     `parser:"(@'once' 'per' 'round')?"`
 	Value  Expr     `parser:"( '=' @@"`
-	Body   []Stmt   `parser:"| '{' (EOL | (?! '}') @@)* '}' )"`
+	Body   []Stmt   `parser:"| '{' EOL? ((?! '}') @@ EOL?)* '}' )"`
 }
 
 // A Table maps keys to values.
@@ -110,7 +110,7 @@ type Table struct {
 	Head
 	Param *Param `parser:"'table' Name '(' @@ ')'"`
 	Type  *Type  `parser:"(':' @@)?"`
-	Rows  []*Row `parser:"'{' (EOL | @@ ','?)* '}'"`
+	Rows  []*Row `parser:"'{' EOL? (@@ ','? EOL?)* '}'"`
 }
 
 // A Score is declared at the top of a file or, without Params, as a part of a maneuver.
@@ -140,7 +140,7 @@ type Maneuver struct {
 	Head
 	Params   []*Param `parser:"('maneuver' | 'family') Name ('(' (@@ (',' @@)*)? ')')?"`
 	Families []Name   `parser:"('is' @@ (',' @@)*)?"`
-	Parts    []Part   `parser:"('{' (EOL | (?! '}') @@)* '}')?"`
+	Parts    []Part   `parser:"('{' EOL? ((?! '}') @@ EOL?)* '}')?"`
 }
 
 // A Forbid is a requirement placed from outside.
@@ -157,7 +157,7 @@ type Forbid struct {
 type Effect struct {
 	Head
 	Params []*Param `parser:"'effect' Name ('(' (@@ (',' @@)*)? ')')?"`
-	Body   []Stmt   `parser:"'{' (EOL | (?! '}') @@)* '}'"`
+	Body   []Stmt   `parser:"'{' EOL? ((?! '}') @@ EOL?)* '}'"`
 }
 
 // A Rule runs on the events in On or, if it is a Reaction, before the maneuvers there.
@@ -167,7 +167,7 @@ type Rule struct {
 	Reaction bool    `parser:"('on' | @'before')"`
 	On       []*Path `parser:"@@ (',' @@)*"`
 	When     Expr    `parser:"('when' @@)?"`
-	Body     []Stmt  `parser:"'{' (EOL | (?! '}') @@)* '}'"`
+	Body     []Stmt  `parser:"'{' EOL? ((?! '}') @@ EOL?)* '}'"`
 }
 
 // A Choice is a decision in mid-maneuver.
@@ -202,13 +202,13 @@ type Invariant struct {
 // A Tactic plays a combatant.
 type Tactic struct {
 	Head
-	Lines []Line `parser:"'tactic' Name '{' (EOL | (?! '}') @@)* '}'"`
+	Lines []Line `parser:"'tactic' Name '{' EOL? ((?! '}') @@ EOL?)* '}'"`
 }
 
 // A Test has its title as its Name.
 type Test struct {
 	Head
-	Body []Stmt `parser:"'test' String '{' (EOL | (?! '}') @@)* '}'"`
+	Body []Stmt `parser:"'test' String '{' EOL? ((?! '}') @@ EOL?)* '}'"`
 }
 
 // A Piece is what a house rule brings: any declaration or part that may stand where it is written.
@@ -234,5 +234,5 @@ type Remove struct {
 type Amend struct {
 	Head
 	Kind  string  `parser:"'amend' @('maneuver' | 'family' | 'relation' | 'enum' | 'table' | 'tactic') Name"`
-	Parts []Piece `parser:"'{' (EOL | (?! '}') @@ (',' | '|')?)* '}'"`
+	Parts []Piece `parser:"'{' EOL? ((?! '}') @@ (',' | '|')? EOL?)* '}'"`
 }

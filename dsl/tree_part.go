@@ -29,7 +29,7 @@ type Let struct {
 type Outcome struct {
 	Head
 	When Expr   `parser:"'outcome' Name ('before' Name)? ('when' @@ | 'otherwise')"`
-	Body []Stmt `parser:"('{' (EOL | (?! '}') @@)* '}')?"`
+	Body []Stmt `parser:"('{' EOL? ((?! '}') @@ EOL?)* '}')?"`
 }
 
 // A Phase says when in the round a maneuver happens.

@@ -25,8 +25,8 @@ type Assign struct {
 type If struct {
 	statement
 	Cond Expr   `parser:"'if' @@"`
-	Then []Stmt `parser:"'{' (EOL | (?! '}') @@)* '}'"`
-	Else []Stmt `parser:"('else' ((?= 'if') @@ | '{' (EOL | (?! '}') @@)* '}'))?"`
+	Then []Stmt `parser:"'{' EOL? ((?! '}') @@ EOL?)* '}'"`
+	Else []Stmt `parser:"('else' ((?= 'if') @@ | '{' EOL? ((?! '}') @@ EOL?)* '}'))?"`
 }
 
 // Return gives a define its value.
@@ -39,7 +39,7 @@ type Return struct {
 // since only the checker knows whether the rules have an effect called that.
 type Perform struct {
 	statement
-	Call *Call `parser:"(?! ('do' | 'given' | 'let' | 'for' | 'start' | 'end' | 'say' | 'emit' | 'act') ~'(' | 'hidden' 'let') @@"`
+	Call *Call `parser:"(?! ('let' | 'for' | 'start' | 'end' | 'say' | 'emit' | 'act') ~'(' | 'hidden' 'let') @@"`
 }
 
 // For goes through the combatants.
@@ -47,7 +47,7 @@ type For struct {
 	statement
 	Var    Name   `parser:"'for' @@ 'in' 'everyone'"`
 	Filter Expr   `parser:"('if' @@)?"`
-	Body   []Stmt `parser:"'{' (EOL | (?! '}') @@)* '}'"`
+	Body   []Stmt `parser:"'{' EOL? ((?! '}') @@ EOL?)* '}'"`
 }
 
 // Start begins a relation.
@@ -91,22 +91,20 @@ type ActAgain struct {
 // Do takes actions: in a test or, out of turn, in the rules.
 type Do struct {
 	statement
-	Actions []*Action `parser:"'do' @@ ('and' @@)*"`
+	Actions []*Action `parser:"'do':Keyword @@ ('and' @@)*"`
 }
 
 // GivenPair sets a stat of a pair of combatants for a test.
 type GivenPair struct {
 	statement
-	In    inTest `parser:"(?= 'given' Name '(') @@"`
-	Stat  *Call  `parser:"'given' @@"`
-	Value Expr   `parser:"'=' @@"`
+	Stat  *Call `parser:"'given':Keyword @@"`
+	Value Expr  `parser:"'=' @@"`
 }
 
 // Given makes a combatant for a test.
 type Given struct {
 	statement
-	In   inTest     `parser:"@@"`
-	Name Name       `parser:"'given' @@"`
+	Name Name       `parser:"(?! 'given' Name '(') 'given':Keyword @@"`
 	With []*Setting `parser:"('with' @@ (',' @@)*)?"`
 }
 
@@ -114,8 +112,7 @@ type Given struct {
 type Expect struct {
 	statement
 	Kind    ExpectKind
-	In      inTest    `parser:"@@ 'expect'"`
-	Outcome *Path     `parser:"( (?= 'outcome' Name) 'outcome' @@"`
+	Outcome *Path     `parser:"'expect':Keyword ( (?= 'outcome' Name) 'outcome' @@"`
 	Actions []*Action `parser:"| (?= 'refused' (Name | String)) 'refused' @@ ('and' @@)*"`
 	By      Name      `parser:"  ('by' @@)?"`
 	Value   Expr      `parser:"| (?! ('chance' | 'mean') '(') @@ | ('chance' | 'mean') '(' @@ ')' ('is' | '==')"`

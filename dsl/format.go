@@ -6,7 +6,8 @@ import (
 )
 
 // Format lays a file out in the standard style. It works on the tokens, with the tree as a guide, so it keeps
-// every comment, and the author's line breaks. A file with a mistake is refused with its Diagnostics.
+// every comment, and the author's line breaks and line endings.
+// A file with a mistake is refused with its Diagnostics.
 func Format(source *Source) (string, error) {
 	file, diagnostics := Parse(source)
 	if err := diagnostics.Err(); err != nil {
@@ -25,7 +26,18 @@ func Format(source *Source) (string, error) {
 	if f.last != nil {
 		f.out.WriteByte('\n')
 	}
-	return f.out.String(), nil
+	return strings.ReplaceAll(f.out.String(), "\n", lineEnding(source.Text)), nil
+}
+
+// lineEnding is that of a text's first line.
+func lineEnding(text string) string {
+	switch rest := text[len(restOfLine(text)):]; {
+	case strings.HasPrefix(rest, "\r\n"):
+		return "\r\n"
+	case strings.HasPrefix(rest, "\r"):
+		return "\r"
+	}
+	return "\n"
 }
 
 const indentStep = "  "

@@ -14,7 +14,7 @@ type fmtCommand struct {
 }
 
 func (c *fmtCommand) Help() string {
-	return `Comments and line breaks are kept. A file with a mistake is left as it is.
+	return `Comments, line breaks and line endings are kept. A file with a mistake is left as it is.
 
 Examples:
 

@@ -3,12 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/clinch-rules/clinch/cmd/internal/saves"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
 )
 
 // formatFlags choose what form odds take.
@@ -16,6 +19,20 @@ type formatFlags struct {
 	CSV export `name:"csv" help:"Print a table for a spreadsheet, or save it: --csv odds.csv."`
 	SVG export `name:"svg" help:"Print a picture, or save it: --svg odds.svg."`
 	jsonFlag
+	forceFlag
+}
+
+// forceFlag is for commands that save what they would print.
+type forceFlag struct {
+	Force bool `help:"Replace a file even if Clinch didn't write it, or it has been edited since."`
+}
+
+func (f forceFlag) export(path string, data []byte) error {
+	err := saves.Export(path, data, f.Force)
+	if errors.Is(err, fs.ErrExist) {
+		return dsl.Errorf(dsl.Span{}, "%v", err).WithHint("give another name, or add --force to replace it")
+	}
+	return err
 }
 
 // An export is a flag that may be followed by a file's name. That must end in the flag's own name,
@@ -63,14 +80,14 @@ func (f *formatFlags) show(console *term.Console, report formats) error {
 		report.text(console.Out)
 	}
 	// Without a byte order mark, Excel misreads a saved table's accents.
-	return errors.Join(f.CSV.deliver(console, "\uFEFF", report.csv), f.SVG.deliver(console, "", report.svg))
+	return errors.Join(f.deliver(console, f.CSV, "\uFEFF", report.csv), f.deliver(console, f.SVG, "", report.svg))
 }
 
-func (e *export) deliver(console *term.Console, preamble string, render func() []byte) (err error) {
+func (f *formatFlags) deliver(console *term.Console, e export, preamble string, render func() []byte) (err error) {
 	if e.isPrinted() {
 		_, err = console.Out.Write(render())
 	} else if e.isWanted {
-		err = term.WriteFile(e.file, append([]byte(preamble), render()...))
+		err = f.export(e.file, append([]byte(preamble), render()...))
 	}
 	return err
 }

@@ -16,7 +16,8 @@ type handoutCommand struct {
 	Set     []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value, or a combatant's stat, as in ada.ST=12."`
 	HTML    bool     `name:"html" help:"Write a page to print, instead of Markdown."`
 	Changes bool     `help:"Give only what the house rules change."`
-	Output  string   `short:"o" placeholder:"FILE" help:"Write to a .md or .html file, replacing any that is there."`
+	Output  string   `short:"o" placeholder:"FILE" help:"Write to a .md or .html file."`
+	forceFlag
 }
 
 func (c *handoutCommand) Help() string {
@@ -51,7 +52,7 @@ func (c *handoutCommand) Run(console *term.Console) error {
 		console.Out.Lines(text)
 		return nil
 	}
-	if err := term.WriteFile(c.Output, []byte(text)); err != nil {
+	if err := c.export(c.Output, []byte(text)); err != nil {
 		return err
 	}
 	console.Out.Printf("wrote %s\n", c.Output)

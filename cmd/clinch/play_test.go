@@ -78,6 +78,8 @@ func TestPlayOpensAtTheLastFinishedStepAfterAKill(t *testing.T) {
 		command.Wait()
 
 		resumed := askSave(t, folder, save, "why bob.SM\nwhy bob.DR\n")
+		drafts, _ := filepath.Glob(filepath.Join(folder, ".clinch-*"))
+		assert.Empty(t, drafts)
 		saved := numberAfter("bob.SM is ", resumed)
 		assert.Contains(t, []int{told, told + 1}, saved, "the save holds the last step that was told, or the one about to be")
 		assert.Equal(t, saved, numberAfter("bob.DR is ", resumed))

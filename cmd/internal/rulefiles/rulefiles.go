@@ -5,6 +5,7 @@
 package rulefiles
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,6 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
@@ -78,13 +82,27 @@ func Format(path string, write bool) (differs bool, err error) {
 		return false, err
 	}
 	formatted, err := dsl.Format(source)
-	if err != nil || formatted == string(data) {
+	if err != nil || formatted == source.Text {
 		return false, err
 	}
 	if write {
-		err = term.WriteFile(path, []byte(formatted))
+		err = term.WriteFile(path, encodeLike(data, formatted))
 	}
 	return err == nil, err
+}
+
+// encodeLike gives text the encoding and the byte order mark that a file had.
+func encodeLike(file []byte, text string) []byte {
+	for mark, kind := range map[string]encoding.Encoding{
+		"\uFEFF":   unicode.UTF8BOM,
+		"\xff\xfe": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		if bytes.HasPrefix(file, []byte(mark)) {
+			text, _ = kind.NewEncoder().String(text) // Unicode can hold any text
+		}
+	}
+	return []byte(text)
 }
 
 // Stacks returns the files to load for each name: just that one or, for a fragment, the rules named before it as well.

@@ -115,8 +115,11 @@ func throughGo(t *testing.T) []exchange {
 		}
 		if result, failure := s.Call(t.Context(), got.Method, encode(t, got.Params)); failure != nil {
 			got.Error = decode[any](t, encode(t, failure))
-		} else if got.Result = decode[any](t, result); got.Result.(object)["state"] != nil {
-			known["$state"] = got.Result.(object)["state"]
+		} else {
+			got.Result = decode[any](t, result)
+			if state := got.Result.(object)["state"]; state != nil {
+				known["$state"] = state
+			}
 		}
 		assert.Empty(t, difference(want.reply(), got.reply(), false), "request %d, %s: %.600s", i, got.Method, encode(t, got.reply()))
 		suite[i] = got

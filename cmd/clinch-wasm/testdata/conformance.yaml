@@ -39,7 +39,7 @@
 - {method: set, params: {fight: fight-1, who: ada, field: injury, value: 1}, error: {kind: paused}}
 - {method: answer, params: {fight: fight-1, answer: 19}, error: {kind: badAnswer}}
 - {method: answer, params: {fight: fight-1, answer: 18}, result: {question: {who: ada}}}
-- {method: save, params: {fight: fight-1}, result: {state: {clinchSave: 1, paused: {answers: ["18"]}}}}
+- {method: save, params: {fight: fight-1}, result: {state: {clinchSave: 2, paused: {answers: ["18"]}}}}
 - {method: cancel, params: {fight: fight-1}, result: {moved: true}}
 - {method: answer, params: {fight: fight-1}, error: {kind: notPaused}}
 - {method: endTurn, params: {fight: fight-1}, result: {status: {round: 1}}}
@@ -56,7 +56,7 @@
 
 # The paused save goes on with the host keeping it, and then under a house rule.
 - {method: answer, params: {state: $state, answer: 3, files: $examples}, result: {status: {relations: [{name: hold}]}, state: {}}}
-- {method: status, params: {state: $state}, error: {kind: mistake}}
+- {method: status, params: {state: $state}, result: {state: {}}} # a state holds its own rules files
 - {method: start, params: {state: $state, rules: bout-house.rules, stateless: true, files: $examples}, result: {rulesChanged: true}}
 - {method: finish, params: {state: $state, files: $examples}, result: {status: {over: true}}}
 

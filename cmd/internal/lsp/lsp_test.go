@@ -227,7 +227,9 @@ func TestFormattingARangeChangesOnlyItsLines(t *testing.T) {
 	c := start(t)
 	ours := c.uri("ours.rules")
 	lines := []string{"play   in turns", "maneuver wait() {", "let a=1 +", "2 # edge", "outcome done   otherwise", "   }", "", "stat  size=1"}
-	want := []string{"play in turns", "maneuver wait() {", "  let a = 1 +", "    2 # edge", "  outcome done otherwise", "}", "", "stat size = 1"}
+	want := []string{
+		"play in turns", "maneuver wait() {", "  let a = 1 +", "    2 # edge", "  outcome done otherwise", "}", "", "stat size = 1",
+	}
 	for _, newline := range []string{"\n", "\r\n"} {
 		c.open(ours, strings.Join(lines, newline)+newline)
 		for first := range lines {

@@ -100,22 +100,26 @@ relations:
 func TestEveryWayOfWritingItReadsAlike(t *testing.T) {
 	swap := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	for name, text := range map[string]string{
-		"clean":            clean,
-		"CRLF":             swap("\n", "\r\n"),
-		"letter case":      swap("ST:", "st:", "left_arm", "Left Arm", "all_out", "All-Out", "combatants", "Combatants", "[bob", "[BOB", "heroes\n    tactic:\n", "Heroes\n    Tactic:\n"),
-		"no-break spaces":  swap(" ", "\u00a0"),
-		"quotes":           swap("12", `"012"`, "Old Bob", "“Old Bob”", "knots: 2", "knots: '+2'"),
-		"document marks":   "---\n" + clean + "---\n",
-		"a merge":          swap("  ada:", "  ada: &ada", "    ST: 12\n    side: heroes\n", "    <<: [*strong, {ST: 1}]\n", "combatants:", "templates: [&strong {st: 12, side: heroes}]\ncombatants:"),
+		"clean": clean,
+		"CRLF":  swap("\n", "\r\n"),
+		"letter case": swap("ST:", "st:", "left_arm", "Left Arm", "all_out", "All-Out", "combatants", "Combatants",
+			"[bob", "[BOB", "heroes\n    tactic:\n", "Heroes\n    Tactic:\n"),
+		"no-break spaces": swap(" ", "\u00a0"),
+		"quotes":          swap("12", `"012"`, "Old Bob", "“Old Bob”", "knots: 2", "knots: '+2'"),
+		"document marks":  "---\n" + clean + "---\n",
+		"a merge": swap("  ada:", "  ada: &ada", "    ST: 12\n    side: heroes\n", "    <<: [*strong, {ST: 1}]\n",
+			"combatants:", "templates: [&strong {st: 12, side: heroes}]\ncombatants:"),
 		"a block of lines": swap("tactic:\n", "tactic: |\n", "      - ", "      "),
 		"dotted members":   swap("DR: {torso: 3, left_arm: 1}", "DR.torso: 3\n    DR[left_arm]: 1"),
-		"JSON": `{"combatants": [{"id": "ada", "ST": 12, "DR": {"torso": 3, "left_arm": 1}, "side": "heroes", "tactic": "all_out", "name": null},` + "\n\t" +
+		"JSON": `{"combatants": [{"id": "ada", "ST": 12, "DR": {"torso": 3, "left_arm": 1}, ` +
+			`"side": "heroes", "tactic": "all_out", "name": null},` + "\n\t" +
 			`{"id": "bob", "name": "Old Bob", "ST": 12.0, "side": "heroes", "tactic": ["shove ada when actor.dazed", "pass"]}],` + "\n\t" +
 			`"relations": [{"knots": 2, "tie": ["bob", "ada"]}], "description": "\ud83e\udd3c \\ud83e"}`,
 	} {
 		scene, problems := load(tiny(t), text, nil)
 		if assert.Empty(t, problems, name) {
-			assert.Equal(t, "ada/ada/heroes[DR.left_arm=1 DR.torso=3 ST=12]all_out1 bob/Old Bob/heroes[ST=12]2 tie1 0 [knots=2]", summary(scene), name)
+			const want = "ada/ada/heroes[DR.left_arm=1 DR.torso=3 ST=12]all_out1 bob/Old Bob/heroes[ST=12]2 tie1 0 [knots=2]"
+			assert.Equal(t, want, summary(scene), name)
 		}
 	}
 }
@@ -218,7 +222,8 @@ func TestParseValue(t *testing.T) {
 		"ST 010": "10", `ST "12"`: "12", "ST −3": "-3", "ST １２": "12", "ST 12.0": "12",
 		"ST 3.0000000000000004": "3", "ST 1e3": "1000", "Speed 0.30000000000000004": "0.3", "Speed 0.3333333333333": "1/3",
 		"Speed 5.75": "5.75", "Speed 010/30": "1/3", "Speed .5": "0.5", "dazed YES": "true", "dazed False": "false", "aim Left-Arm": "left_arm",
-		"blow 1d6+1": "1d6+1", "blow 2D–1": "2d6-1", "blow d20": "1d20", "blow 2d20 keep lowest 1 + 2": "2d20 keep lowest 1+2", "blow 1d10 exploding": "1d10 exploding",
+		"blow 1d6+1": "1d6+1", "blow 2D–1": "2d6-1", "blow d20": "1d20",
+		"blow 2d20 keep lowest 1 + 2": "2d20 keep lowest 1+2", "blow 1d10 exploding": "1d10 exploding",
 	} {
 		name, text, _ := strings.Cut(given, " ")
 		if constant, problem := ParseValue(name, Text{Text: text}, types[name]); assert.Nil(t, problem, given) {
@@ -226,9 +231,12 @@ func TestParseValue(t *testing.T) {
 		}
 	}
 	for given, want := range map[string]string{
-		"ST 12.7": "round it", "ST 1.000": "without the point", "ST 0x10": "whole number", "Speed 1e30": "too large", "ST 1_0": "whole number", "ST  ": "no value",
-		"ST 99999999999999999999": "too large", "Speed 5,75": "write 5.75", "Speed 1.200": "write 1.2 for a decimal, or 1200", "Speed 1/0": "a number", "Speed 1 1/2": "a number", "Speed 1/33333333": "too many digits",
-		"dazed 1": "yes or no", "aim tors": `did you mean "torso"?`, "blow 3": "dice such as", "blow 1d6*2": "dice such as", "blow 2000d6": "the limit is 1000",
+		"ST 12.7": "round it", "ST 1.000": "without the point", "ST 0x10": "whole number",
+		"Speed 1e30": "too large", "ST 1_0": "whole number", "ST  ": "no value",
+		"ST 99999999999999999999": "too large", "Speed 5,75": "write 5.75", "Speed 1.200": "write 1.2 for a decimal, or 1200",
+		"Speed 1/0": "a number", "Speed 1 1/2": "a number", "Speed 1/33333333": "too many digits",
+		"dazed 1": "yes or no", "aim tors": `did you mean "torso"?`,
+		"blow 3": "dice such as", "blow 1d6*2": "dice such as", "blow 2000d6": "the limit is 1000",
 	} {
 		name, text, _ := strings.Cut(given, " ")
 		if _, problem := ParseValue(name, Text{Text: text}, types[name]); assert.NotNil(t, problem, given) {

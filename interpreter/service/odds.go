@@ -19,12 +19,12 @@ type SituationParams struct {
 }
 
 // situation gives a fight of the call's own, and then steps aside for a long calculation.
-func (c *call) situation(p SituationParams) (start odds.Start, err error) {
+func (c *call) situation(p SituationParams) (start odds.Start, warned Warned, err error) {
 	switch {
 	case p.Fight == "" && !isGiven(p.State):
 		var e *interpreter.Encounter
 		if e, err = c.encounter(p.EncounterParams); err == nil {
-			start = odds.FromEncounter(e)
+			start, warned = odds.FromEncounter(e), warningsOf(e)
 		}
 	case len(p.Encounter)+len(p.Sheets)+len(p.Edits)+len(p.Rules)+len(p.Set) > 0:
 		err = badParams(`a fight has its own rules and combatants: give only "fight" or "state"`)
@@ -32,10 +32,18 @@ func (c *call) situation(p SituationParams) (start odds.Start, err error) {
 		start, err = using(c, FightParams{p.Fight, p.State, p.Sent}, func(t *table) (odds.Start, error) { return odds.FromFight(t.fight), nil })
 	}
 	if err != nil {
-		return start, err
+		return start, warned, err
 	}
-	return start, c.aside()
+	return start, warned, c.aside()
 }
+
+// Warned is the part of a reply that says what the figures leave out.
+type Warned struct {
+	// Warnings are doubts about character sheets, and their traits that the rules do not model.
+	Warnings []Diagnostic `json:"warnings,omitempty"`
+}
+
+func warningsOf(e *interpreter.Encounter) Warned { return Warned{diagnosticsOf(e.Warnings())} }
 
 func checkEffort(effort float64) error {
 	if effort < 0 || effort > limits.RequestEffort {
@@ -57,15 +65,22 @@ type OddsParams struct {
 	odds.Query
 }
 
-func (c *call) odds(p OddsParams) (*odds.Result, error) {
+// An OddsReply is the odds, with any warnings about the encounter.
+type OddsReply struct {
+	*odds.Result
+	Warned
+}
+
+func (c *call) odds(p OddsParams) (*OddsReply, error) {
 	if err := checkQuery(p.Query); err != nil {
 		return nil, err
 	}
-	start, err := c.situation(p.SituationParams)
+	start, warned, err := c.situation(p.SituationParams)
 	if err != nil {
 		return nil, err
 	}
-	return odds.Of(c.ctx, start, p.Query)
+	result, err := odds.Of(c.ctx, start, p.Query)
+	return &OddsReply{result, warned}, err
 }
 
 // CompareParams ask for the same odds without some house rules and with each.
@@ -88,7 +103,13 @@ func (c *call) variants(p CompareParams) (*interpreter.Encounter, []odds.Variant
 	return each[0], odds.Variants(p.House, each), c.aside()
 }
 
-func (c *call) compare(p CompareParams) (*odds.Comparison, error) {
+// An OddsComparison is a comparison, with any warnings about the encounter.
+type OddsComparison struct {
+	*odds.Comparison
+	Warned
+}
+
+func (c *call) compare(p CompareParams) (*OddsComparison, error) {
 	if len(p.House) == 0 {
 		return nil, badParams(`give "house": the house rules to compare, by shipped names or paths`)
 	}
@@ -96,7 +117,8 @@ func (c *call) compare(p CompareParams) (*odds.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	return odds.Compare(c.ctx, e, variants, p.Query)
+	comparison, err := odds.Compare(c.ctx, e, variants, p.Query)
+	return &OddsComparison{comparison, warningsOf(e)}, err
 }
 
 // VaryParams ask for odds over the values of one or two thresholds or stats.
@@ -106,7 +128,13 @@ type VaryParams struct {
 	Vary Texts `json:"vary"`
 }
 
-func (c *call) vary(p VaryParams) (*odds.Sweep, error) {
+// An OddsSweep is a sweep, with any warnings about the encounter.
+type OddsSweep struct {
+	*odds.Sweep
+	Warned
+}
+
+func (c *call) vary(p VaryParams) (*OddsSweep, error) {
 	if len(p.Vary) < 1 || len(p.Vary) > 2 {
 		return nil, badParams(`"vary" takes one or two axes, such as "ada.speed=8..20"`)
 	}
@@ -118,7 +146,8 @@ func (c *call) vary(p VaryParams) (*odds.Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	return odds.Vary(c.ctx, e, variants, axes, p.Query)
+	sweep, err := odds.Vary(c.ctx, e, variants, axes, p.Query)
+	return &OddsSweep{sweep, warningsOf(e)}, err
 }
 
 // VerifyParams ask for a search of an encounter.

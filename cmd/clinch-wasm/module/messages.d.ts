@@ -66,7 +66,7 @@ export interface Methods {
   /** Forget a kept fight. */
   close: { params: KeptParams; result: Nothing };
   /** Give the odds of a fight, or of some actions. */
-  odds: { params: OddsParams; result: OddsResult };
+  odds: { params: OddsParams; result: OddsReply };
   /** Tell all that is known of one name in a ruleset. */
   lookup: { params: LookupParams; result: Found };
   /** Lay out the text of a rules file in the standard style. */
@@ -945,7 +945,7 @@ export type OddsColumn = {
   verdict: string;
 };
 
-/** A Comparison is the same query answered before some house rules and after each. */
+/** An OddsComparison is a comparison, with any warnings about the encounter. */
 export type OddsComparison = {
   /** nil if the script can be played only with a house rule */
   before: OddsResult | null;
@@ -954,6 +954,8 @@ export type OddsComparison = {
   after: OddsColumn[];
   /** Rows has the whole fight's chances, the largest change first, and its means. Then come each maneuver's tries and outcomes: first the maneuvers whose rules were changed, and otherwise by how much their outcomes change per fight. */
   rows: OddsRow[];
+  /** Warnings are doubts about character sheets, and their traits that the rules do not model. */
+  warnings?: Diagnostic[];
 };
 
 /** A Difference is a figure's reading under a variant, and how far that is from the one before. */
@@ -1106,6 +1108,44 @@ export type OddsReading = {
   interval?: OddsInterval;
 };
 
+/** An OddsReply is the odds, with any warnings about the encounter. */
+export type OddsReply = {
+  method: string;
+  /** by side */
+  wins: Record<string, number>;
+  /** nobody is left */
+  draw: number;
+  /** Do, Rounds or Until came first */
+  stopped: number;
+  /** it can never end, which only exact odds can show */
+  endless: number;
+  /** Unfinished is the share of a sample that was cut off after Sample.GivenUp rounds. It might have ended in any way. */
+  unfinished: number;
+  asks: OddsAnswer[];
+  /** the keys of Wins, in the encounter's order */
+  sides: string[];
+  /** likeliest first */
+  endings: OddsEnding[];
+  /** if tactics played, and the fight can stop */
+  length?: OddsLength;
+  /** for each maneuver of Query.Do */
+  actions?: OddsAction[];
+  /** with Query.Maneuvers, all that can be tried */
+  maneuvers?: OddsManeuver[];
+  /** Players are whose play the figures assume, if tactics had a part in them. */
+  players?: OddsPlayer[];
+  /** Omitted is what was given or asked for a comparison, but has no place in these rules. */
+  omitted?: string[];
+  /** Replaced are the actions of Query.Do that only other rules of a comparison have. Their actors followed their tactics. */
+  replaced?: string[];
+  /** how many situations exact odds went through */
+  states?: number;
+  sample?: OddsSample;
+  intervals?: OddsIntervals;
+  /** Warnings are doubts about character sheets, and their traits that the rules do not model. */
+  warnings?: Diagnostic[];
+};
+
 /** A Result is the answer to a Query. Wins, Draw, Stopped, Endless and Unfinished add up to 1. */
 export type OddsResult = {
   method: string;
@@ -1192,13 +1232,15 @@ export type OddsSummary = {
   highest: number[];
 };
 
-/** A Sweep is one query answered for every value of one axis, or every pair of values of two. */
+/** An OddsSweep is a sweep, with any warnings about the encounter. */
 export type OddsSweep = {
   axes: OddsAxis[];
   /** Figures are what each point has a reading of. The first is the main one: the first ask, or else the first outcome of the first action, or else the first side's wins. */
   figures: OddsFigure[];
   /** Series has the encounter as it is, and then each variant. */
   series: OddsSeries[];
+  /** Warnings are doubts about character sheets, and their traits that the rules do not model. */
+  warnings?: Diagnostic[];
 };
 
 /** Unused is something that a house rule adds or changes, and that had no part in a comparison. */

@@ -154,10 +154,11 @@ func (f *fitter) attacks(s *Sheet, wields []string, given func(string) bool) (tr
 		}
 	}
 	for i, a := range slices.Concat(s.attacks, s.unusable) {
-		if !slices.Contains(taken, i) && !slices.Contains(f.Attacks, a.title()) {
+		if !slices.Contains(taken, i) {
 			f.Attacks = append(f.Attacks, a.title())
 		}
 	}
+	f.Attacks = slices.Compact(f.Attacks)
 	return trait
 }
 
@@ -185,8 +186,8 @@ func (f *fitter) namedStats(s *Sheet, rules *program.Program) map[string]*progra
 func (f *fitter) leftOut(s *Sheet, rules *program.Program, stats map[string]*program.Field, attackingTrait int) {
 	matters := map[string]bool{}
 	for _, enum := range rules.Enums {
-		for _, member := range enum.Members {
-			if enum.Name == unmodeledEnum {
+		if enum.Name == unmodeledEnum {
+			for _, member := range enum.Members {
 				matters[key(member)] = true
 			}
 		}

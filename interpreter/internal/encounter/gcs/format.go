@@ -126,10 +126,12 @@ func (r *row) title() string { return r.filledIn(cmp.Or(r.Name, r.Description)) 
 
 var blank = regexp.MustCompile(`@[^@]+@`)
 
+// filledIn gives a text of the row with its blanks filled in, and cut short if it is longer than any name.
 func (r *row) filledIn(text string) string {
-	return strings.TrimSpace(blank.ReplaceAllStringFunc(text, func(name string) string {
-		return fmt.Sprintf("%.100s", cmp.Or(r.Replacements[strings.Trim(name, "@")], name))
-	}))
+	cut := func(text string) string { return fmt.Sprintf("%.200s", text) }
+	return strings.TrimSpace(cut(blank.ReplaceAllStringFunc(cut(text), func(name string) string {
+		return cut(cmp.Or(r.Replacements[strings.Trim(name, "@")], name))
+	})))
 }
 
 func (r *row) leveled() bool { return r.CanLevel || r.levels().given() }

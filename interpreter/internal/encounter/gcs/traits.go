@@ -1,6 +1,7 @@
 package gcs
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -137,19 +138,19 @@ func (s *Sheet) index(c *character) {
 			}
 		}
 	}
-	for k, level := range c.skills() {
-		s.levels[k] = level
+	maps.Copy(s.levels, c.skills())
+	attributes := map[string]number{}
+	for _, a := range c.Attributes {
+		if a.Calc.Value.given() {
+			attributes[key(a.ID)] = a.Calc.Value
+		}
 	}
 	for _, definition := range c.Settings.Attributes {
-		if value := c.attribute(dsl.Fold(definition.ID)).Calc.Value; value.given() {
+		if value := attributes[key(definition.ID)]; value.given() {
 			s.levels[key(definition.Name)], s.levels[key(definition.FullName)] = value, value
 		}
 	}
-	for _, a := range c.Attributes {
-		if a.Calc.Value.given() {
-			s.levels[key(a.ID)] = a.Calc.Value
-		}
-	}
+	maps.Copy(s.levels, attributes)
 }
 
 // skills gives the best level of each skill and technique, by its name alone and by its name with its specialty.

@@ -98,7 +98,8 @@ func versionOf(text string) (int, *Fault) {
 	if err := json.Unmarshal([]byte(text), &head); err != nil {
 		return 0, damaged(err)
 	}
-	unreadable := fmt.Sprintf("this sheet has GCS format version %d; Clinch reads versions %d to %d", head.Version, oldestVersion, newestVersion)
+	unreadable := fmt.Sprintf("this sheet has GCS format version %d; Clinch reads versions %d to %d",
+		head.Version, oldestVersion, newestVersion)
 	switch {
 	case head.Version > newestVersion:
 		return 0, &Fault{Message: unreadable, Hint: "write the character's stats in the encounter instead"}

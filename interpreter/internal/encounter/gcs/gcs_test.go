@@ -28,11 +28,13 @@ const current = `{"version": 5, "id": "A1", "profile": {"title": "Ferryman", "SM
 "traits": [TRAITS],
 "skills": [{"name": "Knife", "defaults": [{"name": "Judo"}], "calc": {"level": 15}},
   {"name": "Sport", "children": [{"name": "Sumo Wrestling", "calc": {"level": 13}}, {"name": "Wrestling", "calc": {"level": -1}}]}],
-"equipment": [{"calc": {"extended_weight": "10 kg"}, "children": [{"calc": {"extended_weight": "9 kg"}}]}, {"calc": {"extended_weight": "8 oz"}}],
+"equipment": [{"calc": {"extended_weight": "10 kg"}, "children": [{"calc": {"extended_weight": "9 kg"}}]},
+  {"calc": {"extended_weight": "8 oz"}}],
 "other_equipment": [{"calc": {"extended_weight": "99 lb"}}],
 "calc": {"dodge": [9, 8, 7, 6, 5], "dodge_bonus": 1}}`
 
-const early = `{"type": "character", "version": 2, "profile": {"name": "Eel"}, "settings": {"hit_locations": ` + locations + `}, ` + attributes + `,
+const early = `{"type": "character", "version": 2, "profile": {"name": "Eel"},
+"settings": {"hit_locations": ` + locations + `}, ` + attributes + `,
 "advantages": [{"name": "Extra Arms", "levels": "2"}, {"features": [{"type": "attribute_bonus", "attribute": "dodge", "amount": 2},
   {"type": "attribute_bonus", "attribute": "parry", "amount": 1}]}]}`
 
@@ -91,7 +93,8 @@ func TestCurrentVersion(t *testing.T) {
 	values, warnings := read(t, edited())
 	assert.Empty(t, warnings)
 	assert.Equal(t, map[string]string{
-		"name": "Ferryman", "ST": "12", "DX": "11", "HT": "12", "Will": "9", "HP": "12", "FP": "10", "Speed": "5.75", "injury": "0", "fatigue": "0",
+		"name": "Ferryman", "ST": "12", "DX": "11", "HT": "12", "Will": "9", "HP": "12", "FP": "10", "Speed": "5.75",
+		"injury": "0", "fatigue": "0",
 		"dodge": "9", "judo": "0", "wrestling": "0", "sumo": "13", "SM": "1", "arms": "2", "weight": "1100", "load": "20.5",
 		"DR torso": "3", "DR neck": "3", "DR head": "4", "DR arm": "1", "DR leg": "3", "no_neck": "yes", "no_legs": "yes",
 		"lifting_ST": "0", "striking_ST": "0", "parry_bonus": "0",
@@ -100,7 +103,8 @@ func TestCurrentVersion(t *testing.T) {
 
 func TestEarlyVersion(t *testing.T) {
 	values, warnings := read(t, early)
-	assert.Subset(t, values, map[string]string{"name": "Eel", "arms": "4", "dodge": "10", "parry_bonus": "1", "DR torso": "3", "weight": "216"})
+	assertValues(t, "name=Eel arms=4 dodge=10 parry_bonus=1 weight=216", values, "the sheet")
+	assert.Equal(t, "3", values["DR torso"])
 	assert.Equal(t, []string{"dodge"}, warnings)
 }
 

@@ -43,8 +43,8 @@ func TestWhatCanMeanOnlyOneThingIsAccepted(t *testing.T) {
 		"stat a: 1…20":                                "stat a: 1..20",
 		"stat a : 1 ... 20=3":                         "stat a: 1..20 = 3",
 		"\ufeffstat\u00a0a\u202f=\t1\u200b":           "stat a = 1",
-		"stat si\u0301la\r\nstat end\u00adurance\r\n": "stat síla\nstat endurance",
-		"stat a\rstat b":                              "stat a\nstat b",
+		"stat si\u0301la\r\nstat end\u00adurance\r\n": "stat síla\r\nstat endurance",
+		"stat a\rstat b":                              "stat a\rstat b",
 		"threshold a = 3D6 + 2":                       "threshold a = 3d6+2",
 		"\n\nstat a\n\n\n\n  stat b  \n\n":            "stat a\n\nstat b",
 		"effect a(b)\n{ b.c −= 1 until end of b’s next turn\n\n}\nstat d": "effect a(b) {\n  b.c -= 1 until end of b's next turn\n}\n\nstat d",
@@ -53,7 +53,7 @@ func TestWhatCanMeanOnlyOneThingIsAccepted(t *testing.T) {
 	} {
 		formatted, err := Format(&Source{Text: typed})
 		require.NoError(t, err, typed)
-		assert.Equal(t, clean+"\n", formatted)
+		assert.Equal(t, clean+lineEnding(clean), formatted)
 		assert.True(t, Equal(mustParse(t, typed), mustParse(t, clean)), typed)
 	}
 }

@@ -46,6 +46,9 @@ func TestAModuleOutsideFollowsTheDocs(t *testing.T) {
 	linked := strings.Fields(run(t, folder, "go", "list", "-deps", ".", "github.com/clinch-rules/clinch/interpreter/service"))
 	require.Contains(t, linked, "github.com/clinch-rules/clinch/interpreter")
 	for _, path := range linked {
+		if path == "net/url" || path == "net/netip" { // they only parse text, for the handout's templates
+			continue
+		}
 		assert.NotRegexp(t, `^(net|os/exec|os/signal|runtime/cgo|golang.org/x/(term|sys|net))(/|$)|/clinch/cmd/|kong|liner|jsonrpc2`, path)
 	}
 }

@@ -43,7 +43,7 @@ func (h *tableHost) send(method, params string) string {
 
 func TestATableIsUndoneARollAtATime(t *testing.T) {
 	h := startTable(t, `"encounter": "gurps/duel", "table": {"realDice": true}`)
-	h.send("act", `"actions": "ada grapple bob choosing defense=dodge"`)
+	h.send("act", `"actions": "ada grapple bob choosing defense=dodge, retreat=false"`)
 	attack := h.reply.Question.Text
 	h.send("answer", `"answer": 9`)
 	defense := h.reply.Question.Text

@@ -58,7 +58,12 @@
 - {method: answer, params: {state: $state, answer: 3, files: $examples}, result: {status: {relations: [{name: hold}]}, state: {}}}
 - {method: status, params: {state: $state}, result: {state: {}}} # a state holds its own rules files
 - {method: start, params: {state: $state, rules: bout-house.rules, stateless: true, files: $examples}, result: {rulesChanged: true}}
+- {method: reload, params: {state: $state, rules: bout.rules, files: $examples}, result: {state: {}}}
 - {method: finish, params: {state: $state, files: $examples}, result: {status: {over: true}}}
+
+# A table keeps its seating with the fight.
+- {method: start, params: {encounter: gurps/duel, seed: 1, stateless: true, table: {}}, result: {table: {canUndo: false}}}
+- {method: arrange, params: {state: $state, automatic: [bob]}, result: {table: {automatic: [bob], canUndo: true}}}
 
 # Rounds, with an encounter that is sent as an object.
 - method: start

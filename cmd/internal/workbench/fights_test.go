@@ -32,7 +32,7 @@ func TestFightsAreListedReadAndNeverOverwritten(t *testing.T) {
 	assert.JSONEq(t, string(played), string(send("GET", "fight?name="+first.Name, "").State))
 
 	_, list := b.send("GET", b.URL()+"fights", "")
-	assert.Contains(t, list, `"title":"The Inn","round":1,"over":false,"combatants":["ada","bob"]`)
+	assert.Contains(t, list, `"title":"The Inn","round":1,"over":false,"combatants":["Ada","Bob"]`)
 	for _, body := range []string{`{"state": {"notes": 1}}`, fmt.Sprintf(`{"name": "../x.json", "state": %s}`, begun)} {
 		_, text := b.send("PUT", b.URL()+"fight", body)
 		assert.Contains(t, text, `"error"`)

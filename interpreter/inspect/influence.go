@@ -49,9 +49,9 @@ func (d *describer) influences(n named) []Influence {
 	}
 	owner, _, _ := strings.Cut(n.path, ".")
 	for _, m := range d.maneuversOf(owner) {
-		whole := n.part.Header().Keyword == "maneuver" || n.part.Header().Keyword == "family"
+		whole := n.part.Keyword == "maneuver" || n.part.Keyword == "family"
 		for _, step := range m.Steps {
-			if whole || step.Name == n.part.Header().Name.Text {
+			if whole || step.Name == n.part.Name.Text {
 				markAttached(step.Modifiers, step.Triggers)
 				visitor.Step(step)
 			}

@@ -14,7 +14,7 @@ import (
 // A Definition is all that is known of one name.
 type Definition struct {
 	Entry
-	Kind   string `json:"kind"`            // the word that declares it, or "field" or "part"
+	Kind   string `json:"kind"`            // the word that declares it, or "field"
 	Value  string `json:"value,omitempty"` // of a threshold
 	Source string `json:"source"`
 	// History starts with its declaration, and ends with what changed it last.
@@ -37,8 +37,8 @@ const mostListed = 12
 // A named thing is a declaration, or a part of one.
 type named struct {
 	path  string
-	owner dsl.Decl
-	part  dsl.Decl // the owner itself for a whole declaration
+	owner *dsl.Head // the declaration that it is written in
+	part  *dsl.Head // the owner itself for a whole declaration
 }
 
 // Lookup finds a declaration, or a part as "owner.part" or by its own name. A name that isn't found as it is spelled
@@ -49,7 +49,7 @@ func Lookup(rules *interpreter.Ruleset, name string) ([]Definition, error) {
 	for _, matches := range []func(named) bool{
 		func(n named) bool { return n.path == name },
 		func(n named) bool { return dsl.Fold(n.path) == folded },
-		func(n named) bool { return dsl.Fold(n.part.Header().Name.Text) == folded && n.isOwn() },
+		func(n named) bool { return dsl.Fold(n.part.Name.Text) == folded && n.isOwn() },
 	} {
 		found := slices.DeleteFunc(slices.Clone(all), func(n named) bool { return !matches(n) })
 		if len(found) > mostListed {
@@ -64,41 +64,20 @@ func Lookup(rules *interpreter.Ruleset, name string) ([]Definition, error) {
 }
 
 // isOwn reports whether the path names the owner that declares the part, rather than a maneuver that inherits it.
-func (n named) isOwn() bool { return strings.HasPrefix(n.path+".", n.owner.Header().Name.Text+".") }
+func (n named) isOwn() bool { return strings.HasPrefix(n.path+".", n.owner.Name.Text+".") }
 
 func (d *describer) names() (all []named) {
 	for _, decl := range d.Linked.Decls {
-		if name := decl.Header().Name.Text; !d.Linked.Hidden[name] {
-			all = append(all, named{name, decl, decl})
-			all = append(all, d.parts(name, decl, map[string]bool{})...)
+		head := decl.Header()
+		if d.Linked.Hidden[head.Name.Text] {
+			continue
 		}
-	}
-	return all
-}
-
-// parts lists a declaration's own and inherited parts, as "under.part". Seen holds the names that are overridden.
-func (d *describer) parts(under string, decl dsl.Decl, seen map[string]bool) (all []named) {
-	var parts []dsl.Decl
-	var families []dsl.Name
-	switch decl := decl.(type) {
-	case *dsl.Maneuver:
-		parts, families = each(decl.Parts, func(p dsl.Part) dsl.Decl { return p }), decl.Families
-	case *dsl.Relation:
-		parts = each(decl.Fields, func(f *dsl.Field) dsl.Decl { return f })
-	}
-	for _, part := range parts {
-		if replace, ok := part.(*dsl.Replace); ok && replace.With != nil {
-			part = replace.With
+		all = append(all, named{head.Name.Text, head, head})
+		if head.Keyword == "enum" { // it may share its name with a maneuver
+			continue
 		}
-		if head := part.Header(); !seen[head.Name.Text] && head.Keyword != "remove" {
-			all = append(all, named{under + "." + head.Name.Text, decl, part})
-		}
-		seen[part.Header().Name.Text] = true
-	}
-	for _, family := range families {
-		if mark := "is " + family.Text; !seen[mark] { // a family may be reached by two ways
-			seen[mark] = true
-			all = append(all, d.parts(under, d.written[family.Text], seen)...)
+		for _, part := range d.Checked.Parts(head.Name.Text) {
+			all = append(all, named{head.Name.Text + "." + part.Name.Text, d.written[part.Owner].Header(), part.Head})
 		}
 	}
 	return all
@@ -109,7 +88,7 @@ func (d *describer) notFound(name string, all []named) error {
 	var paths, containing []string
 	for _, n := range all {
 		paths = append(paths, n.path)
-		if n.isOwn() && strings.Contains(dsl.Fold(n.part.Header().Name.Text), dsl.Fold(name)) {
+		if n.isOwn() && strings.Contains(dsl.Fold(n.part.Name.Text), dsl.Fold(name)) {
 			containing = append(containing, n.path)
 		}
 	}
@@ -133,9 +112,9 @@ func (d *describer) meanings() map[dsl.Span][]dsl.Span {
 }
 
 func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition {
-	head := n.part.Header()
+	head := n.part
 	definition := Definition{
-		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: strings.Replace(head.Keyword, "replace", "part", 1),
+		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: head.Keyword,
 		Source: sourceOf(head.Span), History: d.history(n), AffectedBy: d.influences(n), UsedBy: []string{},
 	}
 	for _, f := range d.functions(program.Threshold) {
@@ -149,7 +128,7 @@ func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition
 		if sets {
 			setter := Entry{user.Name.Text, user.Doc, vm.Place(user.Span)}
 			definition.AffectedBy = append(definition.AffectedBy, Influence{setter, user.Keyword, "sets it"})
-		} else if uses && decl != n.part && !d.Linked.Hidden[user.Name.Text] {
+		} else if uses && user != n.part && !d.Linked.Hidden[user.Name.Text] {
 			definition.UsedBy = append(definition.UsedBy, user.Name.Text)
 		}
 	}
@@ -182,23 +161,28 @@ func usage(decl dsl.Decl, meant func(dsl.Name) bool) (uses, sets bool) {
 
 func (d *describer) history(n named) []Change {
 	history := []Change{}
-	part := n.part.Header()
-	for _, c := range d.Linked.History(n.owner.Header().Name.Text) {
+	part := n.part
+	for _, c := range d.Linked.History(n.owner.Name.Text) {
 		whole := c.Part == ""
 		switch {
-		case c.New != nil && whole && (c.New.Header().Keyword == "enum") != (n.owner.Header().Keyword == "enum"):
+		case c.New != nil && whole && (c.New.Header().Keyword == "enum") != (n.owner.Keyword == "enum"):
 			// An enum may share its name with another declaration.
 		case n.part == n.owner && whole, n.part != n.owner && c.Part == part.Name.Text:
 			history = append(history, change(c))
 		case n.part != n.owner && whole && c.New != nil && c.Verb != link.Amends:
 			// A part that came with the whole of its owner has no change of its own.
-			for _, old := range d.parts("", c.New, map[string]bool{}) {
-				span := old.part.Where()
+			dsl.Walk(c.New, func(node dsl.Node) bool {
+				old, isDecl := node.(dsl.Decl)
+				if !isDecl || old == c.New {
+					return isDecl
+				}
+				span := old.Where()
 				inChange := span.Source == c.Span.Source && span.Start >= c.Span.Start && span.End <= c.Span.End
-				if inChange && old.path == "."+part.Name.Text {
+				if inChange && old.Header().Name.Text == part.Name.Text && old.Header().Keyword != "remove" {
 					history = append(history, Change{string(c.Verb), n.path, c.File, vm.Place(span), sourceOf(span)})
 				}
-			}
+				return false
+			})
 		}
 	}
 	return history

@@ -78,6 +78,16 @@ func (u *usage) addTactic(tactic *program.Tactic, isFollowed bool) {
 	}
 }
 
+// markTactic marks a tactic as live, with those that it follows.
+func (u *usage) markTactic(tactic *program.Tactic) {
+	u.live[tactic.Name] = true
+	for _, followed := range tactic.Follows {
+		if !u.live[followed.Name] {
+			u.markTactic(followed)
+		}
+	}
+}
+
 // outcomesOf names the outcomes of a maneuver that came up.
 func (u *usage) outcomesOf(m *program.Maneuver) (names []string) {
 	add := func(name string, outcomes []Outcome) {
@@ -113,7 +123,7 @@ func (u *usage) fight() {
 		u.visitor.Exprs(relation.While...)
 	}
 	for _, tactic := range u.tactics {
-		u.live[tactic.Name] = true
+		u.markTactic(tactic)
 		u.visitor.Tactic(tactic)
 	}
 	for _, action := range u.actions {

@@ -5,15 +5,15 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// dot checks "x.name", which the index follows if there is one.
+// dot checks "x.name", or "x.name[key]" if index isn't nil.
 func (s *site) dot(e *dsl.Dot, index *dsl.Index) *program.Expr {
 	if named := s.enumBefore(e); named != nil {
-		s.use(e.X.Where(), named.head)
+		s.noteUse(e.X.Where(), named.head)
 		member := s.memberOf(named, e.Name)
 		member.Span = e.Span
 		return s.unindexed(member, index)
 	}
-	switch x := s.holder(e.X); {
+	switch x := s.receiver(e.X); {
 	case x.Type == unknown:
 	case x.Type == combatantType:
 		if sym := s.combatantField(e.Name); sym != nil {
@@ -35,9 +35,9 @@ func (s *site) dot(e *dsl.Dot, index *dsl.Index) *program.Expr {
 	return invalid(e.Span)
 }
 
-// holder checks what stands before a dot, where a name is most likely a combatant's.
-func (s *site) holder(e dsl.Expr) *program.Expr {
-	if ref, bare := e.(*dsl.Ref); bare && s.loose && s.combatant(ref.Name.Text, ref.Span) == nil {
+// receiver checks the x of "x.name". It expects a combatant, unless x is another spelling of a declared value.
+func (s *site) receiver(e dsl.Expr) *program.Expr {
+	if ref, bare := e.(*dsl.Ref); bare && s.anyCase && s.combatant(ref.Name.Text, ref.Span) == nil {
 		if sym, found := lookup(s.checker, s.symbols, ref.Name.Text); found && sym.isBareValue() {
 			return s.expr(e, diceType)
 		}
@@ -45,7 +45,7 @@ func (s *site) holder(e dsl.Expr) *program.Expr {
 	return s.expr(e, combatantType)
 }
 
-// enumBefore is the enum whose member e names, if it does.
+// enumBefore returns the enum in "Enum.member", or nil if e is some other use of a dot.
 func (s *site) enumBefore(e *dsl.Dot) *enum {
 	ref, bare := e.X.(*dsl.Ref)
 	if !bare {
@@ -76,6 +76,7 @@ func (s *site) index(e *dsl.Index) *program.Expr {
 	return s.unindexed(s.expr(e.X, unknown), e)
 }
 
+// unindexed returns e, which has a single value, and refuses an index after it.
 func (c *checker) unindexed(e *program.Expr, index *dsl.Index) *program.Expr {
 	if index == nil || e.Type == unknown {
 		return e
@@ -95,7 +96,7 @@ func (s *site) combatantField(name dsl.Name) *symbol {
 	case !found && name.Text == "side":
 		s.errorf(name.Span, "a combatant's side cannot be read").WithHint("compare two sides with allied(one, other)")
 	case !found && name.Text == "name":
-		s.errorf(name.Span, "a combatant's name is not a stat").WithHint("in a message, {%s} shows the name", s.someone())
+		s.errorf(name.Span, "a combatant's name is not a stat").WithHint("in a message, {%s} shows the name", s.exampleCombatant())
 	default:
 		for _, owner := range s.ordered {
 			if owner.relation != nil && owner.relation.fields[name.Text] != nil {
@@ -119,21 +120,21 @@ func (c *checker) relationField(owner *symbol, name dsl.Name) *symbol {
 
 // read checks a read of a field of its owners: one combatant, or the two of a relation.
 func (s *site) read(span dsl.Span, name dsl.Name, sym *symbol, index *dsl.Index, owners ...*program.Expr) *program.Expr {
-	s.use(name.Span, sym.head)
+	s.noteUse(name.Span, sym.head)
 	field := sym.field
 	if !field.Stat {
-		if field.Relation == nil || s.noFight == "" { // a relation was refused already
-			s.readFight(span, "", cause{span, "reads what changes in the fight"})
+		if field.Relation == nil || s.noState == "" { // for a relation's field, related has reported the mistake
+			s.readState(span, "", cause{span, "reads what changes in the fight"})
 		}
-		if s.noFight != "" {
+		if s.noState != "" {
 			return invalid(span)
 		}
 	}
 	if !s.resolve(sym, name.Span) || field.Type == unknown {
 		return invalid(span)
 	}
-	if s.noFight != "" {
-		s.facts.include(facts{depth: sym.facts.depth + 1})
+	if s.noState != "" {
+		s.summary.include(summary{depth: sym.summary.depth + 1})
 	}
 	read := &program.Expr{Op: program.Read, Type: field.Type, Span: span, Field: field, Args: owners}
 	switch {
@@ -151,12 +152,12 @@ func (s *site) read(span dsl.Span, name dsl.Name, sym *symbol, index *dsl.Index,
 // related checks "relation(a, b)".
 func (s *site) related(call *dsl.Call, sym *symbol) *program.Expr {
 	r := sym.relation
-	s.use(call.Name.Span, sym.head)
-	s.readFight(call.Span, "", cause{call.Span, "reads a relation"})
+	s.noteUse(call.Name.Span, sym.head)
+	s.readState(call.Span, "", cause{call.Span, "reads a relation"})
 	for _, arg := range call.Args {
 		if isAnyone(arg) && r.Verb != "" {
 			s.errorf(arg.Where(), `"anyone" only works beside a relation's verb`).
-				WithHint("write anyone %[1]s %[2]s, or %[2]s %[1]s anyone", r.Verb, s.someone())
+				WithHint("write anyone %[1]s %[2]s, or %[2]s %[1]s anyone", r.Verb, s.exampleCombatant())
 		}
 	}
 	args, fit := s.arguments(call.Span, call.Name, r.Params[:], call.Args)
@@ -172,15 +173,15 @@ func (s *site) verb(e *dsl.Verb) *program.Expr {
 		s.unknownVerb(e)
 		return invalid(e.Span)
 	}
-	s.use(e.Verb.Span, sym.head)
-	s.readFight(e.Span, "", cause{e.Span, "reads a relation"})
-	return s.overAnyone(e.Span, []dsl.Expr{e.Subject, e.Object}, func(pair []*program.Expr) *program.Expr {
+	s.noteUse(e.Verb.Span, sym.head)
+	s.readState(e.Span, "", cause{e.Span, "reads a relation"})
+	return s.existential(e.Span, []dsl.Expr{e.Subject, e.Object}, func(pair []*program.Expr) *program.Expr {
 		return &program.Expr{Op: program.Related, Type: boolType, Span: e.Span, Relation: sym.relation.Relation, Args: pair}
 	})
 }
 
 func (s *site) unknownVerb(e *dsl.Verb) {
-	if s.undeclared || s.accounted(e.Verb.Text, e.Verb) {
+	if s.lostDeclaration || s.knownAbsent(e.Verb.Text, e.Verb) {
 		s.failed = true
 		return
 	}
@@ -198,8 +199,8 @@ func isAnyone(e dsl.Expr) bool {
 	return bare && ref.Name.Text == "anyone"
 }
 
-// overAnyone checks combatants of which some may be "anyone", and makes the condition true if it is for any of those.
-func (s *site) overAnyone(span dsl.Span, who []dsl.Expr, condition func([]*program.Expr) *program.Expr) *program.Expr {
+// existential checks operands of which some may be "anyone", and wraps the condition in an Any loop for each of those.
+func (s *site) existential(span dsl.Span, who []dsl.Expr, condition func([]*program.Expr) *program.Expr) *program.Expr {
 	operands := s
 	var loops []*program.Var
 	checked := make([]*program.Expr, len(who))
@@ -219,7 +220,7 @@ func (s *site) overAnyone(span dsl.Span, who []dsl.Expr, condition func([]*progr
 	}
 	result := condition(checked)
 	for _, loop := range loops {
-		result = operation(span, program.Any, boolType, truth(span, true), result)
+		result = operation(span, program.Any, boolType, boolean(span, true), result)
 		result.Var = loop
 	}
 	return result

@@ -8,7 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// totals are what follows "rolling" in each of the actions, in order.
+// totals returns the numbers after "rolling" in the actions, in order.
 func (s *site) totals(actions ...*dsl.Action) (totals []int64) {
 	for _, action := range actions {
 		for _, total := range action.Rolling {
@@ -34,11 +34,11 @@ func exprsOf(words []dsl.Operand) []dsl.Expr {
 func (c *checker) distinctArguments(arguments []*dsl.Argument) {
 	seen := map[string]bool{}
 	for _, argument := range arguments {
-		c.once(seen, dsl.Fold(argument.Name.Text), argument.Name, argument.Span)
+		c.refuseRepeat(seen, dsl.Fold(argument.Name.Text), argument.Name, argument.Span)
 	}
 }
 
-// word is the name in one of an action's words, if that is all it holds.
+// word returns one word of an action as a name. For anything but a bare name, that is its source text.
 func word(e dsl.Expr) dsl.Name {
 	if ref, bare := e.(*dsl.Ref); bare {
 		return ref.Name
@@ -46,9 +46,11 @@ func word(e dsl.Expr) dsl.Name {
 	return dsl.Name{Span: e.Where(), Text: excerpt(e.Where())}
 }
 
-func (c *checker) isPass(name dsl.Name) bool {
-	return name.Text == "pass" || c.loose && dsl.Fold(name.Text) == "pass"
+func (c *checker) isKeyword(name dsl.Name, keyword string) bool {
+	return name.Text == keyword || c.anyCase && dsl.Fold(name.Text) == keyword
 }
+
+func (c *checker) isPass(name dsl.Name) bool { return c.isKeyword(name, "pass") }
 
 func (c *checker) isA(keyword string, name dsl.Name) bool {
 	sym, found := lookup(c, c.symbols, name.Text)
@@ -58,7 +60,7 @@ func (c *checker) isA(keyword string, name dsl.Name) bool {
 // action checks a maneuver with its actor, or an effect.
 func (s *site) action(a *dsl.Action) *program.Action {
 	s = s.withoutDice("an action")
-	if s.loose {
+	if s.anyCase {
 		a = s.withWholeNames(a)
 	}
 	checked := &program.Action{Span: a.Span, Answers: s.answers(a.Choosing)}
@@ -76,8 +78,8 @@ func (s *site) action(a *dsl.Action) *program.Action {
 	case who != nil:
 		s.errorf(a.Span, "say what %s does", first.Text).WithHint("add pass, or a maneuver: %s", list(s.declaredNames("maneuver"), "or"))
 	case s.isPass(first) || s.isA("maneuver", first):
-		s.errorf(first.Span, "say who takes this action").WithHint("put the combatant first, as in: %s %s", s.someone(), excerpt(a.Span))
-	case !s.accounted(first.Text, first):
+		s.errorf(first.Span, "say who takes this action").WithHint("put the combatant first, as in: %s %s", s.exampleCombatant(), excerpt(a.Span))
+	case !s.knownAbsent(first.Text, first):
 		d := s.errorf(first.Span, "there is no combatant or effect called %q", first.Text)
 		if !s.suggest(d, first.Text, append(s.declaredNames("effect"), s.ids...)) {
 			d.WithHint("the combatants are: %s", list(s.ids, "and"))
@@ -118,22 +120,22 @@ func (s *site) effectAction(checked *program.Action, a *dsl.Action) {
 	checked.Effect = sym.function.Function
 	if params := checked.Effect.Params; len(a.Options) > 0 || len(a.Words)-1 != len(params) {
 		s.errorf(a.Span, "effect %s takes %s, in order and without names", name.Text, counted(len(params), "value")).
-			WithHint("write %s", usage(checked.Effect.Name, params))
+			WithHint("write %s", actionForm(checked.Effect.Name, params))
 		return
 	}
-	s.use(name.Span, sym.head)
+	s.noteUse(name.Span, sym.head)
 	checked.Args, _ = s.arguments(a.Span, name, checked.Effect.Params, exprsOf(a.Words[1:]))
 }
 
-// usage is how an action is written.
-func usage(name string, params []*program.Var) string {
+// actionForm is how an action is written.
+func actionForm(name string, params []*program.Var) string {
 	for _, p := range params {
 		name += " <" + p.Name + ">"
 	}
 	return name
 }
 
-// move checks a maneuver or a pass, with its targets and options.
+// move checks a maneuver or a pass, with its targets and options, and fills them into checked.
 func (s *site) move(checked *program.Action, words []dsl.Operand, options []*dsl.Argument) {
 	name, targets := word(words[0]), words[1:]
 	if s.isPass(name) {
@@ -151,7 +153,7 @@ func (s *site) move(checked *program.Action, words []dsl.Operand, options []*dsl
 	if sym == nil || !s.resolve(sym.maneuver.options, name.Span) {
 		return
 	}
-	s.use(name.Span, sym.head)
+	s.noteUse(name.Span, sym.head)
 	m := sym.maneuver
 	if !s.spend(name.Span, len(m.Options)*(1+len(options))/8) {
 		return
@@ -184,23 +186,23 @@ func (s *site) move(checked *program.Action, words []dsl.Operand, options []*dsl
 
 func (s *site) wrongTargets(m *maneuver, name dsl.Name, targets []dsl.Operand) {
 	d := s.errorf(name.Span, "%s takes %s, but is given %d", m.Name, counted(len(m.Params), "target"), len(targets)).
-		WithHint("write %s", usage(m.Name, m.Params))
+		WithHint("write %s", actionForm(m.Name, m.Params))
 	if len(targets) > len(m.Params) && len(m.partNames("option")) > 0 {
-		d.WithHint("write %s, and any option as name=value; the options are %s", usage(m.Name, m.Params), list(m.partNames("option"), "and"))
+		d.WithHint("write %s, and any option as name=value; the options are %s", actionForm(m.Name, m.Params), list(m.partNames("option"), "and"))
 	}
 }
 
 // option finds an option's declaration, or reports that there is none.
 func (s *site) option(m *maneuver, name dsl.Name) *dsl.Option {
 	part := m.byName[name.Text]
-	if part == nil && s.loose {
+	if part == nil && s.anyCase {
 		part = m.byName[s.respell(name.Text, m.partNames("option"))]
 	}
 	switch d, is := part.(*dsl.Option); {
 	case is:
-		s.mention(name.Span, &d.Head)
+		s.noteReference(name.Span, &d.Head)
 		return d
-	case m.incomplete || s.lost(m, name):
+	case m.incomplete || s.partKnownAbsent(m, name):
 		s.failed = true
 	default:
 		s.missingPart(&m.decl.Head, "option", name, m.partNames("option"))
@@ -231,6 +233,6 @@ func (s *site) choiceNamed(name dsl.Name) *function {
 	if sym == nil || !s.resolve(sym, name.Span) {
 		return nil
 	}
-	s.mention(name.Span, sym.head)
+	s.noteReference(name.Span, sym.head)
 	return sym.function
 }

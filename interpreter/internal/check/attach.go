@@ -14,7 +14,7 @@ type (
 		*program.Modifier
 		decl    *dsl.Modifier
 		order   int
-		applied bool // Kind is settled
+		applied bool // it has been checked on some score, which set its Kind
 	}
 	forbid struct {
 		decl  *dsl.Forbid
@@ -27,7 +27,7 @@ type (
 	}
 )
 
-// attach gives modifiers, forbids and rules to what they name, and returns the rules that time triggers.
+// attach adds each modifier, forbid and rule to the declarations that it names, and returns the rules on time events.
 func (c *checker) attach(decls []dsl.Decl) []timedRule {
 	var timed []timedRule
 	events := timeEvents(&c.program.Play)
@@ -62,7 +62,8 @@ func (c *checker) attach(decls []dsl.Decl) []timedRule {
 func (c *checker) attachModifier(d *dsl.Modifier, order int) {
 	m := &modifier{Modifier: &program.Modifier{Decl: declOf(&d.Head), Stacking: d.As.Text}, decl: d, order: order}
 	c.program.Modifiers = append(c.program.Modifiers, m.Modifier)
-	c.stack(m)
+	c.checkStacking(m)
+	c.checkNeighbors(d.Amount)
 	for _, path := range d.On {
 		if path.Owner.Text != "" {
 			if owner := c.partOwner(path, "score"); owner != nil {
@@ -72,10 +73,10 @@ func (c *checker) attachModifier(d *dsl.Modifier, order int) {
 		}
 		switch sym := c.symbols[path.Name.Text]; {
 		case sym != nil && sym.head.Keyword == "score":
-			c.mention(path.Span, sym.head)
+			c.noteReference(path.Span, sym.head)
 			sym.function.modifiers = slices.Compact(append(sym.function.modifiers, m))
 		case sym != nil && sym.maneuver != nil:
-			c.offer(c.errorf(path.Span, "%q is %s, so say which of its scores is meant", path.Name.Text, dsl.Article(sym.head.Keyword)),
+			c.suggestOrList(c.errorf(path.Span, "%q is %s, so say which of its scores is meant", path.Name.Text, dsl.Article(sym.head.Keyword)),
 				"", sym.maneuver.paths("score"))
 		case sym != nil && (sym.field != nil || sym.head.Keyword == "define"):
 			c.errorf(path.Span, "%q is %s, and modifiers only change scores", path.Name.Text, dsl.Article(sym.head.Keyword)).
@@ -86,22 +87,22 @@ func (c *checker) attachModifier(d *dsl.Modifier, order int) {
 	}
 }
 
-// partOwner is the maneuver or family in a path, if it has a part of that kind and name.
+// partOwner returns the owner in "owner.part", or reports that it has no part of that kind and name.
 func (c *checker) partOwner(path *dsl.Path, kind string) *maneuver {
 	sym := c.global(path.Owner, "maneuver", "family")
 	if sym == nil {
 		return nil
 	}
 	m := sym.maneuver
-	c.mention(path.Owner.Span, sym.head)
+	c.noteReference(path.Owner.Span, sym.head)
 	switch part := m.byName[path.Name.Text]; {
 	case part != nil && part.Header().Keyword == kind:
-		c.mention(path.Name.Span, part.Header())
+		c.noteReference(path.Name.Span, part.Header())
 		return m
 	case part != nil && part.Header().Keyword == "let" && kind == "score":
 		c.errorf(path.Name.Span, "%q is a let, and modifiers only change scores", path.Name.Text).
 			WithHint("change it with: amend %s { replace %s = previous + 1 }", title(sym.head), path.Name.Text)
-	case m.incomplete || c.lost(m, path.Name):
+	case m.incomplete || c.partKnownAbsent(m, path.Name):
 		c.failed = true
 	default:
 		c.missingPart(sym.head, kind, path.Name, m.partNames(kind))
@@ -109,7 +110,7 @@ func (c *checker) partOwner(path *dsl.Path, kind string) *maneuver {
 	return nil
 }
 
-// needsOwner reports a part that is named without its maneuver, if that is what the name is.
+// needsOwner reports an error, and returns true, if name is a part that should be written "maneuver.name".
 func (c *checker) needsOwner(name dsl.Name, kind string) bool {
 	var paths []string
 	for _, sym := range c.ordered {
@@ -133,7 +134,7 @@ func (c *checker) attachForbid(f *forbid) {
 				c.errorf(name.Span, "passing cannot be forbidden").WithHint("take it out of the list: anyone may always pass")
 			}
 		} else if sym := c.global(name, "maneuver", "family"); sym != nil {
-			c.mention(name.Span, sym.head)
+			c.noteReference(name.Span, sym.head)
 			named[sym.maneuver] = true
 			if !f.decl.All {
 				sym.maneuver.forbids = append(sym.maneuver.forbids, f)
@@ -181,16 +182,16 @@ func (c *checker) attachRule(r *rule, path *dsl.Path, events map[string]*[]*prog
 	}
 	switch sym := c.symbols[name.Text]; {
 	case sym != nil && sym.maneuver != nil:
-		c.mention(name.Span, sym.head)
+		c.noteReference(name.Span, sym.head)
 		sym.maneuver.rules[anyOutcome] = append(sym.maneuver.rules[anyOutcome], r)
 	case sym != nil && sym.head.Keyword == "effect":
-		c.mention(name.Span, sym.head)
+		c.noteReference(name.Span, sym.head)
 		sym.function.rules = append(sym.function.rules, r)
 	case c.needsOwner(name, "outcome"):
 	case sym != nil:
 		c.errorf(name.Span, "%q is %s, which a rule cannot run on", name.Text, dsl.Article(sym.head.Keyword)).
 			WithHint(`to react when something becomes true, write "on change when …"; or name an effect, a maneuver or an outcome`)
-	case c.play != nil && !c.accounted(name.Text, name):
+	case c.play != nil && !c.knownAbsent(name.Text, name):
 		d := c.errorf(name.Span, "there is no event called %q for a rule to run on", name.Text)
 		if !c.suggest(d, name.Text, append(c.declaredNames(eventKinds...), sortedKeys(events)...)) {
 			d.WithHint("name an effect, a maneuver, an outcome (maneuver.outcome) or one of %s", list(sortedKeys(events), "and"))
@@ -198,15 +199,15 @@ func (c *checker) attachRule(r *rule, path *dsl.Path, events map[string]*[]*prog
 	}
 }
 
-// guest is the site of a modifier, a forbid or a rule, which borrows the names of its host.
-func (s site) guest(host string) *site {
-	s.host = host
+// attached returns the site of a modifier, a forbid or a rule, which sees the names of what it is attached to.
+func (s site) attached(attachedTo string) *site {
+	s.attachedTo = attachedTo
 	return &s
 }
 
-func (s *site) trigger(r *rule, host string) *program.Trigger {
+func (s *site) trigger(r *rule, attachedTo string) *program.Trigger {
 	trigger := &program.Trigger{Rule: r.Rule}
-	inside := s.guest(host)
+	inside := s.attached(attachedTo)
 	s.within(&r.decl.Head, func() { trigger.When, trigger.Body = inside.condition(r.decl.When), inside.block(r.decl.Body) })
 	return trigger
 }

@@ -20,7 +20,7 @@ var aggregateOps = map[string]program.Op{
 func (s *site) call(e *dsl.Call, want program.Type) *program.Expr {
 	name := e.Name
 	sym := s.symbols[name.Text]
-	if sym == nil && s.loose {
+	if sym == nil && s.anyCase {
 		sym, _ = lookup(s.checker, s.symbols, name.Text)
 		name.Text = dsl.Fold(name.Text)
 	}
@@ -33,29 +33,30 @@ func (s *site) call(e *dsl.Call, want program.Type) *program.Expr {
 	case isBuiltIn:
 		return s.callBuiltIn(e, op, want)
 	case sym != nil && sym.field != nil:
-		who := s.someone()
+		who := s.exampleCombatant()
 		if len(e.Args) > 0 {
 			who = excerpt(e.Args[0].Where())
 		}
-		s.errorf(e.Span, "%q is %s, which is read with a dot", name.Text, dsl.Article(sym.head.Keyword)).WithHint("write %s.%s", who, sym.field.Name)
+		s.errorf(e.Span, "%q is %s, which is read with a dot", name.Text, dsl.Article(sym.head.Keyword)).
+			WithHint("write %s.%s", who, sym.field.Name)
 	case sym != nil:
 		s.noValue(e.Name, sym)
 	default:
 		s.unknownCall(e.Name)
 	}
-	s.skip(e.Args)
+	s.checkUntyped(e.Args)
 	return invalid(e.Span)
 }
 
-// skip looks for mistakes in values whose types an earlier mistake has hidden.
-func (s *site) skip(values []dsl.Expr) {
+// checkUntyped looks for mistakes in values whose expected types are unknown because of an earlier error.
+func (s *site) checkUntyped(values []dsl.Expr) {
 	for _, e := range values {
 		s.typed(e, unknown)
 	}
 }
 
 func (s *site) unknownCall(name dsl.Name) {
-	if s.accounted(name.Text, name) {
+	if s.knownAbsent(name.Text, name) {
 		return
 	}
 	d := s.errorf(name.Span, "there is no define, score, table or relation called %q", name.Text)
@@ -64,6 +65,8 @@ func (s *site) unknownCall(name dsl.Name) {
 	switch {
 	case aggregates:
 		d.WithHint("write %s(… for other in everyone)", name.Text)
+	case missingForms[name.Text] != "":
+		d.WithHint("%s", missingForms[name.Text])
 	case s.verbs[name.Text] != nil:
 		d.WithHint("%q is a verb: put it between the two combatants", name.Text)
 	case s.scope.find(name.Text) != nil:
@@ -74,13 +77,13 @@ func (s *site) unknownCall(name dsl.Name) {
 }
 
 func (s *site) callFunction(span dsl.Span, name dsl.Name, sym *symbol, args []dsl.Expr) *program.Expr {
-	s.use(name.Span, sym.head)
+	s.noteUse(name.Span, sym.head)
 	f := sym.function
 	checked, fit := s.arguments(span, name, f.Params, args)
 	if !s.resolve(sym, name.Span) || !fit {
 		return invalid(span)
 	}
-	s.invoke(span, f.Name, sym.facts)
+	s.includeCallee(span, f.Name, sym.summary)
 	return &program.Expr{Op: program.Call, Type: f.Type, Span: span, Function: f.Function, Args: checked}
 }
 
@@ -89,7 +92,7 @@ func (s *site) arguments(span dsl.Span, name dsl.Name, params []*program.Var, ar
 	if len(args) != len(params) {
 		s.errorf(span, "%q takes %s, but is given %d", name.Text, counted(len(params), "value"), len(args)).
 			WithHint("write %s", signature(name.Text, params))
-		s.skip(args)
+		s.checkUntyped(args)
 		return nil, false
 	}
 	checked := make([]*program.Expr, len(args))
@@ -112,14 +115,20 @@ func (s *site) callBuiltIn(e *dsl.Call, op program.Op, want program.Type) *progr
 		if want.Kind != program.Member {
 			want = unknown
 		}
-		values := s.alike(e.Args, want)
+		values := s.ofOneType(e.Args, want)
 		s.orderable(values)
 		return operation(e.Span, op, s.unify(values), values...)
 	case program.Allied:
-		s.readFight(e.Span, "", cause{e.Span, "compares sides"})
+		s.readState(e.Span, "", cause{e.Span, "compares sides"})
 		pair, _ := s.arguments(e.Span, e.Name, []*program.Var{{Name: "one", Type: combatantType}, {Name: "other", Type: combatantType}}, e.Args)
 		return operation(e.Span, op, boolType, pair...)
+	default:
+		return s.callUnary(e, op)
 	}
+}
+
+// callUnary checks a built-in function of one number.
+func (s *site) callUnary(e *dsl.Call, op program.Op) *program.Expr {
 	if len(e.Args) != 1 {
 		s.arguments(e.Span, e.Name, []*program.Var{{Name: "number"}}, e.Args)
 		return invalid(e.Span)
@@ -134,16 +143,16 @@ func (s *site) callBuiltIn(e *dsl.Call, op program.Op, want program.Type) *progr
 	return operation(e.Span, op, intType, x)
 }
 
-// loop is the site of a filter and of what follows it, which see one more combatant.
+// loop returns the site of a loop's body, its variable and its checked filter.
 func (s *site) loop(span dsl.Span, name dsl.Name, filter dsl.Expr) (*site, *local, *program.Expr) {
-	s.readFight(span, "", cause{span, "looks at everyone in the fight"})
+	s.readState(span, "", cause{span, "looks at everyone in the fight"})
 	each := newLocal("combatant", name, combatantType)
 	inside := s.nested(each)
-	if s.noFight != "" { // one error is enough
-		inside.noFight, inside.facts = "", &facts{}
+	if s.noState != "" { // one error is enough
+		inside.noState, inside.summary = "", &summary{}
 	}
 	if filter == nil {
-		return inside, each, truth(span, true)
+		return inside, each, boolean(span, true)
 	}
 	return inside, each, inside.condition(filter)
 }
@@ -151,7 +160,7 @@ func (s *site) loop(span dsl.Span, name dsl.Name, filter dsl.Expr) (*site, *loca
 func (s *site) aggregate(e *dsl.Aggregate, want program.Type) *program.Expr {
 	op, found := lookup(s.checker, aggregateOps, e.Func.Text)
 	if !found {
-		s.offer(s.errorf(e.Func.Span, "%q cannot go through everyone", e.Func.Text), e.Func.Text, sortedKeys(aggregateOps))
+		s.suggestOrList(s.errorf(e.Func.Span, "%q cannot go through everyone", e.Func.Text), e.Func.Text, sortedKeys(aggregateOps))
 		return invalid(e.Span)
 	}
 	if e.Pool != nil {
@@ -175,7 +184,7 @@ func (s *site) aggregate(e *dsl.Aggregate, want program.Type) *program.Expr {
 	return result
 }
 
-// countFilter joins what a count counts to its filter.
+// countFilter folds the condition of "count(condition for …)" into the loop's filter.
 func (s *site) countFilter(e *dsl.Aggregate, filter *program.Expr) *program.Expr {
 	what := s.expr(e.Value, unknown)
 	switch {

@@ -1,6 +1,21 @@
 // Package check resolves names and types, and turns linked declarations into a typed program.
 //
-// One run reports every mistake. What has a mistake gets the unknown type, which fits anywhere, so that it is reported once.
+// A run (declare.go) has four passes. It enters every declaration in the symbol table, flattens families into their members
+// (family.go), attaches modifiers, forbids and rules to what they name (attach.go), and then checks each body. A body is checked
+// on demand, when something first needs its type (resolve.go). So declarations may stand in any order, and one that is needed
+// while it is being checked is a cycle, which is how recursion is refused.
+//
+// A family's part, a modifier, a forbid or a rule is checked again in each place where it applies, in the scope of that place,
+// much as a template is instantiated. The program therefore has no inheritance, and each name in it is resolved.
+//
+// Bodies are checked at a site (site.go), which holds the scope and says which effects are allowed: rolling dice, and reading
+// what changes in a fight. Each declaration gets a summary of its effects and its size, which its callers include in theirs.
+//
+// One run reports every error. An expression with an error gets the unknown type, which fits anywhere, so that errors don't cascade.
+// All work is counted against a limit, so that no input takes long.
+//
+// Text from outside the rules (a question, an action, a combatant's own tactic) is a fragment, checked against the finished
+// symbol table. Tools get scopes, inherited parts and references from Checked, and never work them out again.
 package check
 
 import (
@@ -12,7 +27,7 @@ import (
 // Checked is a ruleset with the names that its tests and fragments may use.
 // Nothing in it changes, so it is safe for concurrent use.
 type Checked struct {
-	// Program is nil if the ruleset has a mistake, and then only References may be called.
+	// Program is nil if the ruleset has a mistake, and then only the methods for tools may be called: References, Parts, Scope and Types.
 	Program *program.Program
 
 	linked *link.Ruleset
@@ -22,7 +37,7 @@ type Checked struct {
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
 func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
 	c := run(linked, nil)
-	c.boundSheet()
+	c.limitSheet()
 	checked := &Checked{linked: linked, names: c.ruleset}
 	if !c.failed {
 		checked.Program = c.program
@@ -70,16 +85,17 @@ func (k *Checked) Tactic(lines []dsl.Line, ids []string) (*program.Tactic, error
 	})
 }
 
+// fragment runs check on text from outside the rules, such as a typed action, with the combatants' ids in scope.
 func fragment[T any](k *Checked, ids []string, kind string, span dsl.Span, check func(*site) *T) (*T, error) {
-	c := &checker{ruleset: k.names, loose: true}
+	c := &checker{ruleset: k.names, anyCase: true}
 	c.ids, c.combatants = ids, make(map[string]int, len(ids))
 	for position, id := range ids {
 		c.combatants[dsl.Fold(id)] = position
 	}
 	s := c.newSite()
 	result := check(s)
-	c.bounded(&dsl.Head{Span: span, Keyword: "this", Name: dsl.Name{Text: kind}}, *s.facts)
-	if err := c.verdict(span).Err(); err != nil {
+	c.limitSize(&dsl.Head{Span: span, Keyword: "this", Name: dsl.Name{Text: kind}}, *s.summary)
+	if err := c.finalDiagnostics(span).Err(); err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -90,20 +106,20 @@ func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
 	return (&checker{ruleset: k.names}).checkTests(tests)
 }
 
-// checkTests gives each test a checker of its own, with what those before it have left of the limits on work.
+// checkTests checks each test with a fresh checker. They share one budget of work.
 func (c *checker) checkTests(tests []*dsl.Test) (sound []*program.Test, problems dsl.Diagnostics) {
 	for _, parsed := range tests {
-		c = &checker{ruleset: c.ruleset, survey: c.survey, work: c.work, suggested: c.suggested}
+		c = &checker{ruleset: c.ruleset, usage: c.usage, work: c.work, suggested: c.suggested}
 		if checked := c.checkTest(parsed); !c.failed {
 			sound = append(sound, checked)
 		}
-		problems = append(problems, c.verdict(parsed.Name.Span)...)
+		problems = append(problems, c.finalDiagnostics(parsed.Name.Span)...)
 	}
 	return sound, problems
 }
 
-// verdict is the diagnostics, of which there is at least one after any failure.
-func (c *checker) verdict(span dsl.Span) dsl.Diagnostics {
+// finalDiagnostics returns the diagnostics, and adds one if checking failed only because of an error reported elsewhere.
+func (c *checker) finalDiagnostics(span dsl.Span) dsl.Diagnostics {
 	if c.failed && len(c.diagnostics) == 0 {
 		c.errorf(span, "this uses something that has a mistake").WithHint("mend the rules first")
 	}

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -140,6 +141,36 @@ func TestReferences(t *testing.T) {
 		"agility: score in base.rules", "size_bonus: threshold in base.rules", "who: parameter in base.rules",
 		"posture: state in base.rules", "prone: member in base.rules",
 	}, got)
+}
+
+// What a house rule leaves of a base's "after" and "follow".
+func TestOrdersAndFollowsOutlastHouseRules(t *testing.T) {
+	const base = `play in turns
+score harm = 7
+modifier frail on harm: times 2 after tough
+modifier tough on harm: times 1/2 rounded down
+maneuver rest { outcome done otherwise }
+tactic wary { follow lazy
+  pass }
+tactic lazy { rest }
+`
+	for house, want := range map[string]string{
+		"":                                     "tough frail, 2 lines",
+		"replace frail = 3":                    "tough frail, 2 lines",
+		"replace frail = times 3 before tough": "frail tough, 2 lines",
+		"remove tough\nremove lazy":            "frail, 1 lines",
+		"amend tactic lazy { pass }":           "tough frail, 3 lines",
+	} {
+		files := link.Memory(map[string]string{"base.rules": base, "house.rules": extendsBase + house})
+		linked, problems := link.Link(files, []link.Ref{{Name: "house.rules"}}, link.Options{})
+		checked, more := check.Check(linked)
+		require.NoError(t, append(problems, more...).Err(), house)
+		var names []string
+		for _, m := range checked.Program.Functions[0].Modifiers {
+			names = append(names, m.Name)
+		}
+		assert.Equal(t, want, fmt.Sprintf("%s, %d lines", strings.Join(names, " "), len(checked.Program.Tactics[0].Lines)), house)
+	}
 }
 
 func BenchmarkCheck(b *testing.B) {

@@ -6,7 +6,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A ruleset is a program with its names. Only the run that makes it changes it.
+// A ruleset is a program with its symbol tables. It is read-only once run returns.
 type ruleset struct {
 	program *program.Program
 	symbols map[string]*symbol
@@ -17,27 +17,30 @@ type ruleset struct {
 	members map[string][]*enum // the enums that have a member of that name
 	play    *dsl.Play          // nil after a mistake
 
+	tacticActor *local // all tactics share one "actor", so that one can follow another's lines as they are
+
 	says  map[*dsl.Say]bool
 	emits map[*dsl.Emit]bool
 
-	removed    map[string]dsl.Span
-	broken     map[string]bool
-	undeclared bool // an earlier stage dropped a declaration, which might have had any verb or member
+	removed         map[string]dsl.Span
+	broken          map[string]bool
+	lostDeclaration bool // an earlier stage dropped a declaration, which might have had any verb or member
 }
 
 // run declares every name, attaches modifiers, forbids and rules to what they name, and then checks everything.
-func run(linked *link.Ruleset, survey *survey) *checker {
-	c := &checker{survey: survey, failed: len(linked.Broken) > 0, ruleset: &ruleset{
-		program: &program.Program{Title: linked.Title},
-		symbols: make(map[string]*symbol, len(linked.Decls)),
-		verbs:   map[string]*symbol{},
-		enums:   map[string]*enum{},
-		enumOf:  map[*program.Enum]*enum{},
-		members: map[string][]*enum{},
-		says:    map[*dsl.Say]bool{},
-		emits:   map[*dsl.Emit]bool{},
-		removed: linked.Removed,
-		broken:  linked.Broken,
+func run(linked *link.Ruleset, usage *usage) *checker {
+	c := &checker{usage: usage, failed: len(linked.Broken) > 0, ruleset: &ruleset{
+		program:     &program.Program{Title: linked.Title},
+		symbols:     make(map[string]*symbol, len(linked.Decls)),
+		verbs:       map[string]*symbol{},
+		enums:       map[string]*enum{},
+		enumOf:      map[*program.Enum]*enum{},
+		members:     map[string][]*enum{},
+		says:        map[*dsl.Say]bool{},
+		emits:       map[*dsl.Emit]bool{},
+		tacticActor: builtIn("actor", combatantType),
+		removed:     linked.Removed,
+		broken:      linked.Broken,
 	}}
 	c.declareTypes(linked)
 	var hidden []*symbol
@@ -49,9 +52,9 @@ func run(linked *link.Ruleset, survey *survey) *checker {
 		}
 	}
 	for name := range c.broken {
-		c.undeclared = c.undeclared || c.symbols[name] == nil
+		c.lostDeclaration = c.lostDeclaration || c.symbols[name] == nil
 	}
-	c.foldFamilies()
+	c.flattenFamilies()
 	onTime := c.attach(linked.Decls)
 
 	for _, sym := range c.ordered { // first, so that Fields keep to file order as far as they can
@@ -70,7 +73,7 @@ func declOf(head *dsl.Head) program.Decl {
 	return program.Decl{Name: head.Name.Text, Doc: head.Doc, Span: head.Span}
 }
 
-// declareTypes comes first, because parameters need enums.
+// declareTypes declares the enums and the phases. It runs first, because the types of parameters name them.
 func (c *checker) declareTypes(linked *link.Ruleset) {
 	for _, decl := range linked.Decls {
 		switch d := decl.(type) {
@@ -95,7 +98,7 @@ func (c *checker) declareTypes(linked *link.Ruleset) {
 	c.declarePlay(linked)
 }
 
-// An enum is a program.Enum with its members' places.
+// An enum is a program.Enum with the declaration and the position, from 1, of each member.
 type enum struct {
 	*program.Enum
 	head      *dsl.Head
@@ -107,9 +110,9 @@ func (e *enum) valueType() program.Type { return program.Type{Kind: program.Memb
 
 func (c *checker) declareEnum(head *dsl.Head, members []*dsl.Head) *enum {
 	e := &enum{Enum: &program.Enum{Decl: declOf(head)}, head: head, positions: make(map[string]int64, len(members))}
-	taken := spellings{}
+	taken := foldedNames{}
 	for _, member := range members {
-		if name := member.Name.Text; c.claim(taken, member) {
+		if name := member.Name.Text; c.addUnique(taken, member) {
 			e.Members, e.heads = append(e.Members, name), append(e.heads, member)
 			e.positions[name] = int64(len(e.Members))
 			c.members[name] = append(c.members[name], e)
@@ -119,10 +122,11 @@ func (c *checker) declareEnum(head *dsl.Head, members []*dsl.Head) *enum {
 	return e
 }
 
-// Spellings are names that must differ by more than letter case, because encounters and actions ignore it.
-type spellings map[string]*dsl.Head
+// foldedNames is a set of names, keyed by dsl.Fold. They must differ by more than letter case, which encounters and actions ignore.
+type foldedNames map[string]*dsl.Head
 
-func (c *checker) claim(taken spellings, head *dsl.Head) bool {
+// addUnique adds a name to the set, or reports a clash and returns false.
+func (c *checker) addUnique(taken foldedNames, head *dsl.Head) bool {
 	folded := dsl.Fold(head.Name.Text)
 	if first := taken[folded]; first != nil {
 		c.clash(head.Name, first)
@@ -132,7 +136,7 @@ func (c *checker) claim(taken spellings, head *dsl.Head) bool {
 	return true
 }
 
-// declare makes a declaration's name known, with as much as can be known without looking at any other.
+// declare enters a declaration in the symbol table with its signature. Its body is checked later, by resolve.
 func (c *checker) declare(decl dsl.Decl) *symbol {
 	sym := &symbol{head: decl.Header()}
 	switch d := decl.(type) {
@@ -160,6 +164,8 @@ func (c *checker) declare(decl dsl.Decl) *symbol {
 		c.declareFunction(sym, program.Effect, d.Params, func(s *site, f *function) { s.effect(f, d) })
 	case *dsl.Maneuver:
 		c.declareManeuver(sym, d)
+	case *dsl.Modifier:
+		sym.modifier = d
 	case *dsl.Stacking:
 		c.declareStacking(sym, d)
 	case *dsl.Event:

@@ -8,13 +8,13 @@ import (
 // declared checks "declared(who, maneuver targets options)" and "times_declared".
 func (s *site) declared(e *dsl.Declared) *program.Expr {
 	s.needRounds(e.Span, "asking what is declared", "in turns, have the maneuver set a state that lasts, and read that")
-	s.readFight(e.Span, "", cause{e.Span, "reads what is declared"})
+	s.readState(e.Span, "", cause{e.Span, "reads what is declared"})
 	name, targets := word(e.Action.Words[0]), e.Action.Words[1:]
 	sym := s.global(name, "maneuver", "family")
 	if sym == nil {
 		return invalid(e.Span)
 	}
-	s.use(name.Span, sym.head)
+	s.noteUse(name.Span, sym.head)
 	m := sym.maneuver
 	if len(targets) > len(m.Params) {
 		s.wrongTargets(m, name, targets)
@@ -31,14 +31,14 @@ func (s *site) declared(e *dsl.Declared) *program.Expr {
 			matched = m.members
 		}
 	}
-	s.facts.include(facts{size: len(matched)})
+	s.summary.include(summary{size: len(matched)})
 	values := s.patternOptions(pattern, matched, e.Action.Options)
 	times := func(who []*program.Expr) *program.Expr {
 		return &program.Expr{Op: program.Declared, Type: intType, Span: e.Span, Pattern: pattern, Args: append(who, values...)}
 	}
 	who := append([]dsl.Expr{e.Who}, exprsOf(targets)...)
 	if !e.Times {
-		return s.overAnyone(e.Span, who, func(who []*program.Expr) *program.Expr {
+		return s.existential(e.Span, who, func(who []*program.Expr) *program.Expr {
 			return operation(e.Span, program.Greater, boolType, times(who), constant(e.Span, intType, 0))
 		})
 	}
@@ -60,7 +60,7 @@ func (s *site) patternOptions(pattern *program.Pattern, matched []*maneuver, set
 			if d == nil || !s.spend(name.Span, 1) {
 				return nil
 			}
-			s.use(name.Span, &d.Head)
+			s.noteUse(name.Span, &d.Head)
 			t := s.optionType(m, d, name.Span)
 			if common != unknown && t != unknown && t != common {
 				s.errorf(name.Span, "option %s is %s in %s, but %s in another maneuver", name.Text, describe(t), m.Name, describe(common)).
@@ -73,7 +73,8 @@ func (s *site) patternOptions(pattern *program.Pattern, matched []*maneuver, set
 	return values
 }
 
-// optionType avoids checking the options where it can, since their defaults may be what is asking.
+// optionType returns an option's type. It resolves the maneuver's options only if it must, since the "declared" that asks
+// may be in one of their defaults, which would be a cycle.
 func (s *site) optionType(m *maneuver, d *dsl.Option, span dsl.Span) program.Type {
 	if d.Type != nil {
 		return s.typeOf(d.Type)

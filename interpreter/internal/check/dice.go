@@ -18,7 +18,7 @@ func (c *checker) pack(span dsl.Span, parts value.DiceParts) *program.Expr {
 	return constant(span, diceType, int64(packed))
 }
 
-// writtenParts are the parts of a MakeDice, with harmless ones for those that aren't known until it runs.
+// writtenParts returns the constant parts of a MakeDice, with valid placeholders for those that are computed in play.
 func writtenParts(made *program.Expr) value.DiceParts {
 	parts := value.DiceParts{Count: 1, Sides: 2}
 	if count := made.Args[0]; isConstant(count) {

@@ -10,7 +10,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A test is how far the check of one has come.
+// A test is the state of checking one test: whether a "do" has been seen yet.
 type test struct{ acted bool }
 
 func (c *checker) checkTest(d *dsl.Test) *program.Test {
@@ -18,11 +18,11 @@ func (c *checker) checkTest(d *dsl.Test) *program.Test {
 	s := c.newSite()
 	checked := &program.Test{Decl: declOf(&d.Head), Scene: s.scene(d.Body)}
 	for _, stmt := range d.Body {
-		s = s.apart() // each line is compiled on its own
+		s = s.withOwnSummary() // each line is compiled on its own
 		if line := s.testLine(stmt); line != nil {
 			checked.Lines = append(checked.Lines, line)
 		}
-		c.bounded(&dsl.Head{Span: stmt.Where(), Keyword: "this", Name: dsl.Name{Text: "line"}}, *s.facts)
+		c.limitSize(&dsl.Head{Span: stmt.Where(), Keyword: "this", Name: dsl.Name{Text: "line"}}, *s.summary)
 	}
 	return checked
 }
@@ -37,7 +37,7 @@ func (s *site) testLine(stmt dsl.Stmt) *program.TestLine {
 	case *dsl.Let:
 		value := s.withoutDice("a test's let").expr(d.Value, unknown)
 		l := s.define(&d.Head, value.Type)
-		l.standsFor, l.facts = value, *s.facts
+		l.expansion, l.summary = value, *s.summary
 		return nil
 	case *dsl.Do:
 		line := &program.TestLine{Kind: program.Act, Span: d.Span, Actions: s.actions(d.Actions), Rolling: s.totals(d.Actions...)}
@@ -86,6 +86,7 @@ func (s *site) expect(d *dsl.Expect) *program.TestLine {
 	return line
 }
 
+// figure returns the expected chance or mean, and the tolerance that its digits imply.
 func figure(d *dsl.Expect) (about, within float64) {
 	const rounding = 1e-9 // room for the error of floating-point sums
 	about, _ = d.Figure.Rat().Float64()
@@ -112,9 +113,9 @@ func (s *site) refusal(action *program.Action, by dsl.Name) {
 	case !slices.Contains(reasons, by.Text):
 		s.missingPart(&m.decl.Head, "requirement, forbid or option", by, reasons)
 	case m.byName[by.Text] != nil:
-		s.mention(by.Span, m.byName[by.Text].Header())
+		s.noteReference(by.Span, m.byName[by.Text].Header())
 	default:
-		s.mention(by.Span, s.symbols[by.Text].head)
+		s.noteReference(by.Span, s.symbols[by.Text].head)
 	}
 }
 
@@ -150,6 +151,7 @@ func (s *site) happened(e *dsl.Call) *program.Expr {
 	return invalid(e.Span)
 }
 
+// reached builds the test of whether the last "do" passed through any of the marks.
 func (s *site) reached(span dsl.Span, marks []program.Mark) *program.Expr {
 	if !s.test.acted {
 		s.errorf(span, "nothing has been done yet, so there is nothing to ask this about").WithHint(`put a "do" line above it`)
@@ -175,7 +177,7 @@ func (s *site) outcomeMarks(path *dsl.Path) []program.Mark {
 	var marks []program.Mark
 	for _, m := range owners {
 		if outcome, is := m.byName[path.Name.Text].(*dsl.Outcome); is {
-			s.mention(path.Name.Span, &outcome.Head)
+			s.noteReference(path.Name.Span, &outcome.Head)
 			marks = append(marks, program.Mark{Span: outcome.Span, Maneuver: m.decl.Name.Text})
 		}
 	}
@@ -185,7 +187,7 @@ func (s *site) outcomeMarks(path *dsl.Path) []program.Mark {
 			names = append(names, m.partNames("outcome")...)
 		}
 		slices.Sort(names)
-		s.offer(s.errorf(path.Span, "no maneuver has an outcome called %q", path.Name.Text), path.Name.Text, slices.Compact(names))
+		s.suggestOrList(s.errorf(path.Span, "no maneuver has an outcome called %q", path.Name.Text), path.Name.Text, slices.Compact(names))
 	}
 	return marks
 }
@@ -203,7 +205,8 @@ func (s *site) sayMarks(part *dsl.String) []program.Mark {
 		}
 	}
 	if len(marks) == 0 {
-		s.errorf(part.Span, "no rule says %q", part.Value).WithHint(`copy part of a "say" as it is written, with its {braces} rather than what goes in them`)
+		s.errorf(part.Span, "no rule says %q", part.Value).
+			WithHint(`copy part of a "say" as it is written, with its {braces} rather than what goes in them`)
 	}
 	return marks
 }
@@ -213,7 +216,7 @@ func (s *site) emitMarks(name dsl.Name) []program.Mark {
 	if sym == nil || !s.spend(name.Span, len(s.emits)) {
 		return nil
 	}
-	s.mention(name.Span, sym.head)
+	s.noteReference(name.Span, sym.head)
 	var marks []program.Mark
 	for emit := range s.emits {
 		if emit.Call.Name.Text == name.Text {

@@ -6,7 +6,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
-// expr checks an expression. The wanted type only guides the reading of bare names: see typed.
+// expr checks an expression. want only guides the resolution of bare names; typed also enforces it.
 func (s *site) expr(e dsl.Expr, want program.Type) *program.Expr {
 	if !s.descend(e.Where()) {
 		return invalid(e.Where())
@@ -21,7 +21,7 @@ func (s *site) dispatch(e dsl.Expr, want program.Type) *program.Expr {
 	case *dsl.Number:
 		return s.literal(e)
 	case *dsl.Bool:
-		return truth(e.Span, e.Value)
+		return boolean(e.Span, e.Value)
 	case *dsl.String:
 		return s.quoted(e, want)
 	case *dsl.Ref:
@@ -46,7 +46,7 @@ func (s *site) dispatch(e dsl.Expr, want program.Type) *program.Expr {
 	case *dsl.In:
 		return s.in(e)
 	case *dsl.Cond:
-		test, branches := s.condition(e.If), s.alike([]dsl.Expr{e.Then, e.Else}, want)
+		test, branches := s.condition(e.If), s.ofOneType([]dsl.Expr{e.Then, e.Else}, want)
 		common := s.unify(branches)
 		return operation(e.Span, program.Cond, common, test, branches[0], branches[1])
 	case *dsl.Call:
@@ -72,23 +72,24 @@ func (s *site) literal(n *dsl.Number) *program.Expr {
 	}
 	f, fits := value.FromRat(n.Rat())
 	if !fits {
-		return s.unfit(n.Span)
+		return s.tooManyDigits(n.Span)
 	}
 	return constant(n.Span, fractionType, int64(f))
 }
 
-func (c *checker) unfit(span dsl.Span) *program.Expr {
-	c.errorf(span, "%s has too many digits: the limit for a fraction is %d over %d", quote(span), int64(value.MaxNumerator), value.MaxDenominator).
+func (c *checker) tooManyDigits(span dsl.Span) *program.Expr {
+	c.errorf(span, "%s has too many digits: the limit for a fraction is %d over %d",
+		quote(span), int64(value.MaxNumerator), value.MaxDenominator).
 		WithHint("write fewer decimal places, or a ratio such as 1/3")
 	return invalid(span)
 }
 
-// quoted text is a value only as the name of a combatant, or where names are loose.
+// quoted checks text in quotes, which can only be a name: a combatant's or, in a fragment, any name.
 func (s *site) quoted(e *dsl.String, want program.Type) *program.Expr {
 	if who := s.combatant(e.Value, e.Span); who != nil {
 		return who
 	}
-	if s.loose {
+	if s.anyCase {
 		return s.ref(dsl.Name{Span: e.Span, Text: e.Value}, want)
 	}
 	s.errorf(e.Span, "text in quotes is not a value: the language has no strings").
@@ -131,11 +132,11 @@ var binaryOps = map[string]program.Op{
 func (s *site) binary(e *dsl.Binary) *program.Expr {
 	switch op := binaryOps[e.Op]; op {
 	case program.And, program.Or:
-		return operation(e.Span, op, boolType, s.typed(e.Left, boolType), s.joined(e))
+		return operation(e.Span, op, boolType, s.typed(e.Left, boolType), s.rightCondition(e))
 	case program.Add, program.Sub, program.Mul, program.Div:
 		return s.arithmetic(e, op)
 	default:
-		sides := s.alike([]dsl.Expr{e.Left, e.Right}, unknown)
+		sides := s.ofOneType([]dsl.Expr{e.Left, e.Right}, unknown)
 		if op != program.Equal && op != program.NotEqual {
 			s.orderable(sides)
 		}
@@ -144,8 +145,8 @@ func (s *site) binary(e *dsl.Binary) *program.Expr {
 	}
 }
 
-// joined checks the right side of "and" or "or", where "x is a or b" is a natural slip.
-func (s *site) joined(e *dsl.Binary) *program.Expr {
+// rightCondition checks the right side of "and" or "or", where "x is a or b" is a natural slip.
+func (s *site) rightCondition(e *dsl.Binary) *program.Expr {
 	left, compares := e.Left.(*dsl.Binary)
 	right, bare := e.Right.(*dsl.Ref)
 	if compares && bare && (left.Op == "==" || left.Op == "!=") && s.members[right.Name.Text] != nil && !s.namesValue(right.Name.Text) {
@@ -157,7 +158,7 @@ func (s *site) joined(e *dsl.Binary) *program.Expr {
 	return s.typed(e.Right, boolType)
 }
 
-// orderable requires numbers or members, in place.
+// orderable requires numbers or members of an enum, and replaces each other value by an invalid one.
 func (c *checker) orderable(values []*program.Expr) {
 	for i, v := range values {
 		if v.Type.Kind != program.Member {
@@ -189,7 +190,7 @@ func (s *site) arithmetic(e *dsl.Binary, op program.Op) *program.Expr {
 }
 
 func (s *site) in(e *dsl.In) *program.Expr {
-	values := s.alike(append([]dsl.Expr{e.X}, e.List...), unknown)
+	values := s.ofOneType(append([]dsl.Expr{e.X}, e.List...), unknown)
 	s.unify(values)
 	found := operation(e.Span, program.In, boolType, values...)
 	if e.Not {

@@ -29,11 +29,12 @@ func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
 	}
 }
 
-// boundSheet refuses rules in which a combatant has too many values to set up, show and save.
-func (c *checker) boundSheet() {
+// limitSheet refuses rules in which a combatant has too many values to set up, show and save.
+func (c *checker) limitSheet() {
 	values := 0
 	for _, f := range c.program.Fields {
-		if values++; f.By != nil {
+		values++
+		if f.By != nil {
 			values += len(f.By.Members) - 1
 		}
 		if values > limits.SheetValues {
@@ -63,24 +64,25 @@ func (s *site) field(f *program.Field, d *dsl.Field) {
 	case f.Relation != nil:
 		s.errorf(d.By.Span, "a relation's field has only one value").WithHint("declare a field for each member")
 	case by != nil:
-		s.use(d.By.Span, by.head)
+		s.noteUse(d.By.Span, by.head)
 		f.By = by.Enum
 		return
-	case !s.accounted(d.By.Text, d.By):
-		s.offer(s.errorf(d.By.Span, "there is no enum called %q", d.By.Text), d.By.Text, sortedKeys(s.enums))
+	case !s.knownAbsent(d.By.Text, d.By):
+		s.suggestOrList(s.errorf(d.By.Span, "there is no enum called %q", d.By.Text), d.By.Text, sortedKeys(s.enums))
 	}
 	f.Type = unknown
 }
 
-// A relation is a program.Relation with its fields by name.
+// A relation is a program.Relation with the locals for its parameters, and its fields by name.
 type relation struct {
 	*program.Relation
+	pair   [2]*local
 	fields map[string]*symbol
 }
 
 func (c *checker) declareRelation(sym *symbol, d *dsl.Relation) {
 	pair := [2]*local{newLocal("parameter", d.First, combatantType), newLocal("parameter", d.Second, combatantType)}
-	r := &relation{fields: map[string]*symbol{}, Relation: &program.Relation{
+	r := &relation{pair: pair, fields: map[string]*symbol{}, Relation: &program.Relation{
 		Decl: declOf(sym.head), Params: [2]*program.Var{pair[0].variable, pair[1].variable}, Verb: d.Verb.Text, Mutual: d.Mutual,
 	}}
 	sym.relation, c.program.Relations = r, append(c.program.Relations, r.Relation)
@@ -90,9 +92,9 @@ func (c *checker) declareRelation(sym *symbol, d *dsl.Relation) {
 	} else if r.Verb != "" {
 		c.verbs[r.Verb] = sym
 	}
-	taken := spellings{}
+	taken := foldedNames{}
 	for _, written := range d.Fields {
-		if !c.claim(taken, &written.Head) {
+		if !c.addUnique(taken, &written.Head) {
 			continue
 		}
 		f := &program.Field{Decl: declOf(&written.Head), Type: unknown, Relation: r.Relation, Owners: r.Params[:]}
@@ -104,7 +106,7 @@ func (c *checker) declareRelation(sym *symbol, d *dsl.Relation) {
 			c.resolve(r.fields[f.Name], f.Span)
 		}
 		s = s.nested(pair[:]...).withoutDice(`a "while" condition`)
-		s.bond = &bond{r, pair}
+		s.relation = r
 		for _, while := range d.While {
 			r.While = append(r.While, s.condition(while.Cond))
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A function is a program.Function with what is attached to it.
+// A function is a program.Function with the modifiers and rules that are attached to it.
 type function struct {
 	*program.Function
 	head      *dsl.Head
@@ -52,13 +52,14 @@ func (s *site) threshold(f *function, d *dsl.Threshold) {
 	}
 }
 
-// Returns are the ways out of a define's block.
+// returns collects the return statements of a define's block, so that their types can be unified.
 type returns struct {
 	want       program.Type
 	declared   bool
 	statements []*program.Stmt
 }
 
+// calculation checks a define.
 func (s *site) calculation(f *function, d *dsl.Define) {
 	f.Type, f.Once = s.plainType(d.Type, "a define's result"), d.Once
 	if d.Once {
@@ -76,7 +77,7 @@ func (s *site) calculation(f *function, d *dsl.Define) {
 }
 
 func (s *site) oncePerRound(f *function) {
-	s.facts.include(facts{fight: cause{f.head.Name.Span, "keeps a value for the round"}})
+	s.summary.include(summary{reads: cause{f.head.Name.Span, "keeps a value for the round"}})
 	combatants := 0
 	for _, p := range f.params {
 		t := p.variable.Type
@@ -84,7 +85,8 @@ func (s *site) oncePerRound(f *function) {
 			combatants++
 		}
 		if t == fractionType || t == diceType || t == combatantType && combatants > 2 {
-			s.errorf(p.head.Span, `a "once per round" define cannot take %q: it takes up to two combatants, and enums, bools and ints`, p.variable.Name).
+			s.errorf(p.head.Span, `a "once per round" define cannot take %q: it takes up to two combatants, and enums, bools and ints`,
+				p.variable.Name).
 				WithHint("keep only the roll in this define, and do the arithmetic in another")
 		}
 	}
@@ -101,7 +103,8 @@ func (s *site) defineBlock(f *function, d *dsl.Define) {
 	for i, stmt := range s.returns.statements {
 		values[i] = stmt.Value
 	}
-	if common := s.unify(values); d.Type == nil {
+	common := s.unify(values)
+	if d.Type == nil {
 		f.Type = common
 	}
 	for i, stmt := range s.returns.statements {
@@ -117,7 +120,7 @@ func (s *site) defineBlock(f *function, d *dsl.Define) {
 	f.Body, f.Result = body[:len(body)-1], body[len(body)-1].Value
 }
 
-func (s *site) giveBack(stmt *dsl.Return, checked *program.Stmt) {
+func (s *site) returnValue(stmt *dsl.Return, checked *program.Stmt) {
 	r := s.returns
 	if r == nil {
 		s.errorf(stmt.Span, `"return" only works in a define`).WithHint(`to skip the lines below, put them inside an "if"`)
@@ -133,7 +136,7 @@ func (s *site) giveBack(stmt *dsl.Return, checked *program.Stmt) {
 	r.statements = append(r.statements, checked)
 }
 
-// alwaysReturns also refuses statements that no path reaches.
+// alwaysReturns reports whether every path through body returns, and refuses statements that no path reaches.
 func (c *checker) alwaysReturns(body []*program.Stmt) bool {
 	for i, stmt := range body {
 		returns := stmt.Kind == program.Return
@@ -155,7 +158,7 @@ func (s *site) score(f *function, d *dsl.Score) {
 	f.Result = s.number(d.Value)
 	f.Type = f.Result.Type
 	hasRoller := slices.ContainsFunc(f.Params, func(v *program.Var) bool { return v.Type == combatantType })
-	for _, m := range f.modifiers {
+	for _, m := range s.orderFactors(f.modifiers, title(f.head)) {
 		applied := s.apply(m, title(f.head), f.Type)
 		f.Modifiers = append(f.Modifiers, applied)
 		if applied.Amount.Type == diceType && !hasRoller {
@@ -166,7 +169,7 @@ func (s *site) score(f *function, d *dsl.Score) {
 }
 
 func (s *site) choice(f *function, d *dsl.Choice) {
-	s.facts.rolls = cause{d.Name.Span, "is a choice"}
+	s.summary.rolls = cause{d.Name.Span, "is a choice"}
 	if len(f.Params) == 0 || f.Params[0].Type != combatantType && f.Params[0].Type != unknown {
 		s.errorf(d.Name.Span, "choice %s does not say who chooses", f.Name).WithHint("put that combatant first: choice %s(who, …)", f.Name)
 	}

@@ -18,13 +18,14 @@ type maneuver struct {
 	params  []*local
 
 	lineage    []*maneuver // its families, each after its own, and then itself
-	parts      []dsl.Part  // of the whole lineage
+	parts      []dsl.Part  // its own and those it inherits, in the order in which they run
 	byName     map[string]dsl.Part
+	writtenIn  map[dsl.Part]*dsl.Maneuver // the layer of the lineage that declares or last replaces each part
 	removed    map[string]dsl.Span
-	incomplete bool // a mistake may have cost it parts
+	incomplete bool // an error may have dropped some of its parts, so missing ones go unreported
 	inCycle    bool
 
-	// options are checked apart from the rest, which may ask what has been declared with them.
+	// options is resolved separately from the other parts, which may use "declared" and so need the options' types.
 	options *symbol
 	scope   *scope // the actor, the parameters and the options
 
@@ -38,7 +39,7 @@ const anyOutcome = ""
 
 func (c *checker) declareManeuver(sym *symbol, d *dsl.Maneuver) {
 	m := &maneuver{
-		Maneuver: &program.Maneuver{Decl: declOf(&d.Head)}, decl: d, byName: map[string]dsl.Part{},
+		Maneuver: &program.Maneuver{Decl: declOf(&d.Head)}, decl: d, byName: map[string]dsl.Part{}, writtenIn: map[dsl.Part]*dsl.Maneuver{},
 		removed: map[string]dsl.Span{}, modifiers: map[string][]*modifier{}, rules: map[string][]*rule{},
 	}
 	if dsl.Fold(m.Name) == "pass" {
@@ -60,7 +61,7 @@ func (c *checker) declareManeuver(sym *symbol, d *dsl.Maneuver) {
 	m.options = &symbol{head: &d.Head, build: func(s *site) { s.checkOptions(m) }}
 	sym.maneuver, sym.build = m, func(s *site) {
 		if len(m.members) == 0 && c.resolve(m.options, d.Name.Span) {
-			s.facts.include(m.options.facts)
+			s.summary.include(m.options.summary)
 			s.scope, s.maneuver = m.scope, m
 			s.checkParts(m)
 		}
@@ -93,10 +94,10 @@ func (s *site) checkOptions(m *maneuver) {
 	s = s.withoutDice("an option's default or range")
 	s.maneuver, m.scope = m, s.scope
 	s.bindTargets(m)
-	taken := spellings{}
+	taken := foldedNames{}
 	for _, part := range m.parts {
 		d, is := part.(*dsl.Option)
-		if !is || !s.claim(taken, &d.Head) {
+		if !is || !s.addUnique(taken, &d.Head) {
 			continue
 		}
 		option, t := &program.Option{Decl: declOf(&d.Head), ByGM: d.ByGM}, unknown
@@ -116,7 +117,7 @@ func (s *site) checkOptions(m *maneuver) {
 
 func (s *site) checkParts(m *maneuver) {
 	steps := s.nested()
-	shared := map[*rule]sizedTrigger{}
+	shared := map[*rule]summarizedTrigger{}
 	for _, part := range m.parts {
 		if !s.spend(part.Where(), len(m.lineage)) { // each layer may have something to attach
 			return
@@ -142,8 +143,8 @@ func (s *site) checkParts(m *maneuver) {
 	steps.requirements(m)
 }
 
-// gathered is what is attached to a maneuver or to its families, once each and in file order.
-func gathered[T comparable](m *maneuver, from func(*maneuver) []T, order func(T) int) []T {
+// attachments returns what is attached to a maneuver or to its families, once each and in file order.
+func attachments[T comparable](m *maneuver, from func(*maneuver) []T, order func(T) int) []T {
 	var all []T
 	for _, layer := range m.lineage {
 		all = append(all, from(layer)...)
@@ -153,62 +154,63 @@ func gathered[T comparable](m *maneuver, from func(*maneuver) []T, order func(T)
 }
 
 func (m *maneuver) rulesOn(outcome string) []*rule {
-	return gathered(m, func(layer *maneuver) []*rule { return layer.rules[outcome] }, func(r *rule) int { return r.order })
+	return attachments(m, func(layer *maneuver) []*rule { return layer.rules[outcome] }, func(r *rule) int { return r.order })
 }
 
 func (s *site) valueStep(m *maneuver, head *dsl.Head, value dsl.Expr) *program.Step {
-	step, inside := &program.Step{Decl: declOf(head), Kind: program.LetStep}, s.apart()
+	step, inside := &program.Step{Decl: declOf(head), Kind: program.LetStep}, s.withOwnSummary()
 	step.Value = inside.expr(value, unknown)
 	if head.Keyword == "score" {
 		step.Kind, step.Value = program.ScoreStep, s.asNumber(step.Value)
 		attached := func(layer *maneuver) []*modifier { return layer.modifiers[step.Name] }
-		for _, mod := range gathered(m, attached, func(mod *modifier) int { return mod.order }) {
-			step.Modifiers = append(step.Modifiers, inside.apply(mod, "score "+m.Name+"."+step.Name, step.Value.Type))
+		score := "score " + m.Name + "." + step.Name
+		for _, mod := range s.orderFactors(attachments(m, attached, func(mod *modifier) int { return mod.order }), score) {
+			step.Modifiers = append(step.Modifiers, inside.apply(mod, score, step.Value.Type))
 		}
 	}
-	s.facts.include(*inside.facts)
+	s.summary.include(*inside.summary)
 	if first := m.scope.locals[step.Name]; first != nil {
 		s.clash(head.Name, first.head)
 		return step
 	}
 	l := s.define(head, step.Value.Type)
-	step.Var, l.rolls = l.variable, inside.facts.rolls
+	step.Var, l.rolls = l.variable, inside.summary.rolls
 	return step
 }
 
-// A sizedTrigger is written out again in each outcome that has it.
-type sizedTrigger struct {
+// A summarizedTrigger is a trigger with its own summary, which counts again in each outcome that runs it.
+type summarizedTrigger struct {
 	*program.Trigger
-	order int
-	facts facts
+	order   int
+	summary summary
 }
 
-func (s *site) sized(r *rule, host string) sizedTrigger {
-	inside := s.apart()
-	trigger := inside.trigger(r, host)
-	return sizedTrigger{trigger, r.order, *inside.facts}
+func (s *site) summarized(r *rule, attachedTo string) summarizedTrigger {
+	inside := s.withOwnSummary()
+	trigger := inside.trigger(r, attachedTo)
+	return summarizedTrigger{trigger, r.order, *inside.summary}
 }
 
 // outcome checks an outcome and its rules. Those on the whole maneuver are checked at its first outcome, and shared.
-func (s *site) outcome(m *maneuver, d *dsl.Outcome, shared map[*rule]sizedTrigger) *program.Step {
+func (s *site) outcome(m *maneuver, d *dsl.Outcome, shared map[*rule]summarizedTrigger) *program.Step {
 	step := &program.Step{Decl: declOf(&d.Head), Kind: program.OutcomeStep, Value: s.condition(d.When), Body: s.block(d.Body)}
-	var triggers []sizedTrigger
+	var triggers []summarizedTrigger
 	for _, r := range m.rulesOn(anyOutcome) {
 		if _, checked := shared[r]; !checked {
-			shared[r] = s.sized(r, title(&m.decl.Head))
+			shared[r] = s.summarized(r, title(&m.decl.Head))
 		}
 		triggers = append(triggers, shared[r])
 	}
 	for _, r := range m.rulesOn(step.Name) {
 		if _, has := shared[r]; !has {
-			triggers = append(triggers, s.sized(r, "outcome "+m.Name+"."+step.Name))
+			triggers = append(triggers, s.summarized(r, "outcome "+m.Name+"."+step.Name))
 		}
 	}
-	slices.SortFunc(triggers, func(a, b sizedTrigger) int { return cmp.Compare(a.order, b.order) })
+	slices.SortFunc(triggers, func(a, b summarizedTrigger) int { return cmp.Compare(a.order, b.order) })
 	if s.spend(d.Span, 1+len(triggers)) {
 		for _, t := range triggers {
 			step.Triggers = append(step.Triggers, t.Trigger)
-			s.facts.include(t.facts)
+			s.summary.include(t.summary)
 		}
 	}
 	return step
@@ -235,11 +237,12 @@ func (s *site) requirements(m *maneuver) {
 	inside.beforeDice = true
 	for _, part := range m.parts {
 		if d, is := part.(*dsl.Requires); is {
-			m.Requires = append(m.Requires, &program.Requirement{Decl: declOf(&d.Head), Holds: inside.condition(d.Cond), Reason: inside.text(d.Reason)})
+			holds := inside.condition(d.Cond)
+			m.Requires = append(m.Requires, &program.Requirement{Decl: declOf(&d.Head), Holds: holds, Reason: inside.text(d.Reason)})
 		}
 	}
-	inside = inside.guest(title(&m.decl.Head)).withoutDice("a forbid")
-	for _, f := range gathered(m, func(layer *maneuver) []*forbid { return layer.forbids }, func(f *forbid) int { return f.order }) {
+	inside = inside.attached(title(&m.decl.Head)).withoutDice("a forbid")
+	for _, f := range attachments(m, func(layer *maneuver) []*forbid { return layer.forbids }, func(f *forbid) int { return f.order }) {
 		when := inside.condition(f.decl.When)
 		allowed := operation(when.Span, program.Not, boolType, when)
 		m.Requires = append(m.Requires, &program.Requirement{Decl: declOf(&f.decl.Head), Holds: allowed, Reason: inside.text(f.decl.Reason)})
@@ -254,8 +257,9 @@ func (s *site) tooEarly(name dsl.Name) {
 	switch {
 	case s.scope == m.scope && head.Keyword != "option":
 		d.WithHint("options and the phase are settled before any score or let: move the calculation into a define")
-	case s.host != "":
-		d.WithHint("a modifier or a rule sees only what stands above its score or outcome; a rule on a whole maneuver, what stands above its first outcome")
+	case s.attachedTo != "":
+		d.WithHint("a modifier or a rule sees only what stands above its score or outcome; " +
+			"a rule on a whole maneuver, what stands above its first outcome")
 	default:
 		d.WithHint(`parts run from the top: move it up, or place it with "before"; in a "replace", "previous" is the old value`)
 	}

@@ -8,17 +8,17 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// explainName says why a bare name means nothing here.
+// explainName reports a bare name that doesn't resolve, with the likeliest reason.
 func (s *site) explainName(name dsl.Name, want program.Type) {
 	sym, enums := s.symbols[name.Text], s.members[name.Text]
 	switch {
-	case s.maneuver != nil && (s.maneuver.incomplete || s.lost(s.maneuver, name)):
+	case s.maneuver != nil && (s.maneuver.incomplete || s.partKnownAbsent(s.maneuver, name)):
 		s.failed = true
 	case s.isPart(name.Text) && isValue(s.maneuver.byName[name.Text]):
 		s.tooEarly(name)
-	case want.Kind == program.Member && sym == nil && s.accounted(want.Enum.Name+"."+name.Text, name):
+	case want.Kind == program.Member && sym == nil && s.knownAbsent(want.Enum.Name+"."+name.Text, name):
 	case want.Kind == program.Member && (sym == nil || len(enums) > 0 || sym.field == nil && sym.function == nil):
-		if !s.accounted(name.Text, name) {
+		if !s.knownAbsent(name.Text, name) {
 			s.notMember(name, want)
 		}
 	case len(enums) > 1 && (want == unknown || sym == nil):
@@ -27,11 +27,11 @@ func (s *site) explainName(name dsl.Name, want program.Type) {
 			forms = append(forms, e.Name+"."+name.Text)
 		}
 		s.errorf(name.Span, "%q is a member of more than one enum", name.Text).WithHint("write %s", list(forms, "or"))
-	case sym != nil && (s.host == "" || sym.field != nil || sym.function != nil || sym.relation != nil):
-		s.notValue(name, sym)
+	case sym != nil && (s.attachedTo == "" || sym.field != nil || sym.function != nil || sym.relation != nil):
+		s.needsArguments(name, sym)
 	case s.enums[name.Text] != nil:
 		s.errorf(name.Span, "%q is an enum, not a value", name.Text).WithHint("write %s", list(s.enums[name.Text].Members, "or"))
-	case !s.accounted(name.Text, name):
+	case !s.knownAbsent(name.Text, name):
 		s.unknownName(name, want)
 	}
 }
@@ -46,12 +46,13 @@ func (s *site) notMember(name dsl.Name, want program.Type) {
 	}
 }
 
-func (s *site) notValue(name dsl.Name, sym *symbol) {
+// needsArguments reports a declaration that is named bare where it needs an owner or arguments.
+func (s *site) needsArguments(name dsl.Name, sym *symbol) {
 	kind := dsl.Article(sym.head.Keyword)
 	switch {
 	case sym.field != nil:
-		d := s.errorf(name.Span, "%q is %s, so say whose it is", name.Text, kind).WithHint("write %s.%s", s.someone(), name.Text)
-		if len(s.ids) == 0 && s.scope.find(s.someone()) == nil {
+		d := s.errorf(name.Span, "%q is %s, so say whose it is", name.Text, kind).WithHint("write %s.%s", s.exampleCombatant(), name.Text)
+		if len(s.ids) == 0 && s.scope.find(s.exampleCombatant()) == nil {
 			d.WithHint("there is no combatant here; a define or a score can take one, as in: define name(who) = who.%s", name.Text)
 		}
 	case sym.relation != nil:
@@ -74,14 +75,14 @@ func (s *site) noValue(name dsl.Name, sym *symbol) {
 	case sym.event != nil:
 		d.WithHint("send it with: emit %s", signature(name.Text, sym.event.Params))
 	case sym.maneuver != nil && s.program.Play.Rounds:
-		d.WithHint("to ask whether someone takes it, write declared(%s, %s)", s.someone(), name.Text)
+		d.WithHint("to ask whether someone takes it, write declared(%s, %s)", s.exampleCombatant(), name.Text)
 	default:
 		d.WithHint("to name a number, declare a threshold or a define")
 	}
 }
 
-// someone names a combatant that is visible here, to use as an example.
-func (s *site) someone() string {
+// exampleCombatant names a combatant that is in scope, for use in a hint.
+func (s *site) exampleCombatant() string {
 	for _, name := range append([]string{"actor", "who"}, s.localNames()...) {
 		if l := s.scope.find(name); l != nil && l.variable.Type == combatantType {
 			return name
@@ -93,7 +94,7 @@ func (s *site) someone() string {
 	return "who"
 }
 
-// Words that mean something only in some places, or that people expect to.
+// misplacedWords has the hints for words that work only in certain places, or that people expect to work.
 var misplacedWords = map[string]string{
 	"previous": `"previous" only works in a "replace", where it stands for what was replaced`,
 	"anyone":   `"anyone" only works beside a relation's verb; elsewhere write any(… for other in everyone)`,
@@ -106,8 +107,8 @@ var misplacedWords = map[string]string{
 func (s *site) unknownName(name dsl.Name, want program.Type) {
 	var d *dsl.Diagnostic
 	switch {
-	case s.host != "":
-		d = s.errorf(name.Span, "%s has nothing called %q", s.host, name.Text)
+	case s.attachedTo != "":
+		d = s.errorf(name.Span, "%s has nothing called %q", s.attachedTo, name.Text)
 	case want == combatantType && (s.ids != nil || s.test != nil):
 		d = s.errorf(name.Span, "there is no combatant called %q", name.Text)
 	default:
@@ -118,10 +119,10 @@ func (s *site) unknownName(name dsl.Name, want program.Type) {
 	case misplacedWords[name.Text] != "":
 		d.WithHint("%s", misplacedWords[name.Text])
 	case s.suggest(d, name.Text, append(s.visibleNames(want), "true", "false")):
-	case s.host != "" && want == combatantType:
+	case s.attachedTo != "" && want == combatantType:
 		others := slices.DeleteFunc(visible, func(name string) bool { return s.scope.find(name).variable.Type != combatantType })
 		d.WithHint("the combatants that it offers are: %s", list(others, "and"))
-	case s.host != "":
+	case s.attachedTo != "":
 		d.WithHint("the names that it offers here are: %s", list(visible, "and"))
 	case s.test != nil && want == combatantType:
 		d.WithHint("bring the combatant in with: given %s", strings.ReplaceAll(name.Text, " ", "_"))

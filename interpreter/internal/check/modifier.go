@@ -10,21 +10,21 @@ const bestAndWorst, addUp = "best_and_worst", "add_up"
 func (c *checker) declareStacking(sym *symbol, d *dsl.Stacking) {
 	sym.stacking = d
 	if policy := d.Policy.Text; policy != bestAndWorst && policy != addUp {
-		c.offer(c.errorf(d.Policy.Span, "there is no way of stacking called %q", policy), policy, []string{bestAndWorst, addUp})
+		c.suggestOrList(c.errorf(d.Policy.Span, "there is no way of stacking called %q", policy), policy, []string{bestAndWorst, addUp})
 	}
 }
 
-// stack checks the kind after a modifier's "as".
-func (c *checker) stack(m *modifier) {
+// checkStacking checks the kind after a modifier's "as".
+func (c *checker) checkStacking(m *modifier) {
 	kind := m.decl.As
 	switch sym := c.symbols[kind.Text]; {
 	case kind.Text == "":
 	case m.decl.Amount.Kind != dsl.Plus:
 		c.errorf(kind.Span, "only bonuses and penalties have a kind").WithHint(`take "as %s" out: factors and caps always apply`, kind.Text)
 	case sym != nil && sym.stacking != nil:
-		c.use(kind.Span, sym.head)
+		c.noteUse(kind.Span, sym.head)
 		m.BestAndWorst = sym.stacking.Policy.Text == bestAndWorst
-	case !c.accounted(kind.Text, kind):
+	case !c.knownAbsent(kind.Text, kind):
 		d := c.errorf(kind.Span, "there is no kind of modifier called %q", kind.Text)
 		if !c.suggest(d, kind.Text, c.declaredNames("stacking")) {
 			d.WithHint("declare it with: stacking %s = %s", kind.Text, bestAndWorst)
@@ -33,9 +33,9 @@ func (c *checker) stack(m *modifier) {
 }
 
 // apply checks a modifier in the scope of a score.
-func (s *site) apply(m *modifier, host string, score program.Type) *program.Applied {
+func (s *site) apply(m *modifier, attachedTo string, score program.Type) *program.Applied {
 	applied := &program.Applied{Modifier: m.Modifier}
-	inside := s.guest(host).withoutDice("a modifier")
+	inside := s.attached(attachedTo).withoutDice("a modifier")
 	var kind program.ModifierKind
 	s.within(&m.decl.Head, func() {
 		kind, applied.Amount = inside.amount(m, score)
@@ -44,7 +44,8 @@ func (s *site) apply(m *modifier, host string, score program.Type) *program.Appl
 	switch {
 	case applied.Amount.Type == unknown || score == unknown:
 	case m.applied && kind != m.Kind:
-		s.errorf(m.decl.Amount.Span, "this is dice for one of the modifier's scores, and a number for another").WithHint("write a modifier for each")
+		s.errorf(m.decl.Amount.Span, "this is dice for one of the modifier's scores, and a number for another").
+			WithHint("write a modifier for each")
 	default:
 		m.Kind, m.applied = kind, true
 	}
@@ -54,6 +55,7 @@ func (s *site) apply(m *modifier, host string, score program.Type) *program.Appl
 func (s *site) amount(m *modifier, score program.Type) (program.ModifierKind, *program.Expr) {
 	written := m.decl.Amount
 	switch written.Kind {
+	case dsl.Plus: // a number or dice, told apart below
 	case dsl.Times:
 		return program.Times, s.factor(m, score)
 	case dsl.AtMost:
@@ -62,7 +64,8 @@ func (s *site) amount(m *modifier, score program.Type) (program.ModifierKind, *p
 		return program.AtLeast, s.typed(written.Value, score)
 	}
 	if roll, rolls := unsigned(written.Value).(*dsl.Roll); rolls {
-		s.errorf(roll.Span, "a modifier cannot roll dice itself").WithHint("write just the dice, as in +%s: they are rolled with the score", excerpt(roll.Dice.Where()))
+		s.errorf(roll.Span, "a modifier cannot roll dice itself").
+			WithHint("write just the dice, as in +%s: they are rolled with the score", excerpt(roll.Dice.Where()))
 	}
 	if minus, signed := written.Value.(*dsl.Unary); signed && minus.Op == "-" {
 		size := s.expr(minus.X, unknown)
@@ -95,17 +98,14 @@ var roundingOps = [...]program.Op{
 
 func (s *site) factor(m *modifier, score program.Type) *program.Expr {
 	written := m.decl.Amount
-	if written.After != nil || written.Before != nil {
-		s.notYet(written.Span, `a factor with "after" or "before"`)
-	}
 	factor := s.number(written.Value)
 	m.Round = roundingOps[written.Rounding]
 	switch rounded := written.Rounding != dsl.Unrounded; {
 	case score == intType && factor.Type == fractionType && !rounded:
-		s.errorf(written.Span, "%s is a whole number, so say how to round it after this", s.host).
+		s.errorf(written.Span, "%s is a whole number, so say how to round it after this", s.attachedTo).
 			WithHint(`add "rounded down", "rounded up", "rounded toward zero", or "rounded" for the nearest`)
 	case score == fractionType && rounded:
-		s.errorf(written.Span, "%s is a fraction, which a modifier does not round", s.host).
+		s.errorf(written.Span, "%s is a fraction, which a modifier does not round", s.attachedTo).
 			WithHint(`take "rounded" out, and round with floor or ceil where the score is used`)
 	}
 	return s.convert(factor, fractionType)

@@ -7,10 +7,10 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// lookup finds a name as it is spelled or, where names are loose, in any spelling.
+// lookup finds a name as it is spelled or, if anyCase is set, in any spelling that dsl.Fold makes equal.
 func lookup[T any](c *checker, names map[string]T, name string) (T, bool) {
 	found, exact := names[name]
-	if exact || !c.loose {
+	if exact || !c.anyCase {
 		return found, exact
 	}
 	found, respelled := names[c.respell(name, sortedKeys(names))]
@@ -56,7 +56,7 @@ func (s *site) ref(name dsl.Name, want program.Type) *program.Expr {
 	if found := s.value(name, want); found != nil {
 		return found
 	}
-	if s.loose {
+	if s.anyCase {
 		if spelling := s.respell(name.Text, s.visibleNames(want)); spelling != "" {
 			name.Text = spelling
 			if found := s.value(name, want); found != nil {
@@ -64,7 +64,7 @@ func (s *site) ref(name dsl.Name, want program.Type) *program.Expr {
 			}
 		}
 		if answer, is := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[dsl.Fold(name.Text)]; is {
-			return truth(name.Span, answer)
+			return boolean(name.Span, answer)
 		}
 	}
 	if !s.reported[name.Span] {
@@ -73,7 +73,8 @@ func (s *site) ref(name dsl.Name, want program.Type) *program.Expr {
 	return invalid(name.Span)
 }
 
-// value is what a bare name means, or nil.
+// value resolves a bare name, or returns nil. It tries a member of the wanted enum, a local, a combatant,
+// a field of the enclosing declaration, a function without parameters, and last a member of any one enum.
 func (s *site) value(name dsl.Name, want program.Type) *program.Expr {
 	if want.Kind == program.Member {
 		if member := s.member(s.enumOf[want.Enum], name); member != nil {
@@ -87,8 +88,9 @@ func (s *site) value(name dsl.Name, want program.Type) *program.Expr {
 	switch {
 	case who != nil && (want == combatantType || sym == nil || !sym.isBareValue()):
 		return who
-	case s.bond != nil && s.bond.relation.fields[name.Text] != nil:
-		return s.read(name.Span, name, s.bond.relation.fields[name.Text], nil, s.bond.pair[0].at(name.Span), s.bond.pair[1].at(name.Span))
+	case s.relation != nil && s.relation.fields[name.Text] != nil:
+		pair := s.relation.pair
+		return s.read(name.Span, name, s.relation.fields[name.Text], nil, pair[0].at(name.Span), pair[1].at(name.Span))
 	case sym != nil && sym.field != nil && s.owner != nil:
 		return s.read(name.Span, name, sym, nil, s.owner.at(name.Span))
 	case sym != nil && sym.isBareValue():
@@ -109,18 +111,18 @@ func (sym *symbol) isBareValue() bool {
 func (s *site) namesValue(name string) bool {
 	sym := s.symbols[name]
 	return s.scope.find(name) != nil ||
-		s.bond != nil && s.bond.relation.fields[name] != nil ||
+		s.relation != nil && s.relation.fields[name] != nil ||
 		sym != nil && (sym.isBareValue() || sym.field != nil && s.owner != nil) ||
 		s.combatant(name, dsl.Span{}) != nil
 }
 
-// vague reports whether an expression can only be understood once its type is known.
-func (s *site) vague(e dsl.Expr) bool {
+// needsType reports whether an expression can be resolved only against an expected type, as a member of several enums can.
+func (s *site) needsType(e dsl.Expr) bool {
 	switch e := e.(type) {
 	case *dsl.Ref:
 		return len(s.members[e.Name.Text]) != 1 && !s.namesValue(e.Name.Text)
 	case *dsl.Cond:
-		return s.spend(e.Span, 1) && s.vague(e.Then) && s.vague(e.Else)
+		return s.spend(e.Span, 1) && s.needsType(e.Then) && s.needsType(e.Else)
 	}
 	return false
 }
@@ -132,7 +134,7 @@ func (c *checker) member(e *enum, name dsl.Name) *program.Expr {
 	if !found {
 		return nil
 	}
-	c.use(name.Span, e.heads[position-1])
+	c.noteUse(name.Span, e.heads[position-1])
 	return constant(name.Span, e.valueType(), position)
 }
 
@@ -147,13 +149,13 @@ func (c *checker) memberOf(e *enum, name dsl.Name) *program.Expr {
 }
 
 func (s *site) readLocal(l *local, name dsl.Name) *program.Expr {
-	s.use(name.Span, l.head)
-	if l.standsFor != nil {
-		s.invoke(name.Span, name.Text, l.facts)
-		return l.standsFor
+	s.noteUse(name.Span, l.head)
+	if l.expansion != nil {
+		s.includeCallee(name.Span, name.Text, l.summary)
+		return l.expansion
 	}
 	if l.rolls.found() {
-		s.facts.include(facts{rolls: l.rolls})
+		s.summary.include(summary{rolls: l.rolls})
 		if s.beforeDice {
 			s.errorf(name.Span, "%s is tested before any dice or choices, so it cannot use %q", s.noDice, name.Text).
 				WithHint("to act on a roll, add an outcome").WithNote(l.rolls.span, "the maneuver %s here", l.rolls.does)
@@ -167,8 +169,8 @@ func (s *site) localNames() []string {
 	for sc := s.scope; sc != nil; sc = sc.outer {
 		names = append(names, sortedKeys(sc.locals)...)
 	}
-	if s.bond != nil {
-		names = append(names, sortedKeys(s.bond.relation.fields)...)
+	if s.relation != nil {
+		names = append(names, sortedKeys(s.relation.fields)...)
 	}
 	return names
 }

@@ -13,7 +13,8 @@ func (c *checker) declarePlay(linked *link.Ruleset) {
 		if len(linked.Sources) > 0 {
 			start = linked.Sources[0].Span(0, 0)
 		}
-		if c.failed = true; !c.broken["play"] {
+		c.failed = true
+		if !c.broken["play"] {
 			c.diagnose(dsl.Errorf(start, "these rules don't say how time passes").
 				WithHint(`add "play in turns" or "play in rounds", or build on other rules with: extends "their name"`))
 		}
@@ -44,7 +45,7 @@ func (c *checker) declarePlay(linked *link.Ruleset) {
 	play.Phases, play.OnPhase = phases.Enum, make([][]*program.Trigger, len(phases.Members))
 }
 
-// timeEvents are the events that run a rule for each combatant, with the lists that hold their rules.
+// timeEvents maps each event that runs its rules for every combatant to the list in play that holds them.
 func timeEvents(play *program.Play) map[string]*[]*program.Trigger {
 	events := map[string]*[]*program.Trigger{
 		"turn_start": &play.TurnStart, "turn_end": &play.TurnEnd,
@@ -64,17 +65,17 @@ type timedRule struct {
 }
 
 func (c *checker) checkPlay(rules []timedRule) {
-	byEvent := map[string]*facts{} // an event's rules are compiled together
+	byEvent := map[string]*summary{} // an event's rules are compiled together
 	for _, r := range rules {
 		who := builtIn("who", combatantType)
 		s := c.newSite().nested(who)
 		if byEvent[r.event] == nil {
-			byEvent[r.event] = s.facts
+			byEvent[r.event] = s.summary
 		}
-		s.facts = byEvent[r.event]
+		s.summary = byEvent[r.event]
 		trigger := s.trigger(r.rule, "the event "+r.event)
 		trigger.Who, *r.triggers = who.variable, append(*r.triggers, trigger)
-		c.bounded(&r.rule.decl.Head, *s.facts)
+		c.limitSize(&r.rule.decl.Head, *s.summary)
 	}
 	if c.play == nil {
 		return
@@ -85,10 +86,11 @@ func (c *checker) checkPlay(rules []timedRule) {
 	for _, key := range c.play.Order {
 		play.Order = append(play.Order, s.number(key))
 	}
-	if play.Actions = s.optional(c.play.Actions, intType); play.Rounds && play.Actions == nil {
+	play.Actions = s.optional(c.play.Actions, intType)
+	if play.Rounds && play.Actions == nil {
 		play.Actions = constant(play.Span, intType, 1)
 	}
-	c.bounded(&c.play.Head, *s.facts)
+	c.limitSize(&c.play.Head, *s.summary)
 }
 
 func (c *checker) needTurns(span dsl.Span, what, hint string) {

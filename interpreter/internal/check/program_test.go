@@ -57,7 +57,8 @@ func TestFamiliesAreFoldedIn(t *testing.T) {
 	assert.Equal(t, []string{"bonus", "deep"}, each(stab.Options, func(o *p.Option) string { return o.Name }))
 	assert.Equal(t, []string{"has_weapon", "dazed", "twice"}, each(stab.Requires, func(r *p.Requirement) string { return r.Name }))
 	assert.Equal(t, p.Not, stab.Requires[1].Holds.Op)
-	require.Equal(t, []string{"aim", "to_hit", "margin", "fumbled", "hit", "spare", "missed"}, each(stab.Steps, func(s *p.Step) string { return s.Name }))
+	require.Equal(t, []string{"aim", "to_hit", "margin", "fumbled", "hit", "spare", "missed"},
+		each(stab.Steps, func(s *p.Step) string { return s.Name }))
 	assert.Equal(t, []string{"keen", "steady"}, modifiers(stab.Steps[1]))
 	assert.Equal(t, p.MinusDice, stab.Steps[1].Modifiers[1].Kind)
 	assert.Equal(t, []string{"steady"}, modifiers(grab.Steps[0]))
@@ -72,7 +73,8 @@ func TestBandsShareTheirEnds(t *testing.T) {
 	table := checked.Program.Functions[0]
 	assert.Equal(t, fractionType, table.Type)
 	assert.Equal(t, []string{"[0]", "(1)", "[2.5]", "(3]"}, each(table.Rows, func(r *p.Row) string {
-		return map[bool]string{false: "[", true: "("}[r.AboveMin] + fractionType.Format(r.Result.Value) + map[bool]string{false: "]", true: ")"}[r.BelowMax]
+		return map[bool]string{false: "[", true: "("}[r.AboveMin] + fractionType.Format(r.Result.Value) +
+			map[bool]string{false: "]", true: ")"}[r.BelowMax]
 	}))
 }
 
@@ -94,11 +96,14 @@ func TestLiteralsAreFolded(t *testing.T) {
 
 func TestExpressionsIgnoreCaseAndCannotRoll(t *testing.T) {
 	_, checked := mustLoad(t, extendsBase)
-	e, err := checked.Expr(source("Ada.st + AGILITY(old_tom) > Size_Bonus * ada.dr[NECK] or ada.Posture is Prone or Hold(ada, old_tom).HANDS == MAX(1, 2)"), ids)
+	e, err := checked.Expr(source("Ada.st + AGILITY(old_tom) > Size_Bonus * ada.dr[NECK] "+
+		"or ada.Posture is Prone or Hold(ada, old_tom).HANDS == MAX(1, 2)"), ids)
 	require.NoError(t, err)
 	auditor{TestingT: t}.expr(e, boolType)
 
-	for text, want := range map[string]string{"luck(ada)": "cannot roll", "adda.ST": `did you mean "ada"?`, "injury": "ada.injury", "1 +": "typed:1:"} {
+	for text, want := range map[string]string{
+		"luck(ada)": "cannot roll", "adda.ST": `did you mean "ada"?`, "injury": "ada.injury", "1 +": "typed:1:",
+	} {
 		_, err = checked.Expr(source(text), ids)
 		assert.ErrorContains(t, err, want)
 	}
@@ -169,11 +174,13 @@ func TestOneBrokenTestLeavesTheOthers(t *testing.T) {
 	require.Len(t, tests, 1)
 
 	entrants, lines := tests[0].Scene.Entrants, tests[0].Lines
-	assert.Equal(t, []string{"ada Heroes", "Big Bob Heroes", "cy cy"}, each(entrants, func(e p.Entrant) string { return e.Name + " " + e.Side }))
+	assert.Equal(t, []string{"ada Heroes", "Big Bob Heroes", "cy cy"},
+		each(entrants, func(e p.Entrant) string { return e.Name + " " + e.Side }))
 	assert.Equal(t, []int64{0, 3}, []int64{entrants[0].Values[0].Member, entrants[0].Values[1].Member}, "the one member wins over all")
 	require.Len(t, lines, 7)
 	assert.Equal(t, []int64{9}, lines[1].Rolling)
-	assert.Equal(t, []p.Mark{{Span: checked.Program.Maneuvers[0].Steps[2].Span, Maneuver: checked.Program.Maneuvers[0].Name}}, lines[2].Value.Marks)
+	assert.Equal(t, []p.Mark{{Span: checked.Program.Maneuvers[0].Steps[2].Span, Maneuver: checked.Program.Maneuvers[0].Name}},
+		lines[2].Value.Marks)
 	assert.Equal(t, p.Greater, lines[4].Value.Op, "a let is written out")
 	assert.InDeltaSlice(t, []float64{45.36, 0.005, 2.5, 0}, []float64{lines[4].About, lines[4].Within, lines[5].About, lines[5].Within}, 1e-8)
 	assert.Equal(t, "upright", lines[6].By)

@@ -6,18 +6,18 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// settled is the value of a condition that is the same in every fight. Thresholds are left open, since they are there to be changed.
-func settled(e *program.Expr) (holds, known bool) {
+// constantCondition folds a condition that is the same in every fight. Thresholds count as unknown, since house rules change them.
+func constantCondition(e *program.Expr) (holds, known bool) {
 	switch e.Op {
 	case program.Const:
 		return e.Value != 0, true
 	case program.Not:
-		holds, known = settled(e.Args[0])
+		holds, known = constantCondition(e.Args[0])
 		return !holds, known
 	case program.And, program.Or:
 		decisive := e.Op == program.Or
-		left, leftKnown := settled(e.Args[0])
-		right, rightKnown := settled(e.Args[1])
+		left, leftKnown := constantCondition(e.Args[0])
+		right, rightKnown := constantCondition(e.Args[1])
 		if leftKnown && left == decisive || rightKnown && right == decisive {
 			return decisive, true
 		}
@@ -37,18 +37,18 @@ var comparisons = map[program.Op][3]bool{
 
 type interval struct{ low, high int64 }
 
-// remaining is what the outcomes so far have left for those below: for each whole number that they compared, a range.
-type remaining struct {
+// untaken is the cases that a maneuver's outcomes so far have not taken: an interval for each int variable that they compare.
+type untaken struct {
 	nothing bool
 	ranges  map[*program.Var]interval
 }
 
 // take reports whether an outcome's condition can hold, and rules it out for those that follow.
-func (r *remaining) take(condition *program.Expr) bool {
+func (r *untaken) take(condition *program.Expr) bool {
 	if r.nothing || condition == nil {
 		return !r.nothing
 	}
-	if holds, known := settled(condition); known {
+	if holds, known := constantCondition(condition); known {
 		r.nothing = holds
 		return true // one that never holds has a warning of its own
 	}
@@ -66,7 +66,7 @@ func (r *remaining) take(condition *program.Expr) bool {
 	return possible
 }
 
-func (r *remaining) allows(condition *program.Expr) bool {
+func (r *untaken) allows(condition *program.Expr) bool {
 	if condition.Op == program.And {
 		return r.allows(condition.Args[0]) && r.allows(condition.Args[1])
 	}
@@ -74,14 +74,14 @@ func (r *remaining) allows(condition *program.Expr) bool {
 	return !simple || wanted.low <= r.rangeOf(v).high && wanted.high >= r.rangeOf(v).low
 }
 
-func (r *remaining) rangeOf(v *program.Var) interval {
+func (r *untaken) rangeOf(v *program.Var) interval {
 	if left, narrowed := r.ranges[v]; narrowed {
 		return left
 	}
 	return interval{math.MinInt64, math.MaxInt64}
 }
 
-// asInterval reads a comparison of a named whole number with a written one, or with a threshold as it stands.
+// asInterval converts a comparison of an int variable with a literal, or with a threshold's present value, to the interval where it holds.
 func asInterval(e *program.Expr) (*program.Var, interval, bool) {
 	accepts, compares := comparisons[e.Op]
 	if !compares || e.Op == program.NotEqual || e.Args[0].Op != program.Local || e.Args[0].Type != intType {
@@ -100,6 +100,7 @@ func asInterval(e *program.Expr) (*program.Var, interval, bool) {
 		wanted.high--
 	case program.Greater:
 		wanted.low++
+	default: // the bound itself is included
 	}
 	if accepts[0] {
 		wanted.low = math.MinInt64

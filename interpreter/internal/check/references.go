@@ -20,15 +20,15 @@ type Reference struct {
 // A name in a family, a modifier, a forbid or a rule has one for each declaration that it reaches.
 // It works on a ruleset with mistakes too. Each call checks the rules again.
 func (k *Checked) References() []Reference {
-	_, found := k.surveyed()
+	_, found := k.recordUsage()
 	slices.SortStableFunc(found.references, func(a, b Reference) int {
 		return cmp.Or(cmp.Compare(a.Span.Source.Name, b.Span.Source.Name), cmp.Compare(a.Span.Start, b.Span.Start))
 	})
 	return found.references
 }
 
-// A survey is what a run notes for References and Warnings, which an ordinary load has no need of.
-type survey struct {
+// usage records how names are used, for References and Warnings. An ordinary load records nothing.
+type usage struct {
 	references []Reference
 	referred   map[[2]dsl.Span]bool
 	used       map[dsl.Span]bool // the names of the declarations whose values are read, or which are called
@@ -36,8 +36,9 @@ type survey struct {
 	conditions []*program.Expr
 }
 
-func (k *Checked) surveyed() (*checker, *survey) {
-	found := &survey{referred: map[[2]dsl.Span]bool{}, used: map[dsl.Span]bool{}, set: map[any]bool{}}
+// recordUsage checks the rules and their tests again, this time recording their usage.
+func (k *Checked) recordUsage() (*checker, *usage) {
+	found := &usage{referred: map[[2]dsl.Span]bool{}, used: map[dsl.Span]bool{}, set: map[any]bool{}}
 	c := run(k.linked, found)
 	conditions := found.conditions
 	if !c.abandoned {
@@ -47,30 +48,30 @@ func (k *Checked) surveyed() (*checker, *survey) {
 	return c, found
 }
 
-// mention notes a name that refers to a declaration without needing its value, as a modifier's score does.
-func (c *checker) mention(span dsl.Span, to *dsl.Head) {
-	if c.survey == nil || span.Source == nil || to.Name.Source == nil {
+// noteReference records a name that refers to a declaration without reading it, as the score after a modifier's "on" does.
+func (c *checker) noteReference(span dsl.Span, to *dsl.Head) {
+	if c.usage == nil || span.Source == nil || to.Name.Source == nil {
 		return
 	}
-	if pair := [2]dsl.Span{span, to.Name.Span}; !c.survey.referred[pair] {
-		c.survey.referred[pair] = true
-		c.survey.references = append(c.survey.references, Reference{span, to})
+	if pair := [2]dsl.Span{span, to.Name.Span}; !c.usage.referred[pair] {
+		c.usage.referred[pair] = true
+		c.usage.references = append(c.usage.references, Reference{span, to})
 	}
 }
 
-// use notes a name that reads or calls a declaration. A threshold that only tests read changes no fight.
-func (c *checker) use(span dsl.Span, of *dsl.Head) {
-	if c.survey == nil {
+// noteUse records a name that reads or calls a declaration. A threshold that only tests read still counts as unused.
+func (c *checker) noteUse(span dsl.Span, of *dsl.Head) {
+	if c.usage == nil {
 		return
 	}
-	c.mention(span, of)
+	c.noteReference(span, of)
 	if c.test == nil || of.Keyword != "threshold" {
-		c.survey.used[of.Name.Span] = true
+		c.usage.used[of.Name.Span] = true
 	}
 }
 
 func (c *checker) noteSet(fieldOrRelation any) {
-	if c.survey != nil && c.test == nil {
-		c.survey.set[fieldOrRelation] = true
+	if c.usage != nil && c.test == nil {
+		c.usage.set[fieldOrRelation] = true
 	}
 }

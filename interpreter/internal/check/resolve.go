@@ -9,12 +9,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A symbol is a declaration. It is checked when it is first needed, which is what makes the order of declarations free.
+// A symbol is a declaration in the symbol table. It is checked when it is first needed, so declarations may stand in any order.
 type symbol struct {
 	head     *dsl.Head
 	build    func(*site) // nil when nothing is left to check
 	building bool
-	facts    facts
+	summary  summary
 
 	// One of these is set, or none for a declaration that has no value.
 	function *function
@@ -23,6 +23,7 @@ type symbol struct {
 	maneuver *maneuver
 	event    *program.Event
 	tactic   *program.Tactic
+	modifier *dsl.Modifier
 	stacking *dsl.Stacking
 }
 
@@ -31,22 +32,22 @@ type checker struct {
 	*ruleset
 	diagnostics dsl.Diagnostics
 	reported    map[dsl.Span]bool
-	failed      bool // even if only by a use of something whose mistake an earlier stage reported
+	failed      bool // also set by a use of something whose error an earlier stage reported
 	abandoned   bool // a limit was passed, and nothing more is checked
 
-	chain     []*dsl.Head // what is being checked, each for the sake of the one before
-	nesting   int         // of expressions and statements, all along the chain
+	stack     []*dsl.Head // the declarations being checked, each needed by the one before
+	nesting   int         // the depth of expressions and statements, summed over the stack
 	work      int
 	suggested int // candidates compared for suggestions
 
 	combatants map[string]int // by folded id
 	ids        []string
-	loose      bool    // names match whatever their case
-	test       *test   // set while a test is checked
-	survey     *survey // set when references or warnings are wanted
+	anyCase    bool   // names match by dsl.Fold, as in a fragment
+	test       *test  // set while a test is checked
+	usage      *usage // set when references or warnings are wanted
 }
 
-// errorf reports a mistake, unless that very text has one already: a family's part or a modifier is checked many times.
+// errorf reports an error, unless that span has one already: a family's part or a modifier is checked many times.
 func (c *checker) errorf(span dsl.Span, format string, args ...any) *dsl.Diagnostic {
 	d := dsl.Errorf(span, format, args...)
 	if c.reported == nil {
@@ -92,7 +93,7 @@ func (s *site) descend(span dsl.Span) bool {
 	if !s.spend(span, 1) {
 		return false
 	}
-	s.facts.size++
+	s.summary.size++
 	s.nesting++
 	return true
 }
@@ -102,8 +103,7 @@ func (c *checker) tooDeep(span dsl.Span) {
 		WithHint("shorten the chain"))
 }
 
-// resolve checks a declaration that the text at span needs. It reports false if the declaration needs that text in turn,
-// or a limit has been passed.
+// resolve checks sym, if that is still to be done, for a use at span. It returns false on a cycle or past a limit.
 func (c *checker) resolve(sym *symbol, span dsl.Span) bool {
 	switch {
 	case c.abandoned:
@@ -113,25 +113,25 @@ func (c *checker) resolve(sym *symbol, span dsl.Span) bool {
 	case sym.building:
 		c.cycle(sym.head, span)
 		return false
-	case len(c.chain) > 3*limits.Nesting: // a link may be a score, its modifier and a stat
-		c.tooDeep(c.chain[0].Name.Span)
+	case len(c.stack) > 3*limits.Nesting: // one level may be a score, its modifier and a stat
+		c.tooDeep(c.stack[0].Name.Span)
 		return false
 	}
 	sym.building = true
 	s := c.newSite()
 	c.within(sym.head, func() { sym.build(s) })
-	sym.build, sym.facts = nil, c.bounded(sym.head, *s.facts)
+	sym.build, sym.summary = nil, c.limitSize(sym.head, *s.summary)
 	return true
 }
 
 func (c *checker) within(head *dsl.Head, check func()) {
-	c.chain = append(c.chain, head)
+	c.stack = append(c.stack, head)
 	check()
-	c.chain = c.chain[:len(c.chain)-1]
+	c.stack = c.stack[:len(c.stack)-1]
 }
 
-// bounded refuses a declaration that is too large to compile.
-func (c *checker) bounded(head *dsl.Head, f facts) facts {
+// limitSize refuses a declaration that would be too large or too deep with its calls inlined.
+func (c *checker) limitSize(head *dsl.Head, f summary) summary {
 	at := head.Name.Span
 	if at.Source == nil {
 		at = head.Span
@@ -146,24 +146,28 @@ func (c *checker) bounded(head *dsl.Head, f facts) facts {
 	return f
 }
 
+// mostNotes is how many other places one error cites.
+const mostNotes = 10
+
 func (c *checker) cycle(head *dsl.Head, span dsl.Span) {
-	links := c.chain[slices.Index(c.chain, head):]
+	links := c.stack[slices.Index(c.stack, head):]
 	names := make([]string, 0, len(links)+1)
 	for _, link := range links {
 		names = append(names, title(link))
 	}
-	hint := "nothing may lead back to itself, so that every step ends: take one of these uses out"
+	hint := `the language has no recursion, so that every step ends: write "exploding" to roll again, a table for a series of values, ` +
+		`or, in a "replace", "previous" for what is replaced`
 	switch {
 	case slices.ContainsFunc(links, func(h *dsl.Head) bool { return h.Keyword == "rule" }):
 		hint = "a rule cannot set off its own event: change the state directly, or use another effect"
 	case head.Keyword == "maneuver":
 		hint = "write the option's type, so that it is known without its default"
-	case len(links) == 1:
-		hint = `the language has no recursion: write "previous" to build on what a "replace" replaces, "exploding" to roll again, ` +
-			`or a table for a series of values`
+	case head.Keyword == "tactic":
+		hint = `take one "follow" out, or move the shared lines into a tactic that the others follow`
+	case head.Keyword == "family" || head.Keyword == "stat" || head.Keyword == "state":
+		hint = "nothing may lead back to itself: take one of these uses out"
 	}
 	d := c.errorf(span, "%s leads back to itself: %s", title(head), strings.Join(append(names, names[0]), " -> ")).WithHint("%s", hint)
-	const mostNotes = 10
 	for _, link := range links[:min(len(links)-1, mostNotes)] {
 		d.WithNote(link.Name.Span, "%s is part of the cycle", title(link))
 	}

@@ -19,7 +19,8 @@ func (s *site) scene(body []dsl.Stmt) program.Scene {
 		folded := dsl.Fold(given.Name.Text)
 		switch _, taken := positions[folded]; {
 		case taken:
-			s.errorf(given.Name.Span, "%s is given twice", given.Name.Text).WithHint("put all of a combatant's values on one line, with commas between them")
+			s.errorf(given.Name.Span, "%s is given twice", given.Name.Text).
+				WithHint("put all of a combatant's values on one line, with commas between them")
 			continue
 		case len(ids) == limits.Combatants:
 			s.abandon(dsl.Errorf(given.Span, "this test has too many combatants: the limit is %d", limits.Combatants).WithHint("leave some out"))
@@ -57,7 +58,7 @@ func (s *site) entrant(given *dsl.Given) program.Entrant {
 			entrant.Name = s.label(setting).Text
 		case "tactic":
 			if sym := s.global(s.label(setting), "tactic"); sym != nil {
-				s.use(setting.Value.Where(), sym.head)
+				s.noteUse(setting.Value.Where(), sym.head)
 				entrant.Tactic = sym.tactic
 			}
 		default:
@@ -76,7 +77,7 @@ func (s *site) entrant(given *dsl.Given) program.Entrant {
 	return entrant
 }
 
-// label is a value that is only a word.
+// label returns the value of a setting that takes a name rather than an expression.
 func (s *site) label(setting *dsl.Setting) dsl.Name {
 	switch value := setting.Value.(type) {
 	case *dsl.Ref:

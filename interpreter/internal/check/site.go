@@ -6,39 +6,33 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A site is a place where an expression or a statement stands: what it sees, and what it may do.
-// A nested site is a changed copy.
+// A site is the context in which an expression or a statement is checked: the names in scope, and what is allowed there.
+// Its methods that return a *site return a modified copy.
 type site struct {
 	*checker
-	scope *scope
-	facts *facts
+	scope   *scope
+	summary *summary
 
-	noDice  string // what this place is called, if it cannot roll
-	noFight string // what this place is called, if it cannot read anything that changes
+	noDice  string // if dice are not allowed here, what errors call this place
+	noState string // likewise, if nothing that changes in a fight may be read
 
-	beforeDice bool      // it is tested before any die, so it cannot read a step that depends on one
-	owner      *local    // whose stats a bare name reads
-	bond       *bond     // whose fields a bare name reads
-	maneuver   *maneuver // whose parts it stands among
-	host       string    // the score, maneuver or event whose names a modifier, forbid or rule borrows
+	beforeDice bool      // in a requirement, which cannot read a step that depends on a roll
+	owner      *local    // in a stat's default or range: the combatant whose stats are in scope
+	relation   *relation // in a "while": the relation whose fields are in scope
+	maneuver   *maneuver // the enclosing maneuver
+	attachedTo string    // in a modifier, forbid or rule: its score, maneuver or event, as errors call it
 	returns    *returns  // set in a define's block
 }
 
-// A bond is a relation between its own parameters.
-type bond struct {
-	relation *relation
-	pair     [2]*local
-}
-
-// Facts are what running something involves, with everything that it calls.
-type facts struct {
+// A summary is the effects and the size of some code, including all that it calls.
+type summary struct {
 	rolls cause // the first roll or choice
-	fight cause // the first read of something that changes
+	reads cause // the first read of something that changes
 	size  int   // in source operations
 	depth int   // of calls
 }
 
-// A cause says where something happens, in words that can follow "it". The zero value means that it doesn't.
+// A cause is the place of an effect, with a phrase for errors such as "rolls dice". The zero value means no such effect.
 type cause struct {
 	span dsl.Span
 	does string
@@ -46,12 +40,12 @@ type cause struct {
 
 func (c cause) found() bool { return c.does != "" }
 
-func (f *facts) include(other facts) {
+func (f *summary) include(other summary) {
 	if !f.rolls.found() {
 		f.rolls = other.rolls
 	}
-	if !f.fight.found() {
-		f.fight = other.fight
+	if !f.reads.found() {
+		f.reads = other.reads
 	}
 	f.size = min(f.size+other.size, limits.CompileWork+1)
 	f.depth = max(f.depth, other.depth)
@@ -69,8 +63,8 @@ type local struct {
 	variable *program.Var
 	rolls    cause // for a maneuver's step: the roll or choice that its value depends on
 
-	standsFor *program.Expr // a test's let is written out wherever it is used
-	facts     facts         // of standsFor
+	expansion *program.Expr // a test's let is written out wherever it is used
+	summary   summary       // of standsFor
 }
 
 func newLocal(keyword string, name dsl.Name, t program.Type) *local {
@@ -96,7 +90,7 @@ func (s *scope) find(name string) *local {
 	return nil
 }
 
-func (c *checker) newSite() *site { return &site{checker: c, scope: &scope{}, facts: &facts{}} }
+func (c *checker) newSite() *site { return &site{checker: c, scope: &scope{}, summary: &summary{}} }
 
 // nested is a site with a scope of its own, which holds the locals.
 func (s site) nested(locals ...*local) *site {
@@ -107,9 +101,9 @@ func (s site) nested(locals ...*local) *site {
 	return &s
 }
 
-// apart is a site whose facts start from nothing, and are the caller's to include.
-func (s site) apart() *site {
-	s.facts = &facts{}
+// withOwnSummary returns a site with an empty summary, which the caller may include in its own.
+func (s site) withOwnSummary() *site {
+	s.summary = &summary{}
 	return &s
 }
 
@@ -118,9 +112,9 @@ func (s site) withoutDice(place string) *site {
 	return &s
 }
 
-// fixed is a site whose value is the same all through a fight.
+// fixed returns a site for a value that stays the same all through a fight.
 func (s site) fixed(place string) *site {
-	s.noDice, s.noFight = place, place
+	s.noDice, s.noState = place, place
 	return &s
 }
 
@@ -144,11 +138,11 @@ func (c *checker) clash(name dsl.Name, first *dsl.Head) {
 	}
 }
 
-// roll notes a roll or a choice, which the text at span makes itself or, if it has a name, leads to.
-// One that is refused is left out of the facts, so that callers aren't blamed for it too.
+// roll records a roll or a choice at span, or refuses it. name is the callee that makes it, or "" if the text at span does.
+// A refused one stays out of the summary, so that callers don't report it again.
 func (s *site) roll(span dsl.Span, name string, why cause) {
 	if s.noDice == "" {
-		s.facts.include(facts{rolls: why})
+		s.summary.include(summary{rolls: why})
 		return
 	}
 	const hint = "roll in a maneuver, a rule or an effect, and keep the result in a state that can be read here"
@@ -160,26 +154,26 @@ func (s *site) roll(span dsl.Span, name string, why cause) {
 		WithHint(hint).WithNote(why.span, "%q %s here", name, why.does)
 }
 
-// readFight notes a read of something that changes, made at span itself or through the name there.
-func (s *site) readFight(span dsl.Span, name string, why cause) {
-	if s.noFight == "" {
-		s.facts.include(facts{fight: why})
+// readState is roll for a read of something that changes in a fight.
+func (s *site) readState(span dsl.Span, name string, why cause) {
+	if s.noState == "" {
+		s.summary.include(summary{reads: why})
 		return
 	}
-	d := s.errorf(span, "%s is fixed before the fight, but %s %s", s.noFight, quote(span), why.does).
+	d := s.errorf(span, "%s is fixed before the fight, but %s %s", s.noState, quote(span), why.does).
 		WithHint("for a value that follows the fight, write a define")
 	if name != "" {
 		d.WithNote(why.span, "%q %s here", name, why.does)
 	}
 }
 
-// invoke takes on the facts of a declaration that is called at span.
-func (s *site) invoke(span dsl.Span, name string, callee facts) {
+// includeCallee adds the summary of a declaration that is called at span, and refuses the effects that aren't allowed here.
+func (s *site) includeCallee(span dsl.Span, name string, callee summary) {
 	if callee.rolls.found() {
 		s.roll(span, name, callee.rolls)
 	}
-	if callee.fight.found() {
-		s.readFight(span, name, callee.fight)
+	if callee.reads.found() {
+		s.readState(span, name, callee.reads)
 	}
-	s.facts.include(facts{size: callee.size, depth: callee.depth + 1})
+	s.summary.include(summary{size: callee.size, depth: callee.depth + 1})
 }

@@ -212,7 +212,7 @@ func assertSound(t require.TestingT, program *p.Program) {
 		a.maneuver(m)
 	}
 	play := program.Play
-	a.triggers(slices.Concat(append([][]*p.Trigger{play.TurnStart, play.TurnEnd, play.RoundStart, play.RoundEnd, play.Change}, play.OnPhase...)...))
+	a.triggers(slices.Concat(play.TurnStart, play.TurnEnd, play.RoundStart, play.RoundEnd, play.Change, slices.Concat(play.OnPhase...)))
 }
 
 // assertRefusedOrSound is what must hold for any text at all.

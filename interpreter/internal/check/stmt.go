@@ -30,11 +30,12 @@ func (s *site) statement(stmt dsl.Stmt) *program.Stmt {
 		checked.Kind, checked.Value = program.If, s.condition(stmt.Cond)
 		checked.Body, checked.Else = s.block(stmt.Then), s.block(stmt.Else)
 	case *dsl.Return:
-		s.giveBack(stmt, checked)
+		s.returnValue(stmt, checked)
 	case *dsl.Do:
 		s.notYet(checked.Span, `"do" anywhere but directly in a test`)
 	case *dsl.Given, *dsl.GivenPair, *dsl.Expect:
-		s.errorf(checked.Span, `"given" and "expect" belong directly in a test`).WithHint(`move this line into test "…" { }, outside any other block`)
+		s.errorf(checked.Span, `"given" and "expect" belong directly in a test`).
+			WithHint(`move this line into test "…" { }, outside any other block`)
 	default:
 		if s.returns == nil {
 			s.change(stmt, checked)
@@ -47,7 +48,7 @@ func (s *site) statement(stmt dsl.Stmt) *program.Stmt {
 	return checked
 }
 
-// define gives a name to a value of a type.
+// define binds a new local in this scope.
 func (s *site) define(head *dsl.Head, t program.Type) *local {
 	l := &local{head: head, variable: &program.Var{Name: head.Name.Text, Type: t}}
 	s.bind(l)
@@ -101,7 +102,7 @@ func (s *site) assign(stmt *dsl.Assign, checked *program.Stmt) {
 		d := s.errorf(target.Span, "%q is a stat, which comes from the sheet and no rule can change", target.Field.Name).
 			WithHint(`declare it with "state" instead, or keep the change in a state of its own`)
 		if s.test != nil {
-			d.WithHint("set it as the combatant is brought in: given %s with %s = …", s.someone(), target.Field.Name)
+			d.WithHint("set it as the combatant is brought in: given %s with %s = …", s.exampleCombatant(), target.Field.Name)
 		}
 	case stmt.Op != "=" && !isNumber(want):
 		s.errorf(stmt.Span, "%s works on numbers, but %s is %s", stmt.Op, quote(target.Span), describe(want)).WithHint("set it with =")
@@ -115,15 +116,13 @@ func (s *site) assign(stmt *dsl.Assign, checked *program.Stmt) {
 		checked.Value = negate(checked.Value.Span, checked.Value)
 	}
 	checked.Lasts = s.duration(stmt.Lasts)
-	if s.survey != nil {
-		s.noteSet(target.Field)
-	}
+	s.noteSet(target.Field)
 }
 
 func (s *site) relationTarget(call *dsl.Call) (*program.Expr, *symbol) {
 	sym := s.global(call.Name, "relation")
 	if sym == nil {
-		s.skip(call.Args)
+		s.checkUntyped(call.Args)
 		return invalid(call.Span), nil
 	}
 	return s.related(call, sym), sym
@@ -148,13 +147,13 @@ func (s *site) start(stmt *dsl.Start, checked *program.Stmt) {
 		if !s.spend(stmt.Span, 1) || !s.resolve(sym, stmt.Span) {
 			return
 		}
-		s.facts.include(facts{size: sym.facts.size})
+		s.summary.include(summary{size: sym.summary.size})
 	}
 }
 
 // setting checks a value that is given to a field by name.
 func (s *site) setting(setting *dsl.Setting, sym *symbol) program.Setting {
-	s.use(setting.Name.Span, sym.head)
+	s.noteUse(setting.Name.Span, sym.head)
 	s.resolve(sym, setting.Name.Span)
 	checked := program.Setting{Field: sym.field, Value: s.typed(setting.Value, sym.field.Type)}
 	switch {
@@ -171,11 +170,11 @@ func (s *site) setting(setting *dsl.Setting, sym *symbol) program.Setting {
 func (c *checker) distinct(settings []*dsl.Setting) {
 	seen := map[string]bool{}
 	for _, setting := range settings {
-		c.once(seen, dsl.Fold(setting.Name.Text)+" "+dsl.Fold(setting.Key.Text), setting.Name, setting.Span)
+		c.refuseRepeat(seen, dsl.Fold(setting.Name.Text)+" "+dsl.Fold(setting.Key.Text), setting.Name, setting.Span)
 	}
 }
 
-func (c *checker) once(seen map[string]bool, key string, name dsl.Name, span dsl.Span) {
+func (c *checker) refuseRepeat(seen map[string]bool, key string, name dsl.Name, span dsl.Span) {
 	if seen[key] {
 		c.errorf(span, "%q is given twice", name.Text).WithHint("keep one of the two")
 	}
@@ -198,7 +197,7 @@ func (s *site) perform(call *dsl.Call) *program.Expr {
 	default:
 		s.missing(call.Name, "effect")
 	}
-	s.skip(call.Args)
+	s.checkUntyped(call.Args)
 	return invalid(call.Span)
 }
 
@@ -206,10 +205,10 @@ func (s *site) emit(stmt *dsl.Emit, checked *program.Stmt) {
 	call := stmt.Call
 	sym := s.global(call.Name, "event")
 	if sym == nil {
-		s.skip(call.Args)
+		s.checkUntyped(call.Args)
 		return
 	}
-	s.use(call.Name.Span, sym.head)
+	s.noteUse(call.Name.Span, sym.head)
 	checked.Kind, checked.Event = program.Emit, sym.event
 	checked.Args, _ = s.arguments(call.Span, call.Name, sym.event.Params, call.Args)
 	if s.test == nil {
@@ -235,8 +234,9 @@ func (s *site) duration(d *dsl.Duration) *program.Duration {
 			s.errorf(rounds.Span, "nothing can last %d more rounds", rounds.Value).WithHint("write 0 or more")
 		}
 		return &program.Duration{Clock: program.RoundEnds, Value: rounds}
+	case dsl.TurnEnd, dsl.TurnStart, dsl.ComingTurnEnd:
+		s.needTurns(d.Span, "a duration in turns", `write "until end of this round" or "until end of next round"`)
 	}
-	s.needTurns(d.Span, "a duration in turns", `write "until end of this round" or "until end of next round"`)
 	clock := program.TurnEnds
 	if d.Kind == dsl.TurnStart {
 		clock = program.TurnStarts

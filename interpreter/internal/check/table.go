@@ -18,7 +18,7 @@ func (s *site) table(f *function, d *dsl.Table) {
 	}
 	results := s.rowResults(f, d)
 	for i, row := range d.Rows {
-		s.repeat(results[i], len(row.Key.Members)+len(row.Key.Bands)-1) // each key gets a row of its own
+		s.countCopies(results[i], len(row.Key.Members)+len(row.Key.Bands)-1) // each key gets a row of its own
 	}
 	switch key := f.Params[0].Type; {
 	case key.Kind == program.Member:
@@ -38,7 +38,7 @@ func (s *site) rowResults(f *function, d *dsl.Table) []*program.Expr {
 		for i, row := range d.Rows {
 			written[i] = row.Value
 		}
-		results = s.alike(written, unknown)
+		results = s.ofOneType(written, unknown)
 		f.Type = s.unify(results)
 		return results
 	}
@@ -48,33 +48,33 @@ func (s *site) rowResults(f *function, d *dsl.Table) []*program.Expr {
 	return results
 }
 
-// repeat counts further copies of an expression toward the size of its declaration.
-func (s *site) repeat(e *program.Expr, copies int) {
+// countCopies counts further copies of an expression toward the size of its declaration.
+func (s *site) countCopies(e *program.Expr, copies int) {
 	if copies < 1 {
 		return
 	}
 	program.Visitor{OnExpr: func(e *program.Expr) bool {
 		size := 1
 		if e.Op == program.Call {
-			size += s.symbols[e.Function.Name].facts.size
+			size += s.symbols[e.Function.Name].summary.size
 		}
-		s.facts.include(facts{size: min(size, limits.CompileWork/copies+1) * copies})
+		s.summary.include(summary{size: min(size, limits.CompileWork/copies+1) * copies})
 		return true
 	}}.Exprs(e)
 }
 
 func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*program.Row {
 	rows := make([]*program.Row, len(key.Members))
-	mistaken := false
+	hadError := false
 	for i, row := range d.Rows {
 		if len(row.Key.Members) == 0 {
 			s.errorf(row.Key.Span, "the rows of table %s are members of %s, not numbers", d.Name.Text, key.Name).
 				WithHint("write %s", list(key.Members, "or"))
-			mistaken = true
+			hadError = true
 		}
 		for _, path := range row.Key.Members {
 			if owner := path.Owner; owner.Text == key.Name {
-				s.mention(owner.Span, key.head)
+				s.noteReference(owner.Span, key.head)
 			} else if owner.Text != "" {
 				s.errorf(owner.Span, "the rows of table %s are members of %s, not of %s", d.Name.Text, key.Name, owner.Text).
 					WithHint("write %s", list(key.Members, "or"))
@@ -82,7 +82,7 @@ func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*p
 			name := path.Name
 			switch member := s.memberOf(key, name); {
 			case member.Type == unknown:
-				mistaken = true
+				hadError = true
 			case rows[member.Value-1] != nil:
 				s.errorf(name.Span, "table %s has two rows for %s", d.Name.Text, name.Text).
 					WithHint(`keep one; in an "amend", change a row with "replace"`).WithNote(rows[member.Value-1].Span, "the other row")
@@ -102,7 +102,7 @@ func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*p
 			}
 		}
 	}
-	if len(absent) > 0 && !mistaken && !s.broken[d.Name.Text] {
+	if len(absent) > 0 && !hadError && !s.broken[d.Name.Text] {
 		s.diagnose(dsl.Errorf(at, "table %s has no row for %s", d.Name.Text, list(absent, "or")).
 			WithHint("add a row for every member of %s; a house rule writes amend table %s { %s: … }", key.Name, d.Name.Text, absent[0]))
 	}
@@ -111,23 +111,23 @@ func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*p
 
 func (s *site) bandRows(d *dsl.Table, key program.Type, results []*program.Expr) []*program.Row {
 	var rows []*program.Row
-	mistaken := false
+	hadError := false
 	for i, row := range d.Rows {
 		if len(row.Key.Members) > 0 {
 			s.errorf(row.Key.Span, "the key of this table is a number, so a row cannot start with a name").WithHint("write numbers, as in 3..4:")
-			mistaken = true
+			hadError = true
 		}
 		for _, written := range row.Key.Bands {
 			band := s.band(written, key)
 			if band == nil {
-				mistaken = true
+				hadError = true
 				continue
 			}
 			band.Span, band.Result = row.Span, results[i]
 			rows = append(rows, band)
 		}
 	}
-	if mistaken || s.broken[d.Name.Text] {
+	if hadError || s.broken[d.Name.Text] {
 		return nil
 	}
 	slices.SortStableFunc(rows, func(a, b *program.Row) int {
@@ -137,12 +137,12 @@ func (s *site) bandRows(d *dsl.Table, key program.Type, results []*program.Expr)
 		return compareEnds(a.Max, b.Max, 1)
 	})
 	for i := 1; i < len(rows); i++ {
-		s.adjoin(d, rows[i-1], rows[i])
+		s.checkAdjacent(d, rows[i-1], rows[i])
 	}
 	return rows
 }
 
-// compareEnds orders two ends of bands, where an open one lies furthest in the given direction.
+// compareEnds orders two ends of bands. A nil end is infinite, with the sign of open.
 func compareEnds(a, b *program.Expr, open int) int {
 	switch {
 	case a == nil && b == nil:
@@ -187,11 +187,11 @@ func (s *site) bound(b *dsl.Bound, key program.Type) *program.Expr {
 	case new(big.Int).Abs(b.Value.Num()).IsInt64():
 		return constant(b.Span, key, b.Value.Num().Int64())
 	}
-	return s.unfit(b.Span)
+	return s.tooManyDigits(b.Span)
 }
 
-// adjoin checks that a row starts just where the one below it stops.
-func (s *site) adjoin(d *dsl.Table, below, row *program.Row) {
+// checkAdjacent checks that a row starts just where the one below it stops.
+func (s *site) checkAdjacent(d *dsl.Table, below, row *program.Row) {
 	const other = "the neighboring row"
 	overlaps := below.Max == nil || row.Min == nil || exceeds(below.Max, row.Min)
 	if !overlaps && below.Max.Value == row.Min.Value {
@@ -212,7 +212,8 @@ func (s *site) adjoin(d *dsl.Table, below, row *program.Row) {
 		}
 		s.errorf(at, "table %s has two rows for %s", d.Name.Text, shared).WithHint("narrow one of the two").WithNote(neighbor, other)
 	} else if keys := gap(below.Max, row.Min); keys != "" {
-		s.errorf(at, "table %s has no row for %s", d.Name.Text, keys).WithHint("add a row, or widen one to meet its neighbor").WithNote(neighbor, other)
+		s.errorf(at, "table %s has no row for %s", d.Name.Text, keys).WithHint("add a row, or widen one to meet its neighbor").
+			WithNote(neighbor, other)
 	}
 }
 

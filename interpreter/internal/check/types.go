@@ -15,8 +15,8 @@ var (
 	diceType      = program.Type{Kind: program.Dice}
 	combatantType = program.Type{Kind: program.Combatant}
 
-	// unknown is the type of a mistake, which fits anywhere so that it is reported once.
-	// As an expectation it means that there is none.
+	// unknown is the type of an expression with an error. It fits anywhere, so that the error is reported once.
+	// As an expected type it means that any will do.
 	unknown = program.Type{Kind: 0xff}
 )
 
@@ -34,8 +34,12 @@ const (
 	noLists   = `the language has no lists: declare a stat or state "by" an enum, or join combatants with a relation`
 )
 
-// missingTypes name the nearest form for the types that other languages have.
-var missingTypes = map[string]string{"string": noStrings, "text": noStrings, "list": noLists, "array": noLists, "set": noLists, "map": noLists}
+// missingForms names the nearest form for the types and functions that other languages have.
+var missingForms = map[string]string{
+	"string": noStrings, "str": noStrings, "text": noStrings, "concat": noStrings,
+	"list": noLists, "array": noLists, "set": noLists, "map": noLists, "len": noLists, "append": noLists,
+	"range": `the language has no loop over numbers: for several dice write "roll each (n)d6 by who", and for a series of values a table`,
+}
 
 func isNumber(t program.Type) bool { return t == intType || t == fractionType }
 
@@ -45,7 +49,7 @@ func constant(span dsl.Span, t program.Type, raw int64) *program.Expr {
 	return &program.Expr{Op: program.Const, Type: t, Span: span, Value: raw}
 }
 
-func truth(span dsl.Span, holds bool) *program.Expr {
+func boolean(span dsl.Span, holds bool) *program.Expr {
 	if holds {
 		return constant(span, boolType, 1)
 	}
@@ -79,19 +83,19 @@ func (c *checker) typeOf(t *dsl.Type) program.Type {
 		return builtIn
 	}
 	if e := c.enums[name]; e != nil {
-		c.use(t.Name.Span, e.head)
+		c.noteUse(t.Name.Span, e.head)
 		return e.valueType()
 	}
-	if c.accounted(name, t.Name) {
+	if c.knownAbsent(name, t.Name) {
 		return unknown
 	}
 	d := c.errorf(t.Name.Span, "there is no type called %q", name)
 	if synonym := typeSynonyms[dsl.Fold(name)]; synonym != "" {
 		d.WithHint("write %s", synonym)
-	} else if nearest := missingTypes[dsl.Fold(name)]; nearest != "" {
+	} else if nearest := missingForms[dsl.Fold(name)]; nearest != "" {
 		d.WithHint("%s", nearest)
 	} else {
-		c.offer(d, name, append(sortedKeys(typesByName), sortedKeys(c.enums)...))
+		c.suggestOrList(d, name, append(sortedKeys(typesByName), sortedKeys(c.enums)...))
 	}
 	return unknown
 }
@@ -144,7 +148,7 @@ func exceeds(a, b *program.Expr) bool {
 
 // typed checks an expression that must have a type, unless that is unknown by an earlier mistake.
 func (s *site) typed(e dsl.Expr, want program.Type) *program.Expr {
-	if want == unknown && s.vague(e) {
+	if want == unknown && s.needsType(e) {
 		s.failed = true
 		return invalid(e.Where())
 	}
@@ -161,8 +165,8 @@ func (s *site) optional(e dsl.Expr, want program.Type) *program.Expr {
 // condition checks a condition that decides whether something happens. It may be absent.
 func (s *site) condition(e dsl.Expr) *program.Expr {
 	checked := s.optional(e, boolType)
-	if s.survey != nil && checked != nil {
-		s.survey.conditions = append(s.survey.conditions, checked)
+	if s.usage != nil && checked != nil {
+		s.usage.conditions = append(s.usage.conditions, checked)
 	}
 	return checked
 }
@@ -211,21 +215,22 @@ func (c *checker) unify(values []*program.Expr) program.Type {
 	return result
 }
 
-// alike checks expressions that are to share a type. A bare member takes its enum from the others, wherever it stands.
-func (s *site) alike(exprs []dsl.Expr, want program.Type) []*program.Expr {
+// ofOneType checks expressions that must share a type. Those that need an expected type wait for a second pass,
+// so that a bare member takes its enum from the others.
+func (s *site) ofOneType(exprs []dsl.Expr, want program.Type) []*program.Expr {
 	checked := make([]*program.Expr, len(exprs))
-	mistaken := false
-	for _, takeVague := range [...]bool{false, true} {
+	hadError := false
+	for _, secondPass := range [...]bool{false, true} {
 		for i, e := range exprs {
 			switch {
-			case checked[i] != nil || !takeVague && s.vague(e):
+			case checked[i] != nil || !secondPass && s.needsType(e):
 				continue
-			case takeVague && mistaken:
+			case secondPass && hadError:
 				checked[i] = s.typed(e, want)
 			default:
 				checked[i] = s.expr(e, want)
 			}
-			mistaken = mistaken || checked[i].Type == unknown
+			hadError = hadError || checked[i].Type == unknown
 			if want == unknown {
 				want = checked[i].Type
 			}
@@ -246,13 +251,13 @@ func (c *checker) mismatch(e *program.Expr, want program.Type) *program.Expr {
 	case want.Kind == program.Member:
 		d.WithHint("write %s", list(want.Enum.Members, "or"))
 	case isConstant(e) && e.Type.Kind == program.Member && (want == boolType || want == combatantType):
-		d.WithHint("say what is %[1]s, as in who.%[2]s is %[1]s", text, c.someField(e.Type))
+		d.WithHint("say what is %[1]s, as in who.%[2]s is %[1]s", text, c.exampleField(e.Type))
 	case isConstant(e) && want == boolType:
 		d.WithHint("write true or false")
 	case want == combatantType:
 		d.WithHint("name a combatant, such as actor, target or who")
 	case e.Type == combatantType:
-		d.WithHint("read a stat or a state of that combatant, as in %s.%s", text, c.someField(want))
+		d.WithHint("read a stat or a state of that combatant, as in %s.%s", text, c.exampleField(want))
 	case e.Type == diceType:
 		d.WithHint("dice have no total until they are rolled: write roll %s by actor, or by whoever rolls them", text)
 	case want == diceType:
@@ -269,8 +274,8 @@ func (c *checker) mismatch(e *program.Expr, want program.Type) *program.Expr {
 	return invalid(e.Span)
 }
 
-// someField names a stat or a state to use as an example.
-func (c *checker) someField(t program.Type) string {
+// exampleField names a stat or a state of about this type, for use in a hint.
+func (c *checker) exampleField(t program.Type) string {
 	for _, f := range c.program.Fields {
 		if f.By == nil && (f.Type == t || isNumber(f.Type) && isNumber(t)) {
 			return f.Name

@@ -11,14 +11,14 @@ func (k *Checked) Warnings() dsl.Diagnostics {
 	if k.Program == nil {
 		return nil
 	}
-	c, found := k.surveyed()
-	w := &warner{survey: found, own: map[*dsl.Source]bool{}}
+	c, found := k.recordUsage()
+	w := &warner{usage: found, own: map[*dsl.Source]bool{}}
 	for _, change := range k.linked.Changes {
 		w.own[change.Span.Source] = w.own[change.Span.Source] || change.Own
 	}
 	for _, sym := range c.ordered {
 		switch {
-		case sym.field != nil && !sym.field.Stat && w.idle(sym.head, sym.field):
+		case sym.field != nil && !sym.field.Stat && w.neverSet(sym.head, sym.field):
 			w.warn(sym.head.Name.Span, "no rule changes %s", title(sym.head)).
 				WithHint("set it in an outcome, an effect or a rule; if only the GM or a host does, say so in a comment above it")
 		case sym.relation != nil:
@@ -34,29 +34,31 @@ func (k *Checked) Warnings() dsl.Diagnostics {
 	w.outcomes(c)
 	w.maneuverScores(c)
 	for _, condition := range w.conditions {
-		if holds, known := settled(condition); known && !holds {
+		if holds, known := constantCondition(condition); known && !holds {
 			w.warn(condition.Span, "this condition is never true").WithHint("change it, or remove what it guards")
 		}
 	}
 	return w.list.Sorted()
 }
 
+// A warner collects warnings about the files in own.
 type warner struct {
-	*survey
+	*usage
 	own  map[*dsl.Source]bool
 	list dsl.Diagnostics
 }
 
 func (w *warner) warn(span dsl.Span, format string, args ...any) *dsl.Diagnostic {
 	d := dsl.Errorf(span, format, args...)
-	if d.Warning = true; w.own[span.Source] {
+	d.Warning = true
+	if w.own[span.Source] {
 		w.list = append(w.list, d)
 	}
 	return d
 }
 
-// idle reports whether nothing sets a state, a relation or a field. One that is read and has a comment may be the GM's to set.
-func (w *warner) idle(head *dsl.Head, fieldOrRelation any) bool {
+// neverSet reports whether nothing sets a state, a relation or a field. One that is read and has a comment may be the GM's to set.
+func (w *warner) neverSet(head *dsl.Head, fieldOrRelation any) bool {
 	return !w.set[fieldOrRelation] && (head.Doc == "" || !w.used[head.Name.Span])
 }
 
@@ -66,25 +68,25 @@ func (w *warner) unused(head *dsl.Head) bool {
 		return false
 	}
 	d := w.warn(head.Name.Span, "nothing uses %s", title(head)).WithHint("use it, or remove it")
-	if mayServeHosts(head) {
+	if callableByHosts(head) {
 		d.WithHint("use it or remove it; if it is there for the GM or a host, say so in a comment above it")
 	}
 	return true
 }
 
-func mayServeHosts(head *dsl.Head) bool {
+func callableByHosts(head *dsl.Head) bool {
 	return head.Keyword == "score" || head.Keyword == "define" || head.Keyword == "effect"
 }
 
 func (w *warner) relation(sym *symbol) {
 	r := sym.relation
-	if w.idle(sym.head, r.Relation) {
+	if w.neverSet(sym.head, r.Relation) {
 		w.warn(sym.head.Name.Span, "no rule starts %s", title(sym.head)).
 			WithHint("write start %s in an outcome, an effect or a rule", signature(r.Name, r.Params[:]))
 		return
 	}
 	for _, f := range r.Fields {
-		if head := r.fields[f.Name].head; w.idle(head, f) && isConstant(f.Default) {
+		if head := r.fields[f.Name].head; w.neverSet(head, f) && isConstant(f.Default) {
 			w.warn(head.Name.Span, "no rule sets field %s of %s", f.Name, title(sym.head)).
 				WithHint(`give it a value with "start … with" or an assignment, or make it a threshold`)
 		}
@@ -92,15 +94,15 @@ func (w *warner) relation(sym *symbol) {
 }
 
 func (w *warner) function(f *function) {
-	if f.Kind == program.Defeat || f.Kind == program.Invariant || mayServeHosts(f.head) && f.Doc != "" || !w.unused(f.head) {
+	if f.Kind == program.Defeat || f.Kind == program.Invariant || callableByHosts(f.head) && f.Doc != "" || !w.unused(f.head) {
 		return
 	}
 	for _, m := range f.modifiers {
-		w.idleModifier(m, f.Name)
+		w.unreadModifier(m, f.Name)
 	}
 }
 
-func (w *warner) idleModifier(m *modifier, score string) {
+func (w *warner) unreadModifier(m *modifier, score string) {
 	w.warn(m.decl.Name.Span, "modifier %s changes score %s, which nothing reads", m.Name, score).
 		WithHint("put it on a score that decides something, or have an outcome read this one")
 }
@@ -118,30 +120,30 @@ func (w *warner) maneuverScores(c *checker) {
 			}
 			for _, mod := range m.modifiers[name] {
 				if !read && (m.family == nil || len(m.members) > 0) {
-					w.idleModifier(mod, m.Name+"."+name)
+					w.unreadModifier(mod, m.Name+"."+name)
 				}
 			}
 		}
 	}
 }
 
-// outcomes warns of one only if no maneuver can reach it, since a family's outcome is written once.
+// outcomes warns of each outcome that no maneuver can reach. A family's outcome needs only one member that can.
 func (w *warner) outcomes(c *checker) {
 	reached := map[dsl.Span]bool{}
-	var doubtful []*dsl.Head
+	var unreached []*dsl.Head
 	for _, checked := range c.program.Maneuvers {
-		m, left := c.symbols[checked.Name].maneuver, remaining{ranges: map[*program.Var]interval{}}
+		m, left := c.symbols[checked.Name].maneuver, untaken{ranges: map[*program.Var]interval{}}
 		for _, step := range m.Steps {
 			switch head := m.byName[step.Name].Header(); {
 			case step.Kind != program.OutcomeStep:
 			case left.take(step.Value):
 				reached[head.Name.Span] = true
 			default:
-				doubtful = append(doubtful, head)
+				unreached = append(unreached, head)
 			}
 		}
 	}
-	for _, head := range doubtful {
+	for _, head := range unreached {
 		if !reached[head.Name.Span] {
 			d := dsl.Errorf(head.Name.Span, "%s can never happen", title(head)).
 				WithHint(`the first outcome whose condition holds is taken: change a condition, or use "before" to change their order`)

@@ -14,7 +14,7 @@ import (
 
 func title(head *dsl.Head) string { return head.Keyword + " " + head.Name.Text }
 
-// excerpt is the source at span, or a stand-in if that is too long to repeat.
+// excerpt is the source at span, or "…" if that is too long to repeat.
 func excerpt(span dsl.Span) string {
 	const longest = 48
 	if text := span.Text(); text != "" && len(text) <= longest && !strings.ContainsAny(text, "\r\n") {
@@ -42,8 +42,10 @@ func describe(t program.Type) string {
 		return "dice"
 	case program.Member:
 		return dsl.Article(t.Enum.Name)
+	case program.Combatant:
+		return "a combatant"
 	}
-	return "a combatant"
+	return "a value"
 }
 
 // list joins words as a sentence would, and stops short if there are very many.
@@ -100,8 +102,8 @@ func (c *checker) suggest(d *dsl.Diagnostic, name string, candidates []string) b
 	return true
 }
 
-// offer hints at the candidate that name nearly is, or else at all of them.
-func (c *checker) offer(d *dsl.Diagnostic, name string, candidates []string) {
+// suggestOrList hints at the candidate that name nearly is, or else at all of them.
+func (c *checker) suggestOrList(d *dsl.Diagnostic, name string, candidates []string) {
 	switch {
 	case c.suggest(d, name, candidates):
 	case len(candidates) > 0:
@@ -111,9 +113,9 @@ func (c *checker) offer(d *dsl.Diagnostic, name string, candidates []string) {
 	}
 }
 
-// accounted deals with a name that is absent for a known reason: its declaration had a mistake, or was removed.
-// The key is the name, after "owner." for a part.
-func (c *checker) accounted(key string, name dsl.Name) bool {
+// knownAbsent reports whether a name is missing for a known reason, so that the caller should say no more: its declaration
+// had an error, or it was removed, which is reported here. key is the name, or "owner.name" for a part.
+func (c *checker) knownAbsent(key string, name dsl.Name) bool {
 	if c.broken[key] || c.abandoned {
 		c.failed = true
 		return true
@@ -135,19 +137,19 @@ func (c *checker) missing(name dsl.Name, keywords ...string) {
 	wanted := list(keywords, "or")
 	if sym, found := lookup(c, c.symbols, name.Text); found {
 		d := c.errorf(name.Span, "%q is %s, not %s", name.Text, dsl.Article(sym.head.Keyword), dsl.Article(wanted))
-		c.offer(d, name.Text, c.declaredNames(keywords...))
-	} else if !c.accounted(name.Text, name) {
-		c.offer(c.errorf(name.Span, "there is no %s called %q", wanted, name.Text), name.Text, c.declaredNames(keywords...))
+		c.suggestOrList(d, name.Text, c.declaredNames(keywords...))
+	} else if !c.knownAbsent(name.Text, name) {
+		c.suggestOrList(c.errorf(name.Span, "there is no %s called %q", wanted, name.Text), name.Text, c.declaredNames(keywords...))
 	}
 }
 
 // missingPart reports that a declaration lacks a part.
 func (c *checker) missingPart(owner *dsl.Head, kind string, name dsl.Name, candidates []string) {
-	if c.accounted(owner.Name.Text+"."+name.Text, name) || c.broken[owner.Name.Text] {
+	if c.knownAbsent(owner.Name.Text+"."+name.Text, name) || c.broken[owner.Name.Text] {
 		c.failed = true
 		return
 	}
-	c.offer(c.errorf(name.Span, "%s has no %s called %q", title(owner), kind, name.Text), name.Text, candidates)
+	c.suggestOrList(c.errorf(name.Span, "%s has no %s called %q", title(owner), kind, name.Text), name.Text, candidates)
 }
 
 func (c *checker) declaredNames(keywords ...string) []string {

@@ -55,7 +55,7 @@ func (r *resolver) tactic(c *Combatant) *program.Tactic {
 // startsAsLine reports whether text begins like a tactic's line, and so is not the name of a tactic.
 func (r *resolver) startsAsLine(text string) bool {
 	starts := namesOf(r.program.Maneuvers, func(m *program.Maneuver) string { return m.Name })
-	return indexByName(append(starts, "pass", "choose"), strings.Fields(text)[0]) >= 0
+	return indexByName(append(starts, "pass", "choose", "follow"), strings.Fields(text)[0]) >= 0
 }
 
 // line parses one line, and moves its spans to where it stands in its file.

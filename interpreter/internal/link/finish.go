@@ -80,6 +80,10 @@ func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 	case *dsl.Modifier:
 		d.On = slices.DeleteFunc(slices.Clone(d.On), gonePath)
 		aimless = len(d.On) == 0
+		amount := *d.Amount
+		amount.After = slices.DeleteFunc(slices.Clone(amount.After), goneName)
+		amount.Before = slices.DeleteFunc(slices.Clone(amount.Before), goneName)
+		d.Amount = &amount
 	case *dsl.Rule:
 		d.On = slices.DeleteFunc(slices.Clone(d.On), gonePath)
 		aimless = len(d.On) == 0
@@ -87,7 +91,7 @@ func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 		d.On, d.Except = slices.DeleteFunc(slices.Clone(d.On), goneName), slices.DeleteFunc(slices.Clone(d.Except), goneName)
 		aimless = len(d.On) == 0 && !d.All
 	case *dsl.Tactic:
-		d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), func(line dsl.Line) bool { return goneName(line.Header().Name) })
+		d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), func(line dsl.Line) bool { return goneName(l.lineTarget(line)) })
 	}
 	if cause == nil {
 		return decl
@@ -99,6 +103,18 @@ func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 	}
 	l.out.Changes = append(l.out.Changes, change)
 	return change.New
+}
+
+// lineTarget is the maneuver, choice or tactic that a line of a tactic refers to.
+func (l *linker) lineTarget(line dsl.Line) dsl.Name {
+	name := line.Header().Name
+	declared := l.top.byKey[keyOf("", name.Text)]
+	if d, ok := line.(*dsl.TacticLine); ok && name.Text == "follow" && (declared == nil || !is[*dsl.Maneuver](declared.decl)) {
+		if followed, ok := d.Action.Words[len(d.Action.Words)-1].(*dsl.Ref); ok {
+			return followed.Name
+		}
+	}
+	return name
 }
 
 // removalOf finds the removal that takes along what aims at a name. A file that knew of the removal

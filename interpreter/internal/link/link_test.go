@@ -206,8 +206,8 @@ func TestAFamilysPartIsReplacedTwice(t *testing.T) {
 	}, Options{}, "b.rules")
 	require.NoError(t, problems.Err())
 	assertHas(t, r, "maneuver kick(target) is blow {\noutcome done otherwise\nreplace score aim = (previous + 1) * 2\n}")
-	part, problems := Replaced(find(r, "blow").(*dsl.Maneuver).Parts[0], find(r, "kick").(*dsl.Maneuver).Parts[1].(*dsl.Replace))
-	require.NoError(t, problems.Err())
+	part, problem := Replaced(find(r, "blow").(*dsl.Maneuver).Parts[0], find(r, "kick").(*dsl.Maneuver).Parts[1].(*dsl.Replace))
+	require.Nil(t, problem)
 	assert.Equal(t, []string{"aim", "actor", "ST", "1", "2"}, wordsOf(part))
 }
 

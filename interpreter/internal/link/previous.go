@@ -12,13 +12,10 @@ import (
 
 const previous = "previous"
 
-// Replaced gives what a Replace makes of a part: the new one, with "previous" written out. It gives nil after a mistake.
-func Replaced(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, dsl.Diagnostics) {
+// Replaced applies a Replace to an inherited part, for the checker. It returns the new part, with "previous" expanded, or an error.
+func Replaced(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, *dsl.Diagnostic) {
 	fresh, _, problem := new(replacer).replaced(old, replace)
-	if problem != nil {
-		return nil, dsl.Diagnostics{problem}
-	}
-	return fresh, nil
+	return fresh, problem
 }
 
 // A replacer carries out Replaces.
@@ -103,6 +100,9 @@ func inheritKind(amount dsl.Amount, old *dsl.Amount) *dsl.Amount {
 	}
 	if amount.Kind == dsl.Times {
 		amount.Rounding = cmp.Or(amount.Rounding, old.Rounding)
+		if amount.After == nil && amount.Before == nil {
+			amount.After, amount.Before = old.After, old.Before
+		}
 	}
 	return &amount
 }

@@ -81,7 +81,8 @@ type Tactic struct {
 	Actor   *Var
 	Lines   []*Line
 	Chooses []*Choose
-	Written []string // its lines, if it is a combatant's own rather than the ruleset's
+	Follows []*Tactic // those that it names with "follow", whose lines and choose lines are among its own
+	Written []string  // its lines, if it is a combatant's own rather than the ruleset's
 }
 
 // A Line of a tactic is a maneuver or a pass, whose Actor reads the tactic's.

@@ -120,7 +120,7 @@ type Row struct {
 // ModifierKind is the way in which a modifier changes a score.
 type ModifierKind uint8
 
-// Sums come first, then factors, then caps.
+// Sums come first, then factors, then caps. A score lists its factors in the order in which they apply.
 const (
 	Plus      ModifierKind = iota // Amount has the score's type
 	PlusDice                      // Amount is dice, whose total is added

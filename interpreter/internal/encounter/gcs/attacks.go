@@ -59,10 +59,13 @@ func (s *Sheet) readAttacks(c *character, traits []*row) {
 	})
 }
 
+// closeReach finds the C of "C,1" or "C-2", and not that of "Special".
+var closeReach = regexp.MustCompile(`(?i)(^|\PL)c(lose)?($|\PL)`)
+
 func (s *Sheet) addAttacks(r *row, trait int) {
 	for _, w := range r.Weapons {
 		a := attack{owner: r.title(), usage: r.filledIn(w.Usage), trait: trait, skill: w.Calc.Level.floor()}
-		a.close = strings.Contains(strings.ToUpper(cmp.Or(w.Calc.Reach, w.Reach)), "C")
+		a.close = closeReach.MatchString(cmp.Or(w.Calc.Reach, w.Reach))
 		a.shield = !a.natural() && (strings.Contains(key(a.title()), "shield") || strings.Contains(key(a.owner), "buckler"))
 		var readable bool
 		a.damage, readable = parseDamage(w.Calc.Damage)

@@ -27,6 +27,11 @@ func TestSpellingsOfATrait(t *testing.T) {
 		{`{"name": "Doesn’t Breathe", "modifiers": [{"name": "Oxygen Absorption"}]}`, "doesnt_breathe=yes"},
 		{`{"name": "Doesn't Breathe", "modifiers": [{"name": "Oxygen Storage"}]}`, "doesnt_breathe="},
 		{`{"name": "Doesn't Breathe (Gills)"}`, "doesnt_breathe="},
+		{`{"name": "Doesn't Breathe", "local_notes": "Gills"}`, "doesnt_breathe="},
+		{`{"name": "Doesn't Breathe", "notes": "It has no gills or lungs"}`, "doesnt_breathe=yes"},
+		{`{"name": "No Blood", "container_type": "meta_trait", "children": [{"name": "Pale"}]}`, "no_blood=yes"},
+		{`{"name": "Slippery", "container_type": "meta_trait", "children": [{"name": "Slippery", "levels": 2}]}`, "slippery=2"},
+		{`{"name": "Pick one: No Blood or Pale", "children": [{"name": "Pale"}]}`, "no_blood="},
 	} {
 		values, _ := summary(fit(t, rules, edited("TRAITS", test[0])))
 		assertValues(t, test[1], values, test[0])
@@ -95,6 +100,7 @@ func TestChoiceOfWeapon(t *testing.T) {
 		{sword + knife, "sword", "weapon_damage=1d6+2"},
 		{sword + knife, "Sword (swung)", "weapon_damage=2d6"},
 		{shield, "", "weapon_skill=15"},
+		{item("Whip", "Lash|Special|12|1d cr"), "", "weapon_reach=long"},
 		{strings.Replace(knife, `"w1"`, `"W1"`, 1), "", "weapon="},
 		{strings.Replace(knife, `"w1"`, `"w1", "type": "ranged_weapon"`, 1), "", "weapon="},
 		{strings.Replace(knife, `true`, `false`, 1), "", "weapon="},

@@ -56,6 +56,9 @@ type row struct {
 	Name, Description, Specialization string            // equipment has a description for a name
 	Replacements                      map[string]string // for each @blank@ in its texts
 	Disabled, Equipped                bool
+	Notes                             string
+	LocalNotes                        string `json:"local_notes"`
+	ContainerType                     string `json:"container_type"`
 	SwitchedOn                        bool   `json:"switched_on"`
 	CanLevel                          bool   `json:"can_level"`
 	LevelFromTrait                    bool   `json:"use_level_from_trait"`
@@ -108,6 +111,22 @@ func leaves(rows []row) (found []*row) {
 		default:
 			found = append(found, leaves(r.Children)...)
 		}
+	}
+	return found
+}
+
+// metaTraits finds the enabled containers that are traits in their own right, such as Quadruped or an ancestry.
+// Any other container only groups rows, under whatever name its author liked.
+func metaTraits(rows []row) (found []*row) {
+	for i := range rows {
+		r := &rows[i]
+		if r.Disabled || len(r.Children) == 0 {
+			continue
+		}
+		if slices.Contains([]string{"meta_trait", "race", "ancestry"}, r.ContainerType) {
+			found = append(found, r)
+		}
+		found = append(found, metaTraits(r.Children)...)
 	}
 	return found
 }

@@ -1,6 +1,7 @@
 package gcs
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -99,7 +100,8 @@ func readTrait(r *row) trait {
 	if modifiers != nil {
 		t.title += " (" + strings.Join(modifiers, ", ") + ")"
 	}
-	if key(base.name) != "doesntbreathe" || !slices.ContainsFunc(qualifiers, stillBreathes) {
+	notes := parts(r.filledIn(cmp.Or(r.LocalNotes, r.Notes)))
+	if key(base.name) != "doesntbreathe" || !slices.ContainsFunc(slices.Concat(qualifiers, notes), stillBreathes) {
 		t.spellings = append(t.spellings, base)
 	}
 	if len(written) > 1 {
@@ -110,6 +112,16 @@ func readTrait(r *row) trait {
 		if !namesASubject(base.name) {
 			t.spellings = append(t.spellings, qualifier)
 		}
+	}
+	return t
+}
+
+// readMetaTrait gives only presence. What a meta-trait does is in the rows that it contains, one of which may share its name.
+func readMetaTrait(r *row) trait {
+	t := readTrait(r)
+	t.counted = true
+	for i := range t.spellings {
+		t.spellings[i].level = number{}
 	}
 	return t
 }

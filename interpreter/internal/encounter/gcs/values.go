@@ -21,6 +21,9 @@ func (s *Sheet) fill(c *character) error {
 	for _, r := range traits {
 		s.traits = append(s.traits, readTrait(r))
 	}
+	for _, r := range metaTraits(slices.Concat(c.Traits, c.Advantages)) {
+		s.traits = append(s.traits, readMetaTrait(r))
+	}
 	s.index(c)
 	s.readAttacks(c, traits)
 	s.dodge(c, traits)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"encoding/json"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,6 +64,21 @@ func TestATableIsUndoneARollAtATime(t *testing.T) {
 	h.send("cancel", "")
 	assert.Nil(t, h.reply.Question)
 	assert.False(t, h.reply.Table.CanUndo)
+}
+
+// A host whose language has only floats hands back 1.0 for each 1.
+func TestAStateMayComeBackWithFloats(t *testing.T) {
+	whole := regexp.MustCompile(`([:,\[]-?\d+)([,\]}])`)
+	for _, table := range []string{``, `, "table": {}`} {
+		h := startTable(t, `"encounter": "gurps/duel"`+table)
+		before := h.send("auto", "")
+		want := h.send("auto", "")
+		h.reply.State = Object(whole.ReplaceAllString(before, "$1.0$2"))
+		require.Contains(t, string(h.reply.State), `"ST":12.0`)
+		assert.JSONEq(t, want, h.send("auto", ""))
+	}
+	assert.Contains(t, answered(t, New(nil), "odds", `{"encounter": "gurps/duel", "rounds": 1.0}`), `"exact"`)
+	assert.Contains(t, failed(t, New(nil), "odds", `{"encounter": "gurps/duel", "rounds": 1.50}`).Message, "whole number, not this number 1.5")
 }
 
 func TestDeclarationsLastUntilTheRoundEnds(t *testing.T) {

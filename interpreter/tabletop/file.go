@@ -13,6 +13,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/saved"
+	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
 // version is that of the file format. Version 1 had no title and no history, which is why it reads as it is.
@@ -139,6 +140,19 @@ func Read(name string, data []byte) (*File, error) {
 	if problem != nil {
 		return nil, problem
 	}
+	f, err := readDocuments(source)
+	if strict.IsOddNumber(err) {
+		f, err = readDocuments(&dsl.Source{Name: name, Text: strict.WholeNumbers(source.Text)})
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, fmt.Errorf("%s is damaged, and cannot be read as a saved fight: %q cannot be this %.40s",
+			name, wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
+	}
+	return f, err
+}
+
+func readDocuments(source *dsl.Source) (*File, error) {
+	name := source.Name
 	f, decoder := &File{name: name}, json.NewDecoder(strings.NewReader(source.Text))
 	for first := true; ; first = false {
 		var next document
@@ -160,6 +174,8 @@ func Read(name string, data []byte) (*File, error) {
 				WithHint("it is cut short here, or is not JSON")
 		case next.Version > version:
 			return nil, fmt.Errorf("%s was saved by a later version of Clinch", name)
+		case errors.As(err, new(*json.UnmarshalTypeError)):
+			return nil, err
 		case err != nil, next.Version < 1 && !first:
 			return nil, fmt.Errorf("%s is damaged, and cannot be read as a saved fight", name)
 		case next.Version < 1:

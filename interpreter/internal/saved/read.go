@@ -28,7 +28,7 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 	data = []byte(source.Text)
 	f := &File{source: source, places: map[string]dsl.Span{}}
 	var head struct {
-		Version *int `json:"clinchSave"`
+		Version *float64 `json:"clinchSave"`
 	}
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal(data, &head); {
@@ -38,7 +38,7 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 	case err != nil || head.Version == nil || *head.Version < 1:
 		return nil, dsl.Errorf(f.source.Span(0, 0), "this is not a saved fight").WithHint(`one starts with "clinchSave": %d`, Version)
 	case *head.Version > Version:
-		return nil, dsl.Errorf(f.source.Span(0, 0), "this fight was saved in format %d, and this Clinch reads up to %d", *head.Version, Version).
+		return nil, dsl.Errorf(f.source.Span(0, 0), "this fight was saved in format %v, and this Clinch reads up to %d", *head.Version, Version).
 			WithHint("use a newer Clinch")
 	}
 	if isPadded(data) {

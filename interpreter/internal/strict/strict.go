@@ -83,6 +83,9 @@ func (m *Mistake) Error() string { return m.Message }
 // Decode unmarshals data into a pointer. A number in a field of type any becomes a json.Number, and so keeps its digits.
 func Decode(data []byte, into any) *Mistake {
 	err := unmarshal(data, into)
+	if IsOddNumber(err) {
+		err = unmarshal([]byte(WholeNumbers(string(data))), into)
+	}
 	if err == nil && json.Valid(data) {
 		return nil
 	}
@@ -163,4 +166,23 @@ func PlainNumber(number string) string {
 		return number
 	}
 	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+}
+
+// IsOddNumber reports whether encoding/json refused a number for its spelling or its value, which WholeNumbers may mend.
+func IsOddNumber(err error) bool {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	return ok && strings.HasPrefix(wrong.Value, "number ")
+}
+
+// WholeNumbers respells each 3.0 in some JSON as 3, since languages with only floats write it so and encoding/json
+// refuses that for an integer. Spaces fill the gap, so every offset stays as it was.
+func WholeNumbers(text string) string {
+	respelled, tokens := []byte(text), Tokens(text)
+	for token, err := tokens.ReadToken(); err == nil; token, err = tokens.ReadToken() {
+		if token.Kind() == '0' {
+			number := token.String()
+			copy(respelled[int(tokens.InputOffset())-len(number):], fmt.Sprintf("%-*s", len(number), PlainNumber(number)))
+		}
+	}
+	return string(respelled)
 }

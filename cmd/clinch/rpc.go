@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"os"
+	"runtime/debug"
 
 	"github.com/clinch-rules/clinch/cmd/internal/rpc"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
@@ -9,6 +11,8 @@ import (
 )
 
 type rpcCommand struct{}
+
+const garbagePercent = 25
 
 func (c *rpcCommand) Help() string {
 	return `It speaks JSON-RPC 2.0, a message a line, until its input ends. The method "methods" lists the others.
@@ -20,6 +24,10 @@ Example:
 }
 
 func (c *rpcCommand) Run(ctx context.Context, console *term.Console) error {
+	// Kept fights may fill their limit, and by default the collector lets garbage grow as large again.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(garbagePercent)
+	}
 	return rpc.Serve(ctx, service.New(nil), console.In, flushing{console.Out})
 }
 

@@ -166,6 +166,9 @@ func ComparisonNotes(c *odds.Comparison) (notes []string) {
 		case column.Verdict == odds.Differs:
 		case len(column.Unused) > 0:
 			notes = append(notes, "No change shows with "+name+", but what was never tried may still matter.")
+		case column.Verdict == odds.Same && len(column.Changes) > 0:
+			notes = append(notes, "No change with "+name+" as this fight is played. What was never tried may still matter: "+
+				"use --tactic, --do or --set to weigh it.")
 		case column.Verdict == odds.Same:
 			notes = append(notes, "Nothing changed with "+name+".")
 		case isAlike:

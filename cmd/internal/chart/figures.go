@@ -115,7 +115,7 @@ func spellChange(f odds.Figure, d *odds.Difference) term.Styled {
 	case margin > 0:
 		return style.Of(fmt.Sprintf("%+.2f ±%.2f", change, max(margin, 0.01)))
 	case math.Abs(change) < 0.005:
-		return style.Of(fmt.Sprintf("%+.0e", change))
+		return style.Of(fmt.Sprintf("%+g", change)[:1] + "<0.01")
 	}
 	return style.Of(fmt.Sprintf("%+.2f", change))
 }

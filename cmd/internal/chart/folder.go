@@ -98,6 +98,10 @@ func summary(s *odds.Sweep) (lines []string) {
 					names = append(names, valueName(s.Axes[0], series.Points[point].At[0])+" ("+spellMeasure(s, i, point)+")")
 				}
 			}
+			last := spellMeasure(s, i, points[len(points)-1])
+			if ties := countSpelled(s, i, last) - strings.Count(strings.Join(names, ""), "("+last+")"); ties > 0 && len(names) == len(points) {
+				names = append(names, fmt.Sprintf("and %s more at %s", thousands(ties), last))
+			}
 			if names != nil {
 				lines = append(lines, title+strings.Join(names, ", ")+".")
 			}
@@ -109,6 +113,16 @@ func summary(s *odds.Sweep) (lines []string) {
 		lines = append(lines, "That leaves out "+counted(left, "sheet")+" with no figure.")
 	}
 	return lines
+}
+
+// countSpelled counts the sheets whose measure is shown as some text. Many tie where one side always wins.
+func countSpelled(s *odds.Sweep, series int, text string) (count int) {
+	for point := range s.Series[series].Points {
+		if spellMeasure(s, series, point) == text {
+			count++
+		}
+	}
+	return count
 }
 
 func spellMeanChange(f odds.Figure, d *odds.Difference) string {

@@ -84,8 +84,8 @@ func (c *Combatant) Set(key, value Text) {
 	c.Values = append(c.Values, given)
 }
 
-// Recast gives the combatant another character's sheet. The stats that his file gave him go, and the sheet wins over
-// his name, tactic and state. His side stays, as does whatever isLater picks, which wins over the sheet.
+// Recast gives the combatant another character's sheet. The stats and the weapon that his file gave him go, and the
+// sheet wins over his name, tactic and state. His side stays, as does whatever isLater picks, which wins over the sheet.
 func (c *Combatant) Recast(sheet Text, isStat, isLater func(Text) bool) {
 	was := *c
 	c.Sheet, c.Values, c.Lines = sheet, nil, nil
@@ -100,7 +100,7 @@ func (c *Combatant) Recast(sheet Text, isStat, isLater func(Text) bool) {
 	for _, v := range was.Values {
 		if isLater(v.Value) {
 			c.Values = append(c.Values, v)
-		} else if !isStat(v.Name) {
+		} else if !isStat(v.Name) && dsl.Fold(v.Name.Text) != WieldsKey {
 			c.former.Values = append(c.former.Values, v)
 		}
 	}

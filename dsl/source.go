@@ -115,6 +115,14 @@ func (s Span) Column() int {
 	return utf8.RuneCountInString(s.lineBefore()) + 1
 }
 
+// Place is the file and the line, as in "ours.rules:12". It is empty for the zero Span.
+func (s Span) Place() string {
+	if s.Source == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", s.Source.Name, s.Line())
+}
+
 // Text is the source that the span covers.
 func (s Span) Text() string {
 	if s.Source == nil {

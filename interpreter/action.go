@@ -5,9 +5,11 @@ import (
 	"errors"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
 // An Action is a maneuver, a pass or a call of an effect, compiled to be used any number of times.
@@ -16,8 +18,8 @@ type Action struct {
 	text    string
 	orPass  bool
 	roster  *core.Roster
-	code    *vm.Code
-	request *vm.Request
+	code    *compile.Code
+	request *schedule.Request
 	rolling []int64
 }
 
@@ -31,8 +33,8 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Action + " is refused: " + r.Reason }
 
-func refusalOf(action string, r *vm.Refusal) *Refusal {
-	return &Refusal{action, r.By, r.Reason, vm.Place(r.Span)}
+func refusalOf(action string, r *compile.Refusal) *Refusal {
+	return &Refusal{action, r.By, r.Reason, r.Span.Place()}
 }
 
 // Prepare compiles an action as it is spelled everywhere: "ada push bob hard=true choosing guard=duck rolling 9, 12",
@@ -42,7 +44,7 @@ func (f *Fight) Prepare(text string) (*Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Action{text: text, roster: f.roster, code: f.m.Code(), request: f.m.Code().Prepare(action), rolling: rolling}, nil
+	return &Action{text: text, roster: f.roster, code: f.m.Code(), request: f.m.Prepare(action), rolling: rolling}, nil
 }
 
 // String is the action as it was written.
@@ -117,12 +119,13 @@ func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
 		return c
 	}
 	return f.step(describe, func() {
-		if f.m.Automatic = auto; f.ruleset.InRounds() {
+		f.m.Automatic = auto
+		if f.ruleset.InRounds() {
 			f.playRound(auto, actions)
 			return
 		}
 		for _, a := range actions {
-			f.playAction(must(f.current(a)))
+			f.playAction(fault.Must(f.current(a)))
 		}
 		if auto {
 			f.playTurn()
@@ -132,81 +135,85 @@ func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
 
 func (f *Fight) playAction(a *Action) {
 	m := f.m
-	start, generator := len(m.Journal), m.Generator
-	verdict := vm.Do(m, a.request)
+	start, generator := len(m.State.Journal), m.Generator
+	verdict := f.play(a)
 	if !verdict.Reached {
-		vm.Abort(ErrOver)
+		fault.Abort(ErrOver)
 	}
 	if verdict.Refusal == nil || a.orPass {
 		return
 	}
 	// It stays a pass if it was the rules at the start of the turn that made it illegal.
-	after, rolled := m.Unwind(start), m.Generator
-	m.Generator = generator
-	if _, refusal := m.Consider(a.request); refusal != nil {
-		vm.Abort(refusalOf(a.text, verdict.Refusal))
-	}
-	m.Wind(after)
-	m.Generator = rolled
+	m.State.Before(start, func() {
+		rolled := m.Generator
+		m.Generator = generator
+		if !m.Allows(a.request) {
+			fault.Abort(refusalOf(a.text, verdict.Refusal))
+		}
+		m.Generator = rolled
+	})
+}
+
+func (f *Fight) play(a *Action) game.Verdict {
+	return f.m.Player().Play([]*schedule.Request{a.request}, nil)[0]
 }
 
 func (f *Fight) playTurn() {
-	m := f.m
-	if m.Unsettled() {
-		m.Run(m.Settle())
-	} else if m.Over() {
-		vm.Abort(ErrOver)
+	if f.m.Over() && !f.m.Unsettled() {
+		fault.Abort(ErrOver)
 	}
-	for len(m.Entrants) > 0 && !m.Over() {
-		if m.Run(m.Auto()); m.Resting() {
-			return
-		}
-	}
+	f.m.PlayTurn()
 }
 
 func (f *Fight) playRound(auto bool, actions []*Action) {
-	const usual = 16 // so many fit on the stack
-	declared, requests := make([]*Action, 0, usual), make([]*vm.Request, 0, usual)
-	var acting [limits.Combatants]bool
+	declared := make([]*Action, 0, 16) // so many fit on the stack
+	f.requests = f.requests[:0]
 	for _, a := range actions {
-		if a = must(f.current(a)); a.IsEffect() {
-			vm.Do(f.m, a.request)
-			continue
+		a = fault.Must(f.current(a))
+		if a.IsEffect() {
+			f.play(a)
+		} else {
+			declared, f.requests = append(declared, a), append(f.requests, a.request)
 		}
-		declared, requests, acting[f.m.Actor(a.request)] = append(declared, a), append(requests, a.request), true
 	}
 	if !auto && len(declared) == 0 && len(actions) > 0 {
 		return
 	}
 	if f.m.Over() {
-		vm.Abort(ErrOver)
+		fault.Abort(ErrOver)
 	}
-	vm.Advance(f.m, (*vm.Machine).TowardAction)
-	if f.m.Over() {
+	f.m.Advance(schedule.Anyone)
+	if f.m.Next(schedule.Anyone).Kind == schedule.Done {
 		return
 	}
+	decision := schedule.Decision{Requests: f.requests}
+	if auto {
+		decision.Follows = schedule.Everybody
+	}
 	// A refusal comes before any roll, so that nobody is asked for dice that will be thrown away.
-	for i, refusal := range f.m.Declare(requests, func(who int) bool { return auto && !acting[who] }) {
+	call, refusals := f.m.Submit(decision)
+	for i, refusal := range refusals {
 		if refusal != nil && !declared[i].orPass {
-			vm.Abort(refusalOf(declared[i].text, refusal))
+			fault.Abort(refusalOf(declared[i].text, refusal))
 		}
 	}
-	vm.Advance(f.m, (*vm.Machine).Resolve)
+	f.m.Run(call)
+	game.Exhaust(f.m, (*game.Fight).Conclude)
 }
 
 // Check gives the Refusal that the last of some actions would meet now, or nil.
 // In rounds the others are what is declared with it.
 func (f *Fight) Check(actions ...*Action) error {
 	return f.look(func() {
-		var requests []*vm.Request
+		var requests []*schedule.Request
 		for _, a := range actions {
-			requests = append(requests, must(f.current(a)).request)
+			requests = append(requests, fault.Must(f.current(a)).request)
 		}
 		if len(requests) == 0 {
 			return
 		}
 		if _, refusal := f.m.Consider(requests...); refusal != nil {
-			vm.Abort(refusalOf(actions[len(actions)-1].text, refusal))
+			fault.Abort(refusalOf(actions[len(actions)-1].text, refusal))
 		}
 	})
 }

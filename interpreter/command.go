@@ -3,7 +3,9 @@ package interpreter
 import (
 	"fmt"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
 // A command is a step as plain data, so that one which pauses can be saved, and run again with more answers.
@@ -51,19 +53,19 @@ func (f *Fight) run(c command) (Step, error) {
 	}
 	return f.step(func() command { return c }, func() {
 		if (c.Kind == beginCommand || c.Kind == endCommand) && f.ruleset.InRounds() {
-			vm.Abort(errNoTurns)
+			fault.Abort(errNoTurns)
 		}
-		switch f.m.Automatic = false; c.Kind {
+		f.m.Automatic = false
+		switch c.Kind {
 		case advanceCommand:
-			vm.Advance(f.m, (*vm.Machine).TowardAction)
+			f.m.Advance(schedule.Anyone)
 		case beginCommand:
-			who := must(f.roster.Find(c.Who))
-			vm.Advance(f.m, func(m *vm.Machine) vm.Stage { return m.TowardTurn(who) })
+			f.m.Advance(fault.Must(f.roster.Find(c.Who)))
 		case endCommand:
-			f.m.Each((*vm.Machine).EndTurn)
+			f.m.EndTurn()
 		default:
 			f.edit(c)
-			f.m.Run(f.m.Settle())
+			f.m.Each((*game.Fight).Settle)
 		}
 	})
 }
@@ -76,15 +78,14 @@ func (f *Fight) edit(c command) {
 		}
 		f.set(c.Who, c.Fields)
 	case relateCommand:
-		f.m.Relate(f.bond(c))
+		f.m.Editor().Relate(f.bond(c))
 	case unrelateCommand:
-		bond := f.bond(c)
-		f.m.Unrelate(vm.Cell{Plane: f.m.Rules().RelationPlane(bond.Relation), Who: [2]int{bond.First, bond.Second}})
+		f.m.Editor().Unrelate(f.bond(c))
 	case addCommand:
 		f.add(c.Who, c.Text)
 	case removeCommand:
 		f.remove(c.Who)
 	default:
-		vm.Abort(fmt.Errorf("%q is not a kind of step", c.Kind))
+		fault.Abort(fmt.Errorf("%q is not a kind of step", c.Kind))
 	}
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // Each change here is a step, after which the change rules and while conditions run as usual.
@@ -84,11 +85,11 @@ func (f *Fight) described() *encounter.Encounter {
 
 func (f *Fight) resolve(e *encounter.Encounter) *program.Scene {
 	scene, problems := f.ruleset.core.Resolve(e)
-	return must(scene, problems.Err())
+	return fault.Must(scene, problems.Err())
 }
 
 func (f *Fight) set(id string, values map[string]string) {
-	who, e := must(f.roster.Find(id)), f.described()
+	who, e := fault.Must(f.roster.Find(id)), f.described()
 	combatant := e.Combatants[who]
 	setsTactic := false
 	for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -100,10 +101,10 @@ func (f *Fight) set(id string, values map[string]string) {
 	fields := f.ruleset.core.Program.Fields // each comes after those that it depends on
 	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int { return slices.Index(fields, a.Field) - slices.Index(fields, b.Field) })
 	for _, setting := range changed.Values {
-		plane := f.m.Rules().FieldPlane(setting.Field)
+		plane := f.m.Rules().Fields[setting.Field]
 		for slot := range plane.Width {
 			if setting.Member == 0 || setting.Member == int64(slot+1) {
-				f.m.Edit(vm.Cell{Plane: plane, Slot: slot, Who: [2]int{who}}, setting.Value.Value, setting.Value.Span)
+				f.m.Editor().Edit(state.Cell{Plane: plane, Slot: slot, Who: [2]int{who}}, setting.Value.Value, setting.Value.Span)
 			}
 		}
 	}
@@ -132,13 +133,13 @@ func (f *Fight) bond(c command) program.Bond {
 
 func (f *Fight) add(id, sheet string) {
 	e := f.described()
-	e.Combatants = append(e.Combatants, must(readCombatant(&dsl.Source{Name: id, Text: sheet})))
+	e.Combatants = append(e.Combatants, fault.Must(readCombatant(&dsl.Source{Name: id, Text: sheet})))
 	f.recast(append(slices.Clip(f.m.Entrants), f.resolve(e).Entrants[len(f.m.Entrants)]))
 }
 
 func (f *Fight) remove(id string) {
-	who := must(f.roster.Find(id))
-	f.m.Isolate(who)
+	who := fault.Must(f.roster.Find(id))
+	f.m.Editor().Isolate(who)
 	entrants := slices.Delete(slices.Clone(f.m.Entrants), who, who+1)
 	roster := core.RosterOf(entrants)
 	for i := range entrants {
@@ -149,8 +150,8 @@ func (f *Fight) remove(id string) {
 
 // recast moves the fight to a new machine. The old one stays as it is, for Undo.
 func (f *Fight) recast(entrants []program.Entrant) {
-	m := must(f.m.Recast(f.ruleset.code(f.options, len(entrants)), entrants))
-	m.Dealer = f.m.Dealer
+	m := fault.Must(f.m.WithEntrants(f.ruleset.code(f.options, len(entrants)), entrants))
+	m.SetDealer(f.dealer.ifNeeded())
 	m.Refill()
 	f.present = present{f.ruleset, m, core.RosterOf(entrants)}
 }

@@ -112,13 +112,13 @@ func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 // Start begins a fight. The change rules and while conditions are applied to the combatants as they were given:
 // at once, or if one of those rules may roll, as part of the first step.
 func (e *Encounter) Start(options Options) (*Fight, error) {
-	m := e.core.Machine.Clone(e.core.Machine.Code())
+	m := e.core.Fight.Clone(e.core.Fight.Code())
 	m.Seed(options.Seed)
-	if !m.Rules().ChangeRolls() {
+	if !m.Rules().Facts.ChangeRules.Rolls {
 		if err := m.Try(func() { m.Run(m.Settle()) }); err != nil {
 			return nil, err
 		}
-		m.Journal = m.Journal[:0]
+		m.State.Commit()
 	}
 	return newFight(e.ruleset, e.core.Roster, m, options), nil
 }

@@ -3,6 +3,7 @@ package interpreter
 import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -14,7 +15,7 @@ type Expr struct {
 	text   string
 	t      program.Type
 	roster *core.Roster
-	code   *vm.Code
+	code   *compile.Code
 	proc   *vm.Proc
 }
 
@@ -64,7 +65,7 @@ func (f *Fight) Why(text string) (v Value, events []*explain.Event, err error) {
 	f.m.Use(f.ruleset.code(Options{}, len(f.roster.IDs)))
 	err = f.look(func() {
 		v = valueOf(f.m, e.Type, f.m.Value(f.m.Code().Breakdown(e)))
-		events = f.m.TakeEvents()
+		events = f.m.Log.Take()
 	})
 	return v, events, err
 }

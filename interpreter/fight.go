@@ -6,7 +6,9 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // The errors for a step that is asked for at the wrong time.
@@ -35,17 +37,18 @@ func Later(Question) (answer string, later bool) { return "", true }
 type Fight struct {
 	options Options
 	present
-	dropped []string
-	history history
-	paused  *pause
-	dealer  dealer
-	changes []Change
+	dropped  []string
+	history  history
+	paused   *pause
+	dealer   dealer
+	changes  []Change
+	requests []*schedule.Request // scratch
 }
 
 // present is what a step may replace outright, rather than change a cell at a time.
 type present struct {
 	ruleset *Ruleset
-	m       *vm.Machine
+	m       *game.Fight
 	roster  *core.Roster
 }
 
@@ -68,7 +71,7 @@ type Change struct {
 	New   Value  `json:"new"`
 }
 
-func newFight(r *Ruleset, roster *core.Roster, m *vm.Machine, options Options) *Fight {
+func newFight(r *Ruleset, roster *core.Roster, m *game.Fight, options Options) *Fight {
 	f := &Fight{options: options, present: present{r, m, roster}}
 	m.Use(r.code(options, len(roster.IDs)))
 	return f
@@ -78,7 +81,7 @@ func newFight(r *Ruleset, roster *core.Roster, m *vm.Machine, options Options) *
 func (f *Fight) Ruleset() *Ruleset { return f.ruleset }
 
 // Core is for Clinch's own tools, which must not change the machine.
-func (f *Fight) Core() (*vm.Machine, *core.Roster) { return f.m, f.roster }
+func (f *Fight) Core() (*game.Fight, *core.Roster) { return f.m, f.roster }
 
 // Clone gives a fight that goes its own way from here, with the same dice to come and nothing to undo.
 func (f *Fight) Clone() *Fight {
@@ -101,20 +104,18 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	}
 	before, generator := f.present, f.m.Generator
 	f.dealer.fight = f
-	if f.m.Dealer = nil; f.options.Ask != nil || f.dealer.scripted() {
-		f.m.Dealer = &f.dealer
-	}
+	f.m.SetDealer(f.dealer.ifNeeded())
 	err := before.m.Try(body)
 	if err == nil {
 		err = f.dealer.checkSpent()
 	}
-	events := before.m.TakeEvents()
+	events := before.m.Log.Take()
 	if f.m != before.m {
-		events = append(events, f.m.TakeEvents()...)
+		events = append(events, f.m.Log.Take()...)
 	}
 	asked := f.dealer.finish()
 	if err != nil {
-		before.m.Rewind(0)
+		before.m.State.Rewind(0)
 		f.present, before.m.Generator = before, generator
 		if stopped, ok := err.(hostPanic); ok {
 			panic(stopped.value)
@@ -127,20 +128,21 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 		f.paused = asked
 		return Step{Question: &asked.question}, nil
 	}
-	if f.changes = f.changes[:0]; !f.options.Quiet {
+	f.changes = f.changes[:0]
+	if !f.options.Quiet {
 		f.changes = nil
 	}
 	f.gatherChanges(before.m)
 	if f.m != before.m {
 		f.gatherChanges(f.m)
-		f.m.Journal = nil
+		f.m.State.Journal = nil
 	}
 	f.history.record(before, generator)
 	return Step{Events: events, Changes: f.changes}, nil
 }
 
-func (f *Fight) gatherChanges(m *vm.Machine) {
-	m.Changes(func(c vm.Cell, old, now int64) {
+func (f *Fight) gatherChanges(m *game.Fight) {
+	m.State.Changes(func(c state.Cell, old, now int64) {
 		change := Change{Who: m.Entrants[c.Who[0]].ID, Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}}
 		if c.Plane.Relation != nil {
 			change.With = m.Entrants[c.Who[1]].ID
@@ -152,15 +154,7 @@ func (f *Fight) gatherChanges(m *vm.Machine) {
 // look runs body, which may change the machine but not roll, and then undoes whatever it did.
 func (f *Fight) look(body func()) error {
 	err := f.m.Try(body)
-	f.m.Rewind(0)
-	f.m.TakeEvents()
+	f.m.State.Rewind(0)
+	f.m.Log.Take()
 	return err
-}
-
-// must stops a step or a look if there is an error.
-func must[T any](result T, err error) T {
-	if err != nil {
-		vm.Abort(err)
-	}
-	return result
 }

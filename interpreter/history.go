@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // A history lets steps be undone and redone. Both swap what it holds with what the fight holds.
 type history struct {
 	records []record
 	done    int // the records from here on have been undone
-	entries []vm.Entry
+	entries []state.Entry
 	retired int // cells in the machines that only records keep
 }
 
@@ -26,12 +26,12 @@ type record struct {
 func (h *history) record(before present, generator rand.PCG) {
 	h.dropUndone()
 	if last := len(h.records) - 1; last >= 0 && h.records[last].m != before.m {
-		h.retired += len(h.records[last].m.Cells())
+		h.retired += len(h.records[last].m.State.Cells)
 	}
 	if len(h.records) >= 2*limits.Undo || h.retired+len(h.entries) > limits.Cells/2 {
 		h.forget(max(len(h.records)-limits.Undo, (len(h.records)+1)/2))
 	}
-	h.entries, before.m.Journal = append(h.entries, before.m.Journal...), before.m.Journal[:0]
+	h.entries, before.m.State.Journal = append(h.entries, before.m.State.Journal...), before.m.State.Journal[:0]
 	h.records = append(h.records, record{before, generator, len(h.entries)})
 	h.done = len(h.records)
 }
@@ -54,12 +54,12 @@ func (h *history) forget(oldest int) {
 	for i := range h.records {
 		h.records[i].end -= cut
 		if i > 0 && h.records[i].m != h.records[i-1].m {
-			h.retired += len(h.records[i-1].m.Cells())
+			h.retired += len(h.records[i-1].m.State.Cells)
 		}
 	}
 }
 
-func (h *history) entriesOf(record int) []vm.Entry {
+func (h *history) entriesOf(record int) []state.Entry {
 	return h.entries[h.start(record):h.records[record].end]
 }
 
@@ -67,11 +67,6 @@ func (f *Fight) swapPresent(r *record) {
 	generator := f.m.Generator
 	f.present, r.present = r.present, f.present
 	f.m.Generator, r.generator = r.generator, generator
-}
-
-func (f *Fight) swapCell(entry *vm.Entry) {
-	cell := &f.m.Cells()[entry.Address]
-	*cell, entry.Old = entry.Old, *cell
 }
 
 // Undo takes back the last step, dice and all, and reports whether there was one.
@@ -85,7 +80,7 @@ func (f *Fight) Undo() bool {
 	f.swapPresent(&h.records[h.done])
 	entries := h.entriesOf(h.done)
 	for i := range slices.Backward(entries) {
-		f.swapCell(&entries[i])
+		f.m.State.Swap(&entries[i])
 	}
 	return true
 }
@@ -98,7 +93,7 @@ func (f *Fight) Redo() bool {
 	}
 	entries := h.entriesOf(h.done)
 	for i := range entries {
-		f.swapCell(&entries[i])
+		f.m.State.Swap(&entries[i])
 	}
 	f.swapPresent(&h.records[h.done])
 	h.done++
@@ -118,10 +113,10 @@ func (f *Fight) Revert(steps int) {
 func (f *Fight) Size() int {
 	const perRecord, perEntry = 6, 2
 	h := &f.history
-	size := len(f.m.Cells()) + perRecord*len(h.records) + perEntry*len(h.entries)
+	size := len(f.m.State.Cells) + perRecord*len(h.records) + perEntry*len(h.entries)
 	for i, r := range h.records {
 		if r.m != f.m && (i == 0 || r.m != h.records[i-1].m) {
-			size += len(r.m.Cells())
+			size += len(r.m.State.Cells)
 		}
 		if r.ruleset != f.ruleset && (i == 0 || r.ruleset != h.records[i-1].ruleset) {
 			size += r.ruleset.Size()

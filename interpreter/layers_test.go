@@ -18,7 +18,9 @@ import (
 // layers lists the folders from the bottom up, as docs/architecture.md does. One that isn't listed is a part of its parent.
 var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpreter/internal/strict
 	interpreter/internal/value interpreter/internal/program interpreter/internal/link interpreter/internal/check
-	interpreter/internal/vm interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
+	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
+	interpreter/internal/narrate interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
+	interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
 	interpreter/handout interpreter/editor interpreter/service cmd`)

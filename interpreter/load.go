@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Loader says where files come from. Shipped rulesets and encounters can always be named.
@@ -215,11 +215,11 @@ func (r *Ruleset) Set(settings ...string) (*Ruleset, error) {
 }
 
 // code is for a fight of n. Explanations cost more than unrolling would save, so only quiet code is compiled for a size.
-func (r *Ruleset) code(options Options, n int) *vm.Code {
+func (r *Ruleset) code(options Options, n int) *compile.Code {
 	if options.Quiet {
-		return r.core.Rules.Sized(vm.Mode{Answers: true}, n)
+		return r.core.Rules.Sized(compile.Mode{Answers: true}, n)
 	}
-	return r.core.Rules.Code(vm.Mode{Answers: true, Explain: true})
+	return r.core.Rules.Code(compile.Mode{Answers: true, Explain: true})
 }
 
 func parseValue(text string, t program.Type) (int64, error) {

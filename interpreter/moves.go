@@ -1,11 +1,9 @@
 package interpreter
 
 import (
-	"slices"
-
-	"github.com/clinch-rules/clinch/interpreter/internal/core"
-	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
 // A Move is a maneuver on particular targets.
@@ -21,28 +19,27 @@ type Move struct {
 // defaults, unless changing one makes the move legal. In rounds, declared are the actions chosen so far.
 func (f *Fight) Moves(who string, declared ...*Action) (moves []Move, err error) {
 	err = f.look(func() {
-		actor := must(f.roster.Find(who))
-		var before []*vm.Request
+		actor := fault.Must(f.roster.Find(who))
+		var before []*schedule.Request
 		for _, a := range declared {
-			before = append(before, must(f.current(a)).request)
+			before = append(before, fault.Must(f.current(a)).request)
 		}
-		for _, maneuver := range f.m.Rules().Program.Maneuvers {
-			for action := range core.OnEachTarget(maneuver, actor, len(f.roster.IDs)) {
-				moves = append(moves, f.move(action, before))
-			}
+		for _, move := range f.m.Menu().Moves(actor) {
+			moves = append(moves, f.describeMove(move, before))
 		}
-		moves = append(moves, Move{Action: f.roster.Spell(core.Pass(actor)), Maneuver: "pass"})
+		moves = append(moves, Move{Action: f.roster.Spell(f.m.Menu().Pass(actor).Action), Maneuver: "pass"})
 	})
 	return moves, err
 }
 
-func (f *Fight) move(action *program.Action, before []*vm.Request) Move {
+func (f *Fight) describeMove(action *game.Move, before []*schedule.Request) Move {
 	move := Move{Maneuver: action.Maneuver.Name, Free: action.Maneuver.Free}
 	for _, target := range action.Args {
 		move.Targets = append(move.Targets, f.roster.IDs[target.Value])
 	}
-	action, refusal := core.Legalize(f.m, action, slices.Clip(before))
-	if move.Action = f.roster.Spell(action); refusal != nil {
+	usual, refusal := action.Usual(before)
+	move.Action = f.roster.Spell(usual.Action)
+	if refusal != nil {
 		move.Refusal = refusalOf(move.Action, refusal)
 	}
 	return move

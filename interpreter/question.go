@@ -9,7 +9,8 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 )
 
 // A Question is a roll or a choice that a step needs. It is plain data.
@@ -99,7 +100,13 @@ type dealer struct {
 	waiting   *Question
 }
 
-func (d *dealer) scripted() bool { return d.replaying || len(d.rolling) > 0 }
+// ifNeeded returns nil if the step's dice are all to be generated, which is quicker without a dealer.
+func (d *dealer) ifNeeded() compile.Dealer {
+	if d.fight.options.Ask == nil && !d.replaying && len(d.rolling) == 0 {
+		return nil
+	}
+	return d
+}
 
 func (d *dealer) checkSpent() error {
 	if len(d.rolling) > 0 {
@@ -125,7 +132,7 @@ func (d *dealer) next(question Question) string {
 		}
 		if later {
 			d.waiting = &question
-			vm.Abort(errPause)
+			fault.Abort(errPause)
 		}
 		d.answers = append(d.answers, answer)
 	}
@@ -141,7 +148,7 @@ func (hostPanic) Error() string { return "the host panicked" }
 func guarded(ask func(Question) (string, bool), question Question) (string, bool) {
 	defer func() {
 		if stopped := recover(); stopped != nil {
-			vm.Abort(hostPanic{stopped})
+			fault.Abort(hostPanic{stopped})
 		}
 	}()
 	return ask(question)
@@ -149,7 +156,7 @@ func guarded(ask func(Question) (string, bool), question Question) (string, bool
 
 func (d *dealer) Asks(int) bool { return d.replaying || d.fight.options.Ask != nil }
 
-func (d *dealer) Roll(q vm.Question) (int64, bool) {
+func (d *dealer) Roll(q compile.Question) (int64, bool) {
 	question, answer := d.describeRoll(q), ""
 	if len(d.rolling) > 0 {
 		answer, d.rolling = strconv.FormatInt(d.rolling[0], 10), d.rolling[1:]
@@ -161,17 +168,17 @@ func (d *dealer) Roll(q vm.Question) (int64, bool) {
 	}
 	total, err := strconv.ParseInt(answer, 10, 64)
 	if err != nil {
-		vm.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not a total: give a whole number from %d to %d", answer, question.Min, question.Max)})
+		fault.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not a total: give a whole number from %d to %d", answer, question.Min, question.Max)})
 	}
 	if err := q.CheckTotal(total); err != nil {
-		vm.Abort(&AnswerError{question, answer, err.Message + ": " + err.Hint})
+		fault.Abort(&AnswerError{question, answer, err.Message + ": " + err.Hint})
 	}
 	return total, true
 }
 
-func (d *dealer) describeRoll(q vm.Question) Question {
+func (d *dealer) describeRoll(q compile.Question) Question {
 	m := d.fight.m
-	question := Question{For: q.Purpose, Place: vm.Place(q.Span), Dice: q.Dice.String(), Against: q.Against}
+	question := Question{For: q.Purpose, Place: q.Span.Place(), Dice: q.Dice.String(), Against: q.Against}
 	question.Min, question.Max = q.Dice.Bounds()
 	if question.Text = "roll " + question.Dice; q.Who >= 0 {
 		question.Who, question.Text = m.Entrants[q.Who].ID, m.Entrants[q.Who].Name+" rolls "+question.Dice
@@ -189,11 +196,11 @@ func (d *dealer) describeRoll(q vm.Question) Question {
 	return question
 }
 
-func (d *dealer) Choose(q vm.Question) int64 {
+func (d *dealer) Choose(q compile.Question) int64 {
 	chooser, t := d.fight.m.Entrants[q.Who], q.Choice.Type
 	question := Question{
 		Text: chooser.Name + " chooses " + dsl.Words(q.Choice.Name), Who: chooser.ID, For: q.Choice.Name,
-		Place: vm.Place(q.Span), Default: t.Format(q.Default),
+		Place: q.Span.Place(), Default: t.Format(q.Default),
 	}
 	for _, allowed := range q.Allowed {
 		question.Answers = append(question.Answers, t.Format(allowed))
@@ -204,7 +211,7 @@ func (d *dealer) Choose(q vm.Question) int64 {
 	}
 	raw, err := parseValue(answer, t)
 	if err != nil || !slices.Contains(q.Allowed, raw) {
-		vm.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not an answer: choose from %s", answer, strings.Join(question.Answers, ", "))})
+		fault.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not an answer: choose from %s", answer, strings.Join(question.Answers, ", "))})
 	}
 	return raw
 }

@@ -44,7 +44,7 @@ func (r *Ruleset) restore(file *saved.File, options Options) (*Fight, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := newFight(r, restored.Roster, restored.Machine, options)
+	f := newFight(r, restored.Roster, restored.Fight, options)
 	f.dropped = restored.Dropped
 	if file.Paused == nil {
 		return f, nil

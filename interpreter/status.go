@@ -3,7 +3,7 @@ package interpreter
 import (
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // Over reports whether the fight has ended.
@@ -25,11 +25,11 @@ func (f *Fight) BetweenRounds() bool { return f.m.BetweenRounds() }
 
 // Turn gives whose turn is open and how many actions he has left, or "" between turns and in a game of rounds.
 func (f *Fight) Turn() (who string, actions int) {
-	open, actions := f.m.Turn()
+	open := f.m.Turn()
 	if open < 0 {
 		return "", 0
 	}
-	return f.m.Entrants[open].ID, actions
+	return f.m.Entrants[open].ID, f.m.Actions(open)
 }
 
 // A Status is how a fight stands.
@@ -85,10 +85,10 @@ func (f *Fight) Status() (Status, error) {
 			}
 		}
 		for _, relation := range m.Rules().Program.Relations {
-			m.Visit(m.Rules().RelationPlane(relation), func(c vm.Cell, _ int64) {
-				bond := Bond{relation.Name, m.Entrants[c.Who[0]].ID, m.Entrants[c.Who[1]].ID, relation.Mutual, m.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}
+			m.State.Visit(m.Rules().Relations[relation], func(c state.Cell, _ int64) {
+				bond := Bond{relation.Name, m.Entrants[c.Who[0]].ID, m.Entrants[c.Who[1]].ID, relation.Mutual, m.Entrants.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}
 				for _, field := range relation.Fields {
-					bond.Fields = append(bond.Fields, f.field(field.Name, vm.Cell{Plane: m.Rules().FieldPlane(field), Who: c.Who}))
+					bond.Fields = append(bond.Fields, f.field(field.Name, state.Cell{Plane: m.Rules().Fields[field], Who: c.Who}))
 				}
 				status.Relations = append(status.Relations, bond)
 			})
@@ -102,12 +102,10 @@ func (f *Fight) standing(who int) Standing {
 	s := Standing{ID: entrant.ID, Name: entrant.Name, Side: entrant.Side, Tactic: entrant.Tactic != nil, Stats: []Field{}, State: []Field{}}
 	if defeat := m.Defeat(who); defeat != nil {
 		s.Defeat = defeat.Name
-	} else if open, actions := m.Turn(); open == who {
-		s.Actions = actions
-	} else if f.ruleset.InRounds() {
+	} else {
 		s.Actions = m.Actions(who)
 	}
-	m.Sheet(who, func(c vm.Cell) {
+	m.State.Sheet(who, func(c state.Cell) {
 		list := &s.State
 		if c.Plane.Field.Stat {
 			list = &s.Stats
@@ -117,8 +115,8 @@ func (f *Fight) standing(who int) Standing {
 	return s
 }
 
-func (f *Fight) field(name string, c vm.Cell) Field {
-	return Field{name, Value{t: c.Plane.Type, raw: f.m.Get(c)}, f.m.IsDefault(c)}
+func (f *Fight) field(name string, c state.Cell) Field {
+	return Field{name, Value{t: c.Plane.Type, raw: f.m.State.Get(c)}, f.m.Editor().IsDefault(c)}
 }
 
 // IDs lists the combatants, in the order in which they joined.

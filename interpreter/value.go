@@ -3,9 +3,9 @@ package interpreter
 import (
 	"encoding/json"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Value is an int, a fraction, a bool, dice, a member of an enum or a combatant.
@@ -15,7 +15,7 @@ type Value struct {
 	id  string // of a combatant
 }
 
-func valueOf(m *vm.Machine, t program.Type, raw int64) Value {
+func valueOf(m *game.Fight, t program.Type, raw int64) Value {
 	if t.Kind == program.Combatant {
 		return Value{t, 1, m.Entrants[raw].ID}
 	}

@@ -7,20 +7,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
 // clinchFight plays as the sampler does, but a fight at a time.
 func clinchFight(file string, rounds int, seed uint64) fight {
-	staged := open(file).Core().Machine
+	staged := open(file).Core().Fight
 	start := staged.Clone(staged.Code())
 	start.Automatic = true
 	check(start.Try(func() { start.Run(start.Settle()) }))
-	m := start.Clone(start.Specialize(vm.Mode{Use: vm.Sampling, TacticsOnly: true}))
+	m := start.Clone(start.Specialize(compile.Mode{Use: compile.Sampling, TacticsOnly: true}))
 	m.Seed(seed)
 	return func() int {
-		copy(m.Cells(), start.Cells())
+		copy(m.State.Cells, start.State.Cells)
 		if m.PlayOut(rounds, nil); m.Over() {
 			return m.Survivor()
 		}

@@ -3,8 +3,8 @@ package main
 import (
 	"math/rand/v2"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // dice are what every contender rolls: Clinch's generator and its one draw for 3d6. So nobody wins on dice,
@@ -15,7 +15,7 @@ type dice struct {
 }
 
 func newDice(seed uint64) *dice {
-	var m vm.Machine
+	var m game.Fight
 	m.Seed(seed)
 	d := &dice{generator: m.Generator}
 	threeD6, _ := value.DiceParts{Count: 3, Sides: 6}.Pack() // these parts are in bounds

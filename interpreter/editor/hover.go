@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Hover says what a name means. All of it is plain text.
@@ -75,8 +76,8 @@ func (d *Document) thresholdValue(name string) string {
 	if i < 0 {
 		return ""
 	}
-	threshold, code := rules.Functions[i], vm.NewRules(rules, nil).Code(vm.Mode{})
-	m, err := vm.NewMachine(code, program.Scene{})
+	threshold, code := rules.Functions[i], compile.NewRules(rules, nil).Code(compile.Mode{})
+	m, err := game.New(code, program.Scene{})
 	if err != nil {
 		return ""
 	}

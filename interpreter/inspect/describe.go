@@ -9,7 +9,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A describer reads one ruleset.
@@ -87,12 +86,12 @@ func each[From, To any](list []From, convert func(From) To) []To {
 	return converted
 }
 
-func entry(decl *program.Decl) Entry { return Entry{decl.Name, decl.Doc, vm.Place(decl.Span)} }
+func entry(decl *program.Decl) Entry { return Entry{decl.Name, decl.Doc, decl.Span.Place()} }
 
 func nameOf(v *program.Var) string { return v.Name }
 
 func change(c link.Change) Change {
-	return Change{string(c.Verb), strings.TrimSuffix(c.Name+"."+c.Part, "."), c.File, vm.Place(c.Span), sourceOf(c.Span)}
+	return Change{string(c.Verb), strings.TrimSuffix(c.Name+"."+c.Part, "."), c.File, c.Span.Place(), sourceOf(c.Span)}
 }
 
 // sourceOf is what a span covers, without the indentation of the line on which it starts.

@@ -172,7 +172,7 @@ func DescribeEncounter(e *interpreter.Encounter) (*Scene, error) {
 	scene := &Scene{e.Description(), e.Ruleset().Title(), []Combatant{}, status.Relations}
 	for who, s := range status.Combatants {
 		c := Combatant{s.ID, s.Name, s.Side, e.Core().Described.Combatants[who].Sheet.Text, "", s.Defeat, s.Stats, s.State}
-		if tactic := e.Core().Machine.TacticOf(who); tactic != nil && tactic.Written != nil {
+		if tactic := e.Core().Fight.TacticOf(who); tactic != nil && tactic.Written != nil {
 			c.Tactic = strings.Join(tactic.Written, "; ")
 		} else if tactic != nil {
 			c.Tactic = tactic.Name

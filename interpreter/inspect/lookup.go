@@ -8,7 +8,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Definition is all that is known of one name.
@@ -114,7 +113,7 @@ func (d *describer) meanings() map[dsl.Span][]dsl.Span {
 func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition {
 	head := n.part
 	definition := Definition{
-		Entry: Entry{n.path, head.Doc, vm.Place(head.Span)}, Kind: head.Keyword,
+		Entry: Entry{n.path, head.Doc, head.Span.Place()}, Kind: head.Keyword,
 		Source: sourceOf(head.Span), History: d.history(n), AffectedBy: d.influences(n), UsedBy: []string{},
 	}
 	for _, f := range d.functions(program.Threshold) {
@@ -126,7 +125,7 @@ func (d *describer) define(n named, meanings map[dsl.Span][]dsl.Span) Definition
 		uses, sets := usage(decl, func(name dsl.Name) bool { return slices.Contains(meanings[name.Span], head.Name.Span) })
 		user := decl.Header()
 		if sets {
-			setter := Entry{user.Name.Text, user.Doc, vm.Place(user.Span)}
+			setter := Entry{user.Name.Text, user.Doc, user.Span.Place()}
 			definition.AffectedBy = append(definition.AffectedBy, Influence{setter, user.Keyword, "sets it"})
 		} else if uses && user != n.part && !d.Linked.Hidden[user.Name.Text] {
 			definition.UsedBy = append(definition.UsedBy, user.Name.Text)
@@ -179,7 +178,7 @@ func (d *describer) history(n named) []Change {
 				span := old.Where()
 				inChange := span.Source == c.Span.Source && span.Start >= c.Span.Start && span.End <= c.Span.End
 				if inChange && old.Header().Name.Text == part.Name.Text && old.Header().Keyword != "remove" {
-					history = append(history, Change{string(c.Verb), n.path, c.File, vm.Place(span), sourceOf(span)})
+					history = append(history, Change{string(c.Verb), n.path, c.File, span.Place(), sourceOf(span)})
 				}
 				return false
 			})

@@ -11,25 +11,28 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
 // A situation is a query whose names have been found, with a copy of its fight.
 type situation struct {
 	start    odds.Start
-	m        *vm.Machine
+	m        *game.Fight
 	roster   *core.Roster
 	who, on  int // on is -1 for anybody
 	declared []*interpreter.Action
-	before   []*vm.Request // the same, for m
+	before   []*schedule.Request // the same, for m
 }
 
 func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *situation, err error) {
 	m, roster := fight.Core()
-	s = &situation{start: odds.FromFight(fight), m: m.Clone(m.Rules().Code(vm.Mode{Answers: true})), roster: roster, on: -1}
+	s = &situation{start: odds.FromFight(fight), m: m.Clone(m.Rules().Code(compile.Mode{Answers: true})), roster: roster, on: -1}
 	if s.who, err = roster.Find(q.Who); err == nil && q.On != "" {
 		s.on, err = roster.Find(q.On)
 	}
@@ -53,7 +56,7 @@ func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *sit
 		if err != nil {
 			return nil, err
 		}
-		s.declared, s.before = append(s.declared, prepared), append(s.before, s.m.Code().Prepare(action))
+		s.declared, s.before = append(s.declared, prepared), append(s.before, s.m.Prepare(action))
 	}
 	return s, odds.Refused(ctx, s.start, q.Declared)
 }
@@ -65,11 +68,11 @@ func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][
 		fill = s.usual
 	}
 	plans := s.plans(ctx, advice, fill)
-	scripts = [][]string{{s.roster.Spell(core.Pass(s.who))}}
+	scripts = [][]string{{s.roster.Spell(s.m.Menu().Pass(s.who).Action)}}
 	for _, plan := range plans {
 		var script []string
 		for i := len(s.before); i < len(plan); i++ {
-			script = append(script, s.roster.Spell(core.Plainest(s.m, plan[i].Action, plan[:i])))
+			script = append(script, s.roster.Spell(s.m.Plainest(plan[i].Action, plan[:i])))
 		}
 		scripts = append(scripts, script)
 	}
@@ -80,32 +83,33 @@ func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][
 }
 
 // A filler gives ways to fill in an action's options.
-type filler func(action *program.Action, advice *Advice) iter.Seq[*vm.Request]
+type filler func(move *game.Move, advice *Advice) iter.Seq[*schedule.Request]
 
-func (s *situation) variants(action *program.Action, advice *Advice) iter.Seq[*vm.Request] {
-	return core.NewVariants(s.m.Code(), action).All(s.m, func(maneuver *program.Maneuver, option *program.Option) {
+func (s *situation) variants(move *game.Move, advice *Advice) iter.Seq[*schedule.Request] {
+	return move.Variants(func(maneuver *program.Maneuver, option *program.Option) {
 		if name := maneuver.Name + "." + option.Name; !slices.Contains(advice.Bounded, name) {
 			advice.Bounded = append(advice.Bounded, name)
 		}
 	})
 }
 
-func (s *situation) usual(action *program.Action, _ *Advice) iter.Seq[*vm.Request] {
-	action, _ = core.Legalize(s.m, action, slices.Clip(s.before))
-	return slices.Values([]*vm.Request{s.m.Code().Prepare(action)})
+func (s *situation) usual(move *game.Move, _ *Advice) iter.Seq[*schedule.Request] {
+	usual, _ := move.Usual(s.before)
+	return slices.Values([]*schedule.Request{usual})
 }
 
 // plans gives legal lists of actions that begin with those declared so far.
-func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (plans [][]*vm.Request) {
+func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (plans [][]*schedule.Request) {
 	// Most combinations of options may be illegal, so the tests are bounded too.
 	const testsForEachMove = 30
-	rules, tests := s.m.Rules().Program, 0
-	add := func(before []*vm.Request, request *vm.Request) bool {
+	tests := 0
+	add := func(before []*schedule.Request, request *schedule.Request) bool {
 		if err := ctx.Err(); err != nil {
-			vm.Abort(err)
+			fault.Abort(err)
 		}
-		if tests++; tests > testsForEachMove*limits.RankedMoves || len(plans) >= limits.RankedMoves {
-			vm.Abort(odds.ErrTooManyToRank)
+		tests++
+		if tests > testsForEachMove*limits.RankedMoves || len(plans) >= limits.RankedMoves {
+			fault.Abort(odds.ErrTooManyToRank)
 		}
 		plan := s.extended(before, request)
 		if len(plan) > len(before) {
@@ -113,18 +117,18 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 		}
 		return len(plan) > len(before)
 	}
-	var free, costly []*vm.Request
-	for _, maneuver := range rules.Maneuvers {
-		for action := range core.OnEachTarget(maneuver, s.who, len(s.roster.IDs)) {
-			if s.on >= 0 && len(action.Args) > 0 && !slices.ContainsFunc(action.Args, func(e *program.Expr) bool { return e.Value == int64(s.on) }) {
-				continue
-			}
-			for request := range fill(action, advice) {
-				if isLegal := add(s.before, request); !maneuver.Free {
-					costly = append(costly, request)
-				} else if isLegal && rules.Play.Rounds {
-					free = append(free, request)
-				}
+	var free, costly []*schedule.Request
+	isTarget := func(e *program.Expr) bool { return e.Value == int64(s.on) }
+	for _, move := range s.m.Menu().Moves(s.who) {
+		if s.on >= 0 && len(move.Args) > 0 && !slices.ContainsFunc(move.Args, isTarget) {
+			continue
+		}
+		for request := range fill(move, advice) {
+			isLegal := add(s.before, request)
+			if !move.Maneuver.Free {
+				costly = append(costly, request)
+			} else if isLegal && s.m.InRounds() {
+				free = append(free, request)
 			}
 		}
 	}
@@ -137,23 +141,14 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 }
 
 // extended adds an action to a plan if it is legal there, and in rounds again for as long as it stays so.
-func (s *situation) extended(plan []*vm.Request, request *vm.Request) []*vm.Request {
-	for again := true; again; again = s.m.Rules().Program.Play.Rounds {
+func (s *situation) extended(plan []*schedule.Request, request *schedule.Request) []*schedule.Request {
+	for again := true; again; again = s.m.InRounds() {
 		longer := append(slices.Clip(plan), request)
-		if !s.isLegal(longer) {
+		s.m.Refill()
+		if !s.m.Allows(longer...) {
 			break
 		}
 		plan = longer
 	}
 	return plan
-}
-
-func (s *situation) isLegal(plan []*vm.Request) bool {
-	s.m.Refill()
-	if !s.m.Rules().Program.Play.Rounds {
-		_, refusal := s.m.Consider(plan...)
-		return refusal == nil
-	}
-	defer s.m.Rewind(len(s.m.Journal))
-	return !slices.ContainsFunc(s.m.Declare(plan, nil), func(refusal *vm.Refusal) bool { return refusal != nil })
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Change is something that a house rule does to a declaration.
@@ -39,7 +38,7 @@ func changesBetween(before, after *core.Ruleset) []Change {
 		if last := len(changes) - 1; change.Part != "" && last >= 0 && changes[last].Name == change.Name {
 			changes[last].Parts = append(changes[last].Parts, change.Part)
 		} else {
-			changes = append(changes, Change{Verb: string(change.Verb), Name: change.Name, Place: vm.Place(change.Span)})
+			changes = append(changes, Change{Verb: string(change.Verb), Name: change.Name, Place: change.Span.Place()})
 		}
 	}
 	return changes

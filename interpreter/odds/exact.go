@@ -8,8 +8,8 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // ErrTooRare says that a fight can go on for so long that its chances underflow.
@@ -26,8 +26,8 @@ func (a *arrivals) add(rounds int, e edge) {
 func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 	m, mode := p.fight()
 	space := enumerate.NewSpace(ctx, m, mode, p.budget())
-	err = space.Machine.Try(func() {
-		c := p.compile(space.Machine.Code())
+	err = space.Fight.Try(func() {
+		c := p.compile(space.Fight.Code())
 		t, spread := c.newTotals(), space.Spread(0)
 		c.follow(spread, t.tallyStep)
 		r := report{t, Exact, 1}
@@ -48,7 +48,7 @@ func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 // enter hands the states after the script over to the graph, counting those that have stopped already.
 // Until is not tested before a first turn, so a state in which it holds takes that turn here.
 func (g *fightGraph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
-	m := g.space.Machine
+	m := g.space.Fight
 	for _, state := range spread.States {
 		g.space.Load(state.To)
 		rounds := played(m)
@@ -92,7 +92,7 @@ func (g *fightGraph) playRounds(r report, start arrivals) *Result {
 	}
 	for w.finishRound(); w.round < g.Rounds && w.goesOn(spent); w.finishRound() {
 		if w.beginRound(); w.round > 100*limits.Rounds {
-			vm.Abort(enumerate.ErrTooLarge)
+			fault.Abort(enumerate.ErrTooLarge)
 		}
 	}
 	if w.round == g.Rounds {
@@ -111,7 +111,7 @@ func (g *fightGraph) playRounds(r report, start arrivals) *Result {
 func (g *fightGraph) stopAt(t *totals, state int32, p float64) {
 	if p > 0 {
 		g.space.Load(state)
-		t.stopAt(g.space.Machine, p)
+		t.stopAt(g.space.Fight, p)
 	}
 }
 
@@ -156,7 +156,7 @@ func (g *fightGraph) playOut(r report, start arrivals) *Result {
 func countVisits(chain *graph.Chain, visits []float64) (trapped float64) {
 	trapped, err := chain.Visits(visits)
 	if err != nil {
-		vm.Abort(ErrTooRare)
+		fault.Abort(ErrTooRare)
 	}
 	return trapped
 }

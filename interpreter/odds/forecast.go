@@ -2,7 +2,7 @@ package odds
 
 import (
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 )
 
 // A forecast notices early that a graph won't fit its budget, so that the time goes into a sample instead.
@@ -32,7 +32,7 @@ func (g *fightGraph) expandIfAllMayFit(state int32) {
 	if f.look(g, g.frontier) {
 		halfway := f.looks[len(f.looks)/2-1]
 		if 3*g.frontier > g.expanded && 2*g.frontier > 3*halfway.waiting {
-			vm.Abort(enumerate.ErrTooLarge)
+			fault.Abort(enumerate.ErrTooLarge)
 		}
 	}
 }
@@ -60,7 +60,7 @@ func (f *forecast) look(g *fightGraph, waiting int) bool {
 	const safety = 4
 	each := float64(now.work-last.work) / float64(now.expanded-last.expanded)
 	if each*float64(waiting) > safety*float64(f.budget-now.work) {
-		vm.Abort(enumerate.ErrTooLarge)
+		fault.Abort(enumerate.ErrTooLarge)
 	}
 	return true
 }

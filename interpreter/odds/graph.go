@@ -37,7 +37,7 @@ func newGraph(c *compiled, space *enumerate.Space) *fightGraph {
 
 // classify finds the kind of each state that is new to the space.
 func (g *fightGraph) classify() {
-	m := g.space.Machine
+	m := g.space.Fight
 	for state := len(g.kinds); state < g.space.Len(); state++ {
 		g.space.Load(int32(state))
 		k := midRound

@@ -15,20 +15,20 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 )
 
 // A Start is the situation that a query begins from. It never changes, and goroutines may share it.
 type Start struct {
 	ruleset *core.Ruleset
 	roster  *core.Roster
-	machine *vm.Machine
+	machine *game.Fight
 }
 
 // FromEncounter starts before the first turn.
 func FromEncounter(e *interpreter.Encounter) Start {
 	staged := e.Core()
-	return Start{staged.Ruleset, staged.Roster, staged.Machine}
+	return Start{staged.Ruleset, staged.Roster, staged.Fight}
 }
 
 // FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.

@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -195,35 +198,36 @@ func (p *plan) addAction(s *step, place int, action *program.Action) {
 }
 
 // fight gives the machine to compile for, with the mode to do it in.
-func (p *plan) fight() (*vm.Machine, vm.Mode) {
+func (p *plan) fight() (*game.Fight, compile.Mode) {
 	m := p.machine.Clone(p.machine.Code())
 	// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
 	m.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
 		who := slices.Index(p.roster.IDs, player.Who)
 		return m.Entrants[who].Tactic == nil && m.TacticOf(who) != nil && len(m.TacticOf(who).Chooses) > 0
 	})
-	if m.SetRound(0); !m.BetweenRounds() {
+	m.SetRound(0)
+	if !m.BetweenRounds() {
 		m.SetRound(1)
 	}
 	answers := slices.ContainsFunc(p.steps, func(s step) bool {
 		return slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 	})
-	return m, vm.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
+	return m, compile.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
 }
 
 // compiled is a plan's actions and expressions as one Code runs them. Goroutines may share it.
 type compiled struct {
 	*plan
-	requests [][]*vm.Request
+	requests [][]*schedule.Request
 	readers  []*vm.Proc
 	stop     *vm.Proc
 }
 
-func (p *plan) compile(code *vm.Code) *compiled {
-	c := &compiled{plan: p, requests: make([][]*vm.Request, len(p.steps))}
+func (p *plan) compile(code *compile.Code) *compiled {
+	c := &compiled{plan: p, requests: make([][]*schedule.Request, len(p.steps))}
 	for i, s := range p.steps {
 		for _, action := range s.actions {
-			c.requests[i] = append(c.requests[i], code.Prepare(action))
+			c.requests[i] = append(c.requests[i], schedule.Prepare(code, action))
 		}
 	}
 	for _, ask := range p.asks {
@@ -235,4 +239,4 @@ func (p *plan) compile(code *vm.Code) *compiled {
 	return c
 }
 
-func (c *compiled) meetsUntil(m *vm.Machine) bool { return c.stop != nil && m.Value(c.stop) != 0 }
+func (c *compiled) meetsUntil(m *game.Fight) bool { return c.stop != nil && m.Value(c.stop) != 0 }

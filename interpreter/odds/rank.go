@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Ranking orders some ways to go on by the chance that one side then wins.
@@ -105,9 +105,9 @@ func (r *ranker) solve(ctx context.Context) (states int, err error) {
 	m, mode := r.fight()
 	mode.Answers, mode.TacticsOnly = r.answers, false
 	space := enumerate.NewSpace(ctx, m, mode, r.budget())
-	err = space.Machine.Try(func() {
+	err = space.Fight.Try(func() {
 		r.merge(space)
-		g := newGraph(r.compile(space.Machine.Code()), space)
+		g := newGraph(r.compile(space.Fight.Code()), space)
 		var all []edge
 		for _, c := range r.contenders {
 			all = append(all, c.starts...)
@@ -133,8 +133,8 @@ func (r *ranker) merge(space *enumerate.Space) {
 	defer func() { r.contenders = append(r.contenders, waiting...) }()
 	for ; len(waiting) > 0; waiting = waiting[1:] {
 		c, spread := waiting[0], space.Spread(0)
-		performer := c.plan.compile(space.Machine.Code()).performer(spread)
-		spread.Each((*vm.Machine).SettleOnce)
+		performer := c.plan.compile(space.Fight.Code()).performer(spread)
+		spread.Each((*game.Fight).Settle)
 		for step := range c.plan.steps {
 			performer.play(step)
 		}

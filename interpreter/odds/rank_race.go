@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 // and the slower half sit out the rest.
 func (r *ranker) race(ctx context.Context) error {
 	start, mode := r.fight()
-	mode.Use, mode.Answers, mode.TacticsOnly = vm.Sampling, r.answers, false
+	mode.Use, mode.Answers, mode.TacticsOnly = compile.Sampling, r.answers, false
 	code := start.Specialize(mode)
 	running, left, played := slices.Clone(r.contenders), r.sharing(raceShare).scaled(limits.SampleWork), 0
 	for heat, fights := 0, 1; fights > 0 && len(running) > 0; heat++ {
@@ -43,7 +44,7 @@ func (r *ranker) race(ctx context.Context) error {
 	return nil
 }
 
-func (r *ranker) heat(ctx context.Context, start *vm.Machine, code *vm.Code, running []*contender, each chunk, budget int64) (work int64, err error) {
+func (r *ranker) heat(ctx context.Context, start *game.Fight, code *compile.Code, running []*contender, each chunk, budget int64) (work int64, err error) {
 	type task struct {
 		*contender
 		chunk

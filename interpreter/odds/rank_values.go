@@ -1,12 +1,13 @@
 package odds
 
 import (
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-func forgetRounds(m *vm.Machine) vm.Stage {
+func forgetRounds(m *game.Fight) vm.Call {
 	m.SetRound(0)
-	return vm.Stage{}
+	return vm.Call{}
 }
 
 // chancesOfWinning returns, for every state that the given ones lead to, the chance that a side wins from there.
@@ -16,7 +17,7 @@ func (g *fightGraph) chancesOfWinning(from []edge, side int) []float64 {
 			return 0
 		}
 		g.space.Load(state)
-		if survivor := g.space.Machine.Survivor(); survivor >= 0 && g.sideOf[survivor] == side {
+		if survivor := g.space.Fight.Survivor(); survivor >= 0 && g.sideOf[survivor] == side {
 			return 1
 		}
 		return 0

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // rounding is less than any difference that exact odds vouch for.
@@ -202,7 +202,7 @@ func (r report) maneuvers(also []float64) (maneuvers []Maneuver) {
 			return r.moments[i].shareInterval(r.outcomes[i], tries)
 		})
 		if r.method == Sampled {
-			first := slices.IndexFunc(r.ruleset.Rules.Outcomes, func(o vm.Outcome) bool { return o.Maneuver == maneuver })
+			first := slices.IndexFunc(r.ruleset.Rules.Outcomes, func(o compile.Outcome) bool { return o.Maneuver == maneuver })
 			found.Interval = r.moments[first].triesInterval(tries, r.whole)
 		}
 		maneuvers = append(maneuvers, found)

@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 )
 
 // usualSample is enough fights for a margin of 0.3%.
@@ -25,10 +27,10 @@ func chunkAfter(fights int) int { return min(max(fights/32, 1), 1024) }
 
 func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 	start, mode := p.fight()
-	mode.Use = vm.Sampling
-	if !start.Rules().ChangeRolls() {
+	mode.Use = compile.Sampling
+	if !start.Rules().Facts.ChangeRules.Rolls {
 		// Every fight would settle alike.
-		if err := start.Try(func() { start.Each((*vm.Machine).SettleOnce) }); err != nil {
+		if err := start.Try(func() { start.Each((*game.Fight).Settle) }); err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +91,7 @@ func leastButZero(x, y int) int {
 type player struct {
 	*performer
 	ctx       context.Context
-	start, m  *vm.Machine
+	start, m  *game.Fight
 	afterTurn func() bool
 
 	turnWork     int64 // what a turn costs, besides the loops that the machine counts
@@ -100,7 +102,7 @@ type player struct {
 	counted      []float64 // the outcomes before this fight
 }
 
-func newPlayer(ctx context.Context, c *compiled, start *vm.Machine, code *vm.Code) *player {
+func newPlayer(ctx context.Context, c *compiled, start *game.Fight, code *compile.Code) *player {
 	m := start.Clone(code)
 	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m}
 	p.turnWork, p.turnsInRound = c.pace()
@@ -139,7 +141,7 @@ func (p *player) spend(turns int) bool {
 	const interval = 1 << 22
 	p.checkAt = p.work + interval
 	if err := p.ctx.Err(); err != nil {
-		vm.Abort(err)
+		fault.Abort(err)
 	}
 	return p.work > limits.FightWork
 }
@@ -153,7 +155,7 @@ func (p *player) shouldStop() bool {
 // playOn plays by tactics for at most some rounds. If nothing has to be looked at after each turn,
 // it lets the machine run many at a stretch.
 func (p *player) playOn(rounds int) (played int) {
-	if p.stop != nil || p.m.Code().CountsWork() {
+	if p.stop != nil || !p.m.Code().Unrolled() {
 		return p.m.PlayOut(rounds, p.afterTurn)
 	}
 	const stretch = 64
@@ -188,11 +190,11 @@ func (p *player) playChunk(k *chunk) error {
 
 func (p *player) playFight(k *chunk) {
 	m, t := p.m, k.totals
-	copy(m.Cells(), p.start.Cells())
-	m.Journal, p.work, p.checkAt, p.isUntil = m.Journal[:0], int64(len(m.Cells())), 1<<18, false
+	copy(m.State.Cells, p.start.State.Cells)
+	m.State.Journal, p.work, p.checkAt, p.isUntil = m.State.Journal[:0], int64(len(m.State.Cells)), 1<<18, false
 	m.Effort = 0
 	m.Refill()
-	m.Each((*vm.Machine).SettleOnce)
+	m.Each((*game.Fight).Settle)
 	for step := range p.steps {
 		m.Refill()
 		p.play(step)

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 )
 
 // totals gather where fights stop. Exact odds add probabilities, and a sample adds 1 for each fight.
@@ -36,7 +36,7 @@ func (c *compiled) newTotals() *totals {
 }
 
 // stopAt counts a fight that has stopped as m stands.
-func (t *totals) stopAt(m *vm.Machine, weight float64) {
+func (t *totals) stopAt(m *game.Fight, weight float64) {
 	for i, reader := range t.readers {
 		t.values[i][m.Value(reader)] += weight
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // Base is how the tests of a house rule's base fare under it.
@@ -50,7 +49,7 @@ func attempt(ctx context.Context, rules *core.Ruleset, written []*dsl.Test) []Re
 	var positions []int
 	for i, test := range written {
 		if sound, problems := rules.Checked.Tests([]*dsl.Test{test}); len(sound) == 0 {
-			results[i] = Result{test.Name.Text, vm.Place(test.Span), failureOf(problems[0])}
+			results[i] = Result{test.Name.Text, test.Span.Place(), failureOf(problems[0])}
 		} else {
 			s.tests, positions = append(s.tests, sound[0]), append(positions, i)
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // Coverage is how many of a ruleset's own parts took effect in some test. An outcome must happen, a requirement
@@ -54,7 +53,7 @@ func (s *suite) coverage() *Coverage {
 
 func describe(owner, part dsl.Decl) Part {
 	head := part.Header()
-	described := Part{strings.Replace(head.Keyword, "requires", "requirement", 1), head.Name.Text, vm.Place(head.Span)}
+	described := Part{strings.Replace(head.Keyword, "requires", "requirement", 1), head.Name.Text, head.Span.Place()}
 	switch {
 	case head.Keyword == "row":
 		described.Name += " of " + owner.Header().Name.Text

@@ -10,10 +10,11 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Failure is why a test failed.
@@ -61,7 +62,7 @@ func investigate(ctx context.Context, p *program.Program, test *program.Test) *F
 		}
 	}
 	t := &trial{inquiry: found}
-	err := t.run(ctx, vm.NewRules(p, []*program.Test{test, watcher}), test)
+	err := t.run(ctx, compile.NewRules(p, []*program.Test{test, watcher}), test)
 	where := test.Span
 	if t.line != nil {
 		where = t.line.Span
@@ -93,7 +94,7 @@ func (t *trial) inquire(failing []enumerate.Edge) {
 	for _, state := range failing {
 		share += state.P
 	}
-	vm.Abort(dsl.Errorf(t.line.Span, "this is not so %s%% of the time", figure(100*share, 4)).
+	fault.Abort(dsl.Errorf(t.line.Span, "this is not so %s%% of the time", figure(100*share, 4)).
 		WithHint(`an expect must hold however the dice fall; fix them with "rolling", or expect a chance(…)`))
 }
 
@@ -128,7 +129,7 @@ func (t *trial) peek(e *program.Expr) (v int64, ok bool) {
 // show notes the value of an expression, unless that is plain from how it is written, and then those in its arithmetic.
 func (t *trial) show(e *program.Expr) {
 	if v, ok := t.peek(e); ok && !literal(e) {
-		t.note(oneLine(e.Span) + " is " + t.m.Format(e.Type, v))
+		t.note(oneLine(e.Span) + " is " + t.m.Entrants.Format(e.Type, v))
 	}
 	if e.Op >= program.ToFraction && e.Op <= program.Round {
 		for _, operand := range e.Args {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 )
 
 // Mutation is how many small changes to a ruleset's own rules made a test fail. Each number is moved up and down by
@@ -102,7 +102,7 @@ func (s *suite) try(ctx context.Context, m mutant, order []int) (result fate, ki
 		if len(tests) < len(written) {
 			return caught, batch[0]
 		}
-		rules := vm.NewRules(checked.Program, tests)
+		rules := compile.NewRules(checked.Program, tests)
 		for i, test := range tests {
 			if new(trial).run(ctx, rules, test) != nil {
 				return caught, batch[i]

@@ -13,9 +13,9 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // ErrNoTests is in the error for rules that have no test to run.
@@ -137,7 +137,7 @@ type trace struct {
 }
 
 func (s *suite) run(ctx context.Context, cover bool) []Result {
-	rules := vm.NewRules(s.Program, s.tests)
+	rules := compile.NewRules(s.Program, s.tests)
 	results := make([]Result, len(s.tests))
 	s.traces = make([]trace, len(s.tests))
 	inParallel(ctx, len(s.tests), func(i int) {
@@ -145,7 +145,7 @@ func (s *suite) run(ctx context.Context, cover bool) []Result {
 		if cover {
 			t.reached = map[dsl.Span]bool{}
 		}
-		results[i] = Result{Title: test.Name, Place: vm.Place(test.Span)}
+		results[i] = Result{Title: test.Name, Place: test.Span.Place()}
 		if t.run(ctx, rules, test) != nil {
 			results[i].Failure = investigate(ctx, s.Program, test)
 		}

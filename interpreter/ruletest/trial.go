@@ -8,8 +8,12 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -22,39 +26,41 @@ type trial struct {
 
 	line   *program.TestLine // the one that is running
 	spread *enumerate.Spread
-	m      *vm.Machine
+	m      *game.Fight
 	// play runs the lines that supply their dice, in each state in turn.
-	play *vm.Machine
+	play *game.Fight
 }
 
 // run gives nil if the test passes.
-func (t *trial) run(ctx context.Context, rules *vm.Rules, test *program.Test) (err error) {
+func (t *trial) run(ctx context.Context, rules *compile.Rules, test *program.Test) (err error) {
 	cover := t.reached != nil
-	if t.play, err = vm.NewMachine(rules.Code(vm.Mode{Answers: true, Cover: cover, Explain: t.inquiry != nil}), test.Scene); err != nil {
+	if t.play, err = game.New(rules.Code(compile.Mode{Answers: true, Cover: cover, Explain: t.inquiry != nil}), test.Scene); err != nil {
 		return err
 	}
-	t.m = t.play.Clone(rules.Code(vm.Mode{Answers: true, Cover: cover, Use: vm.Enumerating}))
+	t.m = t.play.Clone(rules.Code(compile.Mode{Answers: true, Cover: cover, Use: compile.Enumerating}))
 	t.m.Covered, t.play.Covered = t.reached, t.reached
 	space := enumerate.NewSpaceOn(ctx, t.m, enumerate.Budget{Work: limits.OddsWork, Bytes: limits.OddsTableBytes})
 	t.spread = space.Spread(0)
 	defer func() { t.work = space.Work() }()
 	return t.m.Try(func() {
-		t.spread.Each((*vm.Machine).Settle)
+		t.spread.Each((*game.Fight).Settle)
 		for _, t.line = range test.Lines {
 			t.step()
 		}
 	})
 }
 
-func failAt(span dsl.Span, format string, args ...any) { vm.Abort(dsl.Errorf(span, format, args...)) }
+func failAt(span dsl.Span, format string, args ...any) {
+	fault.Abort(dsl.Errorf(span, format, args...))
+}
 
 func (t *trial) step() {
 	switch t.line.Kind {
 	case program.SetScene:
-		stage := t.m.Code().Statement(t.line.Stmt)
-		t.spread.Each(func(*vm.Machine) vm.Stage { return stage })
+		call := vm.Call{Proc: t.m.Code().Statement(t.line.Stmt)}
+		t.spread.Each(func(*game.Fight) vm.Call { return call })
 	case program.Act:
-		t.spread.Each(func(m *vm.Machine) vm.Stage { m.ForgetHappenings(); return vm.Stage{} })
+		t.spread.Each(func(m *game.Fight) vm.Call { m.State.Clear(m.Rules().Happened); return vm.Call{} })
 		if t.inquiry != nil {
 			t.inquiry.account = nil
 		}
@@ -72,22 +78,16 @@ func (t *trial) step() {
 	}
 }
 
-func (t *trial) requests(code *vm.Code) (requests []*vm.Request) {
+func (t *trial) requests(code *compile.Code) (requests []*schedule.Request) {
 	for _, action := range t.line.Actions {
-		requests = append(requests, code.Prepare(action))
+		requests = append(requests, schedule.Prepare(code, action))
 	}
 	return requests
 }
 
-func (t *trial) act(r vm.Runner, code *vm.Code) {
+func (t *trial) act(r game.Runner, code *compile.Code) {
 	requests := t.requests(code)
-	var verdicts []vm.Verdict
-	if t.m.Rules().Program.Play.Rounds && requests[0].Effect == nil {
-		verdicts = vm.DoRound(r, requests, nil)
-	} else {
-		verdicts = append(verdicts, vm.Do(r, requests[0]))
-	}
-	for i, verdict := range verdicts {
+	for i, verdict := range game.NewPlayer(r).Play(requests, nil) {
 		if refusal := verdict.Refused(); refusal != nil {
 			failAt(requests[i].Span, "this is refused by %s: %s", refusal.By, refusal.Reason)
 		} else if !verdict.Reached {
@@ -97,25 +97,26 @@ func (t *trial) act(r vm.Runner, code *vm.Code) {
 }
 
 // actWithDice plays the line in the state that m is in, and leaves m in the state that results.
-func (t *trial) actWithDice(m *vm.Machine) vm.Stage {
-	copy(t.play.Cells(), m.Cells())
+func (t *trial) actWithDice(m *game.Fight) vm.Call {
+	copy(t.play.State.Cells, m.State.Cells)
 	dice := &script{line: t.line}
-	t.play.Dealer, t.play.Journal = dice, nil
+	t.play.SetDealer(dice)
+	t.play.State.Commit()
 	t.play.Refill()
 	if t.inquiry != nil && len(t.spread.States) == 1 { // with several states there is no one story to tell
 		defer func() {
-			t.inquiry.account = slices.DeleteFunc(explain.Account(t.play.TakeEvents(), false), func(l explain.Line) bool { return l.Kind == explain.Round })
+			t.inquiry.account = slices.DeleteFunc(explain.Account(t.play.Log.Take(), false), func(l explain.Line) bool { return l.Kind == explain.Round })
 		}()
 	}
 	t.act(t.play, t.play.Code())
 	if given := len(t.line.Rolling); dice.used < given {
-		vm.Abort(dsl.Errorf(t.line.Span, "too many totals: the rules took %d of the %d given", dice.used, given).
+		fault.Abort(dsl.Errorf(t.line.Span, "too many totals: the rules took %d of the %d given", dice.used, given).
 			WithHint(`give one total after "rolling" for each roll that is made`))
 	}
-	for _, entry := range t.play.Journal {
-		m.Write(entry.Address, t.play.Cells()[entry.Address])
+	for _, entry := range t.play.State.Journal {
+		m.State.Write(entry.Address, t.play.State.Cells[entry.Address])
 	}
-	return vm.Stage{}
+	return vm.Call{}
 }
 
 func (t *trial) expect() {
@@ -137,7 +138,7 @@ func (t *trial) expect() {
 
 func (t *trial) expectFigure() {
 	e, mean := t.m.Code().Expression(t.line.Value), 0.0
-	t.spread.Visit(func(m *vm.Machine, p float64) {
+	t.spread.Visit(func(m *game.Fight, p float64) {
 		if t.line.Value.Type.Kind == program.Fraction {
 			mean += p * value.Fraction(m.Value(e)).Float()
 		} else {
@@ -154,13 +155,13 @@ func (t *trial) expectFigure() {
 		if t.line.Within <= rounding && math.Abs(mean-t.line.About) < 0.5 {
 			problem.Hint = `write "is about" to compare only the digits that you give`
 		}
-		vm.Abort(problem)
+		fault.Abort(problem)
 	}
 }
 
 func (t *trial) expectRefused() {
 	requests := t.requests(t.m.Code())
-	t.spread.Visit(func(m *vm.Machine, _ float64) {
+	t.spread.Visit(func(m *game.Fight, _ float64) {
 		switch _, refusal := m.Consider(requests...); {
 		case refusal == nil:
 			failAt(t.line.Span, "this is allowed")
@@ -176,15 +177,15 @@ type script struct {
 	used int
 }
 
-func (s *script) Roll(q vm.Question) (int64, bool) {
+func (s *script) Roll(q compile.Question) (int64, bool) {
 	if s.used == len(s.line.Rolling) {
-		vm.Abort(dsl.Errorf(s.line.Span, "too few totals: the rules go on to roll %v", q.Dice).
+		fault.Abort(dsl.Errorf(s.line.Span, "too few totals: the rules go on to roll %v", q.Dice).
 			WithHint(`add a total, or leave out "rolling" to follow every roll`).WithNote(q.Span, "the roll is here"))
 	}
 	total := s.line.Rolling[s.used]
 	s.used++
 	if problem := q.CheckTotal(total); problem != nil {
-		vm.Abort(dsl.Errorf(s.line.Span, "total number %d is impossible: %s", s.used, problem.Message).
+		fault.Abort(dsl.Errorf(s.line.Span, "total number %d is impossible: %s", s.used, problem.Message).
 			WithHint("%s", problem.Hint).WithNote(q.Span, "the roll is here"))
 	}
 	return total, true
@@ -192,4 +193,4 @@ func (s *script) Roll(q vm.Question) (int64, bool) {
 
 func (*script) Asks(int) bool { return false }
 
-func (*script) Choose(q vm.Question) int64 { return q.Default }
+func (*script) Choose(q compile.Question) int64 { return q.Default }

@@ -81,7 +81,7 @@ func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R
 	defer func() {
 		if stopped := recover(); stopped != nil { // a fault in Clinch must not leave half a step behind
 			m, _ := t.fight.Core()
-			m.Rewind(0)
+			m.State.Rewind(0)
 			t.fight = t.fight.Clone()
 			if t.top != nil {
 				t.top.Fight = t.fight

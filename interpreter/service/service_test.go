@@ -112,7 +112,7 @@ func TestAPanicIsAnErrorAndLeavesTheFightWhole(t *testing.T) {
 	s.methods = append(s.methods, method("break", func(c *call, p StepParams) (Stepped, error) {
 		return c.step(p, func(f *interpreter.Fight) (interpreter.Step, error) {
 			m, _ := f.Core()
-			m.Write(1, 7)
+			m.State.Write(1, 7)
 			panic("broken")
 		})
 	}, ""))

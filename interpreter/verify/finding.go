@@ -10,12 +10,13 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/ruletest"
 )
 
-func describe(ctx context.Context, rules *interpreter.Ruleset, start *vm.Machine, r *route) *Finding {
+func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight, r *route) *Finding {
 	played, w := replayed(start, r), newWriter(start)
 	f := &Finding{Kind: Error, Problem: r.fault, Steps: len(played.lines)}
 	title, expectation := "this runs without an error", ""
@@ -34,7 +35,7 @@ func describe(ctx context.Context, rules *interpreter.Ruleset, start *vm.Machine
 		}
 	}
 	if f.Message = f.Problem.Message; f.Problem.Span.Source != nil {
-		f.Place = vm.Place(f.Problem.Span)
+		f.Place = f.Problem.Span.Place()
 	}
 	if f.Kind != Endless || f.Steps > 0 {
 		f.Test = w.test(title, played.lines, expectation)
@@ -64,11 +65,11 @@ func fails(ctx context.Context, rules *interpreter.Ruleset, f *Finding, title st
 
 // A writer spells a test.
 type writer struct {
-	start *vm.Machine
+	start *game.Fight
 	names core.Roster // a test can give only plain names
 }
 
-func newWriter(start *vm.Machine) *writer {
+func newWriter(start *game.Fight) *writer {
 	w := &writer{start: start}
 	for who, entrant := range start.Entrants {
 		name := entrant.ID
@@ -91,7 +92,7 @@ func (w *writer) test(title string, lines []*line, unwanted string) string {
 	text = append(append(text, w.starts()...), "")
 	for _, l := range lines {
 		var actions, totals []string
-		for _, action := range l.withAnswers(inRounds(w.start)) {
+		for _, action := range l.withAnswers(w.start) {
 			actions = append(actions, w.names.Spell(action))
 		}
 		for _, total := range l.rolling {
@@ -115,7 +116,7 @@ func clause(opening string, items []string) string {
 func (w *writer) given(who int) string {
 	m := w.start
 	var settings []string
-	m.Sheet(who, func(c vm.Cell) { settings = w.withSetting(settings, c.Name(), c) })
+	m.State.Sheet(who, func(c state.Cell) { settings = w.withSetting(settings, c.Name(), c) })
 	for other, entrant := range m.Entrants {
 		if other != who && entrant.Side == m.Entrants[who].Side {
 			first := slices.IndexFunc(m.Entrants, func(e program.Entrant) bool { return e.Side == entrant.Side })
@@ -126,21 +127,21 @@ func (w *writer) given(who int) string {
 	return "  given " + w.names.IDs[who] + clause(" with ", settings)
 }
 
-func (w *writer) withSetting(settings []string, name string, c vm.Cell) []string {
+func (w *writer) withSetting(settings []string, name string, c state.Cell) []string {
 	usual := false
-	if err := w.start.Try(func() { usual = w.start.IsDefault(c) }); err == nil && usual {
+	if err := w.start.Try(func() { usual = w.start.Editor().IsDefault(c) }); err == nil && usual {
 		return settings
 	}
-	return append(settings, name+" = "+c.Plane.Type.Format(w.start.Get(c)))
+	return append(settings, name+" = "+c.Plane.Type.Format(w.start.State.Get(c)))
 }
 
 func (w *writer) starts() (lines []string) {
 	rules := w.start.Rules()
 	for _, relation := range rules.Program.Relations {
-		w.start.Visit(rules.RelationPlane(relation), func(c vm.Cell, _ int64) {
+		w.start.State.Visit(rules.Relations[relation], func(c state.Cell, _ int64) {
 			var settings []string
 			for _, field := range relation.Fields {
-				settings = w.withSetting(settings, field.Name, vm.Cell{Plane: rules.FieldPlane(field), Who: c.Who})
+				settings = w.withSetting(settings, field.Name, state.Cell{Plane: rules.Fields[field], Who: c.Who})
 			}
 			lines = append(lines, "  start "+w.spell(c)+clause(" with ", settings))
 		})
@@ -149,7 +150,7 @@ func (w *writer) starts() (lines []string) {
 }
 
 // spell writes an expression that reads a cell.
-func (w *writer) spell(c vm.Cell) string {
+func (w *writer) spell(c state.Cell) string {
 	first, second := w.names.IDs[c.Who[0]], w.names.IDs[c.Who[1]]
 	if c.Plane.Relation == nil {
 		return first + "." + c.Name()
@@ -162,15 +163,15 @@ func (w *writer) spell(c vm.Cell) string {
 }
 
 // differences is a condition that holds in a fight, about all that has changed there since the start.
-func (w *writer) differences(end *vm.Machine) string {
+func (w *writer) differences(end *game.Fight) string {
 	var conditions []string
 	for _, plane := range end.Rules().Planes {
 		if plane.Field == nil && plane.Relation == nil {
 			continue
 		}
-		for _, m := range []*vm.Machine{end, w.start} {
-			m.Visit(plane, func(c vm.Cell, _ int64) {
-				if now := end.Get(c); now != w.start.Get(c) && (plane.Field == nil || end.Exists(c)) {
+		for _, m := range []*game.Fight{end, w.start} {
+			m.State.Visit(plane, func(c state.Cell, _ int64) {
+				if now := end.State.Get(c); now != w.start.State.Get(c) && (plane.Field == nil || end.State.Exists(c)) {
 					conditions = withName(conditions, w.condition(c, now))
 				}
 			})
@@ -179,7 +180,7 @@ func (w *writer) differences(end *vm.Machine) string {
 	return strings.Join(conditions, " and ")
 }
 
-func (w *writer) condition(c vm.Cell, value int64) string {
+func (w *writer) condition(c state.Cell, value int64) string {
 	switch {
 	case c.Plane.Type.Kind != program.Bool:
 		return w.spell(c) + " == " + c.Plane.Type.Format(value)

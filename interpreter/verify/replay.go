@@ -3,9 +3,10 @@ package verify
 import (
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
 // A line is one "do" of a test.
@@ -22,17 +23,17 @@ type answer struct {
 
 // A replay plays a route, to share its totals out among the lines of a test. It is the fight's Dealer.
 type replay struct {
-	m      *vm.Machine
+	m      *game.Fight
 	totals []int64
 	lines  []*line
 	line   *line // the one being played
 }
 
 // replayed leaves its machine where the lines do.
-func replayed(start *vm.Machine, r *route) *replay {
+func replayed(start *game.Fight, r *route) *replay {
 	p := &replay{m: start.Clone(start.Code()), totals: r.totals, line: &line{}}
 	m := p.m
-	m.Dealer = p
+	m.SetDealer(p)
 	_ = m.Try(func() { // it ends in the route's fault, if it has one
 		m.Run(m.Settle())
 		for _, step := range r.steps {
@@ -53,24 +54,25 @@ func (p *replay) take(step []*program.Action) {
 	p.line = &line{actions: slices.Clone(step)}
 	p.lines = append(p.lines, p.line)
 	m.Refill()
-	if vm.Advance(m, automatic); len(step) == 0 {
+	game.Exhaust(m, automatic)
+	if len(step) == 0 {
 		p.line.actions = []*program.Action{p.pass()}
 	}
-	var requests []*vm.Request
+	var requests []*schedule.Request
 	for i, action := range p.line.actions {
-		p.line.actions[i] = core.Plainest(m, action, requests)
-		requests = append(requests, m.Code().Prepare(action))
+		p.line.actions[i] = m.Plainest(action, requests)
+		requests = append(requests, m.Prepare(action))
 	}
-	play(m, requests)
+	m.Player().Play(requests, nil)
 }
 
 // pass is by whoever is due to act.
 func (p *replay) pass() *program.Action {
-	who, _ := p.m.Turn()
+	who := p.m.Turn()
 	if who < 0 {
 		who = p.m.Seated(0)
 	}
-	return core.Pass(who)
+	return p.m.Menu().Pass(who).Action
 }
 
 func (p *replay) next() (total int64, ok bool) {
@@ -82,7 +84,7 @@ func (p *replay) next() (total int64, ok bool) {
 }
 
 // Roll generates the dice that come after the route's end, in the rest of its last turn.
-func (p *replay) Roll(q vm.Question) (int64, bool) {
+func (p *replay) Roll(q compile.Question) (int64, bool) {
 	total, ok := p.next()
 	if !ok {
 		total = q.Dice.Roll(&p.m.Generator)
@@ -93,7 +95,7 @@ func (p *replay) Roll(q vm.Question) (int64, bool) {
 
 func (*replay) Asks(int) bool { return true }
 
-func (p *replay) Choose(q vm.Question) int64 {
+func (p *replay) Choose(q compile.Question) int64 {
 	position, ok := p.next()
 	if !ok || position < 1 || position > int64(len(q.Allowed)) {
 		return q.Default
@@ -107,15 +109,15 @@ func (p *replay) Choose(q vm.Question) int64 {
 
 // withAnswers gives a line's actions with its answers. In rounds those go with a pass of the one who chooses,
 // where they answer for nobody else.
-func (l *line) withAnswers(rounds bool) []*program.Action {
+func (l *line) withAnswers(m *game.Fight) []*program.Action {
 	actions := slices.Clone(l.actions)
 	for _, a := range l.answers {
 		i := 0
-		if rounds {
+		if m.InRounds() {
 			if i = slices.IndexFunc(actions, func(action *program.Action) bool {
 				return action.Maneuver == nil && action.Actor.Value == int64(a.who)
 			}); i < 0 {
-				i, actions = len(actions), append(actions, core.Pass(a.who))
+				i, actions = len(actions), append(actions, m.Menu().Pass(a.who).Action)
 			}
 		}
 		if !slices.ContainsFunc(actions[i].Answers, func(given program.Answer) bool { return given.Choice == a.Choice }) {

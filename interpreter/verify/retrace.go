@@ -26,14 +26,14 @@ func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
 	}
 	err = s.m.Try(func() {
 		s.space.Load(state)
-		stage := automatic(s.m)
-		if stage.Proc == nil {
+		call := automatic(s.m)
+		if call.Proc == nil {
 			r.steps = append(r.steps, actionsOf(failing))
-			if inRounds(s.m) || len(failing) > 0 {
-				stage = begin(s.m, failing)
+			if s.m.InRounds() || len(failing) > 0 {
+				call = begin(s.m, failing)
 			}
 		}
-		s.extend(r, stage, -1)
+		s.extend(r, call, -1)
 	})
 	if errors.As(err, new(*dsl.Diagnostic)) { // it is met as the actions are tested, before any roll
 		err = nil
@@ -42,7 +42,8 @@ func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
 }
 
 func (s *search) hop(r *route, from, to int32) {
-	if s.space.Load(from); automatic(s.m).Proc != nil {
+	s.space.Load(from)
+	if !isDecision(s.m) {
 		s.extend(r, automatic(s.m), to)
 		return
 	}
@@ -52,13 +53,13 @@ func (s *search) hop(r *route, from, to int32) {
 			r.steps = append(r.steps, actionsOf(step))
 			return
 		}
-		s.m.Rewind(0)
+		s.m.State.Rewind(0)
 	}
 }
 
-// extend adds to a route the totals that take a stage to a state or, for a negative one, to a fault.
-func (s *search) extend(r *route, stage vm.Stage, to int32) bool {
-	if stage.Proc == nil {
+// extend adds to a route the totals that take a call to a state or, for a negative one, to a fault.
+func (s *search) extend(r *route, call vm.Call, to int32) bool {
+	if call.Proc == nil {
 		return false
 	}
 	var goal enumerate.Goal
@@ -67,12 +68,12 @@ func (s *search) extend(r *route, stage vm.Stage, to int32) bool {
 		case !midRound(s.m):
 			return nil, s.space.Intern() == to
 		case s.space.Add(&s.passing):
-			return s.space.Witness(s.m.Resolve(), goal, to < 0)
+			return s.space.Witness(s.m.Conclude(), goal, to < 0)
 		}
 		return nil, false
 	}
 	s.passing.Clear()
-	totals, found := s.space.Witness(stage, goal, to < 0)
+	totals, found := s.space.Witness(call, goal, to < 0)
 	r.totals = append(r.totals, totals...)
 	return found
 }

@@ -7,32 +7,36 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A search goes breadth-first through the states of a Space. Besides those in which somebody decides, it keeps
-// those between the stages of a turn, where many paths meet. Those in the middle of a round are too many to keep.
+// those between the calls of a turn, where many paths meet. Those in the middle of a round are too many to keep.
 type search struct {
-	space  *enumerate.Space
-	m      *vm.Machine
-	menu   *menu
-	work   int64
-	report *Report
+	space   *enumerate.Space
+	m       *game.Fight
+	courses map[int][]*course
+	work    int64
+	report  *Report
 	graph
 
-	at                  int32         // the state being searched
-	trying              []*vm.Request // the step being taken there
-	automatic, deciding []int32       // the states that wait to be searched
-	passing             enumerate.Seen
+	at                  int32               // the state being searched
+	trying              []*schedule.Request // the step being taken there
+	automatic, deciding []int32             // the states that wait to be searched
+	passing             state.Set
 	readsDeclarations   map[*program.Maneuver]bool
 }
 
-func newSearch(ctx context.Context, start *vm.Machine, work int64, report *Report) *search {
-	space := enumerate.NewSpace(ctx, start, vm.Mode{EveryChoice: true}, enumerate.Budget{Work: work, Bytes: limits.OddsTableBytes})
+func newSearch(ctx context.Context, start *game.Fight, work int64, report *Report) *search {
+	space := enumerate.NewSpace(ctx, start, compile.Mode{EveryChoice: true}, enumerate.Budget{Work: work, Bytes: limits.OddsTableBytes})
 	return &search{
-		space: space, m: space.Machine, menu: newMenu(space.Machine), work: work, report: report,
+		space: space, m: space.Fight, courses: map[int][]*course{}, work: work, report: report,
 		graph: graph{nodes: []node{{parent: -1}}}, automatic: []int32{0}, readsDeclarations: map[*program.Maneuver]bool{},
 	}
 }
@@ -75,10 +79,10 @@ func (s *search) visit(state int32) {
 	s.at, s.trying = state, nil
 	s.space.Load(state)
 	held := s.bytes() + s.passing.Bytes()
-	switch stage := automatic(s.m); {
-	case stage.Proc != nil:
-		s.space.Follow(stage, s.arrive)
-	case inRounds(s.m):
+	switch call := automatic(s.m); {
+	case call.Proc != nil:
+		s.space.Follow(call, s.arrive)
+	case s.m.InRounds():
 		s.playEveryRound()
 	default:
 		s.takeEveryAction()
@@ -88,11 +92,11 @@ func (s *search) visit(state int32) {
 }
 
 func (s *search) takeEveryAction() {
-	who, _ := s.m.Turn()
-	s.trying = []*vm.Request{s.menu.pass(who)}
+	who := s.m.Turn()
+	s.trying = []*schedule.Request{s.m.Menu().Pass(who)}
 	s.space.Follow(begin(s.m, s.trying), s.arrive)
-	for _, c := range s.menu.of(who) {
-		s.space.FollowAny(&c.results, func(follow func(vm.Stage)) {
+	for _, c := range s.coursesOf(who) {
+		s.space.FollowAny(&c.results, func(follow func(vm.Call)) {
 			for s.trying = range slices.Chunk(s.legal(c), 1) {
 				follow(begin(s.m, s.trying))
 			}
@@ -104,10 +108,10 @@ func (s *search) playEveryRound() {
 	for s.trying = range s.steps() {
 		s.m.Refill()
 		s.passing.Clear()
-		if stage := begin(s.m, s.trying); stage.Proc != nil {
-			s.space.Follow(stage, s.arrive)
+		if call := begin(s.m, s.trying); call.Proc != nil {
+			s.space.Follow(call, s.arrive)
 		}
-		s.m.Rewind(0)
+		s.m.State.Rewind(0)
 		s.space.Spend(vetWork * int64(len(s.trying)+len(s.m.Entrants)))
 	}
 }
@@ -115,7 +119,7 @@ func (s *search) playEveryRound() {
 func (s *search) arrive() {
 	if midRound(s.m) {
 		if s.space.Add(&s.passing) {
-			s.space.Follow(s.m.Resolve(), s.arrive)
+			s.space.Follow(s.m.Conclude(), s.arrive)
 		}
 		return
 	}
@@ -125,7 +129,7 @@ func (s *search) arrive() {
 		switch {
 		case s.m.Over():
 			s.report.States++
-		case automatic(s.m).Proc == nil:
+		case isDecision(s.m):
 			s.report.States++
 			s.deciding = append(s.deciding, state)
 		default:

@@ -14,7 +14,10 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -91,7 +94,7 @@ func Run(ctx context.Context, encounter *interpreter.Encounter, options Options)
 	if !(options.Effort >= 0 && options.Effort <= mostEffort) {
 		return nil, fmt.Errorf("the effort must be from 0 to %d", int(mostEffort))
 	}
-	start := withoutTactics(encounter.Core().Machine)
+	start := withoutTactics(encounter.Core().Fight)
 	if len(start.Entrants) == 0 {
 		return nil, errors.New("there is nobody in this fight")
 	}
@@ -114,7 +117,7 @@ func Run(ctx context.Context, encounter *interpreter.Encounter, options Options)
 }
 
 // withoutTactics leaves choices to their defaults, as they are in a test.
-func withoutTactics(scene *vm.Machine) *vm.Machine {
+func withoutTactics(scene *game.Fight) *game.Fight {
 	m := scene.Clone(scene.Code())
 	m.Entrants = slices.Clone(m.Entrants)
 	for who := range m.Entrants {
@@ -148,43 +151,23 @@ func withName(names []string, name string) []string {
 	return append(names, name)
 }
 
-func inRounds(m *vm.Machine) bool { return m.Rules().Program.Play.Rounds }
+// automatic starts the next step, unless that is a decision. The defeated are left to pass, as they must in a test.
+func automatic(m *game.Fight) vm.Call { return m.Toward(m.Turn()) }
 
-// automatic gives the next stage that takes no decision. The defeated are left to pass, as they must in a test.
-func automatic(m *vm.Machine) vm.Stage {
-	if midRound(m) {
-		return m.Resolve()
+func isDecision(m *game.Fight) bool { return m.Next(m.Turn()).Kind == schedule.Decide }
+
+func midRound(m *game.Fight) bool { return m.InRounds() && m.Next(schedule.Anyone).Kind.Concludes() }
+
+// begin submits a decision. It returns the zero Call if that is declarations which are not all legal.
+func begin(m *game.Fight, step []*schedule.Request) vm.Call {
+	call, refusals := m.Submit(schedule.Decision{Requests: step})
+	if m.InRounds() && slices.ContainsFunc(refusals, func(refusal *compile.Refusal) bool { return refusal != nil }) {
+		return vm.Call{}
 	}
-	if who, actions := m.Turn(); who >= 0 && actions > 0 && !m.Unsettled() {
-		return vm.Stage{}
-	}
-	return m.TowardAction()
+	return call
 }
 
-func midRound(m *vm.Machine) bool { return inRounds(m) && m.Resolve().Proc != nil }
-
-// begin gives the first stage of a step, whose actions are legal if they are in turns. It is zero if they aren't.
-func begin(m *vm.Machine, step []*vm.Request) vm.Stage {
-	if !inRounds(m) {
-		stage, _ := m.Act(step[0])
-		return stage
-	}
-	if slices.ContainsFunc(m.Declare(step, nil), func(refusal *vm.Refusal) bool { return refusal != nil }) {
-		return vm.Stage{}
-	}
-	return m.Resolve()
-}
-
-// play takes a step in one fight, to where a "do" in a test would leave it.
-func play(m *vm.Machine, step []*vm.Request) {
-	if inRounds(m) {
-		vm.DoRound(m, step, nil)
-	} else {
-		vm.Do(m, step[0])
-	}
-}
-
-func actionsOf(step []*vm.Request) []*program.Action {
+func actionsOf(step []*schedule.Request) []*program.Action {
 	actions := make([]*program.Action, len(step))
 	for i, request := range step {
 		actions[i] = request.Action

@@ -8,28 +8,31 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
 // A walker plays fights with random actions and answers. It is their Dealer.
 type walker struct {
-	m      *vm.Machine
-	menu   *menu
+	m      *game.Fight
 	random *rand.Rand
 	work   int64 // what is left
 	route
 }
 
 // walk gives the shortest way to a fault that it comes upon, or nil.
-func walk(ctx context.Context, start *vm.Machine, work int64, seed uint64, report *Report) (shortest *route, err error) {
+func walk(ctx context.Context, start *game.Fight, work int64, seed uint64, report *Report) (shortest *route, err error) {
 	m := start.Clone(start.Code())
-	w := &walker{m: m, menu: newMenu(m), work: work}
+	w := &walker{m: m, work: work}
 	m.Seed(seed)
-	m.Dealer, w.random = w, rand.New(&m.Generator)
+	m.SetDealer(w)
+	w.random = rand.New(&m.Generator)
 	for most := limits.WalkSteps; w.work > 0 && most >= 0; report.Walks++ {
-		copy(m.Cells(), start.Cells())
+		copy(m.State.Cells, start.State.Cells)
 		w.route = route{}
-		w.work -= int64(len(m.Cells())/64 + 1)
+		w.work -= int64(len(m.State.Cells)/64 + 1)
 		err := m.Try(func() { w.fight(ctx, most) })
 		report.WalkSteps += len(w.steps)
 		if fault, ok := errors.AsType[*dsl.Diagnostic](err); ok {
@@ -43,16 +46,16 @@ func walk(ctx context.Context, start *vm.Machine, work int64, seed uint64, repor
 
 func (w *walker) fight(ctx context.Context, steps int) {
 	m := w.m
-	for vm.Advance(m, automatic); !m.Over() && len(w.steps) < steps && w.work > 0; vm.Advance(m, automatic) {
+	for game.Exhaust(m, automatic); !m.Over() && len(w.steps) < steps && w.work > 0; game.Exhaust(m, automatic) {
 		if err := ctx.Err(); err != nil {
-			vm.Abort(err)
+			fault.Abort(err)
 		}
 		const operationsInUnit = 16
-		w.work -= int64(len(m.Journal)) + max(m.Spent(), m.Effort/operationsInUnit)/operationsInUnit + 1
-		m.Journal, m.Effort = m.Journal[:0], 0
+		w.work -= int64(len(m.State.Journal)) + max(m.Spent(), m.Effort/operationsInUnit)/operationsInUnit + 1
+		m.State.Journal, m.Effort = m.State.Journal[:0], 0
 		m.Refill()
 		w.steps = append(w.steps, nil)
-		play(m, w.choose())
+		m.Player().Play(w.choose(), nil)
 	}
 }
 
@@ -60,29 +63,29 @@ func (w *walker) fight(ctx context.Context, steps int) {
 const tries = 20
 
 // choose keeps the route's last step up to date, since testing an action may itself meet a fault.
-func (w *walker) choose() (step []*vm.Request) {
+func (w *walker) choose() (step []*schedule.Request) {
 	m := w.m
-	note := func(step []*vm.Request) []*vm.Request {
+	note := func(step []*schedule.Request) []*schedule.Request {
 		w.steps[len(w.steps)-1] = actionsOf(step)
 		return step
 	}
 	add := func(who int) bool {
-		courses := w.menu.of(who)
-		for range min(tries, tries*len(courses)) {
-			c := courses[w.random.IntN(len(courses))]
+		moves := movesOf(m, who)
+		for range min(tries, tries*len(moves)) {
+			c := moves[w.random.IntN(len(moves))]
 			w.work -= vetWork * int64(2+len(step)+len(c.Request.Options))
 			note(append(slices.Clip(step), c.Request))
-			if request := c.Pick(m, w.random.IntN); request != nil && w.allowed(note(append(slices.Clip(step), request))) {
+			if request := c.Pick(w.random.IntN); request != nil && m.Allows(note(append(slices.Clip(step), request))...) {
 				step = append(step, request)
 				return true
 			}
 		}
 		return false
 	}
-	if !inRounds(m) {
+	if !m.InRounds() {
 		const passesOneIn = 10
-		if who, _ := m.Turn(); w.random.IntN(passesOneIn) == 0 || !add(who) {
-			step = []*vm.Request{w.menu.pass(who)}
+		if who := m.Turn(); w.random.IntN(passesOneIn) == 0 || !add(who) {
+			step = []*schedule.Request{w.m.Menu().Pass(who)}
 		}
 		return note(step)
 	}
@@ -94,17 +97,8 @@ func (w *walker) choose() (step []*vm.Request) {
 	return note(step)
 }
 
-func (w *walker) allowed(step []*vm.Request) bool {
-	if !inRounds(w.m) {
-		_, refusal := w.m.Vet(step[0])
-		return refusal == nil
-	}
-	defer w.m.Rewind(len(w.m.Journal))
-	return begin(w.m, step).Proc != nil
-}
-
 // Roll now and then gives the lowest or the highest total, where faults tend to hide.
-func (w *walker) Roll(q vm.Question) (int64, bool) {
+func (w *walker) Roll(q compile.Question) (int64, bool) {
 	const extremeOneIn = 6
 	total := q.Dice.Roll(&w.m.Generator)
 	if low, high := q.Dice.Bounds(); w.random.IntN(extremeOneIn) == 0 {
@@ -116,7 +110,7 @@ func (w *walker) Roll(q vm.Question) (int64, bool) {
 
 func (*walker) Asks(int) bool { return true }
 
-func (w *walker) Choose(q vm.Question) int64 {
+func (w *walker) Choose(q compile.Question) int64 {
 	position := w.random.IntN(len(q.Allowed))
 	w.totals = append(w.totals, int64(position+1))
 	return q.Allowed[position]

@@ -1,14 +1,15 @@
 package core
 
 import (
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // Constants gives a function that works out any expression whose value is the same in every fight, such as
 // arithmetic on thresholds. It reports false for any other. The function is not safe for concurrent use.
 func (r *Ruleset) Constants() func(*program.Expr) (int64, bool) {
-	m, err := vm.NewMachine(r.Rules.Code(vm.Mode{}), program.Scene{})
+	m, err := game.New(r.Rules.Code(compile.Mode{}), program.Scene{})
 	varies := map[*program.Function]bool{}
 	var constant func(e *program.Expr, inFunction bool) bool
 	constant = func(e *program.Expr, inFunction bool) bool {

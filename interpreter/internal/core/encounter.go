@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // An Encounter is a fight ready to begin. It is safe for concurrent use.
@@ -17,8 +19,8 @@ type Encounter struct {
 	Roster    *Roster
 	Warnings  dsl.Diagnostics
 	Omitted   []string // in words, what it gives that only its Alternatives have
-	// Machine is the scene as it was set, and so is Unsettled. It is only to be cloned.
-	Machine *vm.Machine
+	// Fight is the scene as it was set, and so is Unsettled. It is only to be cloned.
+	Fight *game.Fight
 }
 
 // A Roster is who is in a fight. It never changes, so what was compiled for one can be told from what wasn't.
@@ -39,7 +41,7 @@ func (r *Ruleset) Stage(described *encounter.Encounter) (*Encounter, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	m, err := vm.NewMachine(r.Rules.Code(vm.Mode{Answers: true}), *scene)
+	m, err := game.New(r.Rules.Code(compile.Mode{Answers: true}), *scene)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +140,7 @@ func (r *Ruleset) Retarget(tactic *program.Tactic, roster *Roster) *program.Tact
 	}
 	retargeted, err := r.Checked.Tactic(lines, roster.IDs)
 	if err != nil {
-		vm.Abort(err)
+		fault.Abort(err)
 	}
 	retargeted.Written = written
 	return retargeted

@@ -8,9 +8,9 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Recipe is everything that a ruleset is loaded from. A tool changes a copy to load a variant.
@@ -26,7 +26,7 @@ type Ruleset struct {
 	Linked  *link.Ruleset
 	Checked *check.Checked
 	Program *program.Program
-	Rules   *vm.Rules
+	Rules   *compile.Rules
 }
 
 // Analyze links and checks as far as it can, and reports every mistake. Either result may be nil after one.
@@ -45,7 +45,7 @@ func (r Recipe) Load() (*Ruleset, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return &Ruleset{r, linked, checked, checked.Program, vm.NewRules(checked.Program, nil)}, nil
+	return &Ruleset{r, linked, checked, checked.Program, compile.NewRules(checked.Program, nil)}, nil
 }
 
 // Stack gives the recipe with more rules on top.

@@ -9,6 +9,9 @@ import (
 	"errors"
 	"math"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -20,11 +23,11 @@ var ErrTooLarge = errors.New("there are too many possibilities to follow them al
 type Budget struct{ Work, Bytes int64 }
 
 type enumerator struct {
-	m       *vm.Machine
-	tracker *vm.Tracker
-	epochs  uint32
-	frames  []*frame
-	depth   int
+	m      *compile.Runtime
+	reads  *state.ReadLog
+	epochs uint32
+	frames []*frame
+	depth  int
 
 	memos     map[*vm.Proc]*tree
 	memoBytes int64
@@ -43,7 +46,7 @@ type outcome struct {
 	p       float64
 	result  int64
 	writes  []int64 // address, value, address, value…
-	pending []vm.Write
+	pending []state.Pending
 }
 
 // effects are all that a roll or a call can do.
@@ -52,20 +55,20 @@ type effects struct {
 	tallies  []Edge
 }
 
-// explore runs a stage down every path. With a sink, it is called at the end of each with the machine in that
+// explore runs a call down every path. With a sink, it is called at the end of each with the machine in that
 // state. Without one, the paths are gathered in the frame's last wave. The machine is left as it was found.
-func (e *enumerator) explore(stage vm.Stage, sink func(p float64)) *frame {
-	f := e.enter(stage, sink)
-	e.m.Pending = e.m.Pending[:0]
+func (e *enumerator) explore(call vm.Call, sink func(p float64)) *frame {
+	f := e.enter(call, sink)
+	e.m.State.Pending = e.m.State.Pending[:0]
 	e.advance(f, vm.Start, 1)
-	e.m.Rewind(f.base)
+	e.m.State.Rewind(f.base)
 	for w := f.nextWave(); w != nil; w = f.nextWave() {
 		for i := range w.paths {
 			e.fork(f, w, &w.paths[i])
 		}
 		f.recycle(w)
 	}
-	e.m.Pending = e.m.Pending[:0]
+	e.m.State.Pending = e.m.State.Pending[:0]
 	e.depth--
 	return f
 }
@@ -75,27 +78,27 @@ func (e *enumerator) fork(f *frame, w *wave, from *path) {
 	m := e.m
 	e.apply(from.writes)
 	w.restore(from, f.registers)
-	stop := m.StopAt(f.proc, w.pc, f.registers)
+	stop := m.StopAt(f.body, w.pc, f.registers)
 	possible := e.effectsOf(stop)
 	for _, tally := range possible.tallies {
 		f.tally(Edge{tally.To, from.p * tally.P})
 	}
-	mark := len(m.Journal)
+	mark := len(m.State.Journal)
 	for i := range possible.outcomes {
 		o := &possible.outcomes[i]
 		e.apply(o.writes)
-		m.Pending = append(append(m.Pending[:0], from.pending...), o.pending...)
+		m.State.Pending = append(append(m.State.Pending[:0], from.pending...), o.pending...)
 		w.restore(from, f.registers)
 		f.registers[stop.Register] = o.result
 		e.advance(f, w.pc, from.p*o.p)
-		m.Rewind(mark)
+		m.State.Rewind(mark)
 	}
-	m.Rewind(f.base)
+	m.State.Rewind(f.base)
 }
 
 func (e *enumerator) apply(writes []int64) {
 	for i := 0; i < len(writes); i += 2 {
-		e.m.Write(int(writes[i]), writes[i+1])
+		e.m.State.Write(int(writes[i]), writes[i+1])
 	}
 }
 
@@ -103,23 +106,23 @@ func (e *enumerator) apply(writes []int64) {
 func (e *enumerator) advance(f *frame, after int, p float64) {
 	m := e.m
 	m.Refill()
-	size := int64(len(m.Pending))
-	result, at, stopped := m.Resume(f.proc, after, f.registers)
+	size := int64(len(m.State.Pending))
+	result, at, stopped := m.Resume(f.body, after, f.registers)
 	for _, index := range m.Tallies {
 		f.tally(Edge{^index, p})
 	}
 	m.Tallies = m.Tallies[:0]
 	const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit = 64, 8, 6, 16, 1024
-	running := max(e.tracker.Count/readsInUnit, m.Effort/effortInUnit)
-	e.spend(1 + m.Spent()/operationsInUnit + running + (size+int64(len(m.Journal)-f.base))/writesInUnit)
-	e.tracker.Count, m.Effort = e.tracker.Count%readsInUnit, 0
+	running := max(e.reads.Count/readsInUnit, m.Effort/effortInUnit)
+	e.spend(1 + m.Spent()/operationsInUnit + running + (size+int64(len(m.State.Journal)-f.base))/writesInUnit)
+	e.reads.Count, m.Effort = e.reads.Count%readsInUnit, 0
 	switch {
 	case stopped:
-		e.spend(f.capture(m, at, p, 0) / bytesInUnit)
+		e.spend(f.capture(&m.State, at, p, 0) / bytesInUnit)
 	case f.sink != nil:
 		f.sink(p)
 	default:
-		e.spend(f.capture(m, finished, p, result) / bytesInUnit)
+		e.spend(f.capture(&m.State, finished, p, result) / bytesInUnit)
 	}
 }
 
@@ -127,20 +130,21 @@ func (e *enumerator) advance(f *frame, after int, p float64) {
 const finished = math.MaxInt32
 
 func (e *enumerator) spend(work int64) {
-	if e.work += work; e.work < e.checkAt {
+	e.work += work
+	if e.work < e.checkAt {
 		return
 	}
 	const interval = 1 << 13
 	e.checkAt = e.work + interval
 	if err := e.ctx.Err(); err != nil {
-		vm.Abort(err)
+		fault.Abort(err)
 	}
 	bytes := e.memoBytes + e.otherBytes()
 	for _, f := range e.frames {
 		bytes += f.bytes()
 	}
 	if e.work > e.budget.Work || bytes > e.budget.Bytes {
-		vm.Abort(ErrTooLarge)
+		fault.Abort(ErrTooLarge)
 	}
 }
 
@@ -152,7 +156,7 @@ func (e *enumerator) effectsOf(stop vm.Stop) *effects {
 	if known == nil {
 		totals, listed := stop.Dice.Totals()
 		if !listed {
-			vm.Abort(ErrTooLarge)
+			fault.Abort(ErrTooLarge)
 		}
 		known = &effects{outcomes: make([]outcome, len(totals))}
 		for i, total := range totals {

@@ -3,6 +3,7 @@ package enumerate
 import (
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -16,14 +17,14 @@ const (
 
 // A frame is one procedure being explored. Frames are used again, so that a small step allocates nothing.
 type frame struct {
-	proc      *vm.Proc
+	body      *vm.Body
 	sink      func(p float64)
 	base      int // the length of the journal on entry
 	registers []int64
 	waves     []*wave // by position in the code, last first
 	spare     []*wave
 	tallies   []Edge
-	changed   []vm.Entry
+	changed   []state.Entry
 }
 
 // A wave is the paths that wait at one stop. Taking the earliest stop first lets most paths meet.
@@ -33,7 +34,7 @@ type wave struct {
 	paths   []path
 	byHash  map[uint64]int32 // only for a large wave
 	values  []int64          // holds the paths' registers and writes
-	pending []vm.Write
+	pending []state.Pending
 }
 
 type path struct {
@@ -42,7 +43,7 @@ type path struct {
 	hash      uint64
 }
 
-func (e *enumerator) enter(stage vm.Stage, sink func(float64)) *frame {
+func (e *enumerator) enter(call vm.Call, sink func(float64)) *frame {
 	if e.depth == len(e.frames) {
 		e.frames = append(e.frames, &frame{})
 	}
@@ -51,10 +52,10 @@ func (e *enumerator) enter(stage vm.Stage, sink func(float64)) *frame {
 	for _, w := range f.waves {
 		f.recycle(w)
 	}
-	size := stage.Proc.Registers()
-	f.proc, f.sink, f.base = stage.Proc, sink, len(e.m.Journal)
+	size := call.Proc.Body().Registers
+	f.body, f.sink, f.base = call.Proc.Body(), sink, len(e.m.State.Journal)
 	f.registers, f.waves, f.tallies = slices.Grow(f.registers[:0], size)[:size], f.waves[:0], f.tallies[:0]
-	copy(f.registers, stage.Args)
+	copy(f.registers, call.Args)
 	return f
 }
 
@@ -86,7 +87,7 @@ func (f *frame) waveAt(pc int) *wave {
 	} else {
 		w = &wave{}
 	}
-	w.pc, w.live = pc, f.proc.Live(pc)
+	w.pc, w.live = pc, f.body.Live[pc]
 	f.waves = slices.Insert(f.waves, i, w)
 	return w
 }
@@ -115,47 +116,48 @@ func (w *wave) restore(from *path, registers []int64) {
 	}
 }
 
-// capture makes the machine's present state a path that waits at pc, or adds p to an equal one.
+// capture makes a state a path that waits at pc, or adds p to an equal one.
 // It gives the memory that this took in a wave that has outgrown what frames use again.
-func (f *frame) capture(m *vm.Machine, pc int, p float64, result int64) (bytes int64) {
+func (f *frame) capture(s *state.State, pc int, p float64, result int64) (bytes int64) {
 	w := f.waveAt(pc)
 	start := len(w.values)
 	for _, register := range w.live {
 		w.values = append(w.values, f.registers[register])
 	}
-	w.values = f.appendWrites(w.values, m)
-	m.Tidy()
+	w.values = f.appendWrites(w.values, s)
+	s.Combine()
 
 	hash := uint64(result)
 	for _, v := range w.values[start:] {
-		hash = mix(hash+1) ^ uint64(v)
+		hash = state.Mix(hash+1) ^ uint64(v)
 	}
-	for i := range m.Pending {
-		hash = mix(hash+1) ^ m.Pending[i].Hash()
+	for i := range s.Pending {
+		hash = state.Mix(hash+1) ^ s.Pending[i].Hash()
 	}
 	split := start + len(w.live)
-	candidate := path{outcome{p, result, w.values[split:], m.Pending}, w.values[start:split], hash}
+	candidate := path{outcome{p, result, w.values[split:], s.Pending}, w.values[start:split], hash}
 	if same := w.find(&candidate); same != nil {
 		same.p, w.values = same.p+p, w.values[:start]
 		return 0
 	}
-	w.pending = append(w.pending, m.Pending...)
-	candidate.pending = w.pending[len(w.pending)-len(m.Pending):]
+	w.pending = append(w.pending, s.Pending...)
+	candidate.pending = w.pending[len(w.pending)-len(s.Pending):]
 	if w.byHash != nil {
 		w.byHash[hash] = int32(len(w.paths))
 	}
 	const largeWave = 1 << 13
-	if w.paths = append(w.paths, candidate); len(w.paths) < largeWave {
+	w.paths = append(w.paths, candidate)
+	if len(w.paths) < largeWave {
 		return 0
 	}
-	return int64(pathBytes+8*(len(w.values)-start)+writeBytes*len(m.Pending)) * 4 // a growing list is copied, and is not all used
+	return int64(pathBytes+8*(len(w.values)-start)+writeBytes*len(s.Pending)) * 4 // a growing list is copied, and is not all used
 }
 
 // appendWrites lists, in order, each cell that differs from what it was on entry, and its value.
-func (f *frame) appendWrites(list []int64, m *vm.Machine) []int64 {
-	f.changed = append(f.changed[:0], m.Journal[f.base:]...)
-	for _, entry := range m.Net(f.changed) {
-		list = append(list, int64(entry.Address), m.Cells()[entry.Address])
+func (f *frame) appendWrites(list []int64, s *state.State) []int64 {
+	f.changed = append(f.changed[:0], s.Journal[f.base:]...)
+	for _, entry := range s.Net(f.changed) {
+		list = append(list, int64(entry.Address), s.Cells[entry.Address])
 	}
 	return list
 }
@@ -185,12 +187,4 @@ func (w *wave) find(p *path) *path {
 		}
 	}
 	return nil
-}
-
-// mix scrambles x, and leaves 0 as it is.
-func mix(x uint64) uint64 {
-	x *= 0x9e3779b97f4a7c15
-	x ^= x >> 32
-	x *= 0xd6e8feb86659fd93
-	return x ^ x>>32
 }

@@ -3,6 +3,7 @@ package enumerate
 import (
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -70,7 +71,7 @@ func (e *enumerator) hold(t *tree, bytes int64) {
 	t.bytes, e.memoBytes = t.bytes+bytes, e.memoBytes+bytes
 }
 
-func (e *enumerator) effectsOfCall(call vm.Stage) *effects {
+func (e *enumerator) effectsOfCall(call vm.Call) *effects {
 	return e.recall(e.treeOf(call.Proc), call.Args, func() *frame { return e.explore(call, nil) })
 }
 
@@ -84,7 +85,7 @@ func (e *enumerator) recall(t *tree, args []int64, explore func() *frame) *effec
 	// Reading through the machine makes these cells part of what the caller depends on too.
 	n := root
 	for n != nil && n.next != nil {
-		n = n.child(e.m.Read(int(n.address)))
+		n = n.child(e.m.State.Read(int(n.address)))
 	}
 	if n != nil && n.effects != nil {
 		t.hits++
@@ -95,7 +96,7 @@ func (e *enumerator) recall(t *tree, args []int64, explore func() *frame) *effec
 	n = root
 	for _, address := range reads {
 		n.address = address
-		n = e.grow(t, n, e.m.Read(int(address)))
+		n = e.grow(t, n, e.m.State.Read(int(address)))
 	}
 	n.effects = found
 	return found
@@ -103,24 +104,24 @@ func (e *enumerator) recall(t *tree, args []int64, explore func() *frame) *effec
 
 // discover explores a call, and gives what it can do and the cells that it read, in order.
 func (e *enumerator) discover(into *tree, explore func() *frame) (*effects, []int32) {
-	t := e.tracker
-	outer, start := t.Epoch, len(t.Reads)
+	t := e.reads
+	outer, start := t.Epoch, len(t.Addresses)
 	e.epochs++
 	epoch := e.epochs
 	t.Epoch = epoch
 	f := explore()
 
 	var reads []int32
-	for _, address := range t.Reads[start:] {
+	for _, address := range t.Addresses[start:] {
 		if e.listed[address] != epoch {
 			e.listed[address], reads = epoch, append(reads, address)
 		}
 	}
-	t.Epoch, t.Reads = outer, t.Reads[:start]
+	t.Epoch, t.Addresses = outer, t.Addresses[:start]
 
 	w := f.waves[0]
 	found := &effects{outcomes: make([]outcome, len(w.paths)), tallies: slices.Clone(f.tallies)}
-	values, pending := make([]int64, 0, len(w.values)), make([]vm.Write, 0, len(w.pending))
+	values, pending := make([]int64, 0, len(w.values)), make([]state.Pending, 0, len(w.pending))
 	for i, p := range w.paths {
 		values, pending = append(values, p.writes...), append(pending, p.pending...)
 		found.outcomes[i] = outcome{p.p, p.result, values[len(values)-len(p.writes):], pending[len(pending)-len(p.pending):]}

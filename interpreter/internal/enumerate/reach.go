@@ -1,12 +1,15 @@
 package enumerate
 
-import "github.com/clinch-rules/clinch/interpreter/internal/vm"
+import (
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
 
 // The methods here ask only what can happen, and not how likely it is.
 
-// Follow runs a stage down every path, and calls arrive with the Machine at the end of each.
-func (s *Space) Follow(stage vm.Stage, arrive func()) {
-	s.explore(stage, func(float64) { arrive() })
+// Follow runs a call down every path, and calls arrive with the Fight at the end of each.
+func (s *Space) Follow(call vm.Call, arrive func()) {
+	s.explore(call, func(float64) { arrive() })
 }
 
 // A Topic names a question about a state whose answers a Space may remember. Make one with new.
@@ -15,7 +18,7 @@ type Topic vm.Proc
 func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *effects {
 	key := (*vm.Proc)(topic)
 	return s.recall(s.treeOf(key), nil, func() *frame {
-		f := &frame{proc: key, base: len(s.m.Journal)}
+		f := &frame{body: &vm.Body{}, base: len(s.m.State.Journal)}
 		f.waveAt(finished)
 		gather(f)
 		return f
@@ -26,41 +29,29 @@ func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *effects {
 // since it is not called again where they hold the same.
 func (s *Space) Numbers(topic *Topic, find func(give func(int64)), see func(int64)) {
 	found := s.recallTopic(topic, func(into *frame) {
-		find(func(n int64) { into.capture(s.m, finished, 1, n) })
+		find(func(n int64) { into.capture(&s.m.State, finished, 1, n) })
 	})
 	for i := range found.outcomes {
 		see(found.outcomes[i].result)
 	}
 }
 
-// FollowAny is Follow for all the stages that list gives, with equal results merged and remembered as by Numbers.
-func (s *Space) FollowAny(topic *Topic, list func(give func(vm.Stage)), arrive func()) {
+// FollowAny is Follow for all the calls that list gives, with equal results merged and remembered as by Numbers.
+func (s *Space) FollowAny(topic *Topic, list func(give func(vm.Call)), arrive func()) {
 	found := s.recallTopic(topic, func(into *frame) {
-		list(func(stage vm.Stage) { s.Follow(stage, func() { into.capture(s.m, finished, 1, 0) }) })
+		list(func(call vm.Call) { s.Follow(call, func() { into.capture(&s.m.State, finished, 1, 0) }) })
 	})
 	s.spend(1 + int64(len(found.outcomes)))
-	mark := len(s.m.Journal)
+	mark := len(s.m.State.Journal)
 	for i := range found.outcomes {
 		s.apply(found.outcomes[i].writes)
 		arrive()
-		s.m.Rewind(mark)
+		s.m.State.Rewind(mark)
 	}
 }
 
-// A Seen is a set of states that the Space doesn't number. The zero value is empty.
-type Seen struct{ keys keySet }
-
-// Clear empties the set.
-func (seen *Seen) Clear() {
-	seen.keys.count, seen.keys.words = 0, seen.keys.words[:0]
-	clear(seen.keys.slots)
-}
-
-// Bytes is the memory that the set holds.
-func (seen *Seen) Bytes() int64 { return seen.keys.bytes() }
-
-// Add puts the Machine's state in a set, and reports whether it is new there.
-func (s *Space) Add(seen *Seen) bool {
-	_, isNew := seen.keys.intern(s.codec.encode())
+// Add puts the Fight's state in a set of the caller's, and reports whether it is new there.
+func (s *Space) Add(seen *state.Set) bool {
+	_, isNew := seen.Add(s.keyer)
 	return isNew
 }

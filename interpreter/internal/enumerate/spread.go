@@ -1,12 +1,15 @@
 package enumerate
 
-import "github.com/clinch-rules/clinch/interpreter/internal/vm"
+import (
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
 
-// A Spread is every state that a fight may be in, with its probability. It is a vm.Runner.
+// A Spread is every state that a fight may be in, with its probability. It is a game.Runner.
 type Spread struct {
 	Space  *Space
 	States []Edge
-	// Tallies are how often each entry of Machine.Tallies has been expected so far, in code that keeps a tally.
+	// Tallies are how often each entry of Fight.Tallies has been expected so far, in code that keeps a tally.
 	Tallies map[int32]float64
 }
 
@@ -15,8 +18,8 @@ func (s *Space) Spread(state int32) *Spread {
 	return &Spread{Space: s, States: []Edge{{state, 1}}, Tallies: map[int32]float64{}}
 }
 
-// Each runs, in each state, the stage that next gives there. The function may also change the state itself.
-func (d *Spread) Each(next func(*vm.Machine) vm.Stage) (ran bool) {
+// Each runs, in each state, the call that next gives there. The function may also change the state itself.
+func (d *Spread) Each(next func(*game.Fight) vm.Call) (ran bool) {
 	s := d.Space
 	s.edges = s.edges[:0]
 	merged := 0
@@ -24,11 +27,11 @@ func (d *Spread) Each(next func(*vm.Machine) vm.Stage) (ran bool) {
 		s.Load(state.To)
 		s.spend(1)
 		arrive := func(q float64) { s.edges = append(s.edges, Edge{s.Intern(), state.P * q}) }
-		if stage := next(s.Machine); stage.Proc == nil {
+		if call := next(s.Fight); call.Proc == nil {
 			arrive(1)
 		} else {
 			ran = true
-			s.run(stage, state.P, arrive)
+			s.run(call, state.P, arrive)
 		}
 		if len(s.edges) > 2*merged+1024 {
 			s.merge(0)
@@ -47,10 +50,10 @@ func (d *Spread) Each(next func(*vm.Machine) vm.Stage) (ran bool) {
 	return ran
 }
 
-// Visit shows the Machine in each state.
-func (d *Spread) Visit(see func(m *vm.Machine, p float64)) {
+// Visit shows the Fight in each state.
+func (d *Spread) Visit(see func(m *game.Fight, p float64)) {
 	for _, state := range d.States {
 		d.Space.Load(state.To)
-		see(d.Space.Machine, state.P)
+		see(d.Space.Fight, state.P)
 	}
 }

@@ -6,21 +6,22 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// A Goal is shown the Machine at the end of a path. If that will do, it gives any totals that are needed from there on.
+// A Goal is shown the Fight at the end of a path. If that will do, it gives any totals that are needed from there on.
 type Goal func() (totals []int64, reached bool)
 
-// Witness finds the totals, in the order of the rolls, that take a stage to a goal or, with orFault, to an error
-// in the rules. The Machine is left as it was found.
-func (s *Space) Witness(stage vm.Stage, goal Goal, orFault bool) (totals []int64, found bool) {
-	return s.witness(stage, func(int64) ([]int64, bool) { return goal() }, orFault)
+// Witness finds the totals, in the order of the rolls, that take a call to a goal or, with orFault, to an error
+// in the rules. The Fight is left as it was found.
+func (s *Space) Witness(call vm.Call, goal Goal, orFault bool) (totals []int64, found bool) {
+	return s.witness(call, func(int64) ([]int64, bool) { return goal() }, orFault)
 }
 
 // Recover makes a Space usable after an error, with a new budget. A state must then be loaded.
 func (s *Space) Recover(budget Budget) {
-	s.budget, s.work, s.checkAt, s.depth, s.tracker.Epoch = budget, 0, 0, 0, 0
+	s.budget, s.work, s.checkAt, s.depth, s.reads.Epoch = budget, 0, 0, 0, 0
 }
 
 // A quest is a depth-first search of one procedure.
@@ -31,27 +32,27 @@ type quest struct {
 	orFault bool
 }
 
-func (e *enumerator) witness(stage vm.Stage, goal func(result int64) ([]int64, bool), orFault bool) ([]int64, bool) {
-	q := quest{e, &frame{proc: stage.Proc, base: len(e.m.Journal)}, goal, orFault}
-	registers := make([]int64, stage.Proc.Registers())
-	copy(registers, stage.Args)
-	e.m.Pending = e.m.Pending[:0]
+func (e *enumerator) witness(call vm.Call, goal func(result int64) ([]int64, bool), orFault bool) ([]int64, bool) {
+	q := quest{e, &frame{body: call.Proc.Body(), base: len(e.m.State.Journal)}, goal, orFault}
+	registers := make([]int64, call.Proc.Body().Registers)
+	copy(registers, call.Args)
+	e.m.State.Pending = e.m.State.Pending[:0]
 	totals, found := q.from(vm.Start, registers)
-	e.m.Rewind(q.tried.base)
-	e.m.Pending = e.m.Pending[:0]
+	e.m.State.Rewind(q.tried.base)
+	e.m.State.Pending = e.m.State.Pending[:0]
 	return totals, found
 }
 
 // faults reports whether step meets an error in the rules.
 func (e *enumerator) faults(step func()) bool {
-	depth, mark := e.depth, len(e.m.Journal)
+	depth, mark := e.depth, len(e.m.State.Journal)
 	err := e.m.Try(step)
 	if errors.Is(err, ErrTooLarge) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		vm.Abort(err)
+		fault.Abort(err)
 	}
 	if err != nil {
-		e.depth, e.tracker.Epoch = depth, 0
-		e.m.Rewind(mark)
+		e.depth, e.reads.Epoch = depth, 0
+		e.m.State.Rewind(mark)
 	}
 	return err != nil
 }
@@ -62,7 +63,7 @@ func (q quest) from(after int, registers []int64) ([]int64, bool) {
 	var result int64
 	var at int
 	var stopped bool
-	if q.faults(func() { result, at, stopped = m.Resume(f.proc, after, registers) }) {
+	if q.faults(func() { result, at, stopped = m.Resume(f.body, after, registers) }) {
 		return nil, q.orFault
 	}
 	if !stopped {
@@ -70,7 +71,8 @@ func (q quest) from(after int, registers []int64) ([]int64, bool) {
 	}
 	f.registers = registers
 	known := len(f.waveAt(at).paths)
-	if f.capture(m, at, 1, 0); len(f.waveAt(at).paths) == known {
+	f.capture(&m.State, at, 1, 0)
+	if len(f.waveAt(at).paths) == known {
 		return nil, false
 	}
 	return q.fork(at, registers)
@@ -78,8 +80,8 @@ func (q quest) from(after int, registers []int64) ([]int64, bool) {
 
 func (q quest) fork(at int, registers []int64) ([]int64, bool) {
 	m := q.m
-	pending, mark := slices.Clone(m.Pending), len(m.Journal)
-	stop := m.StopAt(q.tried.proc, at, registers)
+	pending, mark := slices.Clone(m.State.Pending), len(m.State.Journal)
+	stop := m.StopAt(q.tried.body, at, registers)
 	var possible *effects
 	if q.faults(func() { possible = q.effectsOf(stop) }) {
 		if !q.orFault {
@@ -90,11 +92,12 @@ func (q quest) fork(at int, registers []int64) ([]int64, bool) {
 	// The likeliest come first, so that the dice look like those of a real fight.
 	for _, o := range slices.SortedStableFunc(slices.Values(possible.outcomes), likelier) {
 		q.apply(o.writes)
-		m.Pending = append(append(m.Pending[:0], pending...), o.pending...)
+		m.State.Pending = append(append(m.State.Pending[:0], pending...), o.pending...)
 		onward := slices.Clone(registers)
 		onward[stop.Register] = o.result
 		rest, found := q.from(at, onward)
-		if m.Rewind(mark); found {
+		m.State.Rewind(mark)
+		if found {
 			return slices.Concat(q.totalsFor(stop, o), rest), true
 		}
 	}
@@ -111,10 +114,11 @@ func (e *enumerator) totalsFor(stop vm.Stop, o outcome) []int64 {
 		}
 		return []int64{o.result}
 	}
-	call := &frame{base: len(e.m.Journal)}
+	callee := &frame{base: len(e.m.State.Journal)}
 	totals, _ := e.witness(stop.Call, func(result int64) ([]int64, bool) {
-		e.m.Tidy()
-		return nil, result == o.result && slices.Equal(call.appendWrites(nil, e.m), o.writes) && slices.Equal(e.m.Pending, o.pending)
+		e.m.State.Combine()
+		writes := callee.appendWrites(nil, &e.m.State)
+		return nil, result == o.result && slices.Equal(writes, o.writes) && slices.Equal(e.m.State.Pending, o.pending)
 	}, false)
 	return totals
 }

@@ -20,6 +20,15 @@ type Maneuver struct {
 	Steps    []*Step        // the last is an outcome with no condition
 }
 
+// Vars lists what the maneuver is called with: its actor, its parameters and its options.
+func (m *Maneuver) Vars() []*Var {
+	vars := append([]*Var{m.Actor}, m.Params...)
+	for _, option := range m.Options {
+		vars = append(vars, option.Var)
+	}
+	return vars
+}
+
 // An Option is a value that the actor gives when declaring a maneuver.
 type Option struct {
 	Decl

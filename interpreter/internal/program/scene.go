@@ -4,7 +4,7 @@ import "github.com/clinch-rules/clinch/dsl"
 
 // A Scene is who is in a fight as it begins. In its expressions, a combatant is a Const of his position.
 type Scene struct {
-	Entrants []Entrant
+	Entrants Entrants
 	Bonds    []Bond
 	Omitted  []string // in words, what its encounter gives that only other rules have
 }

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"cmp"
+	"math"
 	"strconv"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
@@ -70,4 +72,58 @@ func (t Type) Export(raw int64) any {
 		return nil
 	}
 	return t.Format(raw)
+}
+
+// NoMin and NoMax stand for the open ends of a range whose ends have been evaluated.
+const NoMin, NoMax = math.MinInt64, math.MaxInt64
+
+// Compare orders two values of this type.
+func (t Type) Compare(x, y int64) int {
+	if t.Kind == Fraction {
+		return value.Fraction(x).Compare(value.Fraction(y))
+	}
+	return cmp.Compare(x, y)
+}
+
+// Clamp stops v at the ends of a range. If they cross, the low end wins.
+func (t Type) Clamp(v, low, high int64) int64 {
+	if high != NoMax && t.Compare(v, high) > 0 {
+		v = high
+	}
+	if low != NoMin && t.Compare(v, low) < 0 {
+		v = low
+	}
+	return v
+}
+
+// FormatRange spells a range to follow "must be".
+func (t Type) FormatRange(low, high int64) string {
+	switch {
+	case low == NoMin && high == NoMax:
+		return "a " + t.String()
+	case low == NoMin:
+		return "at most " + t.Format(high)
+	case high == NoMax:
+		return "at least " + t.Format(low)
+	case low == high:
+		return t.Format(low)
+	}
+	return "from " + t.Format(low) + " to " + t.Format(high)
+}
+
+// Truth is how a bool is stored.
+func Truth(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// TypesOf lists the types of some variables.
+func TypesOf(vars ...*Var) []Type {
+	types := make([]Type, len(vars))
+	for i, v := range vars {
+		types[i] = v.Type
+	}
+	return types
 }

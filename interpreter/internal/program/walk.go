@@ -111,16 +111,42 @@ func (v Visitor) Play(p *Play) {
 	}
 }
 
-// Reach gives a Visitor that shows every expression to see, and follows each function that is called, once.
-func Reach(see func(*Expr)) Visitor {
+// Program visits every statement that the program can run.
+func (v Visitor) Program(p *Program) {
+	for _, f := range p.Functions {
+		v.Function(f)
+	}
+	for _, m := range p.Maneuvers {
+		v.Maneuver(m)
+	}
+	v.Play(&p.Play)
+}
+
+// Reach returns a Visitor that shows every expression to see, and follows each function that is called, once.
+func Reach(see func(*Expr)) Visitor { return following(see, func(*Stmt) {}) }
+
+// Changes is Reach for the statements that change state.
+func Changes(see func(*Stmt)) Visitor {
+	return following(func(*Expr) {}, func(s *Stmt) {
+		if s.Target != nil {
+			see(s)
+		}
+	})
+}
+
+func following(seeExpr func(*Expr), seeStmt func(*Stmt)) Visitor {
 	followed := map[*Function]bool{}
 	var v Visitor
 	v.OnExpr = func(e *Expr) bool {
-		see(e)
+		seeExpr(e)
 		if e.Op == Call && !followed[e.Function] {
 			followed[e.Function] = true
 			v.Function(e.Function)
 		}
+		return true
+	}
+	v.OnStmt = func(s *Stmt) bool {
+		seeStmt(s)
 		return true
 	}
 	return v

@@ -9,14 +9,15 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // Restored is a saved fight under some rules.
 type Restored struct {
-	Machine *vm.Machine
-	Roster  *core.Roster
+	Fight  *game.Fight
+	Roster *core.Roster
 	// Dropped describes each part of the save that the rules have no place for, unless it was at its default.
 	Dropped []string
 }
@@ -48,8 +49,8 @@ type restorer struct {
 	program   *program.Program
 	sameRules bool
 
-	cells    map[string]vm.Cell // see cell
-	m        *vm.Machine
+	cells    map[string]state.Cell // see cell
+	m        *game.Fight
 	roster   *core.Roster
 	problems dsl.Diagnostics
 	dropped  []string
@@ -104,15 +105,15 @@ func (r *restorer) function(name string, fits func(*program.Function) bool) *pro
 	return nil
 }
 
-func (r *restorer) progress() vm.Progress {
+func (r *restorer) progress() game.Progress {
 	round := r.Round
-	p := vm.Progress{Unsettled: r.Unsettled, Over: r.Over, Round: round.Number, UnderWay: round.UnderWay, Passed: round.TurnsBegun, Reorder: round.Reorder, Turn: -1}
+	p := game.Progress{Unsettled: r.Unsettled, Over: r.Over, Round: round.Number, UnderWay: round.UnderWay, Passed: round.TurnsBegun, Reorder: round.Reorder, Turn: -1}
 	inTurns := round.UnderWay && !r.program.Play.Rounds
 	seats := 0
 	if inTurns {
 		seats = len(r.Combatants)
 	}
-	r.count("/round/number", int64(round.Number), 0, vm.MostRounds)
+	r.count("/round/number", int64(round.Number), 0, game.MostRounds)
 	r.count("/round/turnsBegun", int64(round.TurnsBegun), 0, int64(seats))
 	for i, id := range round.Order {
 		p.Seats = append(p.Seats, r.who(fmt.Sprint("/round/order/", i), id))
@@ -136,7 +137,7 @@ func (r *restorer) progress() vm.Progress {
 	}
 	for i, remembered := range round.Remembered {
 		if memory, fits := r.memory(remembered); fits {
-			p.Memories = append(p.Memories, memory)
+			p.Memos = append(p.Memos, memory)
 		} else {
 			r.drop(fmt.Sprint("/round/remembered/", i), false, "this round's value of %s", remembered.Define)
 		}
@@ -144,9 +145,9 @@ func (r *restorer) progress() vm.Progress {
 	return p
 }
 
-func (r *restorer) turn(p *vm.Progress, turn *Turn) {
+func (r *restorer) turn(p *game.Progress, turn *Turn) {
 	p.Turn, p.Actions, p.Again = r.who("/round/turn/who", turn.Who), turn.Actions, turn.HadExtra
-	r.count("/round/turn/actions", int64(turn.Actions), 0, vm.MostActions)
+	r.count("/round/turn/actions", int64(turn.Actions), 0, game.MostActions)
 	for i, use := range turn.FreeUses {
 		path := fmt.Sprint("/round/turn/freeUses/", i)
 		at := slices.IndexFunc(r.program.Maneuvers, func(m *program.Maneuver) bool {
@@ -156,7 +157,7 @@ func (r *restorer) turn(p *vm.Progress, turn *Turn) {
 			r.drop(path+"/maneuver", false, "the free use of %s", use.Maneuver)
 			continue
 		}
-		made := vm.FreeUse{Maneuver: r.program.Maneuvers[at]}
+		made := game.FreeUse{Maneuver: r.program.Maneuvers[at]}
 		if use.Target != "" {
 			made.Target = r.who(path+"/target", use.Target)
 		}
@@ -164,7 +165,7 @@ func (r *restorer) turn(p *vm.Progress, turn *Turn) {
 	}
 }
 
-func (r *restorer) duration(path string, d Duration) (duration vm.Duration, fits bool) {
+func (r *restorer) duration(path string, d Duration) (duration game.Duration, fits bool) {
 	before := len(r.problems)
 	c, known := r.cell(d.Field)
 	c.Who[0] = r.who(path+"/who", d.Who)
@@ -172,27 +173,27 @@ func (r *restorer) duration(path string, d Duration) (duration vm.Duration, fits
 		c.Who[1] = r.who(path+"/with", d.With)
 	}
 	clock := slices.Index(clocks(), d.Until)
-	timer := vm.Timer{Clock: program.Clock(max(clock, 0)), Ticks: d.Count}
+	timer := state.Timer{Clock: program.Clock(max(clock, 0)), Ticks: d.Count}
 	if timer.Clock != program.RoundEnds {
 		timer.Who = r.who(path+"/of", d.Of)
 	}
-	r.count(path+"/count", d.Count, 1, vm.MostTicks)
+	r.count(path+"/count", d.Count, 1, state.MostTicks)
 	switch {
 	case len(r.problems) > before:
 	case clock < 0:
 		r.errorf(path+"/until", "a duration cannot last until %q", d.Until).WithHint("choose from %q", clocks())
-	case !known || !r.m.Exists(c): // what it timed has been dropped, and listed
+	case !known || !r.m.State.Exists(c): // what it timed has been dropped, and listed
 		r.drop(path+"/field", false, "the duration of %s's %s", d.Who, d.Field)
-	case c.Plane.Timer == nil || !c.Plane.Counts(timer, c.Who):
+	case c.Plane.Timer == nil || !c.Expires(timer):
 		r.drop(path+"/field", true, "the duration of %s's %s, which will no longer end by itself", d.Who, d.Field)
 	default:
-		return vm.Duration{Cell: c, Timer: timer}, true
+		return game.Duration{Cell: c, Timer: timer}, true
 	}
 	return duration, false
 }
 
 // memory reads a value that holds for the round. One that no longer fits is worked out again when it is needed.
-func (r *restorer) memory(remembered Remembered) (memory vm.Memory, fits bool) {
+func (r *restorer) memory(remembered Remembered) (memory game.Memo, fits bool) {
 	f := r.function(remembered.Define, func(f *program.Function) bool { return f.Once && len(f.Params) == len(remembered.Args) })
 	if f == nil {
 		return memory, false

@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // stage builds a machine that has the saved combatants and relations.
@@ -31,7 +33,7 @@ func (r *restorer) stage() error {
 	}
 	err := r.problems.Err()
 	if err == nil {
-		r.m, err = vm.NewMachine(r.rules.Rules.Code(vm.Mode{Answers: true}), *scene)
+		r.m, err = game.New(r.rules.Rules.Code(compile.Mode{Answers: true}), *scene)
 	}
 	if err != nil {
 		return err
@@ -136,20 +138,20 @@ func (r *restorer) settings(of owner, values Values) (settings []program.Setting
 // noteClamped reports the values that their ranges have changed.
 func (r *restorer) noteClamped(settings []program.Setting, who [2]int, path string) {
 	for _, setting := range settings {
-		c := vm.Cell{Plane: r.rules.Rules.FieldPlane(setting.Field), Slot: int(max(setting.Member-1, 0)), Who: who}
-		if was, now := setting.Value.Value, r.m.Get(c); was != now {
-			r.drop(path, true, "%s = %s, which is out of range: the nearest is %s", r.m.Label(c), c.Plane.Type.Format(was), c.Plane.Type.Format(now))
+		c := state.Cell{Plane: r.rules.Rules.Fields[setting.Field], Slot: int(max(setting.Member-1, 0)), Who: who}
+		if was, now := setting.Value.Value, r.m.State.Get(c); was != now {
+			r.drop(path, true, "%s = %s, which is out of range: the nearest is %s", r.m.Editor().Label(c), c.Plane.Type.Format(was), c.Plane.Type.Format(now))
 		}
 	}
 }
 
-// cell finds a stat, a state, a relation or a relation's field by the name that vm.Cell gives it, in any letter case.
-func (r *restorer) cell(name string) (vm.Cell, bool) {
+// cell finds a stat, a state, a relation or a relation's field by the name that state.Cell gives it, in any letter case.
+func (r *restorer) cell(name string) (state.Cell, bool) {
 	if r.cells == nil {
-		r.cells = map[string]vm.Cell{}
+		r.cells = map[string]state.Cell{}
 		for _, plane := range r.rules.Rules.Planes {
 			for slot := 0; (plane.Field != nil || plane.Relation != nil) && slot < plane.Width; slot++ {
-				c := vm.Cell{Plane: plane, Slot: slot}
+				c := state.Cell{Plane: plane, Slot: slot}
 				r.cells[c.Name()], r.cells[dsl.Fold(c.Name())] = c, c
 			}
 		}

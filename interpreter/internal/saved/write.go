@@ -5,15 +5,16 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // generatorMark starts the bytes of a generator's state.
 const generatorMark = "pcg:"
 
-// Describe writes down a machine that is between steps. It leaves Paused, and how the rules were loaded, to the caller.
-func Describe(m *vm.Machine) *Fight {
+// Describe writes down a fight that is between steps. It leaves Paused, and how the rules were loaded, to the caller.
+func Describe(m *game.Fight) *Fight {
 	w, p := writer{m}, m.Progress()
 	generator, _ := m.Generator.MarshalBinary() // it cannot fail
 	s := &Fight{
@@ -42,7 +43,7 @@ func playOf(p *program.Program) string {
 	return "turns"
 }
 
-type writer struct{ *vm.Machine }
+type writer struct{ *game.Fight }
 
 func (w writer) id(who int) string { return w.Entrants[who].ID }
 
@@ -70,15 +71,15 @@ func (w writer) combatant(who int, defeat *program.Function) Combatant {
 	if defeat != nil {
 		c.Defeat = defeat.Name
 	}
-	w.Sheet(who, func(cell vm.Cell) {
-		if w.FollowsDefault(cell) {
+	w.State.Sheet(who, func(cell state.Cell) {
+		if w.State.FollowsDefault(cell) {
 			return
 		}
 		values := c.State
 		if cell.Plane.Field.Stat {
 			values = c.Stats
 		}
-		values[cell.Name()] = w.value(cell.Plane.Type, w.Get(cell))
+		values[cell.Name()] = w.value(cell.Plane.Type, w.State.Get(cell))
 		if !w.isUsual(cell) {
 			c.Unusual = append(c.Unusual, cell.Name())
 		}
@@ -87,17 +88,17 @@ func (w writer) combatant(who int, defeat *program.Function) Combatant {
 }
 
 // isUsual is false for a default that cannot be worked out, such as one that divides by zero.
-func (w writer) isUsual(c vm.Cell) (usual bool) {
-	return w.Try(func() { usual = w.IsDefault(c) }) == nil && usual
+func (w writer) isUsual(c state.Cell) (usual bool) {
+	return w.Try(func() { usual = w.Editor().IsDefault(c) }) == nil && usual
 }
 
 func (w writer) relations() (relations []Relation) {
 	for _, relation := range w.Rules().Program.Relations {
-		w.Visit(w.Rules().RelationPlane(relation), func(c vm.Cell, _ int64) {
+		w.State.Visit(w.Rules().Relations[relation], func(c state.Cell, _ int64) {
 			written := Relation{Name: relation.Name, Who: w.id(c.Who[0]), With: w.id(c.Who[1]), Fields: Values{}}
 			for _, field := range relation.Fields {
-				c.Plane = w.Rules().FieldPlane(field)
-				written.Fields[field.Name] = w.value(field.Type, w.Get(c))
+				c.Plane = w.Rules().Fields[field]
+				written.Fields[field.Name] = w.value(field.Type, w.State.Get(c))
 				if !w.isUsual(c) {
 					written.Unusual = append(written.Unusual, field.Name)
 				}
@@ -108,7 +109,7 @@ func (w writer) relations() (relations []Relation) {
 	return relations
 }
 
-func (w writer) duration(d vm.Duration) Duration {
+func (w writer) duration(d game.Duration) Duration {
 	written := Duration{Field: d.Cell.Name(), Who: w.id(d.Cell.Who[0]), Until: clocks()[d.Timer.Clock], Count: d.Timer.Ticks}
 	if d.Cell.Plane.Relation != nil {
 		written.With = w.id(d.Cell.Who[1])
@@ -119,7 +120,7 @@ func (w writer) duration(d vm.Duration) Duration {
 	return written
 }
 
-func (w writer) round(p vm.Progress) Round {
+func (w writer) round(p game.Progress) Round {
 	round := Round{Number: p.Round, UnderWay: p.UnderWay, Order: []string{}, Reorder: p.Reorder, TurnsBegun: p.Passed}
 	for _, who := range p.Seats {
 		round.Order = append(round.Order, w.id(who))
@@ -134,7 +135,7 @@ func (w writer) round(p vm.Progress) Round {
 			round.Turn.FreeUses = append(round.Turn.FreeUses, written)
 		}
 	}
-	for _, memory := range p.Memories {
+	for _, memory := range p.Memos {
 		written := Remembered{memory.Function.Name, []any{}, w.value(memory.Function.Type, memory.Value)}
 		for i, param := range memory.Function.Params {
 			written.Args = append(written.Args, w.value(param.Type, memory.Args[i]))

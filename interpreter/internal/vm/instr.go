@@ -1,99 +1,176 @@
+// Package vm is a register machine over a fight's state. It knows nothing of the language.
+//
+// A Proc is an array of fixed-width instructions, compiled when it is first run. Every value is an int64. Most
+// instructions take a register times a constant plus a constant, since that is most of what rules do with a number.
+// What is rare or large is a Native: a Go function that is given the machine's Host.
+//
+// A Machine runs a procedure in one of two ways. Run takes it to its end, with dice from the generator or from the host.
+// Resume takes it to the next instruction that may go several ways, and returns, so that the enumerator can follow each.
+// Loops spend a budget of work rather than time, so a limit is the same on every computer.
 package vm
 
-type opcode int32
+// An Op says what an instruction does. The table in ops gives the meaning of each.
+type Op int32
 
-// The instructions. Below, r is the procedure's registers and cell is the fight's state.
+// The operations.
 const (
-	opConst      opcode = iota // r[a] = k
-	opLinear                   // r[a] = r[b]*k + l, known not to overflow
-	opLinearCell               // r[a] = cell[b]*k + l, likewise
-	opSum                      // r[a] = r[b]*k + r[c]*l, likewise
-	opSumCell                  // r[a] = r[b]*k + cell[c]*l, likewise
-	opSumCells                 // r[a] = cell[b]*k + cell[c]*l, likewise
-	opAdd                      // r[a] = r[b] + r[c]
-	opSub                      // r[a] = r[b] - r[c]
-	opMul                      // r[a] = r[b] * r[c]
-	opDivide                   // r[a] = r[b] / r[c], which is positive, rounded as the program.Op k says
-	opShift                    // r[a] = r[b] >> k
-	opMin                      // r[a] = min(r[b], r[c])
-	opMax                      // r[a] = max(r[b], r[c])
-	opClamp                    // r[a] = r[b], but at least k and at most l
-	opPair                     // r[a] = r[b]*combatants + r[c]
-	opSortedPair               // the same, with the lesser first
-	opLoad                     // r[a] = the cell of plane c at r[b]*k + l
-	opTrack                    // the same, and the read is reported
-	opDraw                     // r[a] = a roll by r[b]*k + l at site c, whose dice have a table
-	opRoll                     // r[a] = a roll of r[c] by r[b] at site k
-	opNative                   // r[a] = natives[k](r[b:b+c])
-	opCall                     // r[a] = callees[k](r[b:b+c])
-	opFork                     // opCall, but it stops for the enumerator to make the call
-	opPerform                  // r[a] = the declaration at the cursor r[b], performed
+	Const Op = iota
+	Linear
+	LinearCell
+	Sum
+	SumCell
+	SumCells
+	Add
+	Sub
+	Mul
+	Divide
+	Shift
+	Min
+	Max
+	Clamp
+	Pair
+	SortedPair
 
-	opJump        // go to a
-	opJumpIn      // go to a if r[b] is from k to k+l, wrapping around, so that it can mean "outside" too
-	opJumpCellIn  // the same for cell[b]
-	opJumpLess    // go to a if r[b] < r[c]
-	opJumpNotLess // go to a if r[b] >= r[c]
-	opJumpEqual   // go to a if r[b] == r[c]
-	opJumpUnequal // go to a if r[b] != r[c]
-	opNext        // r[b]++, and go to a if that is past the last combatant; it costs k of the budget
+	Load
+	LoadTracked
+	Store
+	StoreJournaled
+	StoreIndexed
 
-	opStore  // cell[a] = r[b]*k + l, with no record
-	opPut    // the same, recorded in the journal
-	opWrite  // the cell of plane c at r[b]*k + l = r[a]
-	opCharge // spend k of the budget
-	opReturn // return r[b]*k + l
+	Draw
+	Roll
+	CallNative
+	CallProc
+	Fork
+	Dispatch
+	Return
+
+	Jump
+	JumpIn
+	JumpCellIn
+	JumpLess
+	JumpNotLess
+	JumpEqual
+	JumpUnequal
+	NextCombatant
+	Charge
 )
 
-// An instr has a fixed width, so that a procedure is one array. Each says where to go next, so that a finished
-// procedure has no plain jumps.
-type instr struct {
-	op       opcode
-	a, b, c  int32
-	k, l     int64
-	next, to *instr // set once the procedure is finished; until then a jump's target is a
+// Effects say what an operation does with registers, cells and the flow of control.
+type Effects uint16
+
+// The effects.
+const (
+	SetsA Effects = 1 << iota
+	readsA
+	readsB
+	readsC
+	scalesB   // it reads register B, unless K is 0
+	readsArgs // it reads C registers from B on
+
+	Jumps      // it may go to A
+	Terminates // it never goes on to the next instruction
+	Stops      // Resume returns there
+	Clobbers   // it may write any cell
+	impure     // it writes one cell, or spends work
+)
+
+// ops gives each operation's name, what it does, and its effects. The disassembler fills in the capitals.
+// Arithmetic is unchecked, since the compiler has shown that it cannot overflow, unless it says otherwise.
+var ops = [...]struct {
+	name, meaning string
+	effects       Effects
+}{
+	Const:      {"const", "rA = K", SetsA},
+	Linear:     {"linear", "rA = rB*K + L", SetsA | scalesB},
+	LinearCell: {"linear.cell", "rA = cell[B]*K + L", SetsA},
+	Sum:        {"sum", "rA = rB*K + rC*L", SetsA | readsB | readsC},
+	SumCell:    {"sum.cell", "rA = rB*K + cell[C]*L", SetsA | readsB},
+	SumCells:   {"sum.cells", "rA = cell[B]*K + cell[C]*L", SetsA},
+	Add:        {"add", "rA = rB + rC, checked", SetsA | readsB | readsC},
+	Sub:        {"sub", "rA = rB - rC, checked", SetsA | readsB | readsC},
+	Mul:        {"mul", "rA = rB * rC, checked", SetsA | readsB | readsC},
+	Divide:     {"divide", "rA = rB / rC, with rounding K", SetsA | readsB | readsC},
+	Shift:      {"shift", "rA = rB >> K", SetsA | readsB},
+	Min:        {"min", "rA = min(rB, rC)", SetsA | readsB | readsC},
+	Max:        {"max", "rA = max(rB, rC)", SetsA | readsB | readsC},
+	Clamp:      {"clamp", "rA = max(min(rB, L), K)", SetsA | readsB},
+	Pair:       {"pair", "rA = rB*combatants + rC", SetsA | readsB | readsC},
+	SortedPair: {"pair.sorted", "rA = min(rB, rC)*combatants + max(rB, rC)", SetsA | readsB | readsC},
+
+	Load:           {"load", "rA = plane[C][rB*K + L]", SetsA | scalesB},
+	LoadTracked:    {"load.tracked", "rA = plane[C][rB*K + L]", SetsA | scalesB},
+	Store:          {"store", "cell[A] = rB*K + L", scalesB | impure},
+	StoreJournaled: {"store.journaled", "cell[A] = rB*K + L", scalesB | impure},
+	StoreIndexed:   {"store.indexed", "plane[C][rB*K + L] = rA", readsA | scalesB | Clobbers},
+
+	Draw:       {"draw", "rA = a total from the table of roll[C], by combatant rB*K + L", SetsA | scalesB},
+	Roll:       {"roll", "rA = a total of the dice rC at roll[K], by combatant rB", SetsA | readsB | readsC | Stops},
+	CallNative: {"native", "rA = native[K](C registers from rB)", SetsA | readsArgs | Clobbers},
+	CallProc:   {"call", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers},
+	Fork:       {"fork", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},
+	Dispatch:   {"dispatch", "rA = the call that dispatcher[K] picks for rB", SetsA | readsB | Clobbers | Stops},
+	Return:     {"return", "rB*K + L", scalesB | Terminates},
+
+	Jump:          {"jump", "to A", Jumps | Terminates},
+	JumpIn:        {"jump.in", "to A if unsigned(rB - K) <= L", Jumps | readsB},
+	JumpCellIn:    {"jump.cell.in", "to A if unsigned(cell[B] - K) <= L", Jumps},
+	JumpLess:      {"jump.less", "to A if rB < rC", Jumps | readsB | readsC},
+	JumpNotLess:   {"jump.not.less", "to A if rB >= rC", Jumps | readsB | readsC},
+	JumpEqual:     {"jump.equal", "to A if rB == rC", Jumps | readsB | readsC},
+	JumpUnequal:   {"jump.unequal", "to A if rB != rC", Jumps | readsB | readsC},
+	NextCombatant: {"next", "rB++, spend K; to A if rB == combatants", Jumps | readsB | impure},
+	Charge:        {"charge", "spend K", impure},
 }
 
-// A native is a rare or large operation, written in Go.
-type native func(m *Machine, args []int64) int64
+// An Instr is one instruction.
+type Instr struct {
+	Op      Op
+	A, B, C int32
+	K, L    int64
+	// next and to are where it leads when it doesn't jump, and when it does. Link sets them, and they then replace A
+	// as a jump's target, so that finished code spends no time on plain jumps.
+	next, to *Instr
+}
 
-func (in *instr) jumps() bool { return in.op >= opJump && in.op <= opNext }
+// Has reports whether the instruction has any of some effects.
+func (in *Instr) Has(effects Effects) bool { return ops[in.Op].effects&effects != 0 }
 
-func (in *instr) fallsThrough() bool { return in.op != opJump && in.op != opReturn }
-
-// invert makes a conditional jump go when it would have stayed.
-func (in *instr) invert() {
-	switch in.op {
-	case opJumpIn, opJumpCellIn:
-		in.k, in.l = in.k+in.l+1, ^in.l-1
-	case opJumpLess, opJumpEqual:
-		in.op++
+// Uses reports each register that the instruction reads.
+func (in *Instr) Uses(see func(register int32)) {
+	if in.Has(readsA) {
+		see(in.A)
+	}
+	if in.Has(readsB) || in.Has(scalesB) && in.K != 0 {
+		see(in.B)
+	}
+	if in.Has(readsC) {
+		see(in.C)
+	}
+	for i := int32(0); in.Has(readsArgs) && i < in.C; i++ {
+		see(in.B + i)
 	}
 }
 
-func (in *instr) defines(register int32) bool { return in.op < opJump && in.a == register }
+// Rounding says which way Divide rounds.
+type Rounding int64
 
-func (in *instr) stops() bool { return in.op == opRoll || in.op == opFork || in.op == opPerform }
+// The roundings.
+const (
+	Down Rounding = iota
+	Up
+	TowardZero
+	Nearest // with halves away from zero
+)
 
-// uses reports each register that the instruction reads.
-func (in *instr) uses(see func(int32)) {
-	switch in.op {
-	case opSum, opAdd, opSub, opMul, opDivide, opMin, opMax, opPair, opSortedPair, opRoll,
-		opJumpLess, opJumpNotLess, opJumpEqual, opJumpUnequal:
-		see(in.b)
-		see(in.c)
-	case opSumCell, opShift, opClamp, opPerform, opJumpIn, opNext:
-		see(in.b)
-	case opNative, opCall, opFork:
-		for i := range in.c {
-			see(in.b + i)
-		}
-	case opWrite:
-		see(in.a)
-		fallthrough
-	case opLinear, opLoad, opTrack, opStore, opPut, opDraw, opReturn:
-		if in.k != 0 {
-			see(in.b)
-		}
+// Quotient returns num/den, where den is positive.
+func Quotient(num, den int64, rounding Rounding) int64 {
+	quotient, rest := num/den, num%den
+	switch {
+	case rest < 0 && (rounding == Down || rounding == Nearest && -rest >= den+rest):
+		return quotient - 1
+	case rest > 0 && (rounding == Up || rounding == Nearest && rest >= den-rest):
+		return quotient + 1
 	}
+	return quotient
 }

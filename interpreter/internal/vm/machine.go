@@ -2,193 +2,34 @@ package vm
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
-// A Machine is one fight. It is not safe for concurrent use.
+// A Machine runs code on one fight's state. It is not safe for concurrent use.
+// The methods that run code abort on an error, so all but Peek must be called inside Try.
 type Machine struct {
-	// Entrants give the combatants' ids, names, sides and tactics. Clones share them, so they are never changed.
-	Entrants []program.Entrant
-	// Automatic says that tactics are playing the fight, so that the default one answers choices
-	// for those who have none.
-	Automatic bool
-
+	State     state.State
 	Generator rand.PCG
-	Dealer    Dealer  // nil leaves dice to the Generator, and choices to tactics and defaults
-	Journal   []Entry // every change since it was last emptied
-	Pending   []Write // changes that have yet to land
-
+	Host      Host
+	// HostRolls sends every roll to the Host, rather than straight to the Generator.
+	HostRolls bool
 	// Effort grows by the length of each procedure that is run, which shows up the cost of rules that have no loops.
 	Effort int64
 
-	Tallies []int32           // with Mode.Tally: an index in Rules.Outcomes times the fight's size, plus the actor
-	Covered map[dsl.Span]bool // with Mode.Cover
-
-	rules  *Rules
-	code   *Code
-	n      int
-	bases  []int
-	cells  []int64
 	stack  []int64
 	top    int
 	budget int64
-
-	watched bool // writes are tracked or explained
-	tracker *Tracker
-	log     log
-	stages  stageCache
-	plans   *planBook
-	args    []int64 // the arguments of the next Stage
-	keys    []int64 // scratch for sorting the turn order
-	changed []Entry // scratch for Changes
-	refusal *Refusal
 }
 
-// An Entry of the journal records what a cell held before a change.
-type Entry struct {
-	Address int
-	Old     int64
-}
-
-// A Stage is a procedure with its arguments, which stay valid until another Stage is asked for.
-// The zero Stage means that there is nothing to do.
-type Stage struct {
-	Proc *Proc
-	Args []int64
-}
-
-// Run runs a stage to its end.
-func (m *Machine) Run(s Stage) { m.call(s.Proc, s.Args) }
-
-// Value evaluates an expression that Code.Expression compiled.
-func (m *Machine) Value(expression *Proc) int64 { return m.call(expression, nil) }
-
-// Peek is Value for use outside Try, between steps.
-func (m *Machine) Peek(expression *Proc) (int64, error) {
-	// Most expressions call nothing, and then can neither change anything nor unwind.
-	if expression.ready(); expression.registers <= len(m.stack) && m.top == 0 && expression.readsOnly {
-		if in := m.runSimple(expression.first, m.stack, nil); in.op == opReturn {
-			return m.stack[in.b]*in.k + in.l, nil
-		}
-	}
-	return m.peekGuarded(expression)
-}
-
-func (m *Machine) peekGuarded(expression *Proc) (result int64, err error) {
-	defer m.recoverFault(m.top, &err)
-	defer m.Rewind(len(m.Journal))
-	m.Refill()
-	return m.call(expression, nil), nil
-}
-
-// Clone copies the fight, to be run by code. It has an empty journal and no Dealer.
-// The fight must be between steps.
-func (m *Machine) Clone(code *Code) *Machine {
-	clone := &Machine{
-		Entrants: m.Entrants, Automatic: m.Automatic, Generator: m.Generator,
-		rules: m.rules, n: m.n, bases: m.bases, cells: slices.Clone(m.cells),
-	}
-	clone.Use(code)
-	return clone
-}
-
-// Use changes the code that runs the fight, between steps.
-func (m *Machine) Use(code *Code) {
-	m.code, m.stages, m.plans = code, stageCache{}, newPlanBook()
-	m.log, m.watched = log{on: code.mode.Explain}, code.mode.Explain || code.mode.Use == Enumerating
-	if code.mode.Cover && m.Covered == nil {
-		m.Covered = map[dsl.Span]bool{}
-	}
-}
-
-// TacticOf gives what a combatant follows when he is played automatically. With none at all, he passes.
-func (m *Machine) TacticOf(who int) *program.Tactic {
-	if m.Entrants[who].Tactic == nil && len(m.rules.Program.Tactics) > 0 {
-		return m.rules.Program.Tactics[0]
-	}
-	return m.Entrants[who].Tactic
-}
-
-// chooser gives the tactic that answers a combatant's choices, if any does.
-func (m *Machine) chooser(who int) *program.Tactic {
-	if m.Automatic {
-		return m.TacticOf(who)
-	}
-	return m.Entrants[who].Tactic
-}
-
-func (m *Machine) tactics() (tactics []*program.Tactic) {
-	for who := range m.n {
-		if tactic := m.TacticOf(who); tactic != nil {
-			tactics = append(tactics, tactic)
-		}
-	}
-	return tactics
-}
-
-// Code is the code that runs the fight.
-func (m *Machine) Code() *Code { return m.code }
-
-// Rules are the fight's rules.
-func (m *Machine) Rules() *Rules { return m.rules }
-
-// Cells is the whole state. Whoever changes it directly bypasses the journal.
-func (m *Machine) Cells() []int64 { return m.cells }
-
-// Read gives the value at an address.
-func (m *Machine) Read(address int) int64 {
-	if m.tracker != nil {
-		m.tracker.note(address)
-	}
-	return m.cells[address]
-}
-
-// Write changes the value at an address, and records the change.
-func (m *Machine) Write(address int, v int64) {
-	old := m.Read(address)
-	if old == v {
-		return
-	}
-	m.Journal = append(m.Journal, Entry{address, old})
-	m.cells[address] = v
-	if m.log.on {
-		m.noteChange(m.cellAt(address), old, v)
-	}
-}
-
-// Get reads a cell.
-func (m *Machine) Get(c Cell) int64 { return m.Read(m.address(c)) }
-
-// Set writes a cell, with none of what should follow: see Settle.
-func (m *Machine) Set(c Cell, v int64) { m.Write(m.address(c), v) }
-
-// Rewind undoes the changes after the first length entries of the journal.
-func (m *Machine) Rewind(length int) {
-	for i := len(m.Journal) - 1; i >= length; i-- {
-		m.cells[m.Journal[i].Address] = m.Journal[i].Old
-	}
-	m.Journal = m.Journal[:length]
-}
-
-// Unwind is Rewind, but it gives what Wind needs to make the same changes again.
-func (m *Machine) Unwind(length int) []Entry {
-	undone := slices.Clone(m.Journal[length:])
-	for i := range undone {
-		undone[i].Old = m.cells[undone[i].Address]
-	}
-	m.Rewind(length)
-	return undone
-}
-
-// Wind makes again the changes that Unwind took back, without telling of them twice.
-func (m *Machine) Wind(undone []Entry) {
-	for _, entry := range undone {
-		m.Journal = append(m.Journal, Entry{entry.Address, m.cells[entry.Address]})
-		m.cells[entry.Address] = entry.Old
-	}
+// A Host is what a Machine's code was compiled against. Natives know its real type.
+type Host interface {
+	// Roll returns the total of some dice that a combatant rolls.
+	Roll(site *RollSite, dice value.Dice, who int) int64
 }
 
 // Seed restarts the generator. The scrambling keeps neighboring seeds from giving related dice.
@@ -197,56 +38,121 @@ func (m *Machine) Seed(seed uint64) {
 	m.Generator.Seed(m.Generator.Uint64(), m.Generator.Uint64())
 }
 
-// of reads what a plane holds for one combatant.
-func (m *Machine) of(p *Plane, who int) int64 { return m.Read(m.bases[p.id] + who) }
-
-func (m *Machine) setOf(p *Plane, who int, v int64) { m.Write(m.bases[p.id]+who, v) }
-
-func (m *Machine) clear(p *Plane) {
-	for address := m.bases[p.id]; address < m.bases[p.id+1]; address++ {
-		m.Write(address, 0)
+// Try calls step with a fresh budget, and returns the error that aborted it, if any. It doesn't rewind the journal.
+func (m *Machine) Try(step func()) error {
+	top := m.top
+	m.Refill()
+	err := fault.Try(step)
+	if err != nil {
+		m.top, m.State.Pending = top, m.State.Pending[:0]
 	}
+	return err
 }
 
-// Visit shows each cell of a plane that isn't 0.
-func (m *Machine) Visit(p *Plane, see func(Cell, int64)) {
-	for i, v := range m.cells[m.bases[p.id]:m.bases[p.id+1]] {
-		if v != 0 {
-			see(m.cellAt(m.bases[p.id]+i), v)
+// Refill gives the machine a new step's budget of work.
+func (m *Machine) Refill() { m.budget = limits.StepWork }
+
+// Spent is how much of this step's budget has been used.
+func (m *Machine) Spent() int64 { return limits.StepWork - m.budget }
+
+func outOfWork(span dsl.Span) {
+	fault.Fail(span, "use fewer loops within loops, or fewer combatants",
+		"this step is too much work: the limit is %d operations", limits.StepWork)
+}
+
+// Run runs a call to its end, and returns its result.
+func (m *Machine) Run(call Call) int64 { return m.Value(call.Proc, call.Args...) }
+
+// Value runs a procedure in a new frame, and returns its result.
+func (m *Machine) Value(p *Proc, args ...int64) int64 {
+	const callEffort = 50
+	body, top := p.Body(), m.top
+	m.Effort += callEffort + int64(len(body.Code))
+	m.top += body.Registers
+	if m.top > len(m.stack) {
+		// Frames don't refer to each other, so those in use can stay in the old array.
+		m.stack = make([]int64, 2*m.top)
+	}
+	frame := m.stack[top:m.top]
+	for i, arg := range args {
+		frame[i] = arg
+	}
+	result, _ := m.execute(body, body.entry, frame)
+	m.top = top
+	return result
+}
+
+// Peek is Value for use between steps, with no arguments. It leaves the state as it was.
+func (m *Machine) Peek(p *Proc) (int64, error) {
+	// Most expressions call nothing, and then can neither change anything nor abort.
+	if body := p.Body(); body.readsOnly && body.Registers <= len(m.stack) && m.top == 0 {
+		if in := m.executeSimple(body.entry, m.stack, nil); in.Op == Return {
+			return m.stack[in.B]*in.K + in.L, nil
 		}
 	}
+	return m.peekGuarded(p)
 }
 
-// Changes shows each stat, state, relation and field that differs from what it was as the journal began.
-func (m *Machine) Changes(see func(c Cell, old, now int64)) {
-	m.changed = m.changed[:0]
-	bookkeeping := m.bases[m.rules.side.id]
-	for _, entry := range m.Journal {
-		if entry.Address >= globalCells && entry.Address < bookkeeping {
-			m.changed = append(m.changed, entry)
+func (m *Machine) peekGuarded(p *Proc) (result int64, err error) {
+	defer m.State.Rewind(len(m.State.Journal))
+	err = m.Try(func() { result = m.Value(p) })
+	return result, err
+}
+
+func (m *Machine) roll(site *RollSite, dice value.Dice, who int64) int64 {
+	parts := dice.Parts()
+	if parts.Count == 0 {
+		return parts.Add
+	}
+	// Only dice that have no table count as work, so that it is the same however the roll was compiled.
+	if parts.Count > value.FewDice {
+		m.budget -= parts.Work()
+		if m.budget < 0 {
+			outOfWork(site.Span)
 		}
 	}
-	for _, entry := range m.Net(m.changed) {
-		see(m.cellAt(entry.Address), entry.Old, m.cells[entry.Address])
+	if m.HostRolls {
+		return m.Host.Roll(site, dice, int(who))
 	}
+	return dice.Roll(&m.Generator)
 }
 
-// Net reduces a copy of some of the journal to one entry for each cell that has really changed, in order of address.
-func (m *Machine) Net(entries []Entry) []Entry {
-	if len(entries) > 1 {
-		slices.SortStableFunc(entries, func(x, y Entry) int { return x.Address - y.Address })
+// Start is the position from which Resume runs a whole procedure.
+const Start = -1
+
+// Resume runs a body from after a Stop until it returns or comes to another, and returns the result or that position.
+// The state must be tracking its reads.
+func (m *Machine) Resume(body *Body, after int, registers []int64) (result int64, at int, stopped bool) {
+	from := body.entry
+	if after != Start {
+		from = body.Code[after].next
 	}
-	net, last := entries[:0], -1
-	for _, entry := range entries {
-		if entry.Address != last && m.cells[entry.Address] != entry.Old {
-			net = append(net, entry)
-		}
-		last = entry.Address
+	result, stop := m.execute(body, from, registers)
+	if stop != nil {
+		return 0, int(stop.L), true
 	}
-	return net
+	return result, 0, false
 }
 
-func (p *Plane) visible() bool { return p.Field != nil || p.Relation != nil }
+// A Stop is a roll, or a call that may roll.
+type Stop struct {
+	Register int32 // takes the total or the result
+	Call     Call  // zero for a roll
+	Dice     value.Dice
+}
 
-// ForgetHappenings starts afresh the record that a test's conditions about the last action read.
-func (m *Machine) ForgetHappenings() { m.clear(m.rules.happened) }
+// StopAt describes the stop at a position.
+func (m *Machine) StopAt(body *Body, pc int, registers []int64) Stop {
+	in := &body.Code[pc]
+	if in.Op == Roll {
+		return Stop{Register: in.A, Dice: value.Dice(registers[in.C])}
+	}
+	return Stop{Register: in.A, Call: m.callAt(body, in, registers)}
+}
+
+func (m *Machine) callAt(body *Body, in *Instr, registers []int64) Call {
+	if in.Op == Dispatch {
+		return body.Dispatchers[in.K](m.Host, registers[in.B])
+	}
+	return Call{body.Callees[in.K], registers[in.B : in.B+in.C]}
+}

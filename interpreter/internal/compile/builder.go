@@ -1,0 +1,143 @@
+package compile
+
+import (
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A Builder compiles one procedure. It handles expressions and statements itself. Each larger construct,
+// such as a score or a change to the state, has a small type of its own that wraps a Builder.
+type Builder struct {
+	cells
+	context
+	vars    map[*program.Var]asm.Operand
+	purpose string   // what a roll here would be for
+	within  string   // the function being compiled
+	returns *returns // set inside a define
+}
+
+// A context is what the place of a call changes about the code that is called.
+type context struct {
+	pure     bool // in a condition: no dice, and no explanation
+	aloud    bool // explain even so
+	settling bool // in a change rule, whose changes don't trigger it again
+}
+
+var (
+	combatant = program.Type{Kind: program.Combatant}
+	nobody    = asm.Const(program.Nobody)
+	zero, one = asm.Const(0), asm.Const(1)
+)
+
+func (c *Code) newBuilder(a *asm.Builder, within context) *Builder {
+	return &Builder{cells: cells{a, c, c.Rules, c.Rules.Facts}, context: within, vars: map[*program.Var]asm.Operand{}}
+}
+
+func (b *Builder) bind(vars []*program.Var, args []asm.Operand) {
+	for i, v := range vars {
+		b.vars[v] = args[i]
+	}
+}
+
+// apart compiles body with variables of its own, since it may come back to code that is half compiled.
+func (b *Builder) apart(within context, body func()) {
+	vars, outer := b.vars, b.context
+	b.vars, b.context = map[*program.Var]asm.Operand{}, within
+	body()
+	b.vars, b.context = vars, outer
+}
+
+// purely compiles body as a condition, which neither rolls nor is explained.
+func (b *Builder) purely(body func()) {
+	outer := b.context
+	b.context = context{pure: true}
+	body()
+	b.context = outer
+}
+
+// with sets a variable until the function that it returns is called.
+func with[T any](variable *T, v T) (restore func()) {
+	outer := *variable
+	*variable = v
+	return func() { *variable = outer }
+}
+
+// Note emits a call of a Go function that only explains.
+func (b *Builder) Note(f func(r *Runtime, args []int64), args ...asm.Operand) {
+	if b.Code.Mode.Explain && (!b.pure || b.aloud) {
+		b.Do(f, args...)
+	}
+}
+
+// noteClose closes the innermost event.
+func (b *Builder) noteClose() { b.Note(func(r *Runtime, _ []int64) { r.Log.Close() }) }
+
+// cover records that a part of the rules took effect.
+func (b *Builder) cover(span dsl.Span) {
+	if b.Code.Mode.Cover {
+		b.Do(func(r *Runtime, _ []int64) { r.Covered[span] = true })
+	}
+}
+
+// A call is inlined if it is smaller than inlineWork source operations. In unrolled code most of it folds away,
+// so more is worth trying, until the procedure has grown long.
+const (
+	inlineWork         = 60
+	inlineUnrolledWork = 1500
+	longProc           = 5000
+)
+
+// forks reports whether the enumerator must make a call itself, so that it can remember all that the call can do.
+func (b *Builder) forks(t analysis.Traits) bool {
+	return b.Code.Mode.Use == Enumerating && !b.pure && (t.Rolls || t.Writes && b.facts.ChangeRules.Rolls)
+}
+
+func (b *Builder) inlines(t analysis.Traits) bool {
+	switch {
+	case b.forks(t):
+		return false
+	case b.Code.Unrolled() && b.Len() < longProc:
+		return t.Work <= inlineUnrolledWork
+	}
+	return t.Work <= inlineWork
+}
+
+// A Subroutine is code that may be inlined or called.
+type Subroutine struct {
+	Name   any // as for Code.Proc
+	Traits analysis.Traits
+	Params []*program.Var
+	Result program.Type
+	Body   func(b *Builder, args []asm.Operand) asm.Operand
+}
+
+// Invoke compiles a subroutine in place, or a call of it.
+func (b *Builder) Invoke(s Subroutine, args ...asm.Operand) asm.Operand {
+	if b.Dead() {
+		return zero
+	}
+	if b.inlines(s.Traits) {
+		return s.Body(b, args)
+	}
+	types, op := program.TypesOf(s.Params...), vm.CallProc
+	callee := b.Code.proc(s.Name, b.context, types, args, func(b *Builder, args []asm.Operand) { b.Return(s.Body(b, args)) })
+	if b.forks(s.Traits) {
+		op = vm.Fork
+	}
+	// Constants that the callee has compiled in needn't be passed, if no argument after them is.
+	for len(args) > 0 && b.Code.specializesOn(types[len(args)-1], args[len(args)-1]) {
+		args = args[:len(args)-1]
+	}
+	return b.Call(op, callee, args, b.Code.boundsOfType(s.Result))
+}
+
+// Routine is Invoke for a subroutine with no parameters and no result.
+func (b *Builder) Routine(name any, t analysis.Traits, body func(*Builder)) {
+	b.Invoke(Subroutine{Name: name, Traits: t, Body: func(b *Builder, _ []asm.Operand) asm.Operand {
+		body(b)
+		return zero
+	}})
+}

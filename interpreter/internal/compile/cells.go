@@ -1,0 +1,204 @@
+package compile
+
+import (
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// cells is the layer of a Builder that reaches the fight: its cells, its combatants and its Runtime.
+// Here, and only here, the grades of code differ.
+type cells struct {
+	*asm.Builder
+	Code  *Code
+	Rules *Rules
+	facts *analysis.Facts
+}
+
+// Native emits a call of a Go function.
+func (c *cells) Native(within asm.Interval, f func(r *Runtime, args []int64) int64, args ...asm.Operand) asm.Operand {
+	return c.Builder.Native(within, func(host vm.Host, args []int64) int64 { return f(host.(*Runtime), args) }, args...)
+}
+
+// Do emits a call of a Go function that has no result.
+func (c *cells) Do(f func(r *Runtime, args []int64), args ...asm.Operand) {
+	c.Scope(func() {
+		c.Builder.Native(asm.Anything, func(host vm.Host, args []int64) int64 { f(host.(*Runtime), args); return 0 }, args...)
+	})
+}
+
+// Assert emits a call of a Go function that aborts, unless test jumps.
+func (c *cells) Assert(test func(fine *asm.Label), abort func(r *Runtime, args []int64), args ...asm.Operand) {
+	c.Block(func(fine *asm.Label) {
+		test(fine)
+		c.Abort(func(host vm.Host, args []int64) { abort(host.(*Runtime), args) }, args...)
+	})
+}
+
+// A Ref is a cell as the compiler knows it.
+type Ref struct {
+	plane *state.Plane
+	index asm.Operand
+}
+
+// At is the cell at an index of a plane. For a plane with a cell for each combatant, the index is the combatant.
+func At(plane *state.Plane, index asm.Operand) Ref { return Ref{plane, index} }
+
+func (r Ref) in(plane *state.Plane) Ref { return Ref{plane, r.index} }
+
+// Global is one of the cells of the first plane.
+func (c *cells) Global(address int64) Ref { return Ref{c.Rules.Planes[0], asm.Const(address)} }
+
+// address is a constant for a global, and in unrolled code for any cell whose index is.
+func (c *cells) address(r Ref) (address int, isConst bool) {
+	switch {
+	case !r.index.IsConst():
+		return 0, false
+	case c.Code.sized != nil:
+		return c.Code.sized.Bases[r.plane.ID] + int(r.index.Value()), true
+	}
+	return int(r.index.Value()), r.plane.ID == 0
+}
+
+// nested is the index outer*combatants + who.
+func (c *cells) nested(outer, who asm.Operand) asm.Operand {
+	switch {
+	case outer == zero:
+		return who
+	case c.Code.sized != nil:
+		return c.Add(c.Mul(outer, asm.Const(int64(c.Code.sized.N))), who)
+	}
+	return c.Binary(vm.Pair, outer, who, asm.Between(0, limits.Cells))
+}
+
+func (c *cells) pair(plane *state.Plane, first, second asm.Operand) Ref {
+	switch {
+	case plane.Relation == nil || !plane.Relation.Mutual:
+		return Ref{plane, c.nested(first, second)}
+	case first.IsConst() && second.IsConst():
+		return Ref{plane, c.nested(c.Min(first, second), c.Max(first, second))}
+	}
+	return Ref{plane, c.Binary(vm.SortedPair, first, second, asm.Between(0, limits.Cells))}
+}
+
+// Load reads a cell.
+func (c *cells) Load(r Ref) asm.Operand {
+	address, fixed := c.address(r)
+	within, constant, op := c.Code.bounds[r.plane.ID], c.Code.isConstant(r.plane), vm.Load
+	switch {
+	case fixed && constant && !c.Dead():
+		return asm.Const(c.Code.sized.Cells[address])
+	case fixed && c.Code.Mode.Use != Enumerating:
+		return asm.Cell(address, within)
+	case !constant && c.Code.Mode.Use == Enumerating:
+		op = vm.LoadTracked
+	}
+	return c.Compute(c.Scaled(vm.Instr{Op: op, C: r.plane.ID}, r.index), within)
+}
+
+// Store writes a cell, with none of the rules that should follow a change.
+func (c *cells) Store(r Ref, x asm.Operand) {
+	address, fixed := c.address(r)
+	switch {
+	case !fixed:
+		c.Emit(c.Scaled(vm.Instr{Op: vm.StoreIndexed, A: c.Register(x), C: r.plane.ID}, r.index))
+	case c.Code.Mode.Use == Sampling:
+		c.Emit(c.Scaled(vm.Instr{Op: vm.Store, A: int32(address)}, x))
+	default:
+		c.Emit(c.Scaled(vm.Instr{Op: vm.StoreJournaled, A: int32(address)}, x))
+	}
+}
+
+// Increase adds a constant to a cell of bookkeeping.
+func (c *cells) Increase(r Ref, by int64) { c.Store(r, c.Add(c.Load(r), asm.Const(by))) }
+
+// Clear sets every cell of a plane to 0.
+func (c *cells) Clear(plane *state.Plane) {
+	if c.Code.sized == nil || plane.Size(c.Code.sized.N) > analysis.MostUnrolled {
+		c.Do(func(r *Runtime, _ []int64) { r.State.Clear(plane) })
+		return
+	}
+	for index := range plane.Size(c.Code.sized.N) {
+		c.Store(Ref{plane, asm.Const(int64(index))}, zero)
+	}
+}
+
+// isDuel reports whether the code serves only fights of two.
+func (c *cells) isDuel() bool { return c.Code.sized != nil && c.Code.sized.N == 2 }
+
+// Defeated is whether a combatant is out of a fight that isn't over.
+func (c *cells) Defeated(who asm.Operand) asm.Operand {
+	// A defeat ends a duel at once, unless changes are simultaneous.
+	if fight := c.Code.specialized; fight != nil && c.isDuel() && fight.Entrants[0].Side != fight.Entrants[1].Side && !c.facts.Simultaneous {
+		return zero
+	}
+	return c.Load(Ref{c.Rules.Defeat, who})
+}
+
+func (c *cells) jumpAllied(x, y asm.Operand, want bool, to *asm.Label) {
+	c.JumpEqual(c.Load(Ref{c.Rules.Side, x}), c.Load(Ref{c.Rules.Side, y}), want, to)
+}
+
+// combatants compiles body for each combatant: unrolled, or as a loop whose laps cost work.
+func (c *cells) combatants(work int64, body func(who asm.Operand, next *asm.Label)) {
+	if c.Code.sized != nil {
+		for who := range c.Code.sized.N {
+			c.Block(func(next *asm.Label) { body(asm.Const(int64(who)), next) })
+		}
+		return
+	}
+	who := c.Local(-1, c.Code.boundsOfType(combatant))
+	c.Loop(func(done *asm.Label) {
+		c.JumpBy(vm.Instr{Op: vm.NextCombatant, B: c.Register(who), K: work + 1}, done)
+		c.Block(func(next *asm.Label) { body(who, next) })
+	})
+}
+
+// charge spends work in the body of a loop.
+func (c *cells) charge(work int64) {
+	if c.Code.sized == nil && work > 1 {
+		c.Emit(vm.Instr{Op: vm.Charge, K: work})
+	}
+}
+
+// pairs compiles body for each pair that is joined by the relation that a plane belongs to.
+func (c *cells) pairs(plane *state.Plane, body func(first, second asm.Operand, next *asm.Label)) {
+	presence := c.Rules.Relations[plane.Relation]
+	c.combatants(0, func(first asm.Operand, next *asm.Label) {
+		c.unlessRelated(presence, 0, first, next)
+		c.combatants(0, func(second asm.Operand, next *asm.Label) {
+			// A mutual relation is kept only with the lesser first.
+			if first == second || presence.Relation.Mutual && first.Low > second.High {
+				return
+			}
+			c.JumpIf(c.Load(Ref{presence, c.nested(first, second)}), false, next)
+			body(first, second, next)
+		})
+	})
+}
+
+// unlessRelated goes to a label if who is on one side of none of the relation that a plane belongs to.
+// In a duel, looking at the pair itself is as quick.
+func (c *cells) unlessRelated(plane *state.Plane, side int, who asm.Operand, to *asm.Label) {
+	if c.Code.sized == nil || c.Code.sized.N > 2 {
+		c.JumpIf(c.Load(Ref{c.Rules.Relations[plane.Relation].Degrees[side], who}), false, to)
+	}
+}
+
+// updateDegrees keeps a relation's degrees in step with its cell, which is about to say whether it exists.
+func (c *cells) updateDegrees(r Ref, owners []asm.Operand, exists bool) {
+	if c.isDuel() && owners[0].IsConst() && owners[1].IsConst() && owners[0] != owners[1] {
+		for side, who := range owners {
+			c.Store(Ref{r.plane.Degrees[side], who}, asm.Truth(exists))
+		}
+		return
+	}
+	c.Block(func(same *asm.Label) {
+		c.JumpIf(c.Load(r), exists, same)
+		for side, who := range owners {
+			c.Increase(Ref{r.plane.Degrees[side], who}, 2*asm.Truth(exists).Value()-1)
+		}
+	})
+}

@@ -1,0 +1,279 @@
+// Package compile turns a typed program into procedures for package vm.
+//
+// Rules are a program with its state laid out and analyzed. Code is those rules compiled in one Mode, a procedure at a
+// time as each is first run. A Builder compiles one procedure by walking the program's tree, and leaves folding and
+// register allocation to package asm. A Runtime is what that code runs against: one fight's machine, with the combatants'
+// names, the log and the dealer that native operations need. What runs when is package schedule's business.
+//
+// One compiler gives three grades of code, which differ only in what they take to be constant:
+//
+//	Rules.Code          serves any fight      thresholds are constants
+//	Rules.Sized         serves one size       so are addresses, and loops are unrolled
+//	Runtime.Specialize  serves one fight      so are stats, tactics, and state that nothing can change
+//
+// Only the first has loops, so only it counts its work. The others fall back on it where unrolling would be too large.
+package compile
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Rules are a program that is ready to be compiled. Goroutines may share them.
+type Rules struct {
+	*state.Layout
+	Facts    *analysis.Facts
+	Outcomes []Outcome
+
+	outcomeIndex map[Outcome]int
+	codes        sync.Map // a mode and a size to *Code
+	tables       sync.Map // value.Dice to their table of totals
+}
+
+// An Outcome is one way for a maneuver to end.
+type Outcome struct {
+	Maneuver *program.Maneuver
+	Step     *program.Step
+}
+
+// NewRules lays out and analyzes p, with room for the tests that will run on it.
+func NewRules(p *program.Program, tests []*program.Test) *Rules {
+	layout := state.NewLayout(p, tests)
+	r := &Rules{Layout: layout, Facts: analysis.Analyze(layout), outcomeIndex: map[Outcome]int{}}
+	for _, m := range p.Maneuvers {
+		for _, step := range m.Steps {
+			if step.Kind == program.OutcomeStep {
+				r.outcomeIndex[Outcome{m, step}] = len(r.Outcomes)
+				r.Outcomes = append(r.Outcomes, Outcome{m, step})
+			}
+		}
+	}
+	return r
+}
+
+// Use is what code is compiled for. It changes the bookkeeping, and never a result.
+type Use uint8
+
+// The uses.
+const (
+	Playing     Use = iota // changes can be undone, and somebody may supply the dice
+	Sampling               // as fast as possible, with generated dice and no undoing
+	Enumerating            // it stops at each roll, and reports the cells that it reads
+)
+
+// A Mode says how to compile.
+type Mode struct {
+	Use         Use
+	Explain     bool // record events
+	Answers     bool // choices may be answered with an action or by a Dealer
+	EveryChoice bool // a choice is a die with a side for each allowed answer
+	TacticsOnly bool // no maneuver is made but those of the combatants' tactics
+	Tally       bool // report each outcome in Runtime.Tallies
+	Cover       bool // report the parts that take effect in Runtime.Covered
+}
+
+// Code is Rules compiled in one Mode. Goroutines may share it.
+type Code struct {
+	Rules *Rules
+	Mode  Mode
+
+	sized       *state.State // set if loops are unrolled; it gives the size and the addresses
+	specialized *Runtime     // set if it serves one fight; it gives the constants
+	mutable     map[*state.Plane]bool
+	bounds      []asm.Interval // what each plane can hold
+
+	mutex sync.Mutex
+	procs map[procKey]*vm.Proc
+	size  atomic.Int64 // the instructions in procs
+}
+
+func newCode(c *Code) *Code {
+	c.procs = map[procKey]*vm.Proc{}
+	c.findBounds()
+	return c
+}
+
+// Code returns the code that serves any fight.
+func (r *Rules) Code(mode Mode) *Code { return r.Sized(mode, 0) }
+
+// Sized returns code that serves any fight of n, and is quicker to run though slower to compile.
+func (r *Rules) Sized(mode Mode, n int) *Code {
+	type key struct {
+		Mode
+		n int
+	}
+	if code, known := r.codes.Load(key{mode, n}); known {
+		return code.(*Code)
+	}
+	var fresh *Code
+	switch {
+	case n == 0:
+		fresh = newCode(&Code{Rules: r, Mode: mode})
+	case analysis.ProgramUnrollable(r.Program, n, r.Program.Tactics):
+		fresh = newCode(&Code{Rules: r, Mode: mode, sized: &state.State{Layout: r.Layout, N: n, Bases: r.Bases(n)}})
+	default:
+		fresh = r.Code(mode)
+	}
+	code, _ := r.codes.LoadOrStore(key{mode, n}, fresh)
+	return code.(*Code)
+}
+
+// Specialize returns code for this fight alone, as it stands now and as rules can change it.
+func (r *Runtime) Specialize(mode Mode) *Code {
+	rules := r.Rules()
+	var tactics []*program.Tactic
+	var used []*program.Maneuver
+	for who := range r.Entrants {
+		tactic := r.TacticOf(who)
+		if tactic == nil {
+			continue
+		}
+		tactics = append(tactics, tactic)
+		for _, line := range tactic.Lines {
+			mode.Answers = mode.Answers || len(line.Answers) > 0
+			if line.Maneuver != nil && !slices.Contains(used, line.Maneuver) {
+				used = append(used, line.Maneuver)
+			}
+		}
+	}
+	if r.State.N == 0 || !analysis.ProgramUnrollable(rules.Program, r.State.N, tactics) {
+		return rules.Code(mode)
+	}
+	if !mode.TacticsOnly {
+		used = rules.Program.Maneuvers
+	}
+	fight := &Runtime{Entrants: r.Entrants, Automatic: r.Automatic, code: r.code}
+	fight.State = r.State.Copy()
+	mutable := analysis.Mutable(&fight.State, used, !mode.TacticsOnly)
+	return newCode(&Code{Rules: rules, Mode: mode, sized: &fight.State, specialized: fight, mutable: mutable})
+}
+
+// Unrolled reports whether the code has no loops over combatants, and so counts no work.
+func (c *Code) Unrolled() bool { return c.sized != nil }
+
+// Specialized reports whether the code serves one fight alone.
+func (c *Code) Specialized() bool { return c.specialized != nil }
+
+// FixedOrder reports whether the turn order is a constant.
+func (c *Code) FixedOrder() bool {
+	return c.Specialized() && !c.Rules.Facts.OrderVaries && c.sized.Cells[state.OrderStale] == 0
+}
+
+// isConstant reports whether a plane cannot change while this code is in use.
+func (c *Code) isConstant(p *state.Plane) bool {
+	switch {
+	case !c.Specialized():
+		return false
+	case p.Visible() || p.IsDegree:
+		return !c.mutable[p]
+	}
+	return p == c.Rules.Side || (p == c.Rules.Seated || p == c.Rules.SeatOf) && c.FixedOrder()
+}
+
+// fitting returns c, unless something from outside the program is too large for it to unroll.
+func (c *Code) fitting(visit func(program.Visitor)) *Code {
+	if c.sized == nil || analysis.Unrollable(c.sized.N, visit) {
+		return c
+	}
+	return c.Rules.Code(c.Mode)
+}
+
+// A Body compiles a procedure, given its arguments.
+type Body func(b *Builder, args []asm.Operand)
+
+// newProc returns a procedure that will be compiled on first use. The constants among params are compiled in.
+func (c *Code) newProc(within context, params []asm.Operand, body Body) *vm.Proc {
+	return vm.NewProc(func() vm.Body {
+		target := asm.Target{Bounds: c.boundsOfCell, Liveness: c.Mode.Use == Enumerating}
+		return asm.Assemble(target, params, func(a *asm.Builder, args []asm.Operand) { body(c.newBuilder(a, within), args) })
+	})
+}
+
+type procKey struct {
+	name      any
+	within    context
+	constants string
+}
+
+// Proc returns the procedure that is cached under a name, which is any comparable value that stands for body.
+// Its parameters have some types, and the first few have known values, on which it may be specialized.
+func (c *Code) Proc(name any, types []program.Type, known []int64, body Body) *vm.Proc {
+	args := make([]asm.Operand, len(known))
+	for i, v := range known {
+		args[i] = asm.Const(v)
+	}
+	return c.proc(name, context{}, types, args, body)
+}
+
+// Plain is Proc for a procedure with no parameters.
+func (c *Code) Plain(name any, body func(*Builder)) *vm.Proc {
+	return c.proc(name, context{}, nil, nil, func(b *Builder, _ []asm.Operand) { body(b) })
+}
+
+func (c *Code) proc(name any, within context, types []program.Type, args []asm.Operand, body Body) *vm.Proc {
+	var constants []byte
+	params := c.parameters(types)
+	for i, arg := range args {
+		if c.specializesOn(types[i], arg) {
+			params[i] = arg
+			constants = binary.AppendVarint(binary.AppendUvarint(constants, uint64(i)), arg.Value())
+		}
+	}
+	key := procKey{name, within, string(constants)}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.procs[key] == nil {
+		c.procs[key] = c.newProc(within, params, func(b *Builder, args []asm.Operand) {
+			body(b, args)
+			if c.size.Add(int64(b.Len())) > limits.RulesetCode {
+				b.TooLarge("all the steps together", limits.RulesetCode)
+			}
+		})
+	}
+	return c.procs[key]
+}
+
+// specializesOn reports whether a procedure is compiled anew for an argument's value. Code that fights share
+// does that only for combatants, so that it cannot grow without end.
+func (c *Code) specializesOn(t program.Type, arg asm.Operand) bool {
+	return arg.IsConst() && (c.Specialized() || c.sized != nil && t.Kind == program.Combatant)
+}
+
+func (c *Code) parameters(types []program.Type) []asm.Operand {
+	params := make([]asm.Operand, len(types))
+	for i, t := range types {
+		params[i] = asm.Unknown(c.boundsOfType(t))
+	}
+	return params
+}
+
+// Expression compiles e, which cannot roll.
+func (c *Code) Expression(e *program.Expr) *vm.Proc { return c.expression(e, context{pure: true}) }
+
+// Breakdown is Expression, but code that explains also reports the scores that e reads.
+func (c *Code) Breakdown(e *program.Expr) *vm.Proc {
+	return c.expression(e, context{pure: true, aloud: true})
+}
+
+func (c *Code) expression(e *program.Expr, within context) *vm.Proc {
+	c = c.fitting(func(v program.Visitor) { v.Exprs(e) })
+	return c.newProc(within, nil, func(b *Builder, _ []asm.Operand) { b.Return(b.Value(e)) })
+}
+
+// Statement compiles a change that is made from outside the rules, with everything that follows from it.
+func (c *Code) Statement(s *program.Stmt) *vm.Proc {
+	c = c.fitting(func(v program.Visitor) { v.Block([]*program.Stmt{s}) })
+	return c.newProc(context{}, nil, func(b *Builder, _ []asm.Operand) {
+		b.Together(func() { b.statement(s) })
+		b.Judge(nil)
+	})
+}

@@ -1,0 +1,111 @@
+package compile
+
+import (
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// branch goes to a label if a condition's value is want, and otherwise falls through.
+func (b *Builder) branch(e *program.Expr, want bool, to *asm.Label) {
+	if b.Dead() {
+		return
+	}
+	defer with(&b.Span, e.Span)()
+	b.Scope(func() {
+		if !b.jumpOn(e, want, to) {
+			b.JumpIf(b.Value(e), want, to)
+		}
+	})
+}
+
+// unless goes to a label if a condition fails. A nil condition always holds.
+func (b *Builder) unless(condition *program.Expr, to *asm.Label) {
+	if condition != nil {
+		b.branch(condition, false, to)
+	}
+}
+
+// unlessQuietly is unless for a condition that can't roll and isn't explained.
+func (b *Builder) unlessQuietly(condition *program.Expr, to *asm.Label) {
+	b.purely(func() { b.unless(condition, to) })
+}
+
+// jumpOn is branch for the operations that compile to jumps rather than to a value. It reports false for any other.
+func (b *Builder) jumpOn(e *program.Expr, want bool, to *asm.Label) bool {
+	switch e.Op {
+	case program.Not:
+		b.branch(e.Args[0], !want, to)
+	case program.And, program.Or:
+		decisive := e.Op == program.Or
+		b.When(want == decisive, to, func(decided *asm.Label) {
+			b.branch(e.Args[0], decisive, decided)
+			b.branch(e.Args[1], decisive, decided)
+		})
+	case program.Any, program.All:
+		decisive := e.Op == program.Any
+		b.When(want == decisive, to, func(decided *asm.Label) { aggregate{b, e}.find(decisive, decided) })
+	case program.In:
+		x := b.Value(e.Args[0])
+		b.When(want, to, func(found *asm.Label) {
+			for _, candidate := range e.Args[1:] {
+				b.JumpEqual(x, b.Value(candidate), true, found)
+			}
+		})
+	case program.Happened:
+		b.When(want, to, func(found *asm.Label) {
+			for _, mark := range e.Marks {
+				b.JumpIf(b.Load(Ref{b.Rules.Happened, asm.Const(int64(b.Rules.Marks[mark]))}), true, found)
+			}
+		})
+	case program.Allied:
+		args := b.values(e.Args)
+		b.jumpAllied(args[0], args[1], want, to)
+	case program.Equal, program.NotEqual, program.Less, program.LessEqual, program.Greater, program.GreaterEqual:
+		if e.Args[0].Type.Kind == program.Fraction {
+			b.jumpRatios(e.Op, b.ratio(e.Args[0]), b.ratio(e.Args[1]), want, to)
+		} else {
+			args := b.values(e.Args)
+			b.jumpRatios(e.Op, asm.Whole(args[0]), asm.Whole(args[1]), want, to)
+		}
+	case program.Call:
+		call{b, e.Function, b.values(e.Args)}.branch(want, to)
+	default:
+		return false
+	}
+	return true
+}
+
+// jumpComparison compares two values of a type.
+func (b *Builder) jumpComparison(op program.Op, t program.Type, x, y asm.Operand, want bool, to *asm.Label) {
+	if t.Kind == program.Fraction {
+		b.jumpRatios(op, b.Unpack(x), b.Unpack(y), want, to)
+	} else {
+		b.jumpRatios(op, asm.Whole(x), asm.Whole(y), want, to)
+	}
+}
+
+// jumpRatios compares by cross-multiplying, which for whole numbers folds away.
+func (b *Builder) jumpRatios(op program.Op, left, right asm.Ratio, want bool, to *asm.Label) {
+	x, y := b.Mul(left.Num, right.Den), b.Mul(right.Num, left.Den)
+	switch op {
+	case program.Equal, program.NotEqual:
+		b.JumpEqual(x, y, want == (op == program.Equal), to)
+	case program.Less, program.GreaterEqual:
+		b.JumpLess(x, y, want == (op == program.Less), to)
+	default:
+		b.JumpLess(y, x, want == (op == program.Greater), to)
+	}
+}
+
+// unlessWithin goes to a label if x is outside a range, or is no member of its enum.
+func (b *Builder) unlessWithin(r program.Range, t program.Type, x asm.Operand, to *asm.Label) {
+	if t.Kind == program.Member {
+		b.JumpIf(x, false, to)
+	}
+	if r.Min != nil {
+		b.jumpComparison(program.Less, t, x, b.Value(r.Min), true, to)
+	}
+	if r.Max != nil {
+		b.jumpComparison(program.Greater, t, x, b.Value(r.Max), true, to)
+	}
+}

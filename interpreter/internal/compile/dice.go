@@ -1,0 +1,106 @@
+package compile
+
+import (
+	"errors"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// applyToDice builds dice or reads a part of them.
+func applyToDice(op program.Op, x, y int64) (int64, error) {
+	p := value.Dice(x).Parts()
+	switch op {
+	case program.DiceCount:
+		return p.Count, nil
+	case program.DiceSides:
+		return p.Sides, nil
+	case program.DiceAdd:
+		return p.Add, nil
+	case program.MakeDice:
+		p = value.DiceParts{Count: x, Sides: y}
+	case program.KeepHighest, program.KeepLowest:
+		if y < 1 {
+			return 0, errors.New("at least 1 die must be kept")
+		}
+		p.Keep, p.Lowest = y, op == program.KeepLowest
+	case program.Exploding:
+		p.Exploding = true
+	case program.Add:
+		p.Add += max(min(y, asm.Safe), -asm.Safe)
+	case program.Sub:
+		p.Add -= max(min(y, asm.Safe), -asm.Safe)
+	default:
+		panic("compile: not an operation on dice")
+	}
+	if x == 0 && op != program.MakeDice {
+		p.Sides = 6 // the dice of an absent relation have no sides yet
+	}
+	dice, err := p.Pack()
+	return int64(dice), err
+}
+
+// onDice compiles applyToDice, with one argument or two.
+func (b *Builder) onDice(op program.Op, args ...asm.Operand) asm.Operand {
+	x, y, span := args[0], args[len(args)-1], b.Span
+	if x.IsConst() && y.IsConst() {
+		if result, err := applyToDice(op, x.Value(), y.Value()); err == nil {
+			return asm.Const(result)
+		}
+	}
+	return b.Native(asm.Anything, func(_ *Runtime, v []int64) int64 {
+		result, err := applyToDice(op, v[0], v[1])
+		if err != nil {
+			fault.Fail(span, "keep the number in bounds with min(…) or max(…)", "%v", err)
+		}
+		return result
+	}, x, y)
+}
+
+// largestTotal is beyond what any dice can show.
+const largestTotal = 1 << 28
+
+// roll compiles a roll of dice by who, or a draw by lot.
+func (b *Builder) roll(dice, who asm.Operand, lot bool) asm.Operand {
+	site, mode := vm.RollSite{Span: b.Span, Purpose: b.purpose, Within: b.within, Lot: lot}, b.Code.Mode
+	totals := asm.Between(-largestTotal, largestTotal)
+	if dice.IsConst() {
+		site.Dice = value.Dice(dice.Value())
+		totals = asm.Between(site.Dice.Bounds())
+		if site.Dice.Parts().Count == 0 {
+			return asm.Const(totals.Low)
+		}
+		if mode.Use != Enumerating && !mode.Explain {
+			site.Table = b.Rules.tableOf(site.Dice)
+		}
+	}
+	index := len(b.Body.Rolls)
+	b.Body.Rolls = append(b.Body.Rolls, site)
+	if mode.Use != Playing {
+		who = nobody // nobody asks, so it isn't worth keeping live
+	}
+	if site.Table != nil {
+		return b.Compute(b.Scaled(vm.Instr{Op: vm.Draw, C: int32(index)}, who), totals)
+	}
+	return b.Compute(vm.Instr{Op: vm.Roll, B: b.Register(who), C: b.Register(dice), K: int64(index)}, totals)
+}
+
+func (r *Rules) tableOf(dice value.Dice) []int32 {
+	table, known := r.tables.Load(dice)
+	if !known {
+		table, _ = r.tables.LoadOrStore(dice, dice.Table())
+	}
+	return table.([]int32)
+}
+
+// lot draws a number from 1 to count, with no roll if there is only one.
+func (b *Builder) lot(count asm.Operand) asm.Operand {
+	drawn := b.Either(func(alone *asm.Label) { b.JumpEqual(count, one, true, alone) },
+		func() asm.Operand { return b.roll(b.onDice(program.MakeDice, one, count), zero, true) },
+		func() asm.Operand { return one })
+	return b.Clamp(drawn, 1, limits.Sides)
+}

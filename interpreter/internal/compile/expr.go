@@ -1,0 +1,186 @@
+package compile
+
+import (
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Value compiles an expression.
+func (b *Builder) Value(e *program.Expr) asm.Operand {
+	if b.Dead() {
+		return zero
+	}
+	defer with(&b.Span, e.Span)()
+	b.Spend(2)
+	switch e.Op {
+	case program.Const:
+		return asm.Const(e.Value)
+	case program.Local:
+		return b.vars[e.Var]
+	case program.Read, program.Related:
+		return b.read(e)
+	case program.Call:
+		return call{b, e.Function, b.values(e.Args)}.value()
+	case program.ToFraction, program.Neg, program.Abs, program.Add, program.Sub, program.Mul, program.Div:
+		return b.arithmetic(e)
+	case program.Min, program.Max:
+		args := b.values(e.Args)
+		for _, arg := range args[1:] {
+			args[0] = b.extreme(e.Op, e.Type, args[0], arg)
+		}
+		return args[0]
+	case program.Floor, program.Ceil, program.Trunc, program.Round:
+		x := b.ratio(e.Args[0])
+		return b.Quotient(x.Num, x.Den, roundings[e.Op])
+	case program.Cond:
+		return b.Either(func(otherwise *asm.Label) { b.branch(e.Args[0], false, otherwise) },
+			func() asm.Operand { return b.Value(e.Args[1]) }, func() asm.Operand { return b.Value(e.Args[2]) })
+	case program.Sum:
+		return aggregate{b, e}.sum()
+	case program.Least:
+		return aggregate{b, e}.extreme(program.Min)
+	case program.Most:
+		return aggregate{b, e}.extreme(program.Max)
+	case program.Pick:
+		return aggregate{b, e}.pick()
+	case program.Declared:
+		return b.declared(e)
+	case program.Roll:
+		args := b.values(e.Args)
+		return b.roll(args[0], args[1], false)
+	case program.MakeDice, program.KeepHighest, program.KeepLowest, program.Exploding,
+		program.DiceCount, program.DiceSides, program.DiceAdd:
+		return b.onDice(e.Op, b.values(e.Args)...)
+	case program.Equal, program.NotEqual, program.Less, program.LessEqual, program.Greater, program.GreaterEqual,
+		program.In, program.Not, program.And, program.Or, program.Any, program.All, program.Allied, program.Happened:
+		return b.Holds(func(otherwise *asm.Label) {
+			if !b.jumpOn(e, false, otherwise) {
+				panic("compile: a condition is missing from jumpOn")
+			}
+		})
+	}
+	panic("compile: unknown operation")
+}
+
+var roundings = map[program.Op]vm.Rounding{
+	program.Floor: vm.Down, program.Ceil: vm.Up, program.Trunc: vm.TowardZero, program.Round: vm.Nearest,
+}
+
+// values compiles expressions from left to right.
+func (b *Builder) values(exprs []*program.Expr) []asm.Operand {
+	values := make([]asm.Operand, len(exprs))
+	for i, e := range exprs {
+		values[i] = b.Value(e)
+	}
+	return values
+}
+
+// kept is values, for use after statements that may change the state.
+func (b *Builder) kept(exprs []*program.Expr) []asm.Operand {
+	values := b.values(exprs)
+	for i, x := range values {
+		values[i] = b.Keep(x)
+	}
+	return values
+}
+
+func (b *Builder) read(e *program.Expr) asm.Operand {
+	args := b.values(e.Args)
+	// Nobody is related to himself, which removes one lap from every unrolled loop.
+	if b.Rules.PlaneOf(e).Shape == state.Pair && args[0] == args[1] {
+		return zero
+	}
+	return b.Load(b.locate(e, args))
+}
+
+// locate finds the cell of a Read or a Related, given its arguments.
+func (b *Builder) locate(e *program.Expr, args []asm.Operand) Ref {
+	plane := b.Rules.PlaneOf(e)
+	switch {
+	case plane.Shape == state.Pair:
+		return b.pair(plane, args[0], args[1])
+	case len(args) == 2:
+		return Ref{plane, b.nested(b.Sub(b.member(args[1], e.Args[1].Span), one), args[0])}
+	}
+	return Ref{plane, args[0]}
+}
+
+// member aborts if x is no member of its enum, as a field of an absent relation isn't.
+func (b *Builder) member(x asm.Operand, span dsl.Span) asm.Operand {
+	b.Assert(func(fine *asm.Label) { b.JumpIf(x, true, fine) }, func(*Runtime, []int64) {
+		fault.Fail(span, "test that the relation exists first", "this has no value, because it comes from a relation that doesn't exist")
+	})
+	if x == zero {
+		return one
+	}
+	x.Low = max(x.Low, 1)
+	return x
+}
+
+func (b *Builder) arithmetic(e *program.Expr) asm.Operand {
+	if e.Type.Kind == program.Fraction {
+		return b.Pack(b.ratio(e))
+	}
+	args := b.values(e.Args)
+	switch {
+	case e.Type.Kind == program.Dice:
+		return b.onDice(e.Op, args...)
+	case e.Op == program.Neg:
+		return b.Sub(zero, args[0])
+	case e.Op == program.Abs:
+		return b.Abs(args[0])
+	case e.Op == program.Add:
+		return b.Add(args[0], args[1])
+	case e.Op == program.Sub:
+		return b.Sub(args[0], args[1])
+	}
+	return b.Mul(args[0], args[1])
+}
+
+// ratio compiles an expression whose type is a fraction, and leaves it unpacked.
+func (b *Builder) ratio(e *program.Expr) asm.Ratio {
+	defer with(&b.Span, e.Span)()
+	switch e.Op {
+	case program.ToFraction:
+		return asm.Whole(b.Value(e.Args[0]))
+	case program.Neg:
+		return b.Negate(b.ratio(e.Args[0]))
+	case program.Abs:
+		x := b.ratio(e.Args[0])
+		return asm.Ratio{Num: b.Abs(x.Num), Den: x.Den}
+	case program.Add:
+		return b.AddRatios(b.ratio(e.Args[0]), b.ratio(e.Args[1]))
+	case program.Sub:
+		return b.AddRatios(b.ratio(e.Args[0]), b.Negate(b.ratio(e.Args[1])))
+	case program.Mul:
+		return b.MulRatios(b.ratio(e.Args[0]), b.ratio(e.Args[1]))
+	case program.Div:
+		return b.MulRatios(b.ratio(e.Args[0]), b.Reciprocal(b.ratio(e.Args[1])))
+	default:
+		return b.Unpack(b.Value(e))
+	}
+}
+
+// plus adds two numbers of a type.
+func (b *Builder) plus(t program.Type, x, y asm.Operand) asm.Operand {
+	if t.Kind == program.Fraction {
+		return b.Pack(b.AddRatios(b.Unpack(x), b.Unpack(y)))
+	}
+	return b.Add(x, y)
+}
+
+// extreme is the Min or the Max of two values of a type.
+func (b *Builder) extreme(op program.Op, t program.Type, x, y asm.Operand) asm.Operand {
+	switch {
+	case t.Kind == program.Fraction:
+		return b.Either(func(otherwise *asm.Label) { b.jumpComparison(program.Less, t, x, y, op != program.Min, otherwise) },
+			func() asm.Operand { return x }, func() asm.Operand { return y })
+	case op == program.Min:
+		return b.Min(x, y)
+	}
+	return b.Max(x, y)
+}

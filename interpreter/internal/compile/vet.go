@@ -1,0 +1,179 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A Refusal is why an action is not legal.
+type Refusal struct {
+	By     string // the name of a requirement, a forbid or an option, or one of the built-in reasons
+	Reason string
+	Span   dsl.Span
+	// Late is set if the test read an option, or the round's declarations, so that others might pass it.
+	Late bool
+}
+
+// The reasons for a refusal that no ruleset states.
+const (
+	RefusedSelf     = "self"
+	RefusedDefeated = "defeated"
+	RefusedRepeat   = "repeat"
+	RefusedActions  = "actions"
+)
+
+// A Scrutiny is how much of an action's legality is tested.
+type Scrutiny uint8
+
+// The degrees of scrutiny.
+const (
+	InFull    Scrutiny = iota
+	ToResolve          // only as much as working out its options needs, before the round's declarations are known
+	Again              // the requirements of an action that was legal when it was declared
+)
+
+// A Vetting says how to test an action's legality.
+type Vetting struct {
+	Scrutiny Scrutiny
+	Refused  *asm.Label // where to go if it isn't legal
+	Tells    bool       // set Runtime.Refusal first
+	// Option returns the value of the option at a position, or false to take its default.
+	Option func(at int) (asm.Operand, bool)
+
+	// hopeless, if set, takes the place of Refused when the action would be refused on any target.
+	hopeless *asm.Label
+}
+
+// vetter compiles one Vetting.
+type vetter struct {
+	Maneuver
+	Vetting
+	late   bool         // the options are being read
+	worked map[int]bool // the steps that have been worked out
+}
+
+// Vet compiles the test of the maneuver's legality, given its actor and targets. It returns all the arguments.
+func (p Maneuver) Vet(combatants []asm.Operand, how Vetting) []asm.Operand {
+	v, args := vetter{Maneuver: p, Vetting: how, worked: map[int]bool{}}, slices.Clone(combatants)
+	v.purely(func() {
+		v.bind(v.parts.Vars[:len(args)], args)
+		v.builtIn(args)
+		v.requirements()
+		v.late = true
+		for at, option := range v.m.Options {
+			x, given := v.Option(at)
+			if !given {
+				x = v.Value(option.Default)
+			}
+			v.vars[option.Var] = v.Keep(x)
+			args = append(args, v.vars[option.Var])
+			if v.Scrutiny == InFull {
+				v.inRange(option)
+			}
+		}
+		if v.Scrutiny != ToResolve {
+			v.requirements()
+		}
+	})
+	return args
+}
+
+// A requirement is one thing that a legal action must meet.
+type requirement struct {
+	decl   program.Decl
+	test   func(fails *asm.Label)
+	values func() []asm.Operand // that the reason is worked out from
+	reason func(r *Runtime, values []int64) string
+}
+
+func (v vetter) require(req requirement) {
+	if !v.Tells {
+		req.test(v.Refused)
+		return
+	}
+	late := v.late
+	v.Block(func(holds *asm.Label) {
+		v.When(false, holds, req.test)
+		if v.Dead() {
+			return
+		}
+		v.cover(req.decl.Span)
+		v.Do(func(r *Runtime, values []int64) {
+			r.Refusal = &Refusal{req.decl.Name, req.reason(r, values), req.decl.Span, late}
+		}, req.values()...)
+		v.Jump(v.Refused)
+	})
+}
+
+func (v vetter) builtIn(args []asm.Operand) {
+	actor := args[0]
+	require := func(by, reason string, test func(fails *asm.Label)) {
+		v.require(requirement{
+			program.Decl{Name: by, Span: v.m.Span}, test, func() []asm.Operand { return args[:1] },
+			func(r *Runtime, who []int64) string { return r.Entrants[who[0]].Name + reason },
+		})
+	}
+	if v.Tells || v.Scrutiny == Again { // a tactic is never followed by the defeated
+		require(RefusedDefeated, " is out of the fight", func(fails *asm.Label) { v.JumpIf(v.Load(Ref{v.Rules.Defeat, actor}), true, fails) })
+	}
+	for _, target := range args[1:] {
+		require(RefusedSelf, " cannot be both actor and target", func(fails *asm.Label) { v.JumpEqual(actor, target, true, fails) })
+	}
+	if used, kept := v.FreeUse(args); kept {
+		require(RefusedRepeat, " has already done that this turn", func(fails *asm.Label) { v.JumpIf(v.Load(used), true, fails) })
+	}
+}
+
+// requirements tests those that read no option or, once it is late, the rest.
+func (v vetter) requirements() {
+	for i, req := range v.m.Requires {
+		needs := v.parts.Requirements[i]
+		if needs.Options != v.late || v.Dead() {
+			continue
+		}
+		v.workOutFor(needs)
+		v := v
+		if v.hopeless != nil && !needs.Target {
+			v.Refused = v.hopeless
+		}
+		v.require(requirement{
+			req.Decl, func(fails *asm.Label) { v.unless(req.Holds, fails) }, func() []asm.Operand { return v.values(req.Reason.Values) },
+			func(r *Runtime, values []int64) string { return r.Entrants.Compose(req.Reason, values) },
+		})
+	}
+}
+
+// workOutFor compiles, in order, the steps that a requirement needs and that have not been worked out yet.
+func (v vetter) workOutFor(needs analysis.Needs) {
+	var missing []int
+	for wanted := slices.Clone(needs.Steps); len(wanted) > 0; wanted = wanted[1:] {
+		if at := wanted[0]; !v.worked[at] {
+			v.worked[at], missing = true, append(missing, at)
+			wanted = append(wanted, v.parts.Steps[at].Steps...)
+		}
+	}
+	slices.Sort(missing)
+	for _, at := range missing {
+		v.workOut(at)
+	}
+}
+
+func (v vetter) inRange(option *program.Option) {
+	x, t := v.vars[option.Var], option.Var.Type
+	v.require(requirement{
+		decl: option.Decl,
+		test: func(fails *asm.Label) { v.unlessWithin(option.Range, t, x, fails) },
+		values: func() []asm.Operand {
+			low, high := endsOf(option.Range, noMin, noMax, v.Value)
+			return []asm.Operand{x, low, high}
+		},
+		reason: func(_ *Runtime, values []int64) string {
+			return fmt.Sprintf("%s must be %s, not %s", option.Name, t.FormatRange(values[1], values[2]), t.Format(values[0]))
+		},
+	})
+}

@@ -1,0 +1,54 @@
+package program
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+)
+
+// Nobody stands where the position of a combatant is expected, but there is none.
+const Nobody = -1
+
+// Entrants are the combatants of a fight, by position. They give names to the values that refer to one.
+type Entrants []Entrant
+
+// Format spells a value for a person.
+func (e Entrants) Format(t Type, raw int64) string {
+	switch t.Kind {
+	case Combatant:
+		return e[raw].Name
+	case Member:
+		return dsl.Words(t.Format(raw))
+	default:
+		return t.Format(raw)
+	}
+}
+
+// Export is Type.Export, with a combatant as his id.
+func (e Entrants) Export(t Type, raw int64) any {
+	if t.Kind == Combatant {
+		return e[raw].ID
+	}
+	return t.Export(raw)
+}
+
+// Phrase states a relation, as in "ada sees bob".
+func (e Entrants) Phrase(relation *Relation, first, second int) string {
+	if relation.Verb != "" {
+		return e[first].Name + " " + dsl.Words(relation.Verb) + " " + e[second].Name
+	}
+	return fmt.Sprintf("%s(%s, %s)", dsl.Words(relation.Name), e[first].Name, e[second].Name)
+}
+
+// Compose fills in a message, given the values of its expressions.
+func (e Entrants) Compose(text *Text, values []int64) string {
+	var composed strings.Builder
+	for i, piece := range text.Pieces {
+		composed.WriteString(piece)
+		if i < len(values) {
+			composed.WriteString(e.Format(text.Values[i].Type, values[i]))
+		}
+	}
+	return composed.String()
+}

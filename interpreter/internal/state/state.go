@@ -1,0 +1,181 @@
+package state
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// A State is the cells of one fight. It is not safe for concurrent use.
+type State struct {
+	Layout *Layout
+	N      int   // the number of combatants
+	Bases  []int // as Layout.Bases returns them
+	// Cells is the whole fight. Whoever changes it directly bypasses the journal.
+	Cells []int64
+
+	Journal []Entry   // every change since it was last emptied
+	Pending []Pending // changes that have yet to land
+	Reads   *ReadLog  // set by TrackReads
+
+	onChange func(c Cell, old, now int64)
+	watched  bool    // reads are tracked or changes observed, so every write must go through Write
+	changed  []Entry // scratch for Changes
+}
+
+// An Entry of the journal records what a cell held before a change.
+type Entry struct {
+	Address int
+	Old     int64
+}
+
+// Copy returns the same cells with an empty journal, and nobody watching.
+func (s *State) Copy() State {
+	return State{Layout: s.Layout, N: s.N, Bases: s.Bases, Cells: slices.Clone(s.Cells)}
+}
+
+// Observe has each change reported to onChange from now on, or with nil to nobody.
+func (s *State) Observe(onChange func(c Cell, old, now int64)) {
+	s.onChange, s.watched = onChange, onChange != nil || s.Reads != nil
+}
+
+// Address returns the position of a cell in Cells.
+func (s *State) Address(c Cell) int { return s.Bases[c.Plane.ID] + c.index(s.N) }
+
+// CellAt is the inverse of Address.
+func (s *State) CellAt(address int) Cell {
+	id := sort.SearchInts(s.Bases, address+1) - 1
+	c := Cell{Plane: s.Layout.Planes[id], Slot: address - s.Bases[id]}
+	for i := int(c.Plane.Shape) - 1; i >= 0; i-- {
+		c.Slot, c.Who[i] = c.Slot/s.N, c.Slot%s.N
+	}
+	return c
+}
+
+// Read returns the value at an address.
+func (s *State) Read(address int) int64 {
+	if s.Reads != nil {
+		s.Reads.note(address)
+	}
+	return s.Cells[address]
+}
+
+// Write changes the value at an address, and records the change.
+func (s *State) Write(address int, v int64) {
+	old := s.Read(address)
+	if old == v {
+		return
+	}
+	s.Journal = append(s.Journal, Entry{address, old})
+	s.Cells[address] = v
+	if s.onChange != nil {
+		s.onChange(s.CellAt(address), old, v)
+	}
+}
+
+// TryWrite is the fast path of Write, small enough to be inlined in the run loop. It reports false, and does nothing,
+// if the write would take a call.
+func (s *State) TryWrite(address int, v int64) bool {
+	recorded := len(s.Journal)
+	if s.watched || recorded == cap(s.Journal) {
+		return false
+	}
+	if old := s.Cells[address]; old != v {
+		s.Journal = s.Journal[:recorded+1]
+		s.Journal[recorded], s.Cells[address] = Entry{address, old}, v
+	}
+	return true
+}
+
+// Get reads a cell.
+func (s *State) Get(c Cell) int64 { return s.Read(s.Address(c)) }
+
+// Set writes a cell, with none of the rules that should follow a change.
+func (s *State) Set(c Cell, v int64) { s.Write(s.Address(c), v) }
+
+// Of reads what a plane holds for one combatant.
+func (s *State) Of(p *Plane, who int) int64 { return s.Read(s.Bases[p.ID] + who) }
+
+// SetOf writes what a plane holds for one combatant.
+func (s *State) SetOf(p *Plane, who int, v int64) { s.Write(s.Bases[p.ID]+who, v) }
+
+// Exists reports whether a cell has a value now, which that of an absent relation doesn't.
+func (s *State) Exists(c Cell) bool {
+	return c.Plane.Relation == nil || s.Get(c.In(s.Layout.Relations[c.Plane.Relation])) != 0
+}
+
+// Clear sets every cell of some planes to 0.
+func (s *State) Clear(planes ...*Plane) {
+	for _, p := range planes {
+		for address := s.Bases[p.ID]; address < s.Bases[p.ID+1]; address++ {
+			if s.Read(address) != 0 {
+				s.Write(address, 0)
+			}
+		}
+	}
+}
+
+// Visit shows each cell of a plane that isn't 0.
+func (s *State) Visit(p *Plane, see func(Cell, int64)) {
+	for i, v := range s.Cells[s.Bases[p.ID]:s.Bases[p.ID+1]] {
+		if v != 0 {
+			see(s.CellAt(s.Bases[p.ID]+i), v)
+		}
+	}
+}
+
+// Sheet shows each cell of a combatant's stats and state, each after those that its default and range read.
+func (s *State) Sheet(who int, see func(Cell)) {
+	for _, f := range s.Layout.Program.Fields {
+		plane := s.Layout.Fields[f]
+		for slot := range plane.Width {
+			see(Cell{plane, slot, [2]int{who}})
+		}
+	}
+}
+
+// FollowsDefault reports whether a cell is a stat that was never given a value.
+func (s *State) FollowsDefault(c Cell) bool {
+	word, mask := s.defaultedBit(c)
+	return s.Get(word)&mask != 0
+}
+
+// SetFollowsDefault changes what FollowsDefault reports, if the cell is a stat with a default.
+func (s *State) SetFollowsDefault(c Cell, follows bool) {
+	word, mask := s.defaultedBit(c)
+	s.Set(word, s.Get(word)&^mask|mask*program.Truth(follows))
+}
+
+func (s *State) defaultedBit(c Cell) (word Cell, mask int64) {
+	first, hasBit := s.Layout.firstBit[c.Plane.Field]
+	if !hasBit {
+		return Cell{Plane: s.Layout.Planes[0]}, 0
+	}
+	bit := first + c.Slot
+	return Cell{s.Layout.defaulted, bit / 64, c.Who}, 1 << (bit % 64)
+}
+
+// A ReadLog lists the cells that are read, so that the enumerator knows what a result depends on.
+type ReadLog struct {
+	Addresses []int32
+	Epoch     uint32 // each cell is listed once in an epoch, and not at all in epoch 0
+	Count     int64  // of the reads that compiled code has made, as a measure of its work
+	listed    []uint32
+}
+
+// TrackReads starts a ReadLog.
+func (s *State) TrackReads() *ReadLog {
+	s.Reads, s.watched = &ReadLog{listed: make([]uint32, len(s.Cells))}, true
+	return s.Reads
+}
+
+// Needs reports whether a read of an address has yet to be listed.
+func (l *ReadLog) Needs(address int) bool { return l.Epoch != 0 && l.listed[address] != l.Epoch }
+
+func (l *ReadLog) note(address int) {
+	if l.Needs(address) {
+		l.listed[address] = l.Epoch
+		l.Addresses = append(l.Addresses, int32(address))
+	}
+}

@@ -596,7 +596,7 @@ export type InspectDefinition = {
   doc: string;
   /** file and line */
   place: string;
-  /** the word that declares it, or "field" or "part" */
+  /** the word that declares it, or "field" */
   kind: string;
   /** of a threshold */
   value?: string;

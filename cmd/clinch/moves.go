@@ -26,7 +26,8 @@ type movesCommand struct {
 }
 
 func (c *movesCommand) Help() string {
-	return `Lists each legal move with the odds of its outcomes, and each other move with the rule's reason. With --best, the moves are ranked by the chance of winning if that move is made and everyone then follows a tactic.
+	return `Lists each legal move with the odds of its outcomes, and each other move with the rule's reason. With --best, the
+moves are ranked by the chance of winning if that move is made and everyone then follows a tactic.
 
 Examples:
 

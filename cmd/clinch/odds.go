@@ -15,7 +15,7 @@ import (
 
 // queryFlags say what is played and asked, for odds and compare.
 type queryFlags struct {
-	Do     []string `sep:"none" placeholder:"ACTION" help:"Take this action, and stop after the last. In rounds, \"next\" opens another round."`
+	Do     []string `sep:"none" placeholder:"ACTION" help:"Take this action, and stop after the last. In rounds, \"next\" opens another."`
 	Then   bool     `help:"After the last --do, let everyone follow a tactic."`
 	Ask    []string `sep:"none" placeholder:"EXPR" help:"Give the odds of each value that this has when the fight stops."`
 	Until  string   `placeholder:"EXPR" help:"Stop after the first turn, or round, that leaves this true."`

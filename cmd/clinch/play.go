@@ -22,7 +22,8 @@ type playCommand struct {
 }
 
 func (c *playCommand) Help() string {
-	return `Name an encounter, a ruleset to start with nobody, or a saved fight. With none of these, the last fight is offered. The fight is saved after every step. At the prompt, "help" lists what can be typed.
+	return `Name an encounter, a ruleset to start with nobody, or a saved fight. With none of these, the last fight is offered.
+The fight is saved after every step. At the prompt, "help" lists what can be typed.
 
 Examples:
 

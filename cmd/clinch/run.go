@@ -19,7 +19,7 @@ import (
 
 type runCommand struct {
 	encounterArgs
-	Do     []string `sep:"none" placeholder:"ACTION" help:"Take this action, rather than follow tactics. In rounds, \"next\" opens another round."`
+	Do     []string `sep:"none" placeholder:"ACTION" help:"Take this action in place of tactics. In rounds, \"next\" opens another."`
 	Dice   []string `placeholder:"TOTALS" help:"Use these totals for the first rolls, as in 10,12."`
 	Seed   *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`

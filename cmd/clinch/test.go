@@ -25,7 +25,8 @@ type testCommand struct {
 }
 
 func (c *testCommand) Help() string {
-	return `Each file is tested on its own, and a house rule only with its own tests. One that has neither "extends" nor "play" is stacked on the rules named before it.
+	return `Each file is tested on its own, and a house rule only with its own tests. One that has neither "extends" nor "play"
+is stacked on the rules named before it.
 
 Examples:
 

@@ -16,7 +16,7 @@ import (
 
 // sweepFlags turn odds or compare into a sweep.
 type sweepFlags struct {
-	Vary   []string `sep:"none" placeholder:"NAME=VALUES" help:"Try a stat or a threshold at each value: bob.ST=8..20, 8..20:4 or 8,10,15. Give it twice for a heat map. bob.sheet=FOLDER tries every sheet there."`
+	Vary   []string `sep:"none" placeholder:"NAME=VALUES" help:"Try each: bob.ST=8..20:4, x=1,5 or bob.sheet=FOLDER. Two give a heat map."`
 	Target string   `placeholder:"50%" help:"Name the value at which the first side's wins, or the first --ask, come closest to this."`
 
 	axes   []odds.Axis
@@ -48,7 +48,8 @@ type sweepReport struct {
 	Closest []*odds.Point `json:"closest,omitempty"` // for each series
 }
 
-func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title string, as *formatFlags, e *interpreter.Encounter, variants []odds.Variant, q odds.Query) error {
+func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title string, as *formatFlags,
+	e *interpreter.Encounter, variants []odds.Variant, q odds.Query) error {
 	progress := console.Err.Progress("varying")
 	q.Progress = progress.Set
 	sweep, err := odds.Vary(ctx, e, variants, f.axes, q)
@@ -84,7 +85,8 @@ func (f *sweepFlags) suitTarget(main odds.Figure) error {
 	}
 	switch {
 	case !main.IsChance() && isPercent:
-		return usagef("--target %s is a chance, but it would apply to the %s: give a plain number, or ask a condition first", f.Target, chart.Label(main))
+		return usagef("--target %s is a chance, but it would apply to the %s: give a plain number, or ask a condition first",
+			f.Target, chart.Label(main))
 	case main.IsChance() && (f.target < 0 || f.target > 1):
 		return usagef("--target %s is not a chance: give one from 0%% to 100%%", f.Target)
 	}

@@ -17,7 +17,9 @@ type verifyCommand struct {
 }
 
 func (c *verifyCommand) Help() string {
-	return `Tries every legal action, choice and roll, whatever the tactics, and looks for a broken invariant, an error in a rule, or a situation from which the fight can never end. What it finds is printed as a test to paste into the rules. A fight too large to search in full is searched for some steps ahead, and then by random walks.
+	return `Tries every legal action, choice and roll, whatever the tactics, and looks for a broken invariant, an error in a rule,
+or a situation from which the fight can never end. What it finds is printed as a test to paste into the rules.
+A fight too large to search in full is searched for some steps ahead, and then by random walks.
 
 Examples:
 
@@ -86,7 +88,8 @@ func verifyPrintReach(out *term.Writer, report *verify.Report) {
 		if report.Depth == 0 {
 			reach = fmt.Sprintf("Its budget of %s ran out before it had tried everything in the first %s.", report.Limit, report.Step)
 		}
-		out.Wrap("", "", fmt.Sprintf("%s It then took %s, of %s in all.", reach, term.Count(report.Walks, "random walk"), term.Count(report.WalkSteps, report.Step)))
+		out.Wrap("", "", fmt.Sprintf("%s It then took %s, of %s in all.",
+			reach, term.Count(report.Walks, "random walk"), term.Count(report.WalkSteps, report.Step)))
 	}
 	out.Println()
 	table := &term.Table{}

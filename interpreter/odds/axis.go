@@ -59,7 +59,8 @@ func parseAxis(text string) (Axis, error) {
 	return axis, nil
 }
 
-var errTooManyPoints = fmt.Errorf("that is too many values to try: the limit is %d in all, so take larger steps, as in 0..1000:50", limits.SweepPoints)
+var errTooManyPoints = fmt.Errorf("that is too many values to try: the limit is %d in all, so take larger steps, as in 0..1000:50",
+	limits.SweepPoints)
 
 func (a *Axis) addRange(text string) error {
 	ends, stepText, hasStep := strings.Cut(strings.Replace(text, " by ", ":", 1), ":")

@@ -12,7 +12,9 @@ import (
 )
 
 func compared(t *testing.T, q odds.Query, houseRule string) *odds.Comparison {
-	loader := interpreter.Loader{Disk: true, Texts: map[string]string{"ours.rules": houseRule, "fight.yaml": "combatants: {ada: {sides: 4}, bob: {sides: 4}}"}}
+	loader := interpreter.Loader{Disk: true, Texts: map[string]string{
+		"ours.rules": houseRule, "fight.yaml": "combatants: {ada: {sides: 4}, bob: {sides: 4}}",
+	}}
 	e, err := loader.Open("fight.yaml", []string{games})
 	require.NoError(t, err)
 	variants, err := odds.Stacked(e, "ours.rules")
@@ -113,15 +115,17 @@ func TestVary(t *testing.T) {
 
 func TestParseAxes(t *testing.T) {
 	for text, want := range map[string][]string{
-		"x=-1..1": {"-1", "0", "1"}, "x = 3 .. 1": {"3", "2", "1"}, "x=010..020 by 5": {"10", "15", "20"}, "x=0..0.3:0.1": {"0", "0.1", "0.2", "0.3"},
-		"x=0..1:1/3": {"0", "1/3", "2/3", "1"}, "x=1d4, 1d6": {"1d4", "1d6"}, "x=1,4…5": {"1", "4", "5"},
+		"x=-1..1": {"-1", "0", "1"}, "x = 3 .. 1": {"3", "2", "1"}, "x=010..020 by 5": {"10", "15", "20"},
+		"x=0..0.3:0.1": {"0", "0.1", "0.2", "0.3"},
+		"x=0..1:1/3":   {"0", "1/3", "2/3", "1"}, "x=1d4, 1d6": {"1d4", "1d6"}, "x=1,4…5": {"1", "4", "5"},
 	} {
 		axes, err := odds.ParseAxes(text)
 		require.NoError(t, err, text)
 		assert.Equal(t, []odds.Axis{{Name: "x", Values: want}}, axes, text)
 	}
 	for text, want := range map[string]string{
-		"x": "needs a name and values", "=1": "needs a name", "x=1..": "not a range", "x=1..5:0": "not a range", "x=1..1e999999999": "not a range", "x=0..99999999": "the limit",
+		"x": "needs a name and values", "=1": "needs a name", "x=1..": "not a range", "x=1..5:0": "not a range",
+		"x=1..1e999999999": "not a range", "x=0..99999999": "the limit",
 	} {
 		_, err := odds.ParseAxes(text)
 		assert.ErrorContains(t, err, want, text)

@@ -191,7 +191,8 @@ func TestWhatIsTooLargeIsSampled(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, odds.TooSlow, estimate.Sample.Reason)
 
-	r := answer(t, staged(t, games, "ada: {sides: 10000}, bob: {}"), odds.Query{Do: []string{"ada shoot bob", "bob shoot ada"}, Effort: 0.0001})
+	r := answer(t, staged(t, games, "ada: {sides: 10000}, bob: {}"),
+		odds.Query{Do: []string{"ada shoot bob", "bob shoot ada"}, Effort: 0.0001})
 	assert.Equal(t, odds.Sampled, r.Method)
 	assert.NotNil(t, r.Actions[1].Outcomes[0].Interval)
 }

@@ -72,7 +72,8 @@ func TestExactAndSampledAgreeOnEveryShippedRuleset(t *testing.T) {
 func scufflers(t *rapid.T) (sheets []string) {
 	for _, name := range []string{"ada", "bob", "cy"}[:rapid.IntRange(2, 3).Draw(t, "size")] {
 		foe := map[string]string{"ada": "bob", "bob": "ada", "cy": "ada"}[name]
-		first := rapid.SampledFrom([]string{"pass when false", "brace when actor.reeling", "fend " + foe + " when actor.hurt == 1"}).Draw(t, "line")
+		first := rapid.SampledFrom([]string{"pass when false", "brace when actor.reeling", "fend " + foe + " when actor.hurt == 1"}).
+			Draw(t, "line")
 		sheets = append(sheets, fmt.Sprintf("%s: {might: %d, grit: %d, side: %s, tactic: [%s, hit %s]}",
 			name, rapid.IntRange(0, 2).Draw(t, "might"), rapid.IntRange(1, 4).Draw(t, "grit"), "against_"+foe, first, foe))
 	}
@@ -114,7 +115,8 @@ func TestInRoundsTheOrderOfCombatantsChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sheets := scufflers(t)
 		shuffled := rapid.Permutation(sheets).Draw(t, "order")
-		same(t, staged(t, scuffle, strings.Join(sheets, ", ")), staged(t, scuffle, strings.Join(shuffled, ", ")), odds.Query{Ask: []string{"ada.hurt"}})
+		same(t, staged(t, scuffle, strings.Join(sheets, ", ")), staged(t, scuffle, strings.Join(shuffled, ", ")),
+			odds.Query{Ask: []string{"ada.hurt"}})
 	})
 	ada, bob := "ada: {wrestling: 5, health: 6}", "bob: {wrestling: 3, health: 8}"
 	same(t, staged(t, "wrestling", ada+", "+bob), staged(t, "wrestling", bob+", "+ada), odds.Query{Rounds: 2})
@@ -124,10 +126,12 @@ func TestTheNumberOfCoresChangesNothing(t *testing.T) {
 	encounters := []*interpreter.Encounter{opened(t, bout), staged(t, games, "ada: {tactic: gambler}, bob: {tactic: idler}")}
 	rapid.Check(t, func(t *rapid.T) {
 		e := rapid.SampledFrom(encounters).Draw(t, "encounter")
-		q := odds.Query{Sample: rapid.IntRange(1, 3000).Draw(t, "fights"), Seed: rapid.Uint64().Draw(t, "seed"), Effort: 0.05, Maneuvers: true, Cores: 1}
+		q := odds.Query{Sample: rapid.IntRange(1, 3000).Draw(t, "fights"), Seed: rapid.Uint64().Draw(t, "seed"),
+			Effort: 0.05, Maneuvers: true, Cores: 1}
 		one := answer(t, e, q)
 		q.Cores = rapid.IntRange(2, 9).Draw(t, "cores")
 		assert.Equal(t, one, answer(t, e, q))
 	})
-	assert.NotEqual(t, answer(t, encounters[0], odds.Query{Sample: 500}).Length, answer(t, encounters[0], odds.Query{Sample: 500, Seed: 1}).Length)
+	assert.NotEqual(t, answer(t, encounters[0], odds.Query{Sample: 500}).Length,
+		answer(t, encounters[0], odds.Query{Sample: 500, Seed: 1}).Length)
 }

@@ -55,7 +55,8 @@ func unusedBetween(before, after answer) []Unused {
 		}
 	}
 	slices.SortFunc(unused, func(x, y Unused) int {
-		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Maneuver, y.Maneuver), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Value, y.Value))
+		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Maneuver, y.Maneuver),
+			cmp.Compare(x.Name, y.Name), cmp.Compare(x.Value, y.Value))
 	})
 	return slices.Compact(unused)
 }

@@ -84,7 +84,8 @@ func summary(s *odds.Sweep) (lines []string) {
 			return nil
 		}
 		if i > 0 {
-			lines = append(lines, fmt.Sprintf("With %s: %s, a change of %s.", seriesNames(s)[i], Spell(main, &sum.Mean), spellMeanChange(main, sum.Change)))
+			lines = append(lines, fmt.Sprintf("With %s: %s, a change of %s.",
+				seriesNames(s)[i], Spell(main, &sum.Mean), spellMeanChange(main, sum.Change)))
 		} else {
 			lines = append(lines, fmt.Sprintf("Over %s, %s: %s on average.", counted(sum.Sheets, "sheet"), Label(main), Spell(main, &sum.Mean)))
 		}

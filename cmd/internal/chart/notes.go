@@ -33,7 +33,8 @@ func some(items []string) string {
 }
 
 func cutOff(rounds int) string {
-	return fmt.Sprintf("A fight that was still going after %s is unfinished: it is nobody's win, and means leave it out.", counted(rounds, "round"))
+	return fmt.Sprintf("A fight that was still going after %s is unfinished: it is nobody's win, and means leave it out.",
+		counted(rounds, "round"))
 }
 
 // tactics words who follows what, as in "ada, cy: brawler; bob: escaper".

@@ -69,7 +69,8 @@ func (c *canvas) rect(x, y, width, height float64, color string) {
 }
 
 func (c *canvas) line(x1, y1, x2, y2 float64, color string, thickness float64) {
-	fmt.Fprintf(&c.body, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" stroke=\"%s\" stroke-width=\"%g\"/>\n", x1, y1, x2, y2, color, thickness)
+	fmt.Fprintf(&c.body, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" stroke=\"%s\" stroke-width=\"%g\"/>\n",
+		x1, y1, x2, y2, color, thickness)
 }
 
 func (c *canvas) heading(title, note string) {
@@ -108,7 +109,8 @@ func (c *canvas) finish(notes []string, play, method string) []byte {
 			}
 		}
 	}
-	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0[1]f" height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" role="img" `+
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0[1]f" height="%.0[2]f" `+
+		`viewBox="0 0 %.0[1]f %.0[2]f" role="img" `+
 		`font-family="system-ui, sans-serif" font-size="13" fill="%[3]s">`+"\n<title>%[4]s</title>\n"+
 		`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n%[5]s</svg>\n", c.width, c.y+padding-4, ink, escape(c.title), c.body.String())
 }

@@ -104,7 +104,8 @@ func SweepNotes(s *odds.Sweep) (notes []string) {
 			thousands(len(cut)), all, place(s, worst), term.WholePercent(worst.Unfinished), cutOff(worst.Sample.GivenUp)))
 	}
 	if len(doubted) > 0 {
-		notes = append(notes, fmt.Sprintf("There are warnings on %s of the %s sheets, which --json and --csv list.", thousands(len(doubted)), all))
+		notes = append(notes, fmt.Sprintf("There are warnings on %s of the %s sheets, which --json and --csv list.",
+			thousands(len(doubted)), all))
 	}
 	return notes
 }
@@ -130,7 +131,8 @@ func Closest(s *odds.Sweep, target float64) (notes []string) {
 			rules = " (" + seriesNames(s)[i] + ")"
 		}
 		if point := series.Closest(target); point != nil {
-			notes = append(notes, fmt.Sprintf("Closest to %s%s: %s, where %s %s.", aim, rules, place(s, *point), Label(main), Spell(main, point.Readings[0])))
+			notes = append(notes, fmt.Sprintf("Closest to %s%s: %s, where %s %s.",
+				aim, rules, place(s, *point), Label(main), Spell(main, point.Readings[0])))
 		}
 	}
 	return notes

@@ -148,7 +148,8 @@ func (s *session) obey(line string) (changes bool, err error) {
 	words := split(line)
 	// A word that is spelled whole wins, and then a command comes before a name in the rules.
 	names := s.vocabulary()
-	first, err := choose(words[0], "a command, a combatant or a maneuver", slices.Concat(commandNames(), s.Fight.IDs(), names.maneuvers, names.effects))
+	first, err := choose(words[0], "a command, a combatant or a maneuver",
+		slices.Concat(commandNames(), s.Fight.IDs(), names.maneuvers, names.effects))
 	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok && problem.Hint == "" {
 		problem.WithHint(`"help" lists the commands, and "moves" the maneuvers`)
 	}

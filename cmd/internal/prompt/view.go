@@ -103,7 +103,8 @@ func (s *session) status(words []string) error {
 		return err
 	}
 	if len(words) == 0 {
-		s.out.Wrap("", "  ", strings.TrimSuffix(fmt.Sprintf("Round %d, in the order: %s", status.Round, strings.Join(status.Order, ", ")), ", in the order: "))
+		heading := fmt.Sprintf("Round %d, in the order: %s", status.Round, strings.Join(status.Order, ", "))
+		s.out.Wrap("", "  ", strings.TrimSuffix(heading, ", in the order: "))
 		s.showStandings(status, func(interpreter.Standing) bool { return true })
 		return nil
 	}

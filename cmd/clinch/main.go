@@ -19,6 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -73,6 +74,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "interrupted")
 		os.Exit(interrupted)
 	})
+	go dsl.ParseAction(&dsl.Source{Text: "pass"}) // builds the parser while the command line is read
 	// Most commands end before they have allocated this much. While it is held, they spend no time collecting garbage,
 	// and since it is never touched it takes no memory.
 	ballast := make([]byte, 16<<20)

@@ -10,11 +10,14 @@ import (
 // A Cache keeps parsed files by name and text. The zero value is ready, and goroutines may share it.
 type Cache struct {
 	mu    sync.Mutex
-	files map[cacheKey]parsed
+	files map[string]cached // the latest version of each name
 	bytes int
 }
 
-type cacheKey struct{ name, text string }
+type cached struct {
+	text  string
+	parse func() parsed // runs once, so a second caller waits for the first
+}
 
 type parsed struct {
 	source   *dsl.Source
@@ -22,27 +25,24 @@ type parsed struct {
 	problems dsl.Diagnostics
 }
 
-func (c *Cache) parse(source *dsl.Source) parsed {
-	if c == nil {
-		file, problems := dsl.Parse(source)
-		return parsed{source, file, problems}
-	}
-	key := cacheKey{source.Name, source.Text}
-	c.mu.Lock()
-	result, known := c.files[key]
-	c.mu.Unlock()
-	if known {
-		return result
-	}
-	result = (*Cache)(nil).parse(source)
+// Parse is dsl.Parse, unless the result is known. Its spans may be in an earlier Source with the same name and text.
+func (c *Cache) Parse(source *dsl.Source) *dsl.File { return c.entry(source)().file }
 
+func (c *Cache) entry(source *dsl.Source) func() parsed {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// An editor makes a new text with every key, so a full cache starts afresh.
-	if c.files == nil || c.bytes > limits.TotalBytes || len(c.files) > 2*limits.Files {
-		c.files, c.bytes = map[cacheKey]parsed{}, 0
+	old, known := c.files[source.Name]
+	if known && old.text == source.Text {
+		return old.parse
 	}
-	c.files[key] = result
-	c.bytes += len(source.Text)
-	return result
+	c.bytes += len(source.Text) - len(old.text)
+	if c.files == nil || c.bytes > limits.TotalBytes || len(c.files) > 2*limits.Files {
+		c.files, c.bytes = map[string]cached{}, len(source.Text)
+	}
+	parse := sync.OnceValue(func() parsed {
+		file, problems := dsl.Parse(source)
+		return parsed{source, file, problems}
+	})
+	c.files[source.Name] = cached{source.Text, parse}
+	return parse
 }

@@ -44,13 +44,15 @@ type loader struct {
 
 	byIdentity   map[string]*unit
 	trail        []link // the files being read, outermost first
-	count, bytes int
+	count, bytes int    // of the files read
+	prefetched   int    // bytes
 }
 
 // A link is one file in a chain of files that load files.
 type link struct{ identity, name string }
 
 func load(files Files, refs []Ref, options Options) *loader {
+	options.Cache = cmp.Or(options.Cache, new(Cache))
 	l := &loader{files: files, options: options, unitOf: map[*dsl.Source]*unit{}, byIdentity: map[string]*unit{}}
 	l.paths, l.texts = map[*dsl.Source]string{}, map[string]string{}
 	if len(refs) == 0 {
@@ -150,7 +152,7 @@ func (l *loader) parse(ref Ref) (parsed, bool) {
 		l.fail(dsl.Errorf(ref.Span, "these rules are too large together: the limit is %d MiB", limits.TotalBytes>>20))
 		return parsed{}, false
 	}
-	result := l.options.Cache.parse(source)
+	result := l.options.Cache.entry(source)()
 	l.problems = append(l.problems, result.problems...)
 	return result, true
 }
@@ -172,6 +174,7 @@ func (l *loader) read(u *unit, ref Ref, file link, onlyTests bool) {
 	// A file that was refused whole gives nothing to go on with.
 	l.failed = l.failed || len(result.file.Decls)+len(result.file.Broken) == 0 && result.problems.Err() != nil
 
+	l.prefetch(result.file)
 	l.trail = append(l.trail, file)
 	var title dsl.Decl
 	for _, decl := range result.file.Decls {
@@ -201,9 +204,38 @@ func (l *loader) read(u *unit, ref Ref, file link, onlyTests bool) {
 	l.trail = l.trail[:len(l.trail)-1]
 }
 
+// inTests reports whether a path goes through a folder named tests. Only the path as written counts,
+// so that rules work the same wherever their folder is kept.
+func inTests(written string) bool {
+	return slices.Contains(strings.Split(path.Dir(slashed(written)), "/"), "tests")
+}
+
+// prefetch has a second goroutine parse the files that file includes into the cache, from the last to the first,
+// until it meets the loader. Files are still read on the loader's goroutine only.
+func (l *loader) prefetch(file *dsl.File) {
+	const leastCost = limits.TotalBytes / limits.Files // so that one budget bounds both the bytes and the files
+	var jobs []func() parsed
+	for _, decl := range slices.Backward(file.Decls) {
+		name := decl.Header().Name
+		if !is[*dsl.Include](decl) || inTests(name.Text) && !l.options.Tests || l.prefetched > limits.TotalBytes {
+			continue
+		}
+		l.prefetched += leastCost
+		if source, problem := l.files.Open(Ref{name.Text, name.Span}, Rules); problem == nil {
+			jobs, l.prefetched = append(jobs, l.options.Cache.entry(source)), l.prefetched+len(source.Text)
+		}
+	}
+	if len(jobs) > 1 {
+		go func() {
+			for _, parse := range jobs {
+				parse()
+			}
+		}()
+	}
+}
+
 func (l *loader) include(u *unit, ref Ref, onlyTests bool) {
-	// Only the path as written counts, so that rules work the same wherever their folder is kept.
-	onlyTests = onlyTests || slices.Contains(strings.Split(path.Dir(slashed(ref.Name)), "/"), "tests")
+	onlyTests = onlyTests || inTests(ref.Name)
 	if onlyTests && !l.options.Tests {
 		return
 	}

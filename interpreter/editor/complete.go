@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/check"
 	"github.com/clinch-rules/clinch/rulesets"
 )
 
@@ -32,21 +33,23 @@ const (
 // Complete lists the keywords and names that fit at an offset. The line there need not parse.
 func (d *Document) Complete(offset int) Completion {
 	at := bytesIn(d.source.Text, offset)
-	s := scope{cursorAt(d.source.Text, at), d.parsed.Decls}
+	s := scope{cursorAfter(d.source.Text[:at]), d.parsed.Decls, d.checked}
 	if d.linked != nil {
 		s.decls = slices.DeleteFunc(slices.Clone(d.linked.Decls), func(decl dsl.Decl) bool { return d.linked.Hidden[decl.Header().Name.Text] })
 	}
 	var items []Item
 	switch {
-	case s.inComment:
-	case s.quoted:
-		items = d.paths(s.first(), d.source.Text[s.start:at])
+	case s.InComment:
+	case s.InQuotes:
+		items = d.paths(s.first(), d.source.Text[s.Start:at])
+	case s.InPlaceholder && s.last(0) == `"`:
+		items = s.values()
 	case len(s.line) == 0:
 		items = s.lineStarts()
 	default:
 		items = s.midLine()
 	}
-	completion, seen := Completion{rangeOf(d.source.Span(s.start, at)), []Item{}}, map[string]bool{}
+	completion, seen := Completion{rangeOf(d.source.Span(s.Start, at)), []Item{}}, map[string]bool{}
 	for _, item := range items {
 		if !seen[item.Label] {
 			completion.Items, seen[item.Label] = append(completion.Items, item), true
@@ -84,9 +87,9 @@ func (s scope) lineStarts() []Item {
 	}
 	switch s.block() {
 	case "":
-		return keywords(strings.Join(dsl.DeclarationKeywords(), " "))
+		return keywords(strings.Join(dsl.DeclarationKeywords(), " ") + " hidden shared")
 	case "maneuver", "family":
-		return keywords("option requires score let outcome phase free replace remove")
+		return keywords("option requires score let outcome phase cost free hidden replace remove")
 	case "relation":
 		return keywords("while" + changes)
 	case "play":
@@ -96,85 +99,121 @@ func (s scope) lineStarts() []Item {
 	case "table":
 		return append(s.members(), keywords(changes)...)
 	case "tactic":
-		return append(s.named("maneuver"), keywords("pass choose"+changes)...)
+		return append(s.named("maneuver"), keywords("pass follow choose"+changes)...)
 	case "test":
 		return slices.Concat(keywords("given do expect let start end"), s.locals(), s.named("effect", "relation"))
 	}
-	if nth(bare(s.declared), 0) == "define" {
-		return keywords("let if else return")
+	statements := "let if else for start end say emit act do hidden"
+	switch header := unqualified(s.declared); {
+	case header[0] == "define":
+		statements += " return"
+	case header[0] == "rule" && nth(header, 2) == "before":
+		statements += " spoil"
 	}
-	return slices.Concat(s.locals(), keywords("let if else for start end say emit act"), s.named("effect", "relation"))
+	return slices.Concat(s.locals(), keywords(statements), s.named("effect", "relation"), s.fields(false))
 }
 
+// midLine completes after the first word of a line.
 func (s scope) midLine() []Item {
 	last, keyword := s.last(0), s.keyword()
-	if last == "." && s.last(1) != "." {
+	if last == "." {
 		return s.afterDot()
 	}
-	if items, ok := s.aim(); ok {
-		return items
-	}
-	if items, ok := s.heading(); ok {
-		return items
+	for _, complete := range []func() ([]Item, bool){s.factorOrder, s.changeTargets, s.header} {
+		if items, ok := complete(); ok {
+			return items
+		}
 	}
 	var likely []Item
 	switch {
-	case last == "start" && len(s.line) == 1, last == "end" && len(s.line) == 1:
+	case last == "start" && len(s.line) == 1:
 		return s.named("relation")
+	case last == "end" && len(s.line) == 1:
+		return append(s.named("relation"), keywords("turn")...)
+	case last == "follow" && s.block() == "tactic" && len(s.line) == 1 && s.parts("follow") == nil:
+		return s.named("tactic")
+	case last == "or" && slices.Contains([]string{"round", "rounds", "turn"}, s.last(1)):
+		return keywords("longer")
+	case last == "roll":
+		likely = keywords("each")
 	case last == "emit", last == "(" && s.last(1) == "emitted":
 		return s.named("event")
 	case last == "choose", s.listAfter() == "choosing":
 		return s.named("choice")
 	case keyword == "expect" && (last == "outcome" || last == "(" && s.last(1) == "outcome"):
 		return s.allParts("outcome")
+	case last == "(" && s.last(1) == "outcome":
+		return s.dotted("outcome")
 	case keyword == "expect" && last == "by":
 		return append(s.allParts("requires", "option"), s.named("forbid")...)
 	case last == "expect":
 		likely = keywords("outcome chance mean refused said emitted")
 	case keyword == "given" && (last == "with" || last == ","):
-		return append(s.named("stat", "state"), keywords("side tactic")...)
+		return append(s.fields(true), keywords("side tactic")...)
 	case keyword == "given" && last == "=" && s.last(1) == "tactic":
 		return s.named("tactic")
 	case keyword == "start" && slices.Contains(s.line, "with") && (last == "with" || last == ","):
-		return itemsOf(s.parts(s.line[1]))
+		return s.parts(s.line[1])
 	case last == "phase":
 		likely = s.phases()
 	case last == "in" && s.last(2) == "for":
-		return keywords("everyone")
+		likely = keywords("everyone")
+		if keyword != "for" { // an aggregate may go through a pool
+			likely = append(likely, s.locals()...)
+		}
+		return likely
 	case last == "[":
 		likely = s.keysOf(s.last(1))
-	case last == "=" || last == "is" || last == "not" && s.last(1) == "is":
-		back := 1
-		for slices.Contains([]string{"is", "=", "!"}, s.last(back)) {
-			back++
-		}
-		likely = s.valuesFor(s.beforeBrackets(back))
+	case last == "=" || last == "==" || last == "!=" || last == "is":
+		likely = s.valuesFor(s.beforeBrackets(1))
+	case last == "not" && s.last(1) == "is":
+		likely = s.valuesFor(s.beforeBrackets(2))
 	case keyword == "do" || keyword == "expect" && nth(s.line, 1) == "refused" || s.block() == "tactic" && !slices.Contains(s.line, "when"):
 		return s.action()
 	}
 	if s.endsValue() && likely == nil {
-		return append(s.verbs(), keywords("and or is in not then else when because otherwise as for if until by with allowing rounded keep exploding")...)
+		if keyword == "modifier" && slices.Contains(s.line, "times") && !slices.Contains(s.line, "when") {
+			likely = keywords("rounded after before")
+		}
+		return slices.Concat(likely, s.verbs(),
+			keywords("and or is in not then else when because otherwise as for if until by with allowing keep exploding"))
 	}
-	return slices.Concat(likely, s.locals(), s.named("threshold", "define", "table", "score", "relation", "defeat", "choice", "enum"),
-		s.ownStats(), s.members(), builtIns(), keywords("not if roll true false anyone"), s.amounts())
+	return append(likely, s.values()...)
+}
+
+// values lists what an expression may start with.
+func (s scope) values() []Item {
+	return slices.Concat(s.locals(), s.named("threshold", "define", "table", "score", "relation", "defeat", "choice", "enum"),
+		s.fields(false), s.ownStats(), s.members(), builtIns(), keywords("not if roll true false anyone"), s.amounts())
+}
+
+// factorOrder completes the names after the "after" or "before" of a factor.
+func (s scope) factorOrder() (items []Item, ok bool) {
+	if word := s.listAfter(); word != "after" && word != "before" || !slices.Contains(s.line, "times") {
+		return nil, false
+	}
+	return itemsOf(slices.DeleteFunc(slices.Clone(s.decls), func(decl dsl.Decl) bool {
+		modifier, ok := decl.(*dsl.Modifier)
+		return !ok || modifier.Amount.Kind != dsl.Times
+	})), true
 }
 
 // endsValue reports whether an operator is due, rather than a value.
 func (s scope) endsValue() bool {
 	last := s.last(0)
 	return last == ")" || last == "]" || last == `"` || isWord(last) && !slices.Contains(strings.Fields(
-		"and or not is in if then else when roll by return while expect allowing times most least for of highest lowest"), last)
+		"and or not is in if then else when roll by return while expect allowing times most least for of highest lowest each cost"), last)
 }
 
 func builtIns() []Item {
-	items := keywords("min max abs floor ceil trunc round any all sum count pick allied declared times_declared")
+	items := keywords(strings.Join(check.BuiltIns(), " "))
 	for i := range items {
 		items[i].Kind = "function"
 	}
 	return items
 }
 
-// ownStats are seen by bare name in a default or a range.
+// ownStats lists the stats, if the cursor is in a default or a range, where they are read by bare name.
 func (s scope) ownStats() []Item {
 	if keyword := s.keyword(); keyword == "stat" || keyword == "state" {
 		return s.named("stat")
@@ -191,14 +230,14 @@ func (s scope) amounts() []Item {
 
 func (s scope) keysOf(field string) []Item {
 	if field, ok := s.find(field).(*dsl.Field); ok {
-		return itemsOf(s.parts(field.By.Text))
+		return s.parts(field.By.Text)
 	}
 	return nil
 }
 
 func (s scope) allParts(kinds ...string) (items []Item) {
 	for _, owner := range s.named("maneuver", "family") {
-		items = append(items, itemsOf(s.parts(owner.Label), kinds...)...)
+		items = append(items, s.parts(owner.Label, kinds...)...)
 	}
 	return items
 }
@@ -209,15 +248,15 @@ func (s scope) afterDot() []Item {
 	switch decl := s.find(owner).(type) {
 	case *dsl.Relation:
 		if called {
-			return itemsOf(s.parts(owner))
+			return s.parts(owner)
 		}
 	case *dsl.Enum:
 		return membersOf(decl)
 	case *dsl.Maneuver:
 		if after := s.listAfter(); after == "on" && s.keyword() == "modifier" {
-			return itemsOf(s.parts(owner), "score")
-		} else if after == "on" || after == "outcome" || after == "(" && s.keyword() == "expect" {
-			return itemsOf(s.parts(owner), "outcome")
+			return s.parts(owner, "score")
+		} else if after == "on" || after == "outcome" || after == "(" && slices.Contains(s.line, "outcome") {
+			return s.parts(owner, "outcome")
 		}
 	case *dsl.Threshold:
 		return keywords("count sides add")
@@ -225,48 +264,67 @@ func (s scope) afterDot() []Item {
 	if s.last(2) == "." { // no field holds a combatant, so this can only be dice
 		return keywords("count sides add")
 	}
-	return s.named("state", "stat")
+	if slices.ContainsFunc(s.locals(), func(local Item) bool { return local.Label == owner && local.Kind == "let" }) {
+		return append(s.fields(true), keywords("count")...) // it may be a pool
+	}
+	return s.fields(true)
 }
 
-// aim completes the name after replace, remove, amend and before.
-func (s scope) aim() (items []Item, ok bool) {
+// changeTargets completes the name after replace, remove, amend and before.
+func (s scope) changeTargets() (items []Item, ok bool) {
 	first := s.first()
 	changes := first == "replace" || first == "remove" || first == "amend"
-	candidates := s.decls
-	if s.block() != "" {
-		candidates = s.parts(nth(bare(s.declared), 1))
-		for _, family := range s.locals() {
-			candidates = append(candidates, s.parts(family.Label)...)
+	placesPart := s.last(0) == "before" && s.block() != ""
+	if !placesPart && (!changes || len(s.line) > 2 || s.last(0) == "hidden" || s.last(0) == "shared") {
+		return nil, false
+	}
+	candidates := s.named()
+	if header := unqualified(s.declared); s.block() != "" {
+		candidates = s.parts(nth(header, 1))
+		for _, word := range header[:max(0, slices.Index(header, "{"))] { // a maneuver that doesn't parse yet still has its families
+			if _, ok := s.find(word).(*dsl.Maneuver); ok {
+				candidates = append(candidates, s.parts(word)...)
+			}
 		}
 	}
+	only := func(kinds ...string) []Item {
+		return slices.DeleteFunc(slices.Clone(candidates), func(item Item) bool { return !slices.Contains(kinds, item.Kind) })
+	}
 	switch {
-	case s.last(0) == "before":
-		return itemsOf(candidates), true
-	case !changes || len(s.line) > 2:
-		return nil, false
+	case placesPart:
+		return candidates, true
 	case len(s.line) == 2:
-		return itemsOf(candidates, s.line[1]), true
+		return only(s.line[1]), true
 	case first == "amend":
 		return keywords(amendable), true
+	case first == "replace":
+		items = only("threshold", "modifier")
+	default:
+		items = candidates
 	}
-	all := itemsOf(candidates)
-	var kinds []string
-	for _, item := range all {
-		kinds = append(kinds, item.Kind)
+	for _, item := range candidates {
+		if item.Kind != "field" && item.Kind != "member" {
+			items = append(items, Item{Label: item.Kind, Kind: "keyword"})
+		}
 	}
-	if first == "replace" {
-		all = itemsOf(candidates, "threshold", "modifier")
-	}
-	return append(all, keywords(strings.Join(slices.DeleteFunc(kinds, func(kind string) bool { return kind == "field" || kind == "member" }), " "))...), true
+	return items, true
 }
 
-// heading completes what comes before a declaration's first value.
-func (s scope) heading() (items []Item, ok bool) {
-	line, last, after := bare(s.line), s.last(0), s.listAfter()
+// header completes the words of a declaration that come before its first value.
+func (s scope) header() (items []Item, ok bool) {
+	line, last, after := unqualified(s.line), s.last(0), s.listAfter()
 	keyword := line[0]
 	declares := s.block() == "" || slices.Contains([]string{"option", "requires", "score", "let", "outcome", "given", "for"}, keyword)
 	typed := slices.Contains([]string{"stat", "state", "threshold", "define", "table", "choice", "option"}, keyword) || s.block() == "relation"
 	switch {
+	case keyword == "shared":
+		return keywords("state"), true
+	case keyword == "hidden" && s.block() == "":
+		return keywords("state rule shared"), true
+	case keyword == "hidden":
+		return keywords("let"), true
+	case keyword == "given" && len(line) == 1: // a new combatant, or a stat of a pair
+		return slices.DeleteFunc(s.fields(false), func(field Item) bool { return field.Kind != "stat" }), true
 	case keyword == "play" && len(line) == 1:
 		return keywords("in"), true
 	case keyword == "play" && len(line) == 2:
@@ -274,7 +332,7 @@ func (s scope) heading() (items []Item, ok bool) {
 	case keyword == "stacking" && last == "=":
 		return keywords("best_and_worst"), true
 	case last == ":" && (typed || s.inParameters()):
-		return append(s.named("enum"), keywords("int fraction bool dice")...), true
+		return append(s.named("enum"), keywords("int fraction bool dice pool")...), true
 	case declares && (len(line) == 1 || s.inParameters()), keyword == "enum":
 		return nil, true // a new name
 	case last == "by" && (keyword == "stat" || keyword == "state"):
@@ -285,7 +343,11 @@ func (s scope) heading() (items []Item, ok bool) {
 		return s.named("stacking"), true
 	case after == "is" && (keyword == "maneuver" || keyword == "family"):
 		return s.named("family"), true
-	case len(line) == 2 && (keyword == "modifier" || keyword == "forbid" || keyword == "rule"):
+	case len(line) == 2 && keyword == "rule":
+		return keywords("on before"), true
+	case after == "before" && keyword == "rule":
+		return s.named("maneuver", "family"), true
+	case len(line) == 2 && (keyword == "modifier" || keyword == "forbid"):
 		return keywords("on"), true
 	case after == "on" && keyword == "modifier":
 		return append(s.named("score"), s.dotted("score")...), true
@@ -300,7 +362,7 @@ func (s scope) heading() (items []Item, ok bool) {
 // dotted lists the parts of one kind as "owner.part".
 func (s scope) dotted(kind string) (items []Item) {
 	for _, owner := range s.named("maneuver", "family") {
-		for _, part := range itemsOf(s.parts(owner.Label), kind) {
+		for _, part := range s.parts(owner.Label, kind) {
 			part.Label = owner.Label + "." + part.Label
 			items = append(items, part)
 		}
@@ -315,8 +377,10 @@ func (s scope) action() []Item {
 			more := "choosing rolling and by"
 			if s.block() == "tactic" {
 				more = "choosing when"
+			} else if s.declared[0] != "test" {
+				more = ""
 			}
-			return slices.Concat(s.locals(), itemsOf(s.parts(s.line[i]), "option"), keywords(more))
+			return slices.Concat(s.locals(), s.parts(s.line[i], "option"), keywords(more))
 		}
 	}
 	if last := s.last(0); last == "do" || last == "refused" || last == "and" {

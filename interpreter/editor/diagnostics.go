@@ -27,7 +27,7 @@ type Note struct {
 // this one causes it. The rest of those make one more entry, since they too keep the rules from loading.
 func (d *Document) Diagnostics() []Diagnostic {
 	problems := slices.Clone(d.problems)
-	if d.checked != nil && d.checked.Program != nil {
+	if d.checked.Program != nil {
 		own := slices.DeleteFunc(slices.Clone(d.linked.Tests), func(test *dsl.Test) bool { return test.Source != d.source })
 		_, inTests := d.checked.Tests(own)
 		problems = slices.Concat(problems, inTests, d.checked.Warnings())
@@ -39,13 +39,13 @@ func (d *Document) Diagnostics() []Diagnostic {
 		case d.isOwn(problem.Span.Source):
 			here = append(here, problem)
 		case cause >= 0:
-			here = append(here, moved(problem, problem.Notes[cause].Span))
+			here = append(here, relocated(problem, problem.Notes[cause].Span))
 		case !problem.Warning:
 			elsewhere = append(elsewhere, problem)
 		}
 	}
 	if len(elsewhere) > 0 {
-		first := moved(elsewhere.Sorted()[0], d.doorTo(elsewhere.Sorted()[0].Span.Source))
+		first := relocated(elsewhere.Sorted()[0], d.loadSite(elsewhere.Sorted()[0].Span.Source))
 		if len(elsewhere) > 1 {
 			first.Message += fmt.Sprintf(" (and %d more in other files)", len(elsewhere)-1)
 		}
@@ -58,8 +58,8 @@ func (d *Document) Diagnostics() []Diagnostic {
 	return list
 }
 
-// moved shows a mistake in another file at a place in this one.
-func moved(problem *dsl.Diagnostic, to dsl.Span) *dsl.Diagnostic {
+// relocated returns a copy of a diagnostic in another file, to show at a place in this one.
+func relocated(problem *dsl.Diagnostic, to dsl.Span) *dsl.Diagnostic {
 	shown := &dsl.Diagnostic{Span: to, Warning: problem.Warning, Message: problem.Message, Hint: problem.Hint}
 	if from := problem.Span; from.Source != nil {
 		shown.Message = fmt.Sprintf("in %s, line %d: %s", path.Base(from.Source.Name), from.Line(), problem.Message)
@@ -68,8 +68,8 @@ func moved(problem *dsl.Diagnostic, to dsl.Span) *dsl.Diagnostic {
 	return shown
 }
 
-// doorTo is the name of a file where the document loads it, or else the document's start.
-func (d *Document) doorTo(source *dsl.Source) dsl.Span {
+// loadSite returns the path after the "extends" or "include" that loads source, or else the document's start.
+func (d *Document) loadSite(source *dsl.Source) dsl.Span {
 	for _, name := range d.loads() {
 		if source != nil && d.folders.same(beside(d.source.Name, name.Text), source.Name) {
 			return name.Span

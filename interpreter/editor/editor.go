@@ -1,18 +1,21 @@
 // Package editor is what a text editor needs to know about a rules file: its mistakes, what may be typed at a place,
 // what a name means and where it is used. The language server and the workbench both use it.
 //
+// Open links and checks the file on every keystroke, with unchanged files parsed once. What a name means comes from the checker:
+// its references, scopes and inherited parts. Only completion looks at tokens, because the line being typed doesn't parse.
+//
 // Places are counted in UTF-16 code units, as JavaScript and the Language Server Protocol count them.
 package editor
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
-	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
@@ -25,9 +28,10 @@ type Document struct {
 	source   *dsl.Source
 	parsed   *dsl.File
 	linked   *link.Ruleset  // nil if a file is missing
-	checked  *check.Checked // nil with linked
+	checked  *check.Checked // empty if linked is nil
 	problems dsl.Diagnostics
 	uses     func() []use
+	reopen   func(edited map[string]string) (*Document, error) // with new texts for some files
 }
 
 // Open analyzes a file, whose unsaved text belongs in the loader's Texts. A shipped file is named as in Location.
@@ -38,7 +42,15 @@ type Document struct {
 func (w *Workspace) Open(ctx context.Context, loader interpreter.Loader, file string, under ...string) (*Document, error) {
 	recipe := loader.Core(under...)
 	recipe.Options.Tests, recipe.Options.Cache = true, &w.cache
-	d := &Document{folders: folders{recipe.Files, loader.Texts}}
+	d := &Document{folders: folders{recipe.Files, loader.Texts, &w.cache}}
+	d.checked, _ = check.Check(&link.Ruleset{})
+	d.reopen = func(edited map[string]string) (*Document, error) {
+		changed := loader
+		changed.Texts = map[string]string{}
+		maps.Copy(changed.Texts, loader.Texts)
+		maps.Copy(changed.Texts, edited)
+		return w.Open(ctx, changed, file, under...)
+	}
 	d.uses = sync.OnceValue(d.findUses)
 
 	name, data, problem := recipe.Files.Bytes(refTo(file), link.Rules)
@@ -53,18 +65,19 @@ func (w *Workspace) Open(ctx context.Context, loader interpreter.Loader, file st
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	d.analyze(recipe)
-	return d, ctx.Err()
-}
-
-func (d *Document) analyze(recipe core.Recipe) {
-	if d.linked, d.checked, d.problems = recipe.Analyze(); d.linked != nil {
+	d.linked, d.problems = link.Link(recipe.Files, recipe.Refs, recipe.Options)
+	if d.linked != nil {
+		var more dsl.Diagnostics
+		d.checked, more = check.CheckForWarnings(d.linked)
+		d.problems = slices.Concat(d.problems, more)
 		// Spans are compared by their Source, so the linker's copy of the file is the one to use.
 		if i := slices.IndexFunc(d.linked.Sources, d.isOwn); i >= 0 {
 			d.source = d.linked.Sources[i]
 		}
 	}
-	d.parsed, _ = dsl.Parse(d.source) // the linker has reported its mistakes
+	d.parsed = w.cache.Parse(d.source) // the linker has reported its mistakes
+	d.source = d.parsed.Source
+	return d, ctx.Err()
 }
 
 func (d *Document) isOwn(source *dsl.Source) bool {

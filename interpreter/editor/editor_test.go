@@ -68,6 +68,31 @@ func TestCompletion(t *testing.T) {
 		{"test \"x\" {\n  given ada with ‸", "", "ST side", "grip"},
 		{"test \"x\" {\n  given ada\n  do ada ‸", "grapple", "pass", "grip"},
 		{"test \"x\" {\n  given ada\n  expect outcome ‸", "", "thrown", "grip"},
+		{"modifier x on grip: -2 when who.ST >\n  ‸", "who", "size_bonus", "modifier"},
+		{"modifier x on grip: max(1,\n  2 +\n  ‸", "who", "size_bonus", "modifier"},
+		{"rule x on turn_end {\n  say “{‸", "who", "size_bonus", "and"},
+		{"hidden ‸", "state", "rule", "let"},
+		{"hidden shared state x: ‸", "Posture", "int", ""},
+		{"maneuver x {\n  ‸", "", "cost hidden", ""},
+		{"maneuver x {\n  option n = 1\n  cost ‸", "", "n size_bonus", "and"},
+		{"maneuver x(target) is follow_up {\n  remove ‸", "", "holding", "grip"},
+		{"rule x ‸", "on", "before", ""},
+		{"rule x before ‸", "", "pin follow_up", "grip turn_start"},
+		{"hidden rule x before pin {\n  ‸", "actor", "target spoil do", "return"},
+		{"rule x before pin {\n  do target ‸", "grapple", "", "grip"},
+		{"rule x before pin {\n  if outcome(‸", "", "pin.held_down", "grip"},
+		{"rule x before pin {\n  if outcome(pin.‸", "held_down", "", "ST"},
+		{"rule x on pin {\n  end ‸", "hold", "turn", ""},
+		{"rule x on pin {\n  actor.stunned = true until end of next round or ‸", "longer", "", "grip"},
+		{"define x(who) {\n  let dice = roll ‸", "each", "who", ""},
+		{"define x(who) {\n  let hand = roll each 3d6 by who\n  return sum(die for die in ‸", "everyone", "hand", "grip"},
+		{"define x(who) {\n  let hand = roll each 3d6 by who\n  return hand.‸", "", "count", ""},
+		{"shared state dark = false\nstat gap(a, b) = 0\ndefine x(who) = ‸", "", "dark gap", "ST"},
+		{"shared state dark = false\nstat gap(a, b) = 0\ndefine x(who) = who.‸", "", "ST", "dark gap"},
+		{"stat gap(a, b) = 0\ntest \"x\" {\n  given ‸", "gap", "", "ST"},
+		{"modifier half on grip: times 1/2 rounded up\nmodifier x on grip: times 2 after ‸", "half", "", "dazed grip"},
+		{"modifier x on grip: times 2 ‸", "rounded", "after before when", ""},
+		{"tactic calm { pass }\ntactic x {\n  follow ‸", "", "calm", "pin"},
 		{"# replace ‸", "", "", "size_bonus replace"},
 		{"threshold ‸", "", "", "size_bonus"},
 		{"maneuver x {\n  let a = (\nreplace ‸", "", "size_bonus", ""},
@@ -111,7 +136,8 @@ func TestDiagnostics(t *testing.T) {
 		d, _ := open(t, house+text)
 		got := ""
 		for _, problem := range d.Diagnostics() {
-			got += fmt.Sprintf("%s %d:%d;", map[bool]string{true: "warning", false: "error"}[problem.Warning], problem.Start.Line, problem.Start.Character)
+			kind := map[bool]string{true: "warning", false: "error"}[problem.Warning]
+			got += fmt.Sprintf("%s %d:%d;", kind, problem.Start.Line, problem.Start.Character)
 		}
 		assert.True(t, strings.HasPrefix(got, want) && (got == "") == (want == ""), "%q gave %q", text, got)
 	}
@@ -176,7 +202,8 @@ func places(locations []editor.Location) (list []string) {
 func TestDefinitionAndReferences(t *testing.T) {
 	d, at := open(t, house+"replace score defense(who) = 9\nmodifier x on def‸ense: 1")
 	assert.Equal(t, []string{"bout.rules:50", "ours.rules:2"}, places(d.Definition(at)))
-	assert.Equal(t, []string{"bout.rules:55", "bout.rules:56", "bout.rules:76", "ours.rules:2", "ours.rules:3"}, places(d.References(at, false)))
+	assert.Equal(t, []string{"bout.rules:55", "bout.rules:56", "bout.rules:76", "ours.rules:2", "ours.rules:3"},
+		places(d.References(at, false)))
 	assert.Len(t, d.References(at, true), 6)
 
 	d, at = open(t, house+"amend maneuver pin {\n  remove groun‸ded\n}")
@@ -185,6 +212,38 @@ func TestDefinitionAndReferences(t *testing.T) {
 	d, at = open(t, "extends \"gu‸rps\"\ndefine x(who) = who.ST")
 	assert.Equal(t, "@gurps/gurps.rules", d.Definition(at)[0].File)
 	assert.Equal(t, "@gurps/sheet.rules", d.Definition(d.Offset(1, 21))[0].File)
+}
+
+func TestFollowAndAfterLeadToTheirNames(t *testing.T) {
+	d, at := open(t, house+"tactic calm { pass }\ntactic x { follow ca‸lm }")
+	assert.Equal(t, []string{"ours.rules:2"}, places(d.Definition(at)))
+	d, at = open(t, house+"modifier a on grip: times 2\nmodifier b on grip: times 3 after ‸a")
+	assert.Equal(t, "modifier a on grip: times 2", d.Hover(at).Declaration)
+}
+
+func TestRename(t *testing.T) {
+	const family = "family f { score ‸s = 1 }\nmaneuver m is f {\n replace score s = previous + 1\n" +
+		" outcome o when s > 1\n outcome p otherwise\n}\n"
+	for _, c := range []struct{ text, name, want string }{
+		{"tactic ‸calm { pass }\ntactic x { follow calm }\ntest \"t\" { given ada with tactic = calm }", "cool", "2 3 4"},
+		{"modifier a on grip: times 2\nmodifier b on grip: times 3 after ‸a", "first", "2 3"},
+		{"relation ‸lead(a leads b)\ndefine x(a, b) = a leads b\ndefine y(a, b) = lead(a, b)", "guide", "2 4"},
+		{family + "modifier x on f.s: 1", "total", "2 4 5 8"},
+		{"define x(who) = who.‸ST", "might", "only build on"},
+		{"threshold ‸a = 1", "size_bonus", "would have an error"},
+		{"threshold a = 1\ndefine x(‸n: int) = n + a", "a", "already means something else"},
+		{"threshold ‸a = 1", "2d6", "cannot be a name"},
+		{"threshold ‸a = missing", "b", "mend the errors"},
+		{"threshold a = ‸1", "b", "no declared name"},
+	} {
+		d, at := open(t, house+c.text)
+		edits, err := d.Rename(at, c.name)
+		if err != nil {
+			assert.ErrorContains(t, err, c.want, c.text)
+		} else {
+			assert.Equal(t, c.want, strings.ReplaceAll(strings.Join(places(edits), " "), "ours.rules:", ""), c.text)
+		}
+	}
 }
 
 func TestFormat(t *testing.T) {

@@ -18,6 +18,7 @@ const foldersAbove = 3
 type folders struct {
 	link.Files
 	unsaved map[string]string
+	cache   *link.Cache
 }
 
 // refTo names a file by the name of its Source, shipped or not.
@@ -69,6 +70,7 @@ func (f folders) outermost(name string) string {
 	return name
 }
 
+// includer returns a nearby file that includes the named one, or "".
 func (f folders) includer(name string) string {
 	left := limits.Files
 	for up := range foldersAbove + 1 {
@@ -78,7 +80,8 @@ func (f folders) includer(name string) string {
 			if !isRules(entry) || other == name {
 				continue
 			}
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				return ""
 			}
 			if f.includes(other, name) {
@@ -94,8 +97,7 @@ func (f folders) includes(outer, name string) bool {
 	if problem != nil || !strings.Contains(source.Text, "include") || !strings.Contains(source.Text, path.Base(name)) {
 		return false
 	}
-	file, _ := dsl.Parse(source) // whatever parses will do
-	return slices.ContainsFunc(file.Decls, func(decl dsl.Decl) bool {
+	return slices.ContainsFunc(f.cache.Parse(source).Decls, func(decl dsl.Decl) bool {
 		include, ok := decl.(*dsl.Include)
 		return ok && f.same(beside(outer, include.Name.Text), name)
 	})

@@ -16,6 +16,7 @@ type use struct {
 	origin dsl.Span
 }
 
+// findUses lists the names that the document and the house rules declare or change, and all that the checker resolved.
 func (d *Document) findUses() (uses []use) {
 	if d.linked == nil {
 		return nil
@@ -27,7 +28,7 @@ func (d *Document) findUses() (uses []use) {
 	for _, change := range d.linked.Changes {
 		if change.Old != nil {
 			old := change.Old.Header()
-			if changed[change.Span] == nil { // later ones are what a removal took along
+			if changed[change.Span] == nil { // any more with this span were removed along with it
 				changed[change.Span] = old
 			}
 			if change.New != nil {
@@ -62,8 +63,7 @@ func (d *Document) filesWithChanges() []*dsl.File {
 	files, seen := []*dsl.File{d.parsed}, map[*dsl.Source]bool{d.source: true, nil: true}
 	for _, change := range d.linked.Changes {
 		if source := change.Span.Source; change.Verb != link.Declares && !seen[source] && slices.Contains(d.linked.Sources, source) {
-			file, _ := dsl.Parse(source) // the linker has reported its mistakes
-			files, seen[source] = append(files, file), true
+			files, seen[source] = append(files, d.folders.cache.Parse(source)), true
 		}
 	}
 	return files
@@ -108,7 +108,8 @@ func (d *Document) References(offset int, withDeclaration bool) []Location {
 	origins := map[dsl.Span]bool{}
 	var spans []dsl.Span
 	for _, u := range d.usesAt(offset) {
-		if origins[u.origin] = true; withDeclaration {
+		origins[u.origin] = true
+		if withDeclaration {
 			spans = append(spans, u.origin)
 		}
 	}
@@ -120,12 +121,17 @@ func (d *Document) References(offset int, withDeclaration bool) []Location {
 	return locations(spans)
 }
 
-func locations(spans []dsl.Span) []Location {
+// inOrder sorts spans by file and place, and drops repeats.
+func inOrder(spans []dsl.Span) []dsl.Span {
 	slices.SortFunc(spans, func(a, b dsl.Span) int {
 		return cmp.Or(cmp.Compare(a.Source.Name, b.Source.Name), cmp.Compare(a.Start, b.Start))
 	})
+	return slices.Compact(spans)
+}
+
+func locations(spans []dsl.Span) []Location {
 	list := []Location{}
-	for _, span := range slices.Compact(spans) {
+	for _, span := range inOrder(spans) {
 		list = append(list, locate(span))
 	}
 	return list

@@ -37,6 +37,7 @@ func (d *Document) Offset(line, character int) int {
 // Whole is the range of all the text.
 func (d *Document) Whole() Range { return rangeOf(d.source.Span(0, len(d.source.Text))) }
 
+// units is the length of text in UTF-16 code units.
 func units(text string) (n int) {
 	for _, r := range text {
 		n += utf16.RuneLen(r)
@@ -44,7 +45,7 @@ func units(text string) (n int) {
 	return n
 }
 
-// bytesIn is the length of the text's first so many code units.
+// bytesIn converts an offset into text from UTF-16 code units to bytes.
 func bytesIn(text string, units int) int {
 	for at, r := range text {
 		if units -= utf16.RuneLen(r); units < 0 {

@@ -5,12 +5,15 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/check"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 // A scope is the names that can be seen from a cursor.
 type scope struct {
 	*cursor
-	decls []dsl.Decl
+	decls   []dsl.Decl
+	checked *check.Checked
 }
 
 func keywords(words string) (items []Item) {
@@ -49,35 +52,20 @@ func (s scope) find(name string) dsl.Decl {
 	return nil
 }
 
-// parts are those of a declaration, with a maneuver's inherited ones.
-func (s scope) parts(name string) (parts []dsl.Decl) {
-	seen := map[string]bool{}
-	var gather func(string)
-	gather = func(name string) {
-		if seen[name] {
-			return
-		}
-		seen[name] = true
-		switch decl := s.find(name).(type) {
-		case *dsl.Maneuver:
-			for _, family := range decl.Families {
-				gather(family.Text)
-			}
-			for _, part := range decl.Parts {
-				parts = append(parts, part)
-			}
-		case *dsl.Relation:
-			for _, field := range decl.Fields {
-				parts = append(parts, field)
-			}
-		case *dsl.Enum:
-			for _, member := range decl.Members {
-				parts = append(parts, member)
-			}
-		}
+// parts lists the parts of a declaration, with a maneuver's inherited ones: those of some kinds, or with no kinds all.
+func (s scope) parts(name string, kinds ...string) []Item {
+	if enum, ok := s.find(name).(*dsl.Enum); ok {
+		return membersOf(enum)
 	}
-	gather(name)
-	return parts
+	return itemsOf(s.checked.Parts(name), kinds...)
+}
+
+// fields lists the stats and states that are read after a combatant and a dot or, if onCombatant is false, the others.
+func (s scope) fields(onCombatant bool) []Item {
+	return itemsOf(slices.DeleteFunc(slices.Clone(s.decls), func(decl dsl.Decl) bool {
+		field, ok := decl.(*dsl.Field)
+		return !ok || onCombatant == (field.Shared || field.Pair != nil)
+	}))
 }
 
 func (s scope) members() (items []Item) {
@@ -99,39 +87,14 @@ func membersOf(enum *dsl.Enum) []Item {
 
 // valuesFor lists what a field, an option or a choice of some name can be, if that is a short list.
 func (s scope) valuesFor(name string) (items []Item) {
-	for _, decl := range s.decls {
-		for _, part := range append(s.parts(decl.Header().Name.Text), decl) {
-			if part.Header().Name.Text == name {
-				items = append(items, s.valuesOf(part)...)
-			}
+	for _, t := range s.checked.Types(name) {
+		if t.Kind == program.Bool {
+			items = append(items, keywords("true false")...)
+		} else if t.Enum != nil {
+			items = append(items, slices.DeleteFunc(s.members(), func(member Item) bool { return member.Detail != t.Enum.Name })...)
 		}
 	}
 	return items
-}
-
-func (s scope) valuesOf(decl dsl.Decl) []Item {
-	var written *dsl.Type
-	var usual dsl.Expr
-	switch decl := decl.(type) {
-	case *dsl.Field:
-		written, usual = decl.Type, decl.Default
-	case *dsl.Option:
-		written, usual = decl.Type, decl.Default
-	case *dsl.Choice:
-		written, usual = decl.Type, decl.Default
-	}
-	if _, ok := usual.(*dsl.Bool); ok || written != nil && written.Name.Text == "bool" {
-		return keywords("true false")
-	}
-	ref, _ := usual.(*dsl.Ref)
-	for _, decl := range s.decls {
-		enum, ok := decl.(*dsl.Enum)
-		if ok && (written != nil && written.Name.Text == enum.Name.Text || written == nil && ref != nil &&
-			slices.ContainsFunc(enum.Members, func(m *dsl.Member) bool { return m.Name.Text == ref.Name.Text })) {
-			return membersOf(enum)
-		}
-	}
-	return nil
 }
 
 func (s scope) phases() (items []Item) {
@@ -145,37 +108,26 @@ func (s scope) phases() (items []Item) {
 	return items
 }
 
-// inside gives the names that a declaration lends to what amends it or is attached to it.
-func (s scope) inside(name string) (items []Item) {
-	var params []*dsl.Param
-	switch decl := s.find(name).(type) {
-	case *dsl.Maneuver:
-		params, items = decl.Params, variables("actor")
-	case *dsl.Score:
-		params = decl.Params
-	case *dsl.Effect:
-		params = decl.Params
-	case *dsl.Relation:
-		items = variables(decl.First.Text, decl.Second.Text)
-	case nil:
-		if slices.ContainsFunc(append(keywords(timeEvents), s.phases()...), func(item Item) bool { return item.Label == name }) {
-			return variables("who")
+// inside lists the local names that a declaration offers to what amends it, inherits from it or is attached to it.
+func (s scope) inside(name string) []Item {
+	items := itemsOf(s.checked.Scope(name))
+	for i := range items {
+		if items[i].Kind == "built-in name" {
+			items[i].Kind = "parameter"
 		}
 	}
-	for _, param := range params {
-		items = append(items, variables(param.Name.Text)...)
-	}
-	return append(items, itemsOf(s.parts(name), "option", "score", "let", "field")...)
+	return items
 }
 
 // implied are the names that a kind of declaration has without writing them.
 var implied = map[string]string{
-	"maneuver": "actor", "family": "actor", "forbid": "actor", "tactic": "actor foe", "choice": "answer", "play": "who", "stat": "who", "state": "who",
+	"maneuver": "actor", "family": "actor", "forbid": "actor", "tactic": "actor foe",
+	"choice": "answer", "play": "who", "stat": "who", "state": "who",
 }
 
-// locals are the names that the declaration being typed has given itself so far, or takes from others.
+// locals are the names that the declaration being typed has bound so far, or gets from what it amends or is attached to.
 func (s scope) locals() []Item {
-	tokens := bare(s.declared)
+	tokens := unqualified(s.declared)
 	items := variables(strings.Fields(implied[nth(tokens, 0)])...)
 	if s.declared[0] == "amend" {
 		items = append(items, s.inside(nth(tokens, 1))...)
@@ -188,7 +140,8 @@ func (s scope) locals() []Item {
 		before := nth(tokens, i-1)
 		inHeader = inHeader && token != "{" && token != "when"
 		inParameters = inParameters && token != ")"
-		inList = inHeader && (before == "on" || before == "is" || inList && (token == "," || token == "." || !isWord(before)))
+		opensList := before == "on" || before == "is" || before == "before" && i == 3
+		inList = inHeader && (opensList || inList && (token == "," || token == "." || !isWord(before)))
 		switch {
 		case !isWord(token):
 		case inParameters && i > 2 && (before == "(" || before == "," || tokens[0] == "relation" && nth(tokens, i+1) == ")"):

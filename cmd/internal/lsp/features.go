@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/clinch-rules/clinch/cmd/internal/rpc"
 	"github.com/clinch-rules/clinch/dsl"
@@ -19,6 +20,7 @@ type queryParams struct {
 	Position     protocol.Position               `json:"position"`
 	Range        *protocol.Range                 `json:"range"`
 	Context      protocol.ReferenceContext       `json:"context"`
+	NewName      string                          `json:"newName"`
 }
 
 // A query is such a request with its document analyzed.
@@ -115,6 +117,19 @@ func (s *server) hover(q query) (any, error) {
 func fenced(text string) string {
 	fence := strings.Repeat("`", max(3, strings.Count(text, "`")+1))
 	return fence + "clinch\n" + text + "\n" + fence
+}
+
+func (s *server) rename(q query) (any, error) {
+	places, err := q.Rename(q.offset, q.NewName)
+	if err != nil {
+		return nil, err
+	}
+	locations, err := s.locateAll(places)
+	edit := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}
+	for _, l := range locations {
+		edit.Changes[l.URI] = append(edit.Changes[l.URI], protocol.TextEdit{Range: l.Range, NewText: q.NewName})
+	}
+	return edit, err
 }
 
 // format lays out the lines that the query's range touches, or the whole file if it has no range.

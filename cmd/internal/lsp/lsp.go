@@ -155,6 +155,8 @@ func (s *server) handle(request rpc.Request) (any, error) {
 		return s.inDocument(request, func(q query) (any, error) { return s.locateAll(q.Definition(q.offset)) })
 	case protocol.MethodTextDocumentReferences:
 		return s.inDocument(request, func(q query) (any, error) { return s.locateAll(q.References(q.offset, q.Context.IncludeDeclaration)) })
+	case protocol.MethodTextDocumentRename:
+		return s.inDocument(request, s.rename)
 	case protocol.MethodTextDocumentFormatting, protocol.MethodTextDocumentRangeFormatting:
 		return s.inDocument(request, format)
 	}
@@ -189,6 +191,7 @@ func (s *server) initialize(request rpc.Request) (any, error) {
 			HoverProvider:                   protocol.Boolean(true),
 			DefinitionProvider:              protocol.Boolean(true),
 			ReferencesProvider:              protocol.Boolean(true),
+			RenameProvider:                  protocol.Boolean(true),
 			DocumentFormattingProvider:      protocol.Boolean(true),
 			DocumentRangeFormattingProvider: protocol.Boolean(true),
 		},

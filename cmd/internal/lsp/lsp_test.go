@@ -149,6 +149,19 @@ func TestWritingAHouseRule(t *testing.T) {
 	assert.NoError(t, <-c.ended)
 }
 
+func TestRenaming(t *testing.T) {
+	c := start(t)
+	ours := c.uri("ours.rules")
+	c.open(ours, "extends \"gurps\"\nthreshold luck = 1\nreplace size_bonus = luck\n")
+	rename := func(line, character int) string {
+		return string(c.call("textDocument/rename", object{
+			"textDocument": object{"uri": ours}, "position": object{"line": line, "character": character}, "newName": "fortune",
+		}))
+	}
+	assert.Equal(t, 2, strings.Count(rename(1, 11), `"newText":"fortune"`))
+	assert.Contains(t, rename(2, 11), "only build on")
+}
+
 func TestSavingAFileChecksThoseThatUseIt(t *testing.T) {
 	c := start(t)
 	base, house := c.uri("base.rules"), c.uri("a house.rules")

@@ -32,13 +32,26 @@ type Checked struct {
 
 	linked *link.Ruleset
 	names  *ruleset
+	usage  *usage // nil unless it was asked for
 }
 
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
 func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
-	c := run(linked, nil)
+	return checkAll(linked, nil)
+}
+
+// CheckForWarnings is Check for a caller that will ask for the Warnings, which then need no second run.
+func CheckForWarnings(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
+	return checkAll(linked, newUsage())
+}
+
+func checkAll(linked *link.Ruleset, recorded *usage) (*Checked, dsl.Diagnostics) {
+	c := run(linked, recorded)
 	c.limitSheet()
-	checked := &Checked{linked: linked, names: c.ruleset}
+	if recorded != nil {
+		c.recordTests(linked.Tests)
+	}
+	checked := &Checked{linked: linked, names: c.ruleset, usage: recorded}
 	if !c.failed {
 		checked.Program = c.program
 	}

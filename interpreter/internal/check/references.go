@@ -20,7 +20,9 @@ type Reference struct {
 // A name in a family, a modifier, a forbid or a rule has one for each declaration that it reaches.
 // It works on a ruleset with mistakes too. Each call checks the rules again.
 func (k *Checked) References() []Reference {
-	_, found := k.recordUsage()
+	found := newUsage()
+	found.referred = map[[2]dsl.Span]bool{}
+	run(k.linked, found).recordTests(k.linked.Tests)
 	slices.SortStableFunc(found.references, func(a, b Reference) int {
 		return cmp.Or(cmp.Compare(a.Span.Source.Name, b.Span.Source.Name), cmp.Compare(a.Span.Start, b.Span.Start))
 	})
@@ -30,27 +32,26 @@ func (k *Checked) References() []Reference {
 // usage records how names are used, for References and Warnings. An ordinary load records nothing.
 type usage struct {
 	references []Reference
-	referred   map[[2]dsl.Span]bool
-	used       map[dsl.Span]bool // the names of the declarations whose values are read, or which are called
-	set        map[any]bool      // the fields that are assigned, and the relations that are started
+	referred   map[[2]dsl.Span]bool // nil if references aren't wanted
+	used       map[dsl.Span]bool    // the names of the declarations whose values are read, or which are called
+	set        map[any]bool         // the fields that are assigned, and the relations that are started
 	conditions []*program.Expr
 }
 
-// recordUsage checks the rules and their tests again, this time recording their usage.
-func (k *Checked) recordUsage() (*checker, *usage) {
-	found := &usage{referred: map[[2]dsl.Span]bool{}, used: map[dsl.Span]bool{}, set: map[any]bool{}}
-	c := run(k.linked, found)
-	conditions := found.conditions
+func newUsage() *usage { return &usage{used: map[dsl.Span]bool{}, set: map[any]bool{}} }
+
+// recordTests adds the names that tests use to the usage. Their conditions are left out, since a test may well have a false one.
+func (c *checker) recordTests(tests []*dsl.Test) {
+	conditions := c.usage.conditions
 	if !c.abandoned {
-		c.checkTests(k.linked.Tests)
+		c.checkTests(tests)
 	}
-	found.conditions = conditions
-	return c, found
+	c.usage.conditions = conditions
 }
 
 // noteReference records a name that refers to a declaration without reading it, as the score after a modifier's "on" does.
 func (c *checker) noteReference(span dsl.Span, to *dsl.Head) {
-	if c.usage == nil || span.Source == nil || to.Name.Source == nil {
+	if c.usage == nil || c.usage.referred == nil || span.Source == nil || to.Name.Source == nil {
 		return
 	}
 	if pair := [2]dsl.Span{span, to.Name.Span}; !c.usage.referred[pair] {

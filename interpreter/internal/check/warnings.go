@@ -6,13 +6,16 @@ import (
 )
 
 // Warnings point out what can have no effect. A base's declarations are left alone, since its user can't mend them,
-// except for outcomes that can never happen. Each call checks the rules again.
+// except for outcomes that can never happen.
 func (k *Checked) Warnings() dsl.Diagnostics {
 	if k.Program == nil {
 		return nil
 	}
-	c, found := k.recordUsage()
-	w := &warner{usage: found, own: map[*dsl.Source]bool{}}
+	if k.usage == nil {
+		k, _ = CheckForWarnings(k.linked)
+	}
+	c := k.names
+	w := &warner{usage: k.usage, own: map[*dsl.Source]bool{}}
 	for _, change := range k.linked.Changes {
 		w.own[change.Span.Source] = w.own[change.Span.Source] || change.Own
 	}
@@ -107,7 +110,7 @@ func (w *warner) unreadModifier(m *modifier, score string) {
 		WithHint("put it on a score that decides something, or have an outcome read this one")
 }
 
-func (w *warner) maneuverScores(c *checker) {
+func (w *warner) maneuverScores(c *ruleset) {
 	for _, sym := range c.ordered {
 		m := sym.maneuver
 		if m == nil {
@@ -128,7 +131,7 @@ func (w *warner) maneuverScores(c *checker) {
 }
 
 // outcomes warns of each outcome that no maneuver can reach. A family's outcome needs only one member that can.
-func (w *warner) outcomes(c *checker) {
+func (w *warner) outcomes(c *ruleset) {
 	reached := map[dsl.Span]bool{}
 	var unreached []*dsl.Head
 	for _, checked := range c.program.Maneuvers {

@@ -65,6 +65,7 @@ func (p *parser) completeValue(v reflect.Value, depth int) {
 				p.completeValue(v.Field(i), depth)
 			}
 		}
+	default: // a plain value is complete already
 	}
 }
 
@@ -318,5 +319,5 @@ func (p *parser) commentAbove(offset int) string {
 		above = ended[:start]
 	}
 	slices.Reverse(lines)
-	return strings.Join(lines, "\n")
+	return strings.Clone(strings.Join(lines, "\n")) // see Reparse
 }

@@ -12,9 +12,13 @@ import (
 
 // Parse reads a file. The File is never nil, and holds every declaration that has no mistake.
 func Parse(source *Source) (*File, Diagnostics) {
-	file := &File{Span: source.Span(0, len(source.Text))}
-	p := newParser(source)
+	p := newParser(source, source.Text, 0)
 	defer parsers.Put(p)
+	return p.file()
+}
+
+func (p *parser) file() (*File, Diagnostics) {
+	file := &File{Span: p.source.Span(0, len(p.source.Text))}
 	for p.take("\n"); !p.Peek().EOF() && !p.givenUp(); p.take("\n") {
 		if p.take("}") {
 			p.report(Errorf(spanOf(p.behind(1)), `this "}" has no "{" to close`).WithHint(`take it out, or add the missing "{" above`))
@@ -24,7 +28,7 @@ func Parse(source *Source) (*File, Diagnostics) {
 		if decl := p.declaration(); decl != nil {
 			file.Decls = append(file.Decls, decl)
 		} else {
-			file.Broken = append(file.Broken, guessHead(start, source))
+			file.Broken = append(file.Broken, guessHead(start, p.source))
 		}
 	}
 	return file, p.diagnostics.Sorted()
@@ -47,7 +51,7 @@ func ParseTacticLine(source *Source) (Line, Diagnostics) {
 
 func parseAll[T Node](source *Source, form string, read func(*cursor) T) (T, Diagnostics) {
 	var node, none T
-	p := newParser(source)
+	p := newParser(source, source.Text, 0)
 	defer parsers.Put(p)
 	labelLine(p.rest(), tacticBlock)
 	if p.diagnostics != nil {
@@ -84,16 +88,16 @@ type parser struct {
 // parsers are reused for their buffers: tokens are large, and allocating them for each file took a fifth of the time.
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-func newParser(source *Source) *parser {
+// newParser returns a parser for text, which stands at offset base of source.
+func newParser(source *Source, text string, base int) *parser {
 	p := parsers.Get().(*parser)
 	*p = parser{source: source, cursor: p.cursor, scanned: p.scanned, room: p.room}
-	text := source.Text
-	if len(text) > limits.FileBytes {
+	if len(source.Text) > limits.FileBytes {
 		text, p.diagnostics = "", Diagnostics{tooLarge(source.Name)}
 	}
-	p.scanned = scan(p.scanned, text, 0)
+	p.scanned = scan(p.scanned, text, base)
 	tokens := joinLines(p.scanned)
-	if len(tokens) > p.room {
+	if len(tokens) > p.room { // a PeekingLexer cannot be given new tokens, so an old one's are overwritten
 		p.cursor, p.room = newCursor(tokens), len(tokens)
 	}
 	p.LoadCheckpoint(lexer.Checkpoint{})

@@ -47,6 +47,7 @@ func walk(v reflect.Value, visit func(Node) bool) {
 				walk(v.Field(i), visit)
 			}
 		}
+	default: // a plain value holds no node
 	}
 }
 
@@ -66,19 +67,26 @@ func NamesIn(node Node) map[string]bool {
 // a result other than nil stands in its place as it is, and nil has it copied. With a nil swap it only copies.
 // The *Call that a statement such as Start holds is not offered, but its arguments are.
 func Rewrite[T Node](node T, swap func(Expr) Expr) T {
-	rewrite(reflect.ValueOf(&node).Elem(), swap)
+	copier{swap: swap}.copy(reflect.ValueOf(&node).Elem())
 	return node
 }
 
-// rewrite replaces whatever v shares with the original by a copy.
-func rewrite(v reflect.Value, swap func(Expr) Expr) {
+// A copier makes deep copies. If it has a source, it moves every span there, by shift bytes.
+type copier struct {
+	swap   func(Expr) Expr
+	source *Source
+	shift  int
+}
+
+// copy replaces whatever v shares with the original by a copy.
+func (c copier) copy(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Interface, reflect.Pointer:
 		if v.IsNil() || v.Type() == ratType {
 			return
 		}
-		if swap != nil && holdsExpr(v.Type()) {
-			if swapped := swap(v.Interface().(Expr)); swapped != nil {
+		if c.swap != nil && holdsExpr(v.Type()) {
+			if swapped := c.swap(v.Interface().(Expr)); swapped != nil {
 				v.Set(reflect.ValueOf(swapped))
 				return
 			}
@@ -86,21 +94,24 @@ func rewrite(v reflect.Value, swap func(Expr) Expr) {
 		original := reflect.ValueOf(v.Interface()).Elem()
 		copied := reflect.New(original.Type())
 		copied.Elem().Set(original)
-		rewrite(copied.Elem(), swap)
+		c.copy(copied.Elem())
 		v.Set(copied)
 	case reflect.Slice:
 		if v.Len() > 0 {
 			v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
 		}
 		for i := range v.Len() {
-			rewrite(v.Index(i), swap)
+			c.copy(v.Index(i))
 		}
 	case reflect.Struct:
 		if v.Type() != spanType {
 			for i := range v.NumField() {
-				rewrite(v.Field(i), swap)
+				c.copy(v.Field(i))
 			}
+		} else if span := v.Addr().Interface().(*Span); c.source != nil && span.Source != nil {
+			*span = c.source.Span(span.Start+c.shift, span.End+c.shift)
 		}
+	default: // a plain value was copied with its struct
 	}
 }
 
@@ -132,6 +143,7 @@ func equal(a, b reflect.Value) bool {
 			same = a.Type() == headType && headType.Field(i).Name == "Doc" || equal(a.Field(i), b.Field(i))
 		}
 		return same
+	default:
+		return a.Equal(b)
 	}
-	return a.Equal(b)
 }

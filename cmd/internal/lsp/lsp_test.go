@@ -178,7 +178,7 @@ func TestSavingAFileChecksThoseThatUseIt(t *testing.T) {
 
 func TestOddMessagesLeaveTheServerRunning(t *testing.T) {
 	c := start(t)
-	assert.Contains(t, string(c.call("textDocument/rename", object{})), "-32601")
+	assert.Contains(t, string(c.call("textDocument/moniker", object{})), "-32601")
 	assert.Contains(t, string(c.call("textDocument/hover", object{"position": "here"})), "-32602")
 	assert.Contains(t, c.ask("hover", c.uri("none.rules"), 0, 0), "cannot find")
 	c.send(object{"method": "textDocument/didOpen", "params": []int{1}})

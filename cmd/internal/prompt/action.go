@@ -99,38 +99,50 @@ func endsArgs(word string) bool {
 	return isOption || strings.EqualFold(word, "choosing") || strings.EqualFold(word, "rolling")
 }
 
-// readSettings takes the options, the answers after "choosing" and the totals after "rolling".
-func (s *session) readSettings(o *order, form verb, words []string) error {
-	names, valuesOf, choosing := namesOf(form.settings), form.valuesOf, false
+// readSettings takes the options, the answers after "choosing" and the totals after "rolling". The language's parser reads them,
+// and only their names are lengthened here.
+func (s *session) readSettings(o *order, form verb, words []string) (err error) {
+	o.rest = slices.Clone(words)
 	for i, word := range words {
-		name, value, ok := assignment(word)
-		if !ok {
-			switch keyword := matching(word, []string{"choosing", "rolling"}); {
-			case len(keyword) != 1:
-				o.rest = append(o.rest, word) // for the rules to say what is wrong
-			case keyword[0] == "rolling":
-				totals := strings.Fields(strings.ReplaceAll(strings.Join(words[i+1:], " "), ",", " "))
-				o.rest, o.rolling = append(o.rest, "rolling", strings.Join(totals, ", ")), true
-				return nil
-			default:
-				o.rest = append(o.rest, "choosing")
-				names, valuesOf, choosing = s.vocabulary().choices, func(name string) []string { return s.vocabulary().answers[name] }, true
-			}
-			continue
+		if keyword := matching(word, []string{"choosing", "rolling"}); len(keyword) == 1 {
+			o.rest[i] = keyword[0]
 		}
-		name, err := lengthen(name, names)
-		if err != nil {
-			return err
+	}
+	action, _ := dsl.ParseAction(&dsl.Source{Text: "maneuver " + strings.Join(o.rest, " ")})
+	if action == nil || len(action.Words) > 1 {
+		return nil // the rules will say what is wrong
+	}
+	if o.rest, err = lengthenArguments(action.Options, namesOf(form.settings), form.valuesOf); err != nil {
+		return err
+	}
+	known := s.vocabulary()
+	answers, err := lengthenArguments(action.Choosing, known.choices, func(name string) []string { return known.answers[name] })
+	if answers != nil {
+		o.rest = append(o.rest, "choosing", strings.Join(answers, ", "))
+	}
+	var totals []string
+	for _, total := range action.Rolling {
+		totals = append(totals, total.Text())
+	}
+	if totals != nil {
+		o.rest, o.rolling = append(o.rest, "rolling", strings.Join(totals, ", ")), true
+	}
+	return err
+}
+
+// lengthenArguments spells each name=value in full.
+func lengthenArguments(arguments []*dsl.Argument, names []string, valuesOf func(string) []string) (spelled []string, err error) {
+	for _, argument := range arguments {
+		name, value, _ := assignment(argument.Text())
+		if name, err = lengthen(name, names); err != nil {
+			return nil, err
 		}
 		if value, err = lengthen(value, valuesOf(name)); err != nil {
-			return err
+			return nil, err
 		}
-		if last := len(o.rest) - 1; choosing && o.rest[last] != "choosing" {
-			o.rest[last] += ","
-		}
-		o.rest = append(o.rest, name+"="+value)
+		spelled = append(spelled, name+"="+value)
 	}
-	return nil
+	return spelled, nil
 }
 
 // aim supplies the target: the one foe on whom the action is legal, or the only foe there is. It never picks an ally.

@@ -1,7 +1,9 @@
 package link
 
 import (
+	"cmp"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
@@ -16,7 +18,8 @@ type Cache struct {
 
 type cached struct {
 	text  string
-	parse func() parsed // runs once, so a second caller waits for the first
+	parse func() parsed             // runs once, so a second caller waits for the first
+	clean *atomic.Pointer[dsl.File] // the last version of the file that had no mistake
 }
 
 type parsed struct {
@@ -39,10 +42,14 @@ func (c *Cache) entry(source *dsl.Source) func() parsed {
 	if c.files == nil || c.bytes > limits.TotalBytes || len(c.files) > 2*limits.Files {
 		c.files, c.bytes = map[string]cached{}, len(source.Text)
 	}
+	clean := cmp.Or(old.clean, new(atomic.Pointer[dsl.File]))
 	parse := sync.OnceValue(func() parsed {
-		file, problems := dsl.Parse(source)
+		file, problems := dsl.Reparse(source, clean.Load())
+		if len(problems) == 0 {
+			clean.Store(file)
+		}
 		return parsed{source, file, problems}
 	})
-	c.files[source.Name] = cached{source.Text, parse}
+	c.files[source.Name] = cached{source.Text, parse, clean}
 	return parse
 }

@@ -183,8 +183,8 @@ func TestChanges(t *testing.T) {
 				assert.Contains(t, r.Removed, name)
 			}
 			for key, kept := range cache.files {
-				again, _ := dsl.Parse(&dsl.Source{Text: key.text})
-				assert.True(t, dsl.Equal(again, kept.file), "linking changed the tree of %s", key.name)
+				again, _ := dsl.Parse(&dsl.Source{Text: kept.text})
+				assert.True(t, dsl.Equal(again, kept.parse().file), "linking changed the tree of %s", key)
 			}
 		})
 	}

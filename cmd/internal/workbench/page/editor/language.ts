@@ -8,12 +8,14 @@ const words = (list: string) => new Set(list.split(" "));
 
 const declaring = words(
   "enum stat state relation threshold define table score modifier stacking maneuver family forbid effect rule " +
-    "choice event defeat tactic invariant option requires let outcome replace remove amend",
+    "choice event defeat tactic invariant option requires let outcome replace remove amend hidden shared",
 );
-const opening = words("ruleset extends include play test phase phases free return start end say emit given do expect choose while act");
+const opening = words(
+  "ruleset extends include play test phase phases cost free return start end say emit given do expect choose follow spoil while act",
+);
 const joining = words(
   "and or not is in if then else when for by as because until with rolling choosing allowing rounded once keep " +
-    "exploding on otherwise before everyone roll mutual except times previous",
+    "exploding on otherwise after before everyone roll each longer mutual except times previous",
 );
 
 interface Place {

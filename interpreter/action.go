@@ -53,6 +53,17 @@ func (a *Action) String() string { return a.text }
 // IsEffect reports whether the action calls an effect, which takes nobody's turn.
 func (a *Action) IsEffect() bool { return a.request.Effect != nil }
 
+// IsFree reports whether it is a maneuver that uses up no action.
+func (a *Action) IsFree() bool { return a.request.Maneuver != nil && a.request.Maneuver.Free }
+
+// Actor is the id of who takes it. It is empty for an effect.
+func (a *Action) Actor() string {
+	if a.IsEffect() {
+		return ""
+	}
+	return a.roster.IDs[a.request.Action.Actor.Value]
+}
+
 // OrPass gives an action that becomes a pass where this one would be refused.
 func (a *Action) OrPass() *Action {
 	lenient := *a

@@ -1,8 +1,11 @@
 package interpreter
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
@@ -17,15 +20,27 @@ type Move struct {
 
 // Moves lists each maneuver of a combatant on each target, legal or not, and lastly pass. Options keep their
 // defaults, unless changing one makes the move legal. In rounds, declared are the actions chosen so far.
-func (f *Fight) Moves(who string, declared ...*Action) (moves []Move, err error) {
+func (f *Fight) Moves(who string, declared ...*Action) ([]Move, error) {
+	return f.MovesOn(who, "", declared...)
+}
+
+// MovesOn is Moves without those that have targets but not this one. An empty target leaves nothing out.
+func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, err error) {
 	err = f.look(func() {
 		actor := fault.Must(f.roster.Find(who))
+		isTarget := func(*program.Expr) bool { return true }
+		if target != "" {
+			wanted := int64(fault.Must(f.roster.Find(target)))
+			isTarget = func(arg *program.Expr) bool { return arg.Value == wanted }
+		}
 		var before []*schedule.Request
 		for _, a := range declared {
 			before = append(before, fault.Must(f.current(a)).request)
 		}
 		for _, move := range f.m.Menu().Moves(actor) {
-			moves = append(moves, f.describeMove(move, before))
+			if len(move.Args) == 0 || slices.ContainsFunc(move.Args, isTarget) {
+				moves = append(moves, f.describeMove(move, before))
+			}
 		}
 		moves = append(moves, Move{Action: f.roster.Spell(f.m.Menu().Pass(actor).Action), Maneuver: "pass"})
 	})

@@ -62,6 +62,29 @@ func (f *Fight) Question() *Question {
 	return &question
 }
 
+// Scores gives, for the answers to a paused choice, the score that the chooser would next roll against if the later
+// choices took their defaults. It is empty unless those scores tell some answers apart.
+func (f *Fight) Scores() map[string]*explain.Event {
+	const mostAnswers = 12
+	q := f.Question()
+	if q == nil || q.Dice != "" || len(q.Answers) > mostAnswers {
+		return nil
+	}
+	scores, distinct := map[string]*explain.Event{}, map[string]bool{}
+	for _, answer := range q.Answers {
+		trial := f.Clone()
+		trial.options.Ask = func(next Question) (string, bool) { return "", next.Dice != "" }
+		step, err := trial.Answer(answer)
+		if next := step.Question; err == nil && next != nil && next.Who == q.Who && next.Against != nil {
+			scores[answer], distinct[fmt.Sprint(next.Against.Name, next.Against.Value)] = next.Against, true
+		}
+	}
+	if len(scores) == len(q.Answers) && len(distinct) == 1 {
+		return nil
+	}
+	return scores
+}
+
 // Answer goes on with a paused step, given a total, an answer, or "" for generated dice or the default.
 func (f *Fight) Answer(answer string) (Step, error) {
 	if f.paused == nil {

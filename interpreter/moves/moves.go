@@ -32,9 +32,9 @@ type Offer struct {
 	Odds *odds.Action `json:"odds,omitempty"` // for a legal maneuver, unless a large fight has too many
 }
 
-// Unweighed gives the moves of Fight.Moves as Offers without odds.
-func Unweighed(fight *interpreter.Fight, who string, declared ...*interpreter.Action) (offers []Offer, err error) {
-	moves, err := fight.Moves(who, declared...)
+// Unweighed gives the moves of Fight.MovesOn as Offers without odds.
+func Unweighed(fight *interpreter.Fight, who, on string, declared ...*interpreter.Action) (offers []Offer, err error) {
+	moves, err := fight.MovesOn(who, on, declared...)
 	for _, move := range moves {
 		offers = append(offers, Offer{Move: move})
 	}
@@ -49,13 +49,10 @@ func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, erro
 	if err != nil {
 		return nil, err
 	}
-	offers, err := Unweighed(fight, q.Who, s.declared...)
+	offers, err := Unweighed(fight, q.Who, q.On, s.declared...)
 	if err != nil {
 		return nil, err
 	}
-	offers = slices.DeleteFunc(offers, func(o Offer) bool {
-		return s.on >= 0 && len(o.Targets) > 0 && !slices.Contains(o.Targets, s.roster.IDs[s.on])
-	})
 	left := limits.WeighedMoves / len(s.roster.IDs)
 	for i := range offers {
 		offer := &offers[i]

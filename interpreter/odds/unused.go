@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -31,6 +32,25 @@ const (
 	UnusedOutcome  UnusedKind = "outcome"  // its maneuver was made, but never ended so
 	UnusedRule     UnusedKind = "rule"     // any other declaration that never came into play
 )
+
+// Played is an encounter with the odds of its whole fight, which were asked for with Query.Maneuvers.
+type Played struct {
+	Encounter *interpreter.Encounter
+	Result    *Result
+}
+
+// UnusedBetween gives what Compare does as Column.Unused, for a host that works out each side's odds by itself.
+func UnusedBetween(before, after Played) ([]Unused, error) {
+	var answers []answer
+	for _, played := range []Played{before, after} {
+		p, err := newPlan(FromEncounter(played.Encounter), Query{Maneuvers: true}, nil)
+		if err != nil {
+			return nil, err
+		}
+		answers = append(answers, answer{plan: p, result: played.Result})
+	}
+	return unusedBetween(answers[0], answers[1]), nil
+}
 
 // unusedBetween compares the play before a house rule with that after. It finds nothing unless both were played.
 func unusedBetween(before, after answer) []Unused {

@@ -127,6 +127,8 @@ type Position struct {
 	// Question is what a paused step is waiting for, and SoFar is that step's account up to there.
 	Question *interpreter.Question `json:"question,omitempty"`
 	SoFar    []explain.Line        `json:"soFar,omitempty"`
+	// Scores has, for the answers to a choice, the score that the chooser would next roll against.
+	Scores map[string]*explain.Event `json:"scores,omitempty"`
 	// Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart.
 	Table    *Seating       `json:"table,omitempty"`
 	WhySoFar []explain.Line `json:"whySoFar,omitempty"`
@@ -139,7 +141,7 @@ func (t *table) position(why bool) (Position, error) {
 		p.State, err = t.state()
 	}
 	if p.Question != nil {
-		p.SoFar = explain.Account(p.Question.SoFar, why)
+		p.SoFar, p.Scores = explain.Account(p.Question.SoFar, why), t.fight.Scores()
 	}
 	if p.Question != nil && t.top != nil {
 		p.WhySoFar = explain.Account(p.Question.SoFar, true)

@@ -47,6 +47,7 @@ func Methods() []Method {
 		method("handout", (*call).handout, "Write rules out for players."),
 		method("verify", (*call).verify, "Search an encounter for a broken invariant, an error or a fight that cannot end."),
 		method("compare", (*call).compare, "Give the same odds without some house rules and with each."),
+		method("unused", (*call).unused, "Tell what a house rule adds or changes that had no part in some odds."),
 		method("vary", (*call).vary, "Give odds over the values of one or two thresholds or stats."),
 		method("best", (*call).best, "Rank a combatant's moves by the chance of winning."),
 		method("marks", (*call).marks, "Give the mistakes and warnings to mark in a rules file that is being edited."),

@@ -9,6 +9,8 @@ import (
 type MovesParams struct {
 	FightParams
 	Who string `json:"who"`
+	// On, if set, leaves out the moves that have targets but not this one.
+	On string `json:"on,omitempty"`
 	// Declared are the actions chosen so far for a round.
 	Declared Texts `json:"declared,omitempty"`
 	// Odds adds the chance of each outcome to each legal move.
@@ -34,7 +36,7 @@ func (c *call) moves(p MovesParams) (Moves, error) {
 		return using(c, p.FightParams, func(t *table) (list Moves, err error) {
 			declared, err := prepare(t.fight, p.Declared)
 			if err == nil {
-				list.Moves, err = moves.Unweighed(t.fight, p.Who, declared...)
+				list.Moves, err = moves.Unweighed(t.fight, p.Who, p.On, declared...)
 			}
 			return list, err
 		})
@@ -43,6 +45,6 @@ func (c *call) moves(p MovesParams) (Moves, error) {
 	if err != nil {
 		return Moves{}, err
 	}
-	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, Declared: p.Declared})
+	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, On: p.On, Declared: p.Declared})
 	return Moves{offers}, err
 }

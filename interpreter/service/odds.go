@@ -121,6 +121,36 @@ func (c *call) compare(p CompareParams) (*OddsComparison, error) {
 	return &OddsComparison{comparison, warningsOf(e)}, err
 }
 
+// Played is an encounter with what "odds" gave for its whole fight, with "maneuvers".
+type Played struct {
+	EncounterParams
+	Result odds.Result `json:"result"`
+}
+
+// UnusedParams hold one fight without a house rule and with it.
+type UnusedParams struct {
+	Before Played `json:"before"`
+	After  Played `json:"after"`
+}
+
+// UnusedList is what a house rule adds or changes that had no part in the odds.
+type UnusedList struct {
+	Unused []odds.Unused `json:"unused"`
+}
+
+func (c *call) unused(p UnusedParams) (list UnusedList, err error) {
+	before, beforeErr := c.encounter(p.Before.EncounterParams)
+	after, afterErr := c.encounter(p.After.EncounterParams)
+	if err = cmp.Or(beforeErr, afterErr); err != nil {
+		return list, err
+	}
+	list.Unused, err = odds.UnusedBetween(
+		odds.Played{Encounter: before, Result: &p.Before.Result},
+		odds.Played{Encounter: after, Result: &p.After.Result},
+	)
+	return list, err
+}
+
 // VaryParams ask for odds over the values of one or two thresholds or stats.
 type VaryParams struct {
 	CompareParams

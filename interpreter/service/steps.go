@@ -20,6 +20,9 @@ type StepParams struct {
 	// Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table,
 	// where each other step and each answer is undone by itself.
 	Follows bool `json:"follows,omitempty"`
+	// Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is
+	// past the turns of those who are automatic.
+	Onward bool `json:"onward,omitempty"`
 }
 
 // Told is what happened, as data and as a GM's account.
@@ -70,13 +73,16 @@ func (c *call) steps(p StepParams, play func(*interpreter.Fight, taker) error) (
 		var events []*explain.Event
 		t.asks, result.Changes = p.Ask, []interpreter.Change{}
 		result.Position, err = c.change(t, p, func() (taken int, err error) {
-			err = play(t.fight, func(next stepper) (interpreter.Step, error) {
+			take := func(next stepper) (interpreter.Step, error) {
 				step, err := t.take(next)
 				if err == nil {
 					taken, events, result.Changes = taken+1, append(events, step.Events...), append(result.Changes, step.Changes...)
 				}
 				return step, err
-			})
+			}
+			if err = play(t.fight, take); err == nil && p.Onward {
+				err = t.goOnward(take)
+			}
 			return taken, err
 		})
 		result.Told = tell(events, p.Why)
@@ -86,6 +92,25 @@ func (c *call) steps(p StepParams, play func(*interpreter.Fight, taker) error) (
 		return result, err
 	})
 }
+
+// goOnward takes the steps that need nobody. If everybody is automatic, it stops after a turn of each.
+func (t *table) goOnward(take taker) error {
+	canGoOn := func() bool { return !t.fight.Over() && t.fight.Question() == nil }
+	for turns := len(t.fight.IDs()); canGoOn(); turns-- {
+		if _, err := take((*interpreter.Fight).Advance); err != nil {
+			return err
+		}
+		if who, _ := t.fight.Turn(); !canGoOn() || turns == 0 || t.top == nil || !slices.Contains(t.top.Automatic, who) {
+			break
+		}
+		if _, err := take(byTactic); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func byTactic(f *interpreter.Fight) (interpreter.Step, error) { return f.Auto() }
 
 func (t *table) take(step stepper) (interpreter.Step, error) {
 	if t.top == nil {
@@ -145,7 +170,7 @@ func (c *call) finish(p FinishParams) (Stepped, error) {
 			if f.Over() || f.Round() >= last && m.BetweenRounds() || told > limits.Events || work > limits.StepWork {
 				break
 			}
-			step, err := take(func(f *interpreter.Fight) (interpreter.Step, error) { return f.Auto() })
+			step, err := take(byTactic)
 			if err != nil {
 				return err
 			}

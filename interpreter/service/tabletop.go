@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
@@ -40,7 +41,8 @@ func seatingOf(t *tabletop.Table) *Seating {
 // An Arrangement changes a table. What it leaves out stays as it is.
 type Arrangement struct {
 	Title *string `json:"title,omitempty"`
-	// Declared is all that has been declared for this round. It is cleared when the round ends.
+	// Declared is all that has been declared for this round. An action says by itself whose it is, and whether it is free.
+	// It is cleared when the round ends.
 	Declared []tabletop.Declaration `json:"declared,omitempty"`
 	// Automatic is who plays by tactic, and is asked nothing.
 	Automatic []string `json:"automatic,omitempty"`
@@ -59,9 +61,11 @@ func (a Arrangement) apply(t *tabletop.Table) error {
 	}
 	for _, d := range a.Declared {
 		if d.Action != "" {
-			if err := t.Check(d.Action); err != nil {
+			action, err := t.Fight.Prepare(d.Action)
+			if err = cmp.Or(err, t.Check(d.Action)); err != nil {
 				return err
 			}
+			d.Who, d.Free = cmp.Or(action.Actor(), d.Who), action.IsFree()
 		}
 		t.Declared, named = append(t.Declared, d), append(named, d.Who)
 	}

@@ -83,6 +83,8 @@ export interface Methods {
   verify: { params: VerifyParams; result: VerifyReport };
   /** Give the same odds without some house rules and with each. */
   compare: { params: CompareParams; result: OddsComparison };
+  /** Tell what a house rule adds or changes that had no part in some odds. */
+  unused: { params: UnusedParams; result: UnusedList };
   /** Give odds over the values of one or two thresholds or stats. */
   vary: { params: VaryParams; result: OddsSweep };
   /** Rank a combatant's moves by the chance of winning. */
@@ -113,6 +115,8 @@ export type ActParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   actions?: string | string[];
 };
 
@@ -130,6 +134,8 @@ export type AddParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   who: string;
   /** Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic". */
   sheet?: Record<string, unknown>;
@@ -167,6 +173,8 @@ export type AnswerParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   /** Answer is the dice's total or a choice. Left out, it has the dice generated or takes the default. */
   answer?: string | number | boolean;
 };
@@ -186,7 +194,7 @@ export type ArrangeParams = {
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
   title?: string;
-  /** Declared is all that has been declared for this round. It is cleared when the round ends. */
+  /** Declared is all that has been declared for this round. An action says by itself whose it is, and whether it is free. It is cleared when the round ends. */
   declared?: TabletopDeclaration[];
   /** Automatic is who plays by tactic, and is asked nothing. */
   automatic?: string[];
@@ -198,7 +206,7 @@ export type ArrangeParams = {
 /** An Arrangement changes a table. What it leaves out stays as it is. */
 export type Arrangement = {
   title?: string;
-  /** Declared is all that has been declared for this round. It is cleared when the round ends. */
+  /** Declared is all that has been declared for this round. An action says by itself whose it is, and whether it is free. It is cleared when the round ends. */
   declared?: TabletopDeclaration[];
   /** Automatic is who plays by tactic, and is asked nothing. */
   automatic?: string[];
@@ -531,6 +539,8 @@ export type FinishParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   /** the most further rounds; 100 if it is left out */
   rounds?: number;
 };
@@ -856,6 +866,8 @@ export type Moved = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Scores has, for the answers to a choice, the score that the chooser would next roll against. */
+  scores?: Record<string, Event>;
   /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
   table?: Seating;
   whySoFar?: Line[];
@@ -877,6 +889,8 @@ export type MovesParams = {
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
   who: string;
+  /** On, if set, leaves out the moves that have targets but not this one. */
+  on?: string;
   /** Declared are the actions chosen so far for a round. */
   declared?: string | string[];
   /** Odds adds the chance of each outcome to each legal move. */
@@ -1281,6 +1295,22 @@ export type Places = {
   places: EditorLocation[];
 };
 
+/** Played is an encounter with what "odds" gave for its whole fight, with "maneuvers". */
+export type Played = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  encounter?: string | Record<string, unknown>;
+  /** Sheets are the paths of character sheets, each of which adds a combatant. */
+  sheets?: string | string[];
+  /** Edits change the encounter's combatants, in order. */
+  edits?: Edit[];
+  result: OddsResult;
+};
+
 /** A Position is how a fight stands. */
 export type Position = {
   /** its id, if it is kept */
@@ -1291,6 +1321,8 @@ export type Position = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Scores has, for the answers to a choice, the score that the chooser would next roll against. */
+  scores?: Record<string, Event>;
   /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
   table?: Seating;
   whySoFar?: Line[];
@@ -1341,6 +1373,8 @@ export type RelateParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   relation: string;
   who: string;
   with: string;
@@ -1361,6 +1395,8 @@ export type RelationParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   relation: string;
   who: string;
   with: string;
@@ -1390,6 +1426,8 @@ export type Reloaded = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Scores has, for the answers to a choice, the score that the chooser would next roll against. */
+  scores?: Record<string, Event>;
   /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
   table?: Seating;
   whySoFar?: Line[];
@@ -1513,6 +1551,8 @@ export type SetParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   who: string;
   field: string;
   value: string | number | boolean;
@@ -1580,6 +1620,8 @@ export type Started = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Scores has, for the answers to a choice, the score that the chooser would next roll against. */
+  scores?: Record<string, Event>;
   /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
   table?: Seating;
   whySoFar?: Line[];
@@ -1618,6 +1660,8 @@ export type StepParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
 };
 
 /** Stepped is what came of a step. If it has a question, it has paused, and nothing has changed yet. */
@@ -1630,6 +1674,8 @@ export type Stepped = {
   /** Question is what a paused step is waiting for, and SoFar is that step's account up to there. */
   question?: Question;
   soFar?: Line[];
+  /** Scores has, for the answers to a choice, the score that the chooser would next roll against. */
+  scores?: Record<string, Event>;
   /** Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart. */
   table?: Seating;
   whySoFar?: Line[];
@@ -1681,6 +1727,17 @@ export type TuneParams = {
   value: string;
   /** Usual says that this is the base's own value, so that a line which does nothing but replace it can go, with its comments. */
   usual?: boolean;
+};
+
+/** UnusedList is what a house rule adds or changes that had no part in the odds. */
+export type UnusedList = {
+  unused: OddsUnused[];
+};
+
+/** UnusedParams hold one fight without a house rule and with it. */
+export type UnusedParams = {
+  before: Played;
+  after: Played;
 };
 
 /** VaryParams ask for odds over the values of one or two thresholds or stats. */
@@ -1792,5 +1849,7 @@ export type WhoParams = {
   why?: boolean;
   /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
   follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
   who: string;
 };

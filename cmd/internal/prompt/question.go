@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 )
 
@@ -17,10 +18,16 @@ func (s *session) ask(q *interpreter.Question) error {
 	text, label := q.Text, fmt.Sprintf("total, %d to %d", q.Min, q.Max)
 	var answers []string
 	if q.Dice == "" {
+		var offered []string
+		scores := s.Fight.Scores()
 		for _, answer := range q.Answers {
-			answers = append(answers, spoken(answer))
+			offer := spoken(answer)
+			if score := scores[answer]; score != nil {
+				offer += fmt.Sprintf(" (%s %v)", dsl.Words(score.Name), score.Value)
+			}
+			answers, offered = append(answers, spoken(answer)), append(offered, offer)
 		}
-		text, label = text+": "+either(answers), "Enter for "+spoken(q.Default)
+		text, label = text+": "+either(offered), "Enter for "+spoken(q.Default)
 	}
 	s.tell()
 	s.out.Wrap("  ", "    ", term.Cyan.Of(text))

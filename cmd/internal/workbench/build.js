@@ -8,7 +8,7 @@ const assets = join(here, "assets");
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: here,
-  entryPoints: ["page/main.tsx", "page/worker.ts", "page/index.html", "page/icon.svg"],
+  entryPoints: ["page/main.tsx", "page/index.html", "page/icon.svg"],
   outdir: assets,
   bundle: true,
   minify: true,

@@ -1,6 +1,6 @@
 // The page and the disk agree about files.
 import assert from "node:assert/strict";
-import { bout, button, editorOf, fieldOf, freshOdds, lacks, menu, openFiles, says, shows, slider, typeAtEnd } from "./page.js";
+import { bout, button, editorOf, fieldOf, freshOdds, lacks, menu, openFiles, reopen, says, shows, slider, typeAtEnd } from "./page.js";
 import { scenario } from "./scenario.js";
 
 const houseRule = `ruleset "Ours"\nextends "./bout.rules"\n\n# Both hands count for less.\nreplace two_handed = +2 # by vote\n`;
@@ -111,9 +111,7 @@ export function fileTests() {
     await shows(editorOf(first), "by vote");
     await typeAtEnd(first, "# mine");
     await shows(menu(first, "House rule"), "ours.rules (unsaved)");
-    const page = await first.context().newPage();
-    await page.goto(host.url);
-    await first.close();
+    const page = await reopen(first, host);
     await shows(editorOf(page), "# mine");
     await button(page, "Files…").click();
     await button(page, "Discard ours.rules").click();

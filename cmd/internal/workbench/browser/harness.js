@@ -35,8 +35,9 @@ function built(name, ...command) {
   return path;
 }
 
-export const buildClinch = () => built("clinch", "build", "-o", "$OUT", "./cmd/clinch");
-export const buildSite = () => built("site", "run", "./cmd/clinch-site", "$OUT");
+/** CLINCH and CLINCH_SITE may name builds to use in place of this clone's. */
+export const buildClinch = () => process.env.CLINCH ?? built("clinch", "build", "-o", "$OUT", "./cmd/clinch");
+export const buildSite = () => process.env.CLINCH_SITE ?? built("site", "run", "./cmd/clinch-site", "$OUT");
 
 /** Runs "clinch serve" on a new folder that holds some texts. Its saved fights go in a new folder too. */
 export async function serve(files = {}) {

@@ -39,3 +39,16 @@ export async function fieldOf(page, who, field) {
 }
 
 export const move = (page, name) => page.locator("div:not(.stale) > .moves .move", { hasText: name }).first();
+export const turnOf = (page) => page.locator(".turn");
+
+/** An encounter of two sides, whose combatants are f0, f1 and so on. */
+export const crowd = (rules, size, keys) =>
+  `rules: ${rules}\ncombatants:\n${Array.from({ length: size }, (_, i) => `  f${i}: {side: ${i % 2 ? "red" : "blue"}, ${keys}}\n`).join("")}`;
+
+/** Opens the host's address in a new tab, and closes the old one. */
+export async function reopen(old, host) {
+  const page = await old.context().newPage();
+  await page.goto(host.url);
+  await old.close();
+  return page;
+}

@@ -25,7 +25,7 @@ async function run(browserName, hostName, { files = {}, viewport }, body) {
     };
     try {
       if (host.isStatic && Object.keys(files).length > 0) await openFiles(page, files).then(() => says(page, "Opened"));
-      await body(page, Object.assign(host, { saved: host.isStatic ? downloaded : host.read }));
+      await body(page, Object.assign(host, { downloaded, saved: host.isStatic ? downloaded : host.read }));
     } catch (error) {
       const said = await page.context().pages().at(-1)?.locator(".notice, .trouble, .checks, .turn").allInnerTexts();
       throw new Error(`${error.message}\nThe page says: ${said?.join(" | ").replace(/\s+/g, " ")}\n${faults.join("\n")}`, { cause: error });

@@ -33,7 +33,7 @@ await page.locator(".dial.changed").waitFor();
 await page.getByRole("slider", { name: "Two handed pin", exact: true }).fill("4");
 await page.locator(".dial", { hasText: "Neck wounding" }).evaluate((dial) => (dial.closest(".scroll").scrollTop = dial.offsetTop - 30));
 await page.locator(".unsaved").waitFor();
-await page.locator(".method", { hasText: /^From/ }).waitFor({ timeout: 120_000 });
+await page.locator(".wins .method", { hasText: /^Sampled/ }).waitFor({ timeout: 120_000 });
 await page.getByRole("heading", { name: "Clinch" }).click();
 await page.screenshot({ path: join(import.meta.dirname, "../../../../docs/workbench.png"), animations: "disabled" });
 stop();

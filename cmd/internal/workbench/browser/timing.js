@@ -1,52 +1,88 @@
-// Measures how soon the page answers a key, on each shipped duel: node browser/timing.js
+// Measures how soon the page answers a key on each shipped duel, and a turn at the Table: node browser/timing.js [keys | turns]
 import { hostSite, launch, open, serve } from "./harness.js";
-import { editorOf, typeAtEnd } from "./page.js";
+import { button, crowd, editorOf, menu, openFiles, typeAtEnd } from "./page.js";
 
 const tries = 7;
+const hosts = { server: serve, static: hostSite };
 
-/** Presses a key, and gives the milliseconds until an element that wasn't there has appeared. */
-async function time(page, key, selector) {
-  const watch = await page.evaluateHandle((selector) => {
-    const isThere = () => !!(document.querySelector(selector) ?? document.querySelector(".editor").shadowRoot.querySelector(selector));
-    const elapsed = new Promise((resolve) => {
-      const look = (start, wasGone) => (wasGone && isThere() ? resolve(performance.now() - start) : setTimeout(look, 0, start, wasGone || !isThere()));
-      addEventListener("keydown", (event) => look(event.timeStamp, false), { once: true, capture: true });
+/** Presses a key, and gives the milliseconds until each of some elements, in order, has gone and come again. */
+async function time(page, key, ...selectors) {
+  const watch = await page.evaluateHandle((selectors) => {
+    const isThere = (selector) => !!(document.querySelector(selector) ?? document.querySelector(".editor")?.shadowRoot.querySelector(selector));
+    const until = async (isSo) => {
+      while (!isSo()) await new Promise((resolve) => setTimeout(resolve));
+    };
+    const pressed = new Promise((resolve) => addEventListener("keydown", resolve, { once: true, capture: true }));
+    const elapsed = pressed.then(async ({ timeStamp }) => {
+      const times = [];
+      await until(() => !isThere(selectors[0]));
+      for (const selector of selectors) times.push(await until(() => isThere(selector)).then(() => performance.now() - timeStamp));
+      return times;
     });
     return { elapsed };
-  }, selector);
+  }, selectors);
   await page.keyboard.press(key);
   return watch.evaluate(({ elapsed }) => elapsed);
 }
 
 const median = (times) => Math.round(times.sort((a, b) => a - b)[times.length >> 1]);
 
-const browser = await launch();
-for (const [name, host] of Object.entries({ server: serve, static: hostSite })) {
-  const { url, stop } = await host();
-  for (const [fight, setting] of Object.entries({ "gurps/duel": "size_bonus", "wrestling/duel": "lock_margin", "5e/duel": "unarmed_damage" })) {
-    const { page } = await open(browser, url);
-    const settled = () => page.locator(".method").filter({ hasText: /^(From|Exact)/ }).waitFor({ timeout: 120_000 });
-    await page.getByRole("combobox", { name: "Fight" }).selectOption(fight);
-    await editorOf(page).filter({ hasText: `extends "${fight.split("/")[0]}"` }).waitFor();
-    await typeAtEnd(page, `replace ${setting} = 2`);
-    await settled();
-    const [marks, estimates] = [[], []];
-    for (let i = 0; i < tries; i++) {
-      await page.keyboard.press("Shift+ArrowLeft");
-      estimates.push(await time(page, String(1 + i), ".wins ul:not(.stale)"));
-      await page.waitForTimeout(600); // so that the next key comes during a long calculation
-      marks.push(await time(page, "$", ".cm-lintRange-error"));
-      await page.keyboard.press("Backspace");
-      await page.waitForTimeout(700);
-    }
+async function timeKeys(page, fight, setting) {
+  const method = page.locator(".wins .method");
+  const settled = () => method.filter({ hasNotText: /^(Refining|Working)/ }).waitFor({ timeout: 240_000 });
+  await menu(page, "Fight").selectOption(fight);
+  await editorOf(page).filter({ hasText: `extends "${fight.split("/")[0]}"` }).waitFor();
+  await settled();
+  await typeAtEnd(page, `replace ${setting} = 2`);
+  await page.waitForTimeout(100);
+  await settled();
+  const [marks, estimates] = [[], []];
+  for (let i = 0; i < tries; i++) {
     await page.keyboard.press("Shift+ArrowLeft");
-    const start = performance.now();
-    await time(page, "3", ".wins ul:not(.stale)");
-    await settled();
-    const final = `${((performance.now() - start) / 1000).toFixed(1)} s (${await page.locator(".method").textContent()})`;
-    console.log(`${name} ${fight}: error mark ${median(marks)} ms, first estimate ${median(estimates)} ms, final odds ${final}`);
-    await page.close();
+    estimates.push(...(await time(page, String(1 + i), ".wins ul:not(.stale)")));
+    await page.waitForTimeout(600); // so that the next key comes during a long calculation
+    marks.push(...(await time(page, "$", ".cm-lintRange-error")));
+    await page.keyboard.press("Backspace");
+    await page.waitForTimeout(700);
   }
-  stop();
+  await page.keyboard.press("Shift+ArrowLeft");
+  const start = performance.now();
+  await time(page, "3", ".wins ul:not(.stale)");
+  await settled();
+  const final = `${((performance.now() - start) / 1000).toFixed(1)} s (${await method.textContent()})`;
+  return `error mark ${median(marks)} ms, first estimate ${median(estimates)} ms, final odds ${final}`;
+}
+
+/** A turn lasts from the key that plays it until the next combatant's moves can be clicked. Their chances follow. */
+async function timeTurns(page, size) {
+  const [listed, weighed] = [".turn div:not(.stale) > .moves .move", ".turn div:not(.stale) > .moves data"];
+  await button(page, "Table").click();
+  await openFiles(page, { "crowd.yaml": crowd("gurps", size, "HP: 100, tactic: all_round") });
+  await page.locator(".turn", { hasText: "f0 to act" }).waitFor();
+  const times = [];
+  for (let i = 0; i < 3 * tries; i++) {
+    await page.locator(weighed).first().waitFor();
+    await page.waitForTimeout(200);
+    await button(page, "Follow the tactic").focus();
+    times.push(await time(page, "Enter", listed, weighed));
+  }
+  return `a turn ${median(times.map(([turn]) => turn))} ms, with the chances ${median(times.map(([, whole]) => whole))} ms`;
+}
+
+const settings = { "gurps/duel": "size_bonus", "wrestling/duel": "lock_margin", "5e/duel": "unarmed_damage" };
+const cases = {
+  turns: [2, 20, 200].map((size) => [`${size} combatants`, (page) => timeTurns(page, size)]),
+  keys: Object.entries(settings).map(([fight, setting]) => [fight, (page) => timeKeys(page, fight, setting)]),
+};
+
+const browser = await launch();
+for (const [hostName, host] of Object.entries(hosts)) {
+  const { url, stop } = await host();
+  for (const [name, measure] of cases[process.argv[2]] ?? Object.values(cases).flat()) {
+    const { page } = await open(browser, url);
+    console.log(`${hostName}, ${name}: ${await measure(page)}`);
+    await page.context().close();
+  }
+  await stop();
 }
 await browser.close();

@@ -2,6 +2,7 @@
 import { after, describe } from "node:test";
 import { editorTests } from "./editor.js";
 import { fightTests } from "./fights.js";
+import { figureTests } from "./figures.js";
 import { fileTests } from "./files.js";
 import { closeBrowsers } from "./scenario.js";
 
@@ -10,4 +11,5 @@ describe("the workbench", { concurrency: 2 }, () => {
   fileTests();
   editorTests();
   fightTests();
+  figureTests();
 });

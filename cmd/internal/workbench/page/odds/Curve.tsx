@@ -1,14 +1,80 @@
 import type { OddsSweep } from "clinch";
 import { Card, Trouble } from "../parts/Card";
 import { Input } from "../parts/Input";
-import { sideName, words } from "../parts/words";
-import { axes, axis, chosenAxis, curves } from "../state/odds";
-import type { Axis } from "../state/odds";
-import { encounter, scene } from "../state/setup";
+import { heading, marginOf, percent, sideName, words } from "../parts/words";
+import { axes, axis, chosenAxis, curves, isAdded, tried } from "../state/curves";
+import type { Axis } from "../state/curves";
+import { odds } from "../state/odds";
+import { encounter, labels, scene } from "../state/setup";
+import { methodOf, ofBoth, playOf } from "./Basis";
 import { Chart } from "./Chart";
-import { Key } from "./Pair";
+import { Key, kinds } from "./Pair";
+import type { Reading } from "./Pair";
 
 const choose = (chosen: Axis | undefined) => void (chosenAxis.value = chosen && { ...chosen, encounter: encounter.value });
+
+interface Line {
+  /** One for each value that is tried. */
+  readings: (Reading | undefined)[];
+  method?: string;
+  play?: string;
+  troubles: string[];
+}
+
+function lineOf(sweep: OddsSweep | undefined, side: string): Line {
+  const [series, figure] = [sweep?.series[0], sweep?.figures.findIndex(({ kind, of }) => kind === "wins" && of === side) ?? -1];
+  const points = series?.points ?? [];
+  const samples = points.flatMap(({ sample }) => sample ?? []).sort((a, b) => b.margin - a.margin);
+  const isMixed = samples.length > 0 && points.some(({ method }) => method === "exact");
+  const unfinished = Math.max(0, ...points.map(({ unfinished = 0 }) => unfinished));
+  const cutOff = unfinished > 0 ? ` Up to ${percent(unfinished)} of the fights were unfinished, and are nobody's win.` : "";
+  return {
+    readings: tried.value.map((_, i) => points[i]?.readings?.[figure] ?? undefined),
+    method: series && methodOf(samples[0], isMixed ? " at each value that has no exact odds" : " at each value") + cutOff,
+    play: series && playOf(series.players),
+    troubles: points.flatMap(({ error }) => error ?? []),
+  };
+}
+
+function levelLine(side: string): Line {
+  const result = odds.before.value.value;
+  const reading = result && { value: result.wins[side] ?? 0, interval: result.intervals?.wins[side] };
+  return { readings: tried.value.map(() => reading), method: result && methodOf(result.sample), play: result && playOf(result.players), troubles: [] };
+}
+
+function nearestToEven({ readings }: Line, stat: string) {
+  const distances = readings.map((reading) => Math.abs((reading?.value ?? Infinity) - 0.5));
+  const at = distances.indexOf(Math.min(...distances));
+  return readings[at] && `Nearest to an even chance is ${stat} ${tried.value[at]}, with ${percent(readings[at].value)}.`;
+}
+
+const spelled = (reading: Reading | undefined) =>
+  reading ? percent(reading.value) + (marginOf(reading) > 0 ? ` ± ${Math.max(0.1, 100 * marginOf(reading)).toFixed(1)}` : "") : "–";
+
+const Figures = ({ stat, lines }: { stat: string; lines: Record<"before" | "after", Line> }) => (
+  <details>
+    <summary>The figures</summary>
+    <table>
+      <thead>
+        <tr>
+          {[heading(stat), labels.value.before, labels.value.after].map((title) => (
+            <th scope="col">{title}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {tried.value.map((value, i) => (
+          <tr>
+            <th scope="row">{value}</th>
+            {kinds.map((kind) => (
+              <td>{spelled(lines[kind].readings[i])}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  </details>
+);
 
 /** A combatant's chance of winning, as one of his stats goes up. */
 export function Curve() {
@@ -17,17 +83,15 @@ export function Curve() {
   const combatant = combatants.find(({ id }) => id === shown?.who);
   if (!shown || !combatant) return null;
 
-  const [before, after] = [curves.before.value, curves.after.value];
-  const xs = (after.value ?? before.value)?.axes[0]?.values.map(Number) ?? [];
-  const chances = (sweep: OddsSweep | undefined) => {
-    const figure = sweep?.figures.findIndex(({ kind, of }) => kind === "wins" && of === combatant.side) ?? -1;
-    return xs.map((_, i) => sweep?.series[0]?.points[i]?.readings?.[figure]?.value ?? null);
-  };
+  const [before, after] = [isAdded.value ? odds.before.value : curves.before.value, curves.after.value];
+  const lines = { before: isAdded.value ? levelLine(combatant.side) : lineOf(curves.before.value.value, combatant.side), after: lineOf(after.value, combatant.side) };
   const pick = (who: string, stat: string) => choose(axes.value.find((other) => other.who === who && other.stat === stat));
   const end = (name: "from" | "to") => (
-    <Input label={name} type={{ kind: "int" }} value={String(shown[name])} onChange={(text) => void (/^-?\d+$/.test(text) && choose({ ...shown, [name]: Number(text) }))} />
+    <Input label={name} type={{ kind: "int" }} value={String(shown[name])} onChange={(text) => void (/^-?\d{1,9}$/.test(text) && choose({ ...shown, [name]: Number(text) }))} />
   );
-  const summary = `The chance that ${sideName(combatant.side, combatants)} wins, by ${words(shown.stat)}`;
+  const stat = words(shown.stat);
+  const summary = `The chance that ${sideName(combatant.side, combatants)} wins, by ${stat}`;
+  const [error, dimming] = [before.error ?? after.error, after.stale ? "stale" : ""];
   return (
     <Card title={summary} class="curve" aside={<Key />}>
       <div class="row">
@@ -40,12 +104,17 @@ export function Curve() {
           {axes.value.map(({ who, stat }) => who === shown.who && <option value={stat}>{words(stat)}</option>)}
         </select>
         from {end("from")} to {end("to")}
-        <span class="hint">{!before.error && !after.error && (after.stale || after.rough || before.rough) && "Refining…"}</span>
       </div>
-      <Trouble text={before.error ?? after.error} />
-      <div class={after.stale ? "plot stale" : "plot"}>
-        <Chart summary={summary} across={words(shown.stat)} xs={xs} before={chances(before.value)} after={chances(after.value)} />
+      <Trouble text={error ?? lines.after.troubles[0]} />
+      <div class={`plot ${dimming}`}>
+        <Chart summary={summary} across={stat} xs={tried.value} before={lines.before.readings} after={lines.after.readings} />
       </div>
+      <p class={`even ${dimming}`}>{ofBoth((kind) => (kind === "before" && isAdded.value ? undefined : nearestToEven(lines[kind], stat)))}</p>
+      <p class="hint basis">
+        {!error && (after.stale || after.rough || before.stale || before.rough) && "Refining… "}
+        {ofBoth((kind) => lines[kind].method)} {ofBoth((kind) => lines[kind].play)}
+      </p>
+      <Figures stat={shown.stat} lines={lines} />
     </Card>
   );
 }

@@ -1,6 +1,8 @@
 import type { OddsLength } from "clinch";
 import { Card } from "../parts/Card";
+import { marginOf } from "../parts/words";
 import { odds } from "../state/odds";
+import { Brief } from "./Basis";
 import { Chart } from "./Chart";
 import { Change, freshness } from "./Pair";
 
@@ -15,8 +17,9 @@ export function Length() {
   const [before, after] = [odds.before.value.value?.length, odds.after.value.value?.length];
   if (!before && !after) return null;
   const xs = Array.from({ length: Math.max(lastRound(before), lastRound(after), 4) }, (_, i) => i + 1);
-  const chances = (length: OddsLength | undefined) => xs.map((round) => (length ? (length.rounds[round] ?? 0) : null));
+  const chances = (length: OddsLength | undefined) => xs.map((round) => length && { value: length.rounds[round] ?? 0 });
   const reading = (length: OddsLength | undefined) => length && { value: length.mean, interval: length.interval };
+  const margin = Math.max(marginOf(before ?? {}), marginOf(after ?? {}));
   return (
     <Card title="How long it lasts" class="length">
       <p class={`mean ${freshness()}`}>
@@ -26,6 +29,7 @@ export function Length() {
       <div class={`plot ${freshness()}`}>
         <Chart summary="The chance that the fight ends in each round" across="Round" xs={xs} before={chances(before)} after={chances(after)} isSpread />
       </div>
+      <Brief margin={margin > 0 ? `${Math.max(0.1, margin).toFixed(1)} rounds in the mean` : undefined} />
     </Card>
   );
 }

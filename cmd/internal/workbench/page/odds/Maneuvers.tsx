@@ -1,9 +1,10 @@
 import { computed } from "@preact/signals";
 import type { OddsManeuver } from "clinch";
 import { Card } from "../parts/Card";
-import { heading, percent, words } from "../parts/words";
-import { odds } from "../state/odds";
-import { Bar, Change, Key, changeOf, freshness } from "./Pair";
+import { heading, marginOf, percent, points, words } from "../parts/words";
+import { odds, unused } from "../state/odds";
+import { Brief } from "./Basis";
+import { Bar, Change, Key, changeOf, freshness, kinds } from "./Pair";
 import type { Pair } from "./Pair";
 
 /** Each maneuver that is tried, with or without the house rule. */
@@ -15,13 +16,16 @@ const maneuvers = computed(() => {
     return maneuver && { value: outcome?.p ?? 0, interval: outcome?.interval };
   };
   return namesIn(tried("after"), tried("before")).map((name) => {
-    const [before, after] = (["before", "after"] as const).map((kind) => tried(kind).find((maneuver) => maneuver.name === name));
+    const [before, after] = kinds.map((kind) => tried(kind).find((maneuver) => maneuver.name === name));
     const outcomes = namesIn(after?.outcomes, before?.outcomes)
       .map((outcome) => ({ name: outcome, before: reading(before, outcome), after: reading(after, outcome) }))
       .filter((outcome) => outcome.before?.value || outcome.after?.value);
     return { name, tries: after?.tries ?? 0, outcomes };
   });
 });
+
+/** Each maneuver has its own, since one that is seldom tried has a small sample. */
+const widestMargin = (pairs: Pair[]) => Math.max(0, ...pairs.flatMap((pair) => kinds.map((kind) => marginOf(pair[kind] ?? {}))));
 
 const Outcome = ({ label, pair }: { label: string; pair: Pair }) => (
   <li class="outcome">
@@ -42,7 +46,11 @@ export const Maneuvers = () => (
       {maneuvers.value.map(({ name, tries, outcomes }) => (
         <div key={name}>
           <h3>
-            {heading(name)} <span class="hint">{tries > 0 && tries < 0.05 ? "rarely tried" : `${tries.toFixed(1)} tries a fight`}</span>
+            {heading(name)}
+            <span class="hint">
+              {tries > 0 && tries < 0.05 ? "rarely tried" : `${tries.toFixed(1)} tries a fight`}
+              {widestMargin(outcomes) > 0 && ` · ±${points(widestMargin(outcomes))}`}
+            </span>
           </h3>
           <ul>
             {outcomes.map((outcome) => (
@@ -53,6 +61,7 @@ export const Maneuvers = () => (
       ))}
     </div>
     {odds.after.value.value && maneuvers.value.length === 0 && <p class="hint">Nobody tries a maneuver. Give the combatants tactics on the Table.</p>}
+    <Brief />
   </Card>
 );
 
@@ -63,15 +72,23 @@ export function Movers() {
   const moved = maneuvers.value
     .flatMap(({ name, outcomes }) => outcomes.toSorted((a, b) => size(b) - size(a)).slice(0, 1).map((pair) => ({ maneuver: name, pair })))
     .filter(({ pair }) => size(pair) > 0)
-    .sort((a, b) => size(b.pair) - size(a.pair));
+    .sort((a, b) => size(b.pair) - size(a.pair))
+    .slice(0, 4);
+  const margin = widestMargin(moved.map(({ pair }) => pair));
   return (
     <Card title="What moves most" class="movers">
       <ul class={freshness()}>
-        {moved.slice(0, 4).map(({ maneuver, pair }) => (
+        {moved.map(({ maneuver, pair }) => (
           <Outcome label={`${heading(maneuver)}: ${words(pair.name)}`} pair={pair} />
         ))}
       </ul>
-      {moved.length === 0 && <p class="hint">No maneuver turns out differently yet. Try a slider.</p>}
+      {moved.length > 0 ? (
+        <Brief margin={margin > 0 ? `up to ${points(margin)}` : undefined} />
+      ) : (
+        <p class="hint">
+          {unused.value.value?.length ? "None of the maneuvers that these tactics try turns out differently." : "No maneuver clearly turns out differently yet. Try a slider."}
+        </p>
+      )}
     </Card>
   );
 }

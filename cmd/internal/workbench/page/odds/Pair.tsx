@@ -1,5 +1,5 @@
 // One figure without the house rule and with it.
-import { signed } from "../parts/words";
+import { marginOf, signed } from "../parts/words";
 import { odds } from "../state/odds";
 import { labels } from "../state/setup";
 
@@ -14,7 +14,7 @@ export interface Pair {
   after?: Reading;
 }
 
-const marginOf = ({ interval }: Reading) => ((interval?.[1] ?? 0) - (interval?.[0] ?? 0)) / 2;
+export const kinds = ["before", "after"] as const;
 
 /** How far a figure has moved. It is 0 if that is too little to show, or no more than sampling could explain. */
 export function changeOf({ before, after }: Pair, scale: number): number {

@@ -1,25 +1,20 @@
 import type { OddsResult } from "clinch";
 import { Card, Trouble } from "../parts/Card";
-import { count, percent, sideName, words } from "../parts/words";
+import { percent, sideName, words } from "../parts/words";
 import { odds } from "../state/odds";
 import { base, labels, scene } from "../state/setup";
-import { Bar, Change, Key, freshness } from "./Pair";
+import { Basis, Caveats } from "./Basis";
+import { Bar, Change, Key, freshness, kinds } from "./Pair";
 import type { Pair, Reading } from "./Pair";
 
-const otherEnds = { draw: "Nobody is left", stopped: "Stopped", endless: "It never ends" } as const;
-
-function methodOf(result: OddsResult, isRough: boolean): string {
-  if (!result.sample) return "Exact odds.";
-  const basis = `${count(result.sample.fights, "fight")}, give or take ${(100 * result.sample.margin).toFixed(1)} points`;
-  return isRough ? `Refining… ${basis}.` : `From ${basis}.`;
-}
+const otherEnds = { draw: "Nobody is left", stopped: "Stopped", endless: "It never ends", unfinished: "Unfinished" } as const;
 
 function Side({ name, pair, how }: { name: string; pair: Pair; how?: string }) {
   return (
     <li class="side">
       <h3>{name}</h3>
       <Change pair={pair} />
-      {(["before", "after"] as const).map((kind) => (
+      {kinds.map((kind) => (
         <div class={`reading ${kind}`}>
           <span class="unseen">{labels.value[kind]}</span>
           <Bar kind={kind} reading={pair[kind]} />
@@ -54,13 +49,14 @@ export function Wins({ detailed = false }) {
             how={detailed ? how(side) : undefined}
           />
         ))}
-        {(["draw", "stopped", "endless"] as const)
+        {(["draw", "stopped", "endless", "unfinished"] as const)
           .filter((end) => Math.max(before.value?.[end] ?? 0, after.value?.[end] ?? 0) >= 0.0005)
           .map((end) => (
             <Side key={end} name={otherEnds[end]} pair={pairOf((result) => ({ value: result[end], interval: result.intervals?.[end] }))} />
           ))}
       </ul>
-      {!trouble && <p class="hint method">{after.value && !after.stale ? methodOf(after.value, !!after.rough) : "Working out the odds…"}</p>}
+      {!trouble && <Caveats />}
+      {!trouble && <Basis />}
     </Card>
   );
 }

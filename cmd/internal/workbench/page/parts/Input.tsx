@@ -57,7 +57,7 @@ export function Input({ label, type, value, placeholder, onChange }: Props) {
       placeholder={placeholder}
       value={shown}
       onInput={onInput}
-      onChange={(event) => finish(event.currentTarget)}
+      onKeyDown={(event) => event.key === "Enter" && finish(event.currentTarget)}
       onBlur={(event) => finish(event.currentTarget)}
     />
   );

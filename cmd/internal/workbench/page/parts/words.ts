@@ -16,6 +16,15 @@ export const signed = (n: number) => (n < 0 ? "−" : "+") + Math.abs(n).toFixed
 
 export const listOf = (items: string[]) => new Intl.ListFormat("en").format(items);
 
+/** Lists the first few of many. */
+export const someOf = (items: string[], most = 5) => listOf(items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} others`] : items);
+
+/** A margin or a change in a chance, in percentage points. It is never rounded down to none. */
+export const points = (margin: number) => `${Math.max(0.1, 100 * margin).toFixed(1)} points`;
+
+/** Half the width of a 95% interval. An exact figure has none. */
+export const marginOf = ({ interval }: { interval?: number[] | null }) => ((interval?.[1] ?? 0) - (interval?.[0] ?? 0)) / 2;
+
 export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 /** A side of one goes by its combatant's name. */

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Card } from "../parts/Card";
 import { Input } from "../parts/Input";
 import { heading, words } from "../parts/words";
@@ -19,7 +19,7 @@ function Row({ usual, text, isOwn }: Props) {
   // What the user has just set, until the rules have been read again and say the same.
   const [pending, setPending] = useState<{ text: string; isWritten: boolean }>();
   const { stale, error } = rulesAfter.value;
-  useEffect(() => void (pending?.isWritten && !stale && setPending(undefined)), [pending, stale, error]);
+  useLayoutEffect(() => void (pending?.isWritten && !stale && setPending(undefined)), [pending, stale, error]);
   const [first] = useState(usual);
 
   const shown = pending?.text ?? text;

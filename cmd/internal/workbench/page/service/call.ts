@@ -10,6 +10,9 @@ export const isStatic = document.querySelector<HTMLMetaElement>("meta[name=host]
 const transport = isStatic ? inWorkers() : overHTTP;
 const queues: Partial<Record<Lane, Promise<unknown>>> = {};
 
+/** A worker has one core. The server gives a long calculation all of them, so there those take turns. */
+const queueOf = (lane: Lane) => (!isStatic && (lane === "closer" || lane === "before") ? "after" : lane);
+
 /** Calls the service. A call that is aborted while it waits its turn is never sent. */
 export function call<M extends keyof Methods>(
   method: M,
@@ -23,7 +26,8 @@ export function call<M extends keyof Methods>(
     signal?.throwIfAborted();
     return resultOf<Methods[M]["result"]>(reply);
   };
-  const sent = (queues[lane] ?? Promise.resolve()).then(send, send);
-  queues[lane] = sent;
+  const queue = queueOf(lane);
+  const sent = (queues[queue] ?? Promise.resolve()).then(send, send);
+  queues[queue] = sent;
   return sent;
 }

@@ -1,8 +1,11 @@
+import type { Methods } from "clinch";
+
 /**
  * Requests in one lane are answered in order, and no lane waits for another:
- * "typing" is for what follows a key or a click, "brief" for first estimates, "long" for full odds, and "tests" for tests.
+ * "typing" is for what follows a key or a click, "brief" for first estimates, and "tests" for tests.
+ * The rest are for long calculations: a closer estimate, and full odds without the house rule and with it.
  */
-export type Lane = "typing" | "brief" | "long" | "tests";
+export type Lane = "typing" | "brief" | "tests" | "closer" | "before" | "after";
 
 export interface Problem {
   kind: string;
@@ -14,7 +17,7 @@ export type Reply = { result: unknown; error?: undefined } | { error: Problem };
 
 /** A way to reach the JSON service. */
 export interface Transport {
-  send(lane: Lane, method: string, params: object, signal?: AbortSignal): Promise<Reply>;
+  send<M extends keyof Methods>(lane: Lane, method: M, params: Methods[M]["params"], signal?: AbortSignal): Promise<Reply>;
 }
 
 /** A request that was refused, in words for the user. */

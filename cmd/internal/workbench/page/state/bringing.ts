@@ -6,6 +6,7 @@ import { addSheet, isInCast } from "./cast";
 import { edit, files, freeName, kindOf, namesake, open, put, refresh, textOf } from "./files";
 import { textIn } from "./folder";
 import type { Kind } from "./folder";
+import { resumeFrom } from "./game";
 import { ask, tell } from "./notice";
 import { baseName } from "./paths";
 import { moved } from "./rewrite";
@@ -51,7 +52,7 @@ function place(file: Brought, text: string, replaces: boolean) {
 
 export async function bringIn(picked: File[]) {
   const unknown = picked.find(({ name }) => !/\.(rules|ya?ml|json|gcs)$/i.test(name));
-  if (unknown) throw new Error(`${unknown.name} is not a rules file (.rules), an encounter (.yaml) or a character sheet (.gcs or .yaml).`);
+  if (unknown) throw new Error(`${unknown.name} is not a rules file (.rules), an encounter (.yaml), a character sheet (.gcs or .yaml) or a fight (.json).`);
   await refresh();
   const all = await Promise.all(
     picked.map(async (file): Promise<Brought> => {
@@ -59,6 +60,8 @@ export async function bringIn(picked: File[]) {
       return { name, text, kind: kindOf(name, text), path: namesake(name) ?? name };
     }),
   );
+  const fight = all.find(({ text }) => /^\s*\{\s*"clinchTable"/.test(text));
+  if (fight) return resumeFrom(fight.text);
   const replacing = await settleClashes(all);
   if (!replacing) return;
   const old = files.value;

@@ -38,7 +38,7 @@ export const isInCast = (sheet: string) => !isUnderWay.value && Object.values(wi
 
 /** Adds a combatant, whose ID is the sheet's name, numbered if that is taken. */
 export async function addSheet(sheet: string) {
-  const taken = (await upToDate()).status.combatants.map(({ id }) => id.toLowerCase());
+  const taken = (await upToDate()).position.status.combatants.map(({ id }) => id.toLowerCase());
   const stem = stemOf(sheet).replace(/[^\p{L}\p{N}]+/gu, "_");
   let who = stem;
   for (let n = 2; taken.includes(who.toLowerCase()); n++) who = `${stem}_${n}`;

@@ -5,6 +5,8 @@ import type { ReadonlySignal } from "@preact/signals";
 export interface Live<T> {
   value?: T;
   stale: boolean;
+  /** A new value is on its way. */
+  awaited?: boolean;
   /** The value is a first one, and a better one is coming. */
   rough?: boolean;
   error?: string;
@@ -21,9 +23,8 @@ interface Source<P, T> {
   subject?: () => unknown;
   /** Gives undefined while there is nothing to ask. */
   question: () => P | undefined;
-  answer: (question: P, job: Job) => Promise<T>;
-  /** Each gives a better answer, while the one before is shown. */
-  refinements?: ((question: P, job: Job, rough: T) => Promise<T>)[];
+  /** It may give `meanwhile` a first answer, which is shown while a better one is worked out. */
+  answer: (question: P, job: Job, meanwhile: (rough: T) => void) => Promise<T>;
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
@@ -31,17 +32,16 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 /** Changes when something that the questions don't mention has changed, such as a file on disk. */
 export const revision = signal("");
 
-/** Waits for the answer to the present question, and fails if that does. */
-export async function settled<T>(answer: ReadonlySignal<Live<T>>): Promise<T> {
+/** Waits for any value that is on its way. */
+export async function settled<T>(answer: ReadonlySignal<Live<T>>): Promise<Live<T>> {
   let stop: (() => void) | undefined;
-  const { value, error } = await new Promise<Live<T>>((resolve) => (stop = answer.subscribe((now) => (!now.stale || now.error) && resolve(now))));
+  const result = await new Promise<Live<T>>((resolve) => (stop = answer.subscribe((now) => now.awaited || resolve(now))));
   stop?.();
-  if (error) throw new Error(error);
-  return value as T;
+  return result;
 }
 
 /** Answers a question again whenever it changes, and cancels the work on the one before. */
-export function live<P, T>({ subject, question, answer, refinements = [] }: Source<P, T>): ReadonlySignal<Live<T>> {
+export function live<P, T>({ subject, question, answer }: Source<P, T>): ReadonlySignal<Live<T>> {
   const current = signal<Live<T>>({ stale: true });
   let running: AbortController | undefined;
   let lastKey: string | undefined;
@@ -51,12 +51,8 @@ export function live<P, T>({ subject, question, answer, refinements = [] }: Sour
     const show = (shown: Live<T>) => void (signal.aborted || (current.value = shown));
     const pause = (milliseconds: number) => new Promise<void>((resolve) => setTimeout(resolve, milliseconds));
     try {
-      let value: T = await answer(asked, { signal, pause });
-      for (const refine of refinements) {
-        show({ value, stale: false, rough: true });
-        value = await refine(asked, { signal, pause }, value);
-      }
-      show({ value, stale: false });
+      const meanwhile = (value: T) => show({ value, stale: false, rough: true });
+      show({ value: await answer(asked, { signal, pause }, meanwhile), stale: false });
     } catch (error) {
       show({ value: current.peek().value, stale: true, error: messageOf(error) });
     }
@@ -72,7 +68,7 @@ export function live<P, T>({ subject, question, answer, refinements = [] }: Sour
     running?.abort();
     running = undefined;
     [lastKey, lastSubject] = [key, about];
-    current.value = { value: isSame ? current.peek().value : undefined, stale: true };
+    current.value = { value: isSame ? current.peek().value : undefined, stale: true, awaited: asked !== undefined };
     if (asked !== undefined) untracked(() => run(asked, (running = new AbortController())));
   });
   return current;

@@ -1,91 +1,57 @@
+// The odds of the fight without the house rule and with it. Each side is worked out alone, so that an edit redoes only its own.
 import { computed } from "@preact/signals";
-import type { ReadonlySignal } from "@preact/signals";
-import type { OddsResult, OddsSweep } from "clinch";
+import type { OddsResult } from "clinch";
 import { call, isStatic } from "../service/call";
 import { live } from "./live";
-import type { Job } from "./live";
-import { remembered } from "./memory";
-import { after, before, encounter, rulesBefore, scene, view } from "./setup";
+import { after, before, encounter, view } from "./setup";
 import type { Situation } from "./setup";
 
-type Given = ReadonlySignal<Situation | undefined>;
+export const situations = { before, after };
 
-/** The share of the usual work that a first estimate gets. */
-const quickly = 0.01;
+/** The shares of the usual work that a first estimate and a closer one get. */
+export const efforts = { first: 0.01, closer: 0.1 };
+
 /** How long the user must leave things alone, in milliseconds, before a longer calculation starts. */
-const settling = 250;
+export const settling = 250;
 
 /** The encounters on which a quick try for exact odds has failed. Trying again at each key would double the wait. */
 const tooLarge = new Set<string>();
 
-async function estimate(params: Situation, { signal }: Job) {
+async function estimate(params: Situation, signal: AbortSignal) {
   const sample = tooLarge.has(params.encounter) ? (isStatic ? 500 : 1500) : undefined;
-  const result = await call("odds", { ...params, maneuvers: true, effort: quickly, sample }, "brief", signal);
+  const result = await call("odds", { ...params, maneuvers: true, effort: efforts.first, sample }, "brief", signal);
   if (result.method !== "exact") tooLarge.add(params.encounter);
   return result;
 }
 
-const oddsOf = (given: Given) =>
+const isWanted = computed(() => view.value === "rules" || view.value === "odds");
+
+const oddsOf = (kind: keyof typeof situations) =>
   live<Situation, OddsResult>({
     subject: () => encounter.value,
-    question: () => (view.value === "rules" || view.value === "odds" ? given.value : undefined),
-    answer: estimate,
-    refinements: [0.1, 1].map((effort) => async (params, { signal, pause }, rough) => {
-      if (rough.method === "exact") return rough;
+    question: () => (isWanted.value ? situations[kind].value : undefined),
+    async answer(params, { signal, pause }, meanwhile) {
+      const first = await estimate(params, signal);
+      if (first.method === "exact") return first;
+      meanwhile(first);
       await pause(settling);
-      return call("odds", { ...params, maneuvers: true, effort }, "long", signal);
-    }),
+      // The two run side by side where they can, and the closer estimate is dropped if the full odds come first.
+      const overtaken = new AbortController();
+      const closer = call("odds", { ...params, maneuvers: true, effort: efforts.closer }, "closer", AbortSignal.any([signal, overtaken.signal]));
+      closer.then(meanwhile, () => {}); // the full odds meet any failure too
+      return call("odds", { ...params, maneuvers: true }, kind, signal).finally(() => overtaken.abort());
+    },
   });
 
-export const odds = { before: oddsOf(before), after: oddsOf(after) };
+export const odds = { before: oddsOf("before"), after: oddsOf("after") };
 
-/** A combatant's stat, and the values to try for it. */
-export interface Axis {
-  who: string;
-  stat: string;
-  from: number;
-  to: number;
-}
-
-/** Each whole-number stat of each combatant, over a range around its value. */
-export const axes = computed(() => {
-  const reach = 4;
-  const stats = rulesBefore.value.value?.stats.filter((stat) => stat.type.kind === "int" && !stat.by) ?? [];
-  return (scene.value.value?.combatants ?? []).flatMap((combatant) =>
-    stats.map(({ name, type }): Axis => {
-      const value = Number(combatant.stats.find((field) => field.name === name)?.value);
-      const from = Math.max(value - reach, Number(type.min?.value ?? -Infinity));
-      return { who: combatant.id, stat: name, from, to: Math.min(from + 2 * reach, Number(type.max?.value ?? Infinity)) };
-    }),
-  );
+/** What the house rule adds or changes that had no part in the odds. */
+export const unused = live({
+  subject: () => encounter.value,
+  question() {
+    const [was, is] = [odds.before.value, odds.after.value];
+    if (!isWanted.value || !was.value || !is.value || was.stale || is.stale) return undefined;
+    return { before: { ...before.peek(), result: was.value }, after: { ...after.peek(), result: is.value } };
+  },
+  answer: async (params, { signal }) => (await call("unused", params, "typing", signal)).unused,
 });
-
-export const chosenAxis = remembered<(Axis & { encounter: string }) | undefined>("axis", undefined, "sessionStorage");
-
-export const axis = computed(() => {
-  const chosen = chosenAxis.value;
-  const stillFits = chosen?.encounter === encounter.value && axes.value.some(({ who, stat }) => who === chosen.who && stat === chosen.stat);
-  return stillFits ? chosen : axes.value[0];
-});
-
-const spelledAxis = computed(() => {
-  if (!axis.value) return undefined;
-  const { who, stat, from, to } = axis.value;
-  const mostSteps = 16;
-  return `${who}.${stat}=${from}..${to} by ${Math.max(1, Math.ceil((to - from) / mostSteps))}`;
-});
-
-const curveOf = (given: Given) =>
-  live<Situation & { vary: string }, OddsSweep>({
-    subject: () => `${encounter.value} ${spelledAxis.value}`,
-    question: () => (view.value === "odds" && given.value && spelledAxis.value ? { ...given.value, vary: spelledAxis.value } : undefined),
-    answer: (params, { signal }) => call("vary", { ...params, effort: quickly }, "brief", signal),
-    refinements: [
-      async (params, { signal, pause }) => {
-        await pause(4 * settling); // the main figures come first
-        return call("vary", { ...params, effort: 0.3 }, "long", signal);
-      },
-    ],
-  });
-
-export const curves = { before: curveOf(before), after: curveOf(after) };

@@ -6,6 +6,7 @@ import { Failure } from "../service/transport";
 import { begin, files, namesake, put, refresh, textOf, unsaved } from "./files";
 import type { File } from "./files";
 import { listing, read, write } from "./folder";
+import { followEncounter } from "./game";
 import { messageOf } from "./live";
 import { ask, tell } from "./notice";
 import { extensionOf } from "./paths";
@@ -27,6 +28,7 @@ async function store(path: string, file: File, as: string, version: string) {
   batch(() => {
     put(as, { kind: file.kind, saved, draft: typed === saved.text ? undefined : typed });
     if (as === path) return;
+    if (file.kind === "encounter") followEncounter(path, as);
     if (path === encounter.value) chooseEncounter(as);
     else if (path === rulesPath.value && !isEditingBase.value) void chooseRules(as);
     put(path, file.saved && { kind: file.kind, saved: file.saved });

@@ -176,13 +176,23 @@ export const rulesAfter = described(stackAfter, () => baseRules.value + rulesPat
 
 const sheetNamesIn = ({ stats, state, tactics }: InspectDescription) => [...stats, ...state, ...tactics].map(({ name }) => name);
 
-/** The fight without the house rule, and so without any values that the encounter gives to what only the house rule has. */
-export const before = computed((): Situation | undefined => {
-  const [stack, path, usual, ours] = [stackBefore.value, encounter.value, rulesBefore.value.value, rulesAfter.value.value];
+/** The stats, state and tactics that only the house rule has. */
+export const addedNames = computed(() => {
+  const [usual, ours] = [rulesBefore.value.value, rulesAfter.value.value];
   const known = usual && sheetNamesIn(usual);
-  const added = known && ours ? sheetNamesIn(ours).filter((name) => !known.includes(name)) : [];
-  const cast = Object.entries(withSheets(path)).map(([path, text]) => [path, /\.gcs$/i.test(path) ? text : withoutNames(text, added)]);
-  return stack && { encounter: path, rules: stack.rules, files: { ...stack.files, ...Object.fromEntries(cast) } };
+  return known && ours ? sheetNamesIn(ours).filter((name) => !known.includes(name)) : [];
+});
+
+const castWithout = (names: string[]): Texts =>
+  Object.fromEntries(Object.entries(withSheets(encounter.value)).map(([path, text]) => [path, /\.gcs$/i.test(path) ? text : withoutNames(text, names)]));
+
+/** Those of the added names that the encounter uses. */
+export const omittedNames = computed(() => addedNames.value.filter((name) => JSON.stringify(castWithout([name])) !== JSON.stringify(castWithout([]))));
+
+/** The fight without the house rule, and so without what the encounter says of the added names. */
+export const before = computed((): Situation | undefined => {
+  const stack = stackBefore.value;
+  return stack && { encounter: encounter.value, rules: stack.rules, files: { ...stack.files, ...castWithout(addedNames.value) } };
 });
 
 /** The fight with the house rule. */

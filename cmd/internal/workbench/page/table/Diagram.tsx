@@ -3,39 +3,41 @@ import { Card } from "../parts/Card";
 import { words } from "../parts/words";
 import { unrelate } from "../state/cast";
 import { perform } from "../state/commands";
-import { rulesAfter } from "../state/setup";
+import { fightRules } from "../state/game";
+import { nameOf } from "./actor";
 
 const width = 400;
 const radius = 24;
-/** Beyond this many, only those who are in a relation are drawn. */
-const mostDrawn = 10;
+/** Beyond this many, only those who are in a relation are drawn, and the list alone says what each arrow is. */
+const few = 3;
+const mostDrawn = 8;
 
 type Point = { x: number; y: number };
 
 const shortened = (name: string) => ([...name].length > 16 ? [...name].slice(0, 15).join("") + "…" : name);
 
 /** Bends to its own left, so that two who hold each other have an arrow each. */
-function Arrow({ from, to, bonds }: { from: Point; to: Point; bonds: Bond[] }) {
+function Arrow({ from, to, bonds, isLabeled }: { from: Point; to: Point; bonds: Bond[]; isLabeled: boolean }) {
   const distance = Math.hypot(to.x - from.x, to.y - from.y);
-  const bend = bonds.every((bond) => bond.mutual) ? 0 : 44;
+  const bend = bonds.every((bond) => bond.mutual) ? 0 : Math.min(44, distance / 5);
   const control = { x: (from.x + to.x) / 2 + (bend * (to.y - from.y)) / distance, y: (from.y + to.y) / 2 - (bend * (to.x - from.x)) / distance };
   const edge = ({ x, y }: Point) => {
     const share = (radius + 6) / Math.hypot(control.x - x, control.y - y);
     return `${x + share * (control.x - x)} ${y + share * (control.y - y)}`;
   };
-  const verbOf = ({ name }: Bond) => words(rulesAfter.value.value?.relations.find((relation) => relation.name === name)?.verb ?? name);
+  const verbOf = ({ name }: Bond) => words(fightRules.value.value?.relations.find((relation) => relation.name === name)?.verb ?? name);
   return (
     <g class="bond">
       <path d={`M ${edge(from)} Q ${control.x} ${control.y} ${edge(to)}`} marker-end={bend ? "url(#tip)" : undefined} />
       <text x={(from.x + to.x) / 5 + 0.6 * control.x} y={(from.y + to.y) / 5 + 0.6 * control.y}>
-        {bonds.map(verbOf).join(", ")}
+        {isLabeled && bonds.map(verbOf).join(", ")}
       </text>
     </g>
   );
 }
 
 function Picture({ status, drawn }: { status: Status; drawn: Standing[] }) {
-  const height = drawn.length > 2 ? 220 : 100;
+  const height = drawn.length > 4 ? 320 : drawn.length > 2 ? 220 : 100;
   const placeOf = (id: string): Point => {
     const angle = (2 * Math.PI * drawn.findIndex((who) => who.id === id)) / drawn.length;
     return { x: width / 2 - 130 * Math.cos(angle), y: height / 2 - 8 - (height / 2 - 36) * Math.sin(angle) };
@@ -46,12 +48,12 @@ function Picture({ status, drawn }: { status: Status; drawn: Standing[] }) {
       <marker id="tip" viewBox="0 0 10 10" refX="7" refY="5" markerWidth="5" markerHeight="5" orient="auto">
         <path d="M0 0L10 5L0 10z" />
       </marker>
-      {pairs.map(({ from, to, bonds }) => bonds.length > 0 && from !== to && <Arrow from={placeOf(from.id)} to={placeOf(to.id)} bonds={bonds} />)}
+      {pairs.map(({ from, to, bonds }) => bonds.length > 0 && from !== to && <Arrow from={placeOf(from.id)} to={placeOf(to.id)} bonds={bonds} isLabeled={drawn.length <= few} />)}
       {drawn.map(({ id, name, defeat }) => (
         <g class={`figure ${defeat ? "out" : ""} ${id === status.turn ? "acting" : ""}`} transform={`translate(${placeOf(id).x} ${placeOf(id).y})`}>
           <circle r={radius} />
           <text class="initial">{[...name][0]?.toUpperCase()}</text>
-          <text y={radius + 13}>{shortened(name)}</text>
+          <text y={radius + 13}>{shortened(nameOf(id))}</text>
         </g>
       ))}
     </svg>
@@ -64,10 +66,11 @@ const detailsOf = (bond: Bond) =>
 /** Who stands in what relation to whom, as a picture and as a list. */
 export function Diagram({ status }: { status: Status }) {
   const isRelated = ({ id }: Standing) => status.relations.some((bond) => bond.who === id || bond.with === id);
-  const drawn = status.combatants.length > mostDrawn ? status.combatants.filter(isRelated) : status.combatants;
+  const drawn = status.combatants.length > few ? status.combatants.filter(isRelated) : status.combatants;
+  if (drawn.length === 0) return null;
   return (
     <Card title="Who has whom" class="diagram">
-      {drawn.length > 0 && drawn.length <= mostDrawn && <Picture status={status} drawn={drawn} />}
+      {drawn.length <= mostDrawn && <Picture status={status} drawn={drawn} />}
       <ul>
         {status.relations.map((bond) => (
           <li>

@@ -3,16 +3,14 @@ import { useEffect, useState } from "preact/hooks";
 import { Trouble } from "../parts/Card";
 import { Dialog } from "../parts/Dialog";
 import { Input } from "../parts/Input";
-import { heading, percent, words } from "../parts/words";
+import { heading, marginOf, percent, points, words } from "../parts/words";
 import { call } from "../service/call";
-import { declared, game, now } from "../state/game";
+import { fightRules, now } from "../state/game";
 import { messageOf } from "../state/live";
-import { rulesAfter } from "../state/setup";
-import { moves, take } from "./actor";
+import { actor, aim, declaredActions, inRounds, moves, nameOf, take, target, targets } from "./actor";
 
-const nameOf = (id: string) => now.value?.status.combatants.find((who) => who.id === id)?.name ?? id;
 const titleOf = (move: Offer) => heading(move.maneuver) + (move.targets?.length ? ` › ${move.targets.map(nameOf).join(" and ")}` : "");
-const maneuverOf = (move: Offer) => rulesAfter.value.value?.maneuvers.find(({ name }) => name === move.maneuver);
+const maneuverOf = (move: Offer) => fightRules.value.value?.maneuvers.find(({ name }) => name === move.maneuver);
 
 /** An option at the end of an action, as in " hands=1" or " share=(1/2)". */
 const option = / ([\p{L}\p{N}_]+)=(\([^)]*\)|[^\s"]+)(?=[^"]*$)/gu;
@@ -31,6 +29,13 @@ function Outcomes({ odds }: { odds: OddsAction | undefined }) {
   );
 }
 
+function methodOf(weighed: OddsAction[]): string {
+  if (weighed.length === 0) return "";
+  const margin = Math.max(0, ...weighed.flatMap(({ outcomes }) => outcomes.map(marginOf)));
+  const method = weighed.some(({ method }) => method !== "exact") ? `Sampled, give or take up to ${points(margin)}` : "Exact chances";
+  return `${method}, if each choice is left to the tactics${inRounds.value ? " and whoever has not declared follows one" : ""}.`;
+}
+
 function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectManeuver; onClose(): void }) {
   const [chosen, setChosen] = useState(optionsOf(move));
   const [verdict, setVerdict] = useState<{ odds?: OddsAction; trouble?: string }>({});
@@ -38,13 +43,13 @@ function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectMa
   const action = move.action.replace(option, "") + spelled.join("");
   useEffect(() => {
     const asking = new AbortController();
-    call("odds", { state: now.value?.state, files: game.value?.situation.files, do: [...declared.value, action] }, "brief", asking.signal).then(
+    call("odds", { state: now.value?.state, do: [...declaredActions.value, action] }, "brief", asking.signal).then(
       (result) => setVerdict({ odds: result.actions?.at(-1) }),
       (error) => asking.signal.aborted || setVerdict({ trouble: messageOf(error) }),
     );
     return () => asking.abort();
   }, [action]);
-  const submit = async () => (await take(action, move.free)) && onClose();
+  const submit = async () => (await take(action)) && onClose();
   return (
     <Dialog title={titleOf(move)} onClose={onClose} onSubmit={submit} actions={<button class="primary" disabled={!!verdict.trouble}>Do it</button>}>
       <p class="hint">{maneuver.doc}</p>
@@ -65,25 +70,39 @@ function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectMa
         ))}
       </div>
       <Outcomes odds={verdict.odds} />
+      {verdict.odds && <p class="hint">{methodOf([verdict.odds])}</p>}
       <Trouble text={verdict.trouble} />
     </Dialog>
   );
 }
 
+const TargetPicker = () => (
+  <label class="picker target">
+    Target
+    <select aria-label="Target" value={target.value} onChange={(event) => (aim.value = { who: actor.value?.id, at: event.currentTarget.value })}>
+      {targets.value.map(({ id }) => (
+        <option value={id}>{nameOf(id)}</option>
+      ))}
+    </select>
+  </label>
+);
+
 /** Each legal move as a button with its odds, and the others with the reason. */
 export function Moves() {
   const [adjusting, setAdjusting] = useState<Offer>();
   const { value, stale, error } = moves.value;
+  if (!fightRules.value.value) return <Trouble text={fightRules.value.error} />;
   const adjusted = adjusting && maneuverOf(adjusting);
   const isPlain = (move: Offer) => (maneuverOf(move)?.outcomes.length ?? 0) <= 1 && !maneuverOf(move)?.options.length;
   const legal = value?.moves.filter((move) => !move.refusal) ?? [];
   return (
     <div class={stale ? "stale" : ""}>
       <Trouble text={error} />
+      {targets.value.length > 0 && <TargetPicker />}
       <ul class="moves">
         {legal.filter((move) => !isPlain(move)).map((move) => (
           <li key={titleOf(move)}>
-            <button class="move" title={maneuverOf(move)?.doc} aria-disabled={stale} onClick={() => stale || take(move.action, move.free)}>
+            <button class="move" title={maneuverOf(move)?.doc} onClick={() => take(move.action, value?.who)}>
               <strong>
                 {titleOf(move)}
                 <span class="hint">{[...Object.entries(optionsOf(move)).map((set) => words(set.join(" "))), ...(move.free ? ["free"] : [])].join(", ")}</span>
@@ -91,7 +110,7 @@ export function Moves() {
               <Outcomes odds={move.odds} />
             </button>
             {!!maneuverOf(move)?.options.length && (
-              <button class="link" aria-label={`Options for ${titleOf(move)}`} onClick={() => stale || setAdjusting(move)}>
+              <button class="link" aria-label={`Options for ${titleOf(move)}`} onClick={() => setAdjusting(move)}>
                 options
               </button>
             )}
@@ -101,12 +120,13 @@ export function Moves() {
       <ul class="row plain">
         {legal.filter(isPlain).map((move) => (
           <li key={titleOf(move)}>
-            <button title={maneuverOf(move)?.doc} aria-disabled={stale} onClick={() => stale || take(move.action, move.free)}>
+            <button title={maneuverOf(move)?.doc} onClick={() => take(move.action, value?.who)}>
               {titleOf(move)}
             </button>
           </li>
         ))}
       </ul>
+      <p class="hint method">{moves.value.rough ? "Working out the chances…" : methodOf(legal.flatMap(({ odds }) => odds ?? []))}</p>
       <ul class="refused" aria-label="Not possible now">
         {value?.moves.filter((move) => move.refusal).map((move) => (
           <li>

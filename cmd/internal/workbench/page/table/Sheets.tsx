@@ -1,12 +1,16 @@
 import type { Field, InspectField, Standing } from "clinch";
+import { useState } from "preact/hooks";
 import { Trouble } from "../parts/Card";
 import { FilePicker } from "../parts/FilePicker";
 import { Input } from "../parts/Input";
 import { heading, words } from "../parts/words";
 import { remove, setField } from "../state/cast";
 import { perform } from "../state/commands";
-import { isUnderWay, opening } from "../state/game";
-import { rulesAfter, scene } from "../state/setup";
+import { adjust, fightRules, isUnderWay, now, opening } from "../state/game";
+import { scene } from "../state/setup";
+import { nameOf } from "./actor";
+
+const setter = (who: Standing, field: string) => (value: string) => perform(() => setField(who.id, field, value));
 
 function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]; declared: InspectField[] | undefined }) {
   return (
@@ -17,7 +21,7 @@ function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]
         return (
           <label key={name} class={usual ? "usual" : ""} title={about?.doc}>
             <span>{label}</span>
-            <Input label={`${who.name}: ${label}`} type={about?.type} value={String(value)} onChange={(text) => perform(() => setField(who.id, name, text))} />
+            <Input label={`${nameOf(who.id)}: ${label}`} type={about?.type} value={String(value)} onChange={setter(who, name)} />
           </label>
         );
       })}
@@ -25,60 +29,93 @@ function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]
   );
 }
 
-function Sheet({ who, isActing }: { who: Standing; isActing: boolean }) {
-  const rules = rulesAfter.value.value;
-  const tactics = rules?.tactics.map(({ name }) => name) ?? [];
+/** What a combatant has whatever the rules are. */
+function Role({ who }: { who: Standing }) {
+  const name = nameOf(who.id);
+  const tactics = fightRules.value.value?.tactics.map(({ name }) => name) ?? [];
   const tactic = scene.value.value?.combatants.find(({ id }) => id === who.id)?.tactic ?? "";
+  const automatic = now.value?.table?.automatic ?? [];
+  const setAutomatic = (value: string) =>
+    perform(() => adjust("arrange", { automatic: value === "true" ? [...automatic, who.id] : automatic.filter((id) => id !== who.id) }));
   return (
-    <section class={`card sheet ${isActing ? "acting" : ""}`} aria-label={who.name}>
+    <div class="fields wide">
+      <label>
+        <span>Name</span>
+        <Input label={`${name}: Name`} type={undefined} value={who.name} onChange={setter(who, "name")} />
+      </label>
+      <label>
+        <span>Side</span>
+        <Input label={`${name}: Side`} type={undefined} value={who.side} onChange={setter(who, "side")} />
+      </label>
+      {tactics.length > 0 && (
+        <label>
+          <span>Tactic</span>
+          <Input
+            label={`${name}: Tactic`}
+            type={{ kind: "enum", members: tactics }}
+            value={tactics.includes(tactic) && !isUnderWay.value ? tactic : ""}
+            placeholder="Change…"
+            onChange={setter(who, "tactic")}
+          />
+        </label>
+      )}
+      {isUnderWay.value && (
+        <label>
+          <span>Follows the tactic, with generated dice</span>
+          <Input label={`${name}: Automatic`} type={{ kind: "bool" }} value={String(automatic.includes(who.id))} onChange={setAutomatic} />
+        </label>
+      )}
+    </div>
+  );
+}
+
+const unusual = (fields: Field[]) =>
+  fields.flatMap(({ name, value, usual }) => (usual ? [] : [value === true ? words(name) : words(`${name}\u00a0${value}`)])).join(" · ");
+
+/** Fields are drawn only while they are open, since a crowd has thousands. In a crowd, the state is folded away too. */
+function Sheet({ who, isActing, isBrief }: { who: Standing; isActing: boolean; isBrief: boolean }) {
+  const [isOpen, setOpen] = useState(false);
+  const rules = fightRules.value.value;
+  return (
+    <section class={`card sheet ${isActing ? "acting" : ""}`} aria-label={nameOf(who.id)}>
       <header>
-        <h2>{who.name}</h2>
+        <h2>{nameOf(who.id)}</h2>
         {who.defeat ? <span class="tag out">{words(who.defeat)}</span> : who.side !== who.id && <span class="tag">{who.side}</span>}
       </header>
-      <Fields who={who} fields={who.state} declared={rules?.state} />
-      <details>
+      {!isBrief && <Fields who={who} fields={who.state} declared={rules?.state} />}
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary>
           Sheet
-          <span class="hint">{who.stats.flatMap(({ name, value, usual }) => (usual ? [] : [`${words(name)}\u00a0${value}`])).join(" · ")}</span>
+          <span class="hint">{unusual(isBrief ? [...who.state, ...who.stats] : who.stats)}</span>
         </summary>
-        <Fields who={who} fields={who.stats} declared={rules?.stats} />
-        <div class="fields wide">
-          <label>
-            <span>Side</span>
-            <Input label={`${who.name}: Side`} type={undefined} value={who.side} onChange={(side) => perform(() => setField(who.id, "side", side))} />
-          </label>
-          {tactics.length > 0 && (
-            <label>
-              <span>Tactic</span>
-              <Input
-                label={`${who.name}: Tactic`}
-                type={{ kind: "enum", members: tactics }}
-                value={tactics.includes(tactic) && !isUnderWay.value ? tactic : ""}
-                placeholder="Change…"
-                onChange={(name) => perform(() => setField(who.id, "tactic", name))}
-              />
-            </label>
-          )}
-        </div>
-        <button class="link" onClick={() => perform(() => remove(who.id))}>
-          Take out of this fight
-        </button>
+        {isOpen && (
+          <>
+            {isBrief && <Fields who={who} fields={who.state} declared={rules?.state} />}
+            <Fields who={who} fields={who.stats} declared={rules?.stats} />
+            <Role who={who} />
+            <button class="link" onClick={() => perform(() => remove(who.id))}>
+              Take out of this fight
+            </button>
+          </>
+        )}
       </details>
     </section>
   );
 }
 
 export function Sheets({ combatants, acting }: { combatants: Standing[]; acting: string | undefined }) {
+  const mostInFull = 4;
   return (
     <div class="sheets">
       {combatants.map((who) => (
-        <Sheet key={who.id} who={who} isActing={who.id === acting} />
+        <Sheet key={who.id} who={who} isActing={who.id === acting} isBrief={combatants.length > mostInFull} />
       ))}
-      {opening.value.value?.warnings.map((warning) => (
-        <Trouble text={warning.message} />
-      ))}
+      {!isUnderWay.value && opening.value.value?.warnings.map((warning) => <Trouble text={warning.message} />)}
       <div class="drop">
-        <p class="hint">Drop a GCS or YAML sheet here to add a combatant. Until the first move, a change here is an edit of the encounter.</p>
+        <p class="hint">
+          Drop a GCS or YAML sheet here to add a combatant.{" "}
+          {isUnderWay.value ? "A change to the sheets now is for this fight alone." : "Until the first move, a change to the sheets is an edit of the encounter."}
+        </p>
         <div class="row">
           <FilePicker label="Add a sheet…" accept=".gcs,.yaml,.yml,.json" />
         </div>

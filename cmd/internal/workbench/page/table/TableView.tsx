@@ -1,52 +1,87 @@
-import type { Signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { Trouble } from "../parts/Card";
-import { askChoices, game, isOutOfDate, isUnderWay, now, opening, restart, typedDice, undo } from "../state/game";
-import { base } from "../state/setup";
+import { perform } from "../state/commands";
+import { download } from "../state/folder";
+import { adjust, game, habits, hasOtherRules, isUnderWay, now, obstacle, restart, setHabits, takeUpRules } from "../state/game";
 import { moves } from "./actor";
 import { Diagram } from "./Diagram";
 import { Log } from "./Log";
+import { PastFights, Unfinished } from "./PastFights";
 import { Sheets } from "./Sheets";
 import { Turn } from "./Turn";
 
-const Switch = ({ label, setting }: { label: string; setting: Signal<boolean> }) => (
-  <label class="check">
-    <input type="checkbox" checked={setting.value} onChange={(event) => (setting.value = event.currentTarget.checked)} />
-    {label}
-  </label>
+function Switch({ label, habit }: { label: string; habit: keyof typeof habits.value }) {
+  const isOn = !!(isUnderWay.value ? now.value?.table : habits.value)?.[habit];
+  return (
+    <label class="check">
+      <input type="checkbox" checked={isOn} onChange={() => perform(() => setHabits({ [habit]: !isOn }))} />
+      {label}
+    </label>
+  );
+}
+
+const Asides = () => (
+  <>
+    <Trouble text={obstacle.value} />
+    <Unfinished />
+    {game.value?.unsaved && (
+      <p class="row aside trouble">
+        <span>This fight is not saved: {game.value.unsaved}</span>
+        <button onClick={() => download("fight.json", JSON.stringify(now.value?.state))}>Download it</button>
+      </p>
+    )}
+    {hasOtherRules.value && (
+      <p class="row aside">
+        <span>This fight keeps its own rules, which differ from those on the bench.</span>
+        <button onClick={() => perform(takeUpRules)}>Use the bench's rules</button>
+      </p>
+    )}
+  </>
 );
 
+/** The second click of a double click would land on whatever the first has brought up. */
+function ignoreSecondClick(event: MouseEvent) {
+  if (event.detail !== 2 || !(event.target as Element).closest("button")) return;
+  event.stopPropagation();
+  event.preventDefault();
+}
+
 export function TableView() {
-  const moment = now.value;
+  const position = now.value;
   const middle = useRef<HTMLDivElement>(null);
   // The button that made a move is often gone afterward. The keyboard then goes on from the turn, not the top of the page.
   useEffect(() => {
-    if (isUnderWay.value && document.activeElement === document.body) middle.current?.querySelector<HTMLElement>(".turn button")?.focus({ preventScroll: true });
-  }, [moment, moves.value.value]);
+    if (isUnderWay.value && document.activeElement === document.body) middle.current?.focus({ preventScroll: true });
+  }, [position, moves.value.value]);
+  // On a narrow screen the move may have been far down the list, and what comes next is at its top.
+  useEffect(() => middle.current?.closest("main")?.scrollTo({ top: 0 }), [position?.status.round, position?.status.turn, position?.question?.text]);
   return (
     <main class="table">
-      <Sheets combatants={moment?.status.combatants ?? []} acting={moment?.status.turn} />
-      <div class="middle" ref={middle}>
-        <Trouble text={isUnderWay.value ? undefined : (base.value.error ?? opening.value.error)} />
-        {isOutOfDate.value && <p class="hint">This fight keeps the rules and sheets that it began with. Start again to use your changes.</p>}
-        {moment && <Diagram status={moment.status} />}
-        {moment && <Turn status={moment.status} question={moment.question} />}
-      </div>
       <div class="record">
         <div class="row">
-          <button disabled={!isUnderWay.value} onClick={undo}>
+          <button disabled={!isUnderWay.value || !position?.table?.canUndo} onClick={() => perform(() => adjust("undo", {}))}>
             Undo
           </button>
-          <button disabled={!isUnderWay.value} onClick={restart}>
+          <button disabled={!position?.table?.canRedo} onClick={() => perform(() => adjust("redo", {}))}>
+            Redo
+          </button>
+          <button disabled={!isUnderWay.value} onClick={() => perform(restart)}>
             Start again
           </button>
+          <PastFights />
         </div>
-        <div class="row">
-          <Switch label="We roll real dice" setting={typedDice} />
-          <Switch label="Ask us at each choice" setting={askChoices} />
-        </div>
-        <Log moments={game.value?.moments ?? []} />
+        {game.value && <Log game={game.value} />}
       </div>
+      <div class="middle" ref={middle} tabIndex={-1} onClickCapture={ignoreSecondClick}>
+        <Asides />
+        <div class="row">
+          <Switch label="We roll real dice" habit="realDice" />
+          <Switch label="Ask us at each choice" habit="askChoices" />
+        </div>
+        {position && <Turn position={position} />}
+        {position && <Diagram status={position.status} />}
+      </div>
+      <Sheets combatants={position?.status.combatants ?? []} acting={position?.status.turn} />
     </main>
   );
 }

@@ -1,1 +1,0 @@
-import{ClinchError as o,load as n}from"./engine/clinch.js";var r;onmessage=async({data:e})=>{if(e instanceof WebAssembly.Module){r=n(e);return}try{postMessage({result:(await r).call(e.method,e.params)})}catch(s){postMessage(s instanceof o?{error:{...s,message:s.message}}:null)}};

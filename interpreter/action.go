@@ -44,7 +44,7 @@ func (f *Fight) Prepare(text string) (*Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Action{text: text, roster: f.roster, code: f.m.Code(), request: f.m.Prepare(action), rolling: rolling}, nil
+	return &Action{text: text, roster: f.roster, code: f.game.Code(), request: f.game.Prepare(action), rolling: rolling}, nil
 }
 
 // String is the action as it was written.
@@ -73,7 +73,7 @@ func (a *Action) OrPass() *Action {
 
 // current prepares an action again if the combatants have changed since.
 func (f *Fight) current(a *Action) (*Action, error) {
-	if a.roster == f.roster && a.code == f.m.Code() {
+	if a.roster == f.roster && a.code == f.game.Code() {
 		return a, nil
 	}
 	again, err := f.Prepare(a.text)
@@ -130,7 +130,7 @@ func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
 		return c
 	}
 	return f.step(describe, func() {
-		f.m.Automatic = auto
+		f.game.Automatic = auto
 		if f.ruleset.InRounds() {
 			f.playRound(auto, actions)
 			return
@@ -145,8 +145,8 @@ func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
 }
 
 func (f *Fight) playAction(a *Action) {
-	m := f.m
-	start, generator := len(m.State.Journal), m.Generator
+	g := f.game
+	start, generator := len(g.State.Journal), g.Generator
 	verdict := f.play(a)
 	if !verdict.Reached {
 		fault.Abort(ErrOver)
@@ -155,25 +155,25 @@ func (f *Fight) playAction(a *Action) {
 		return
 	}
 	// It stays a pass if it was the rules at the start of the turn that made it illegal.
-	m.State.Before(start, func() {
-		rolled := m.Generator
-		m.Generator = generator
-		if !m.Allows(a.request) {
+	g.State.Before(start, func() {
+		rolled := g.Generator
+		g.Generator = generator
+		if !g.Allows(a.request) {
 			fault.Abort(refusalOf(a.text, verdict.Refusal))
 		}
-		m.Generator = rolled
+		g.Generator = rolled
 	})
 }
 
 func (f *Fight) play(a *Action) game.Verdict {
-	return f.m.Player().Play([]*schedule.Request{a.request}, nil)[0]
+	return f.game.Player().Play([]*schedule.Request{a.request}, nil)[0]
 }
 
 func (f *Fight) playTurn() {
-	if f.m.Over() && !f.m.Unsettled() {
+	if f.game.Over() && !f.game.Unsettled() {
 		fault.Abort(ErrOver)
 	}
-	f.m.PlayTurn()
+	f.game.PlayTurn()
 }
 
 func (f *Fight) playRound(auto bool, actions []*Action) {
@@ -190,11 +190,11 @@ func (f *Fight) playRound(auto bool, actions []*Action) {
 	if !auto && len(declared) == 0 && len(actions) > 0 {
 		return
 	}
-	if f.m.Over() {
+	if f.game.Over() {
 		fault.Abort(ErrOver)
 	}
-	f.m.Advance(schedule.Anyone)
-	if f.m.Next(schedule.Anyone).Kind == schedule.Done {
+	f.game.Advance(schedule.Anyone)
+	if f.game.Next(schedule.Anyone).Kind == schedule.Done {
 		return
 	}
 	decision := schedule.Decision{Requests: f.requests}
@@ -202,14 +202,14 @@ func (f *Fight) playRound(auto bool, actions []*Action) {
 		decision.Follows = schedule.Everybody
 	}
 	// A refusal comes before any roll, so that nobody is asked for dice that will be thrown away.
-	call, refusals := f.m.Submit(decision)
+	call, refusals := f.game.Submit(decision)
 	for i, refusal := range refusals {
 		if refusal != nil && !declared[i].orPass {
 			fault.Abort(refusalOf(declared[i].text, refusal))
 		}
 	}
-	f.m.Run(call)
-	game.Exhaust(f.m, (*game.Fight).Conclude)
+	f.game.Run(call)
+	game.Exhaust(f.game, (*game.Fight).Conclude)
 }
 
 // Check gives the Refusal that the last of some actions would meet now, or nil.
@@ -223,7 +223,7 @@ func (f *Fight) Check(actions ...*Action) error {
 		if len(requests) == 0 {
 			return
 		}
-		if _, refusal := f.m.Consider(requests...); refusal != nil {
+		if _, refusal := f.game.Consider(requests...); refusal != nil {
 			fault.Abort(refusalOf(actions[len(actions)-1].text, refusal))
 		}
 	})
@@ -245,8 +245,8 @@ func (f *Fight) EndTurn() (Step, error) { return f.run(command{Kind: endCommand}
 // Finish calls Auto until the fight is over, a step pauses, or the last of a number of further rounds has ended.
 // It shows each step to see, which may be nil.
 func (f *Fight) Finish(ctx context.Context, rounds int, see func(Step)) error {
-	last := f.m.Round() + rounds
-	for !f.m.Over() && len(f.m.Entrants) > 0 && (f.m.Round() < last || !f.m.BetweenRounds()) {
+	last := f.game.Round() + rounds
+	for !f.game.Over() && len(f.game.Entrants) > 0 && (f.game.Round() < last || !f.game.BetweenRounds()) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
@@ -52,6 +53,6 @@ func (c *Cache) promote(r *Ruleset) {
 // from gives the same compiled rules, with another recipe for whatever is read later, such as sheets and tests.
 func (r *Ruleset) from(recipe core.Recipe) *Ruleset {
 	copied, inner := *r, *r.core
-	inner.Recipe, copied.core = recipe, &inner
+	inner.Recipe, copied.core, copied.rulesetView = recipe, &inner, inside.Expose(&copied.core)
 	return &copied
 }

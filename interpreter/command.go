@@ -55,17 +55,17 @@ func (f *Fight) run(c command) (Step, error) {
 		if (c.Kind == beginCommand || c.Kind == endCommand) && f.ruleset.InRounds() {
 			fault.Abort(errNoTurns)
 		}
-		f.m.Automatic = false
+		f.game.Automatic = false
 		switch c.Kind {
 		case advanceCommand:
-			f.m.Advance(schedule.Anyone)
+			f.game.Advance(schedule.Anyone)
 		case beginCommand:
-			f.m.Advance(fault.Must(f.roster.Find(c.Who)))
+			f.game.Advance(fault.Must(f.roster.Find(c.Who)))
 		case endCommand:
-			f.m.EndTurn()
+			f.game.EndTurn()
 		default:
 			f.edit(c)
-			f.m.Each((*game.Fight).Settle)
+			f.game.Each((*game.Fight).Settle)
 		}
 	})
 }
@@ -78,9 +78,9 @@ func (f *Fight) edit(c command) {
 		}
 		f.set(c.Who, c.Fields)
 	case relateCommand:
-		f.m.Editor().Relate(f.bond(c))
+		f.game.Editor().Relate(f.bond(c))
 	case unrelateCommand:
-		f.m.Editor().Unrelate(f.bond(c))
+		f.game.Editor().Unrelate(f.bond(c))
 	case addCommand:
 		f.add(c.Who, c.Text)
 	case removeCommand:

@@ -6,3 +6,16 @@
 // Names of combatants, stats and maneuvers match whatever their letter case. A mistake in a file, in an action
 // or in a rule as it runs is a *dsl.Diagnostic, which errors.As finds; an illegal action is a [*Refusal].
 package interpreter
+
+import (
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+)
+
+// These let the tools under this folder reach the engine. See package inside.
+type (
+	rulesetView   = inside.View[*core.Ruleset]
+	encounterView = inside.View[*core.Encounter]
+	fightView     = inside.View[*game.Fight]
+)

@@ -76,7 +76,7 @@ func spell(value any) string {
 // described is the combatants as an encounter, with no more than what a change needs to be read among them.
 func (f *Fight) described() *encounter.Encounter {
 	e := &encounter.Encounter{}
-	for _, entrant := range f.m.Entrants {
+	for _, entrant := range f.game.Entrants {
 		text := func(s string) encounter.Text { return encounter.Text{Text: s} }
 		e.Combatants = append(e.Combatants, &encounter.Combatant{ID: text(entrant.ID), Name: text(entrant.Name), Side: text(entrant.Side)})
 	}
@@ -101,15 +101,15 @@ func (f *Fight) set(id string, values map[string]string) {
 	fields := f.ruleset.core.Program.Fields // each comes after those that it depends on
 	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int { return slices.Index(fields, a.Field) - slices.Index(fields, b.Field) })
 	for _, setting := range changed.Values {
-		plane := f.m.Rules().Fields[setting.Field]
+		plane := f.game.Rules().Fields[setting.Field]
 		for slot := range plane.Width {
 			if setting.Member == 0 || setting.Member == int64(slot+1) {
-				f.m.Editor().Edit(state.Cell{Plane: plane, Slot: slot, Who: [2]int{who}}, setting.Value.Value, setting.Value.Span)
+				f.game.Editor().Edit(state.Cell{Plane: plane, Slot: slot, Who: [2]int{who}}, setting.Value.Value, setting.Value.Span)
 			}
 		}
 	}
 	if len(combatant.Values) < len(values) {
-		entrants := slices.Clone(f.m.Entrants)
+		entrants := slices.Clone(f.game.Entrants)
 		for i := range entrants {
 			entrants[i].Side = scene.Entrants[i].Side
 		}
@@ -134,13 +134,13 @@ func (f *Fight) bond(c command) program.Bond {
 func (f *Fight) add(id, sheet string) {
 	e := f.described()
 	e.Combatants = append(e.Combatants, fault.Must(readCombatant(&dsl.Source{Name: id, Text: sheet})))
-	f.recast(append(slices.Clip(f.m.Entrants), f.resolve(e).Entrants[len(f.m.Entrants)]))
+	f.recast(append(slices.Clip(f.game.Entrants), f.resolve(e).Entrants[len(f.game.Entrants)]))
 }
 
 func (f *Fight) remove(id string) {
 	who := fault.Must(f.roster.Find(id))
-	f.m.Editor().Isolate(who)
-	entrants := slices.Delete(slices.Clone(f.m.Entrants), who, who+1)
+	f.game.Editor().Isolate(who)
+	entrants := slices.Delete(slices.Clone(f.game.Entrants), who, who+1)
 	roster := core.RosterOf(entrants)
 	for i := range entrants {
 		entrants[i].Tactic = f.ruleset.core.Retarget(entrants[i].Tactic, roster)
@@ -150,8 +150,8 @@ func (f *Fight) remove(id string) {
 
 // recast moves the fight to a new machine. The old one stays as it is, for Undo.
 func (f *Fight) recast(entrants []program.Entrant) {
-	m := fault.Must(f.m.WithEntrants(f.ruleset.code(f.options, len(entrants)), entrants))
-	m.SetDealer(f.dealer.ifNeeded())
-	m.Refill()
-	f.present = present{f.ruleset, m, core.RosterOf(entrants)}
+	g := fault.Must(f.game.WithEntrants(f.ruleset.code(f.options, len(entrants)), entrants))
+	g.SetDealer(f.dealer.ifNeeded())
+	g.Refill()
+	f.present = present{f.ruleset, g, core.RosterOf(entrants)}
 }

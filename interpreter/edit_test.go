@@ -10,6 +10,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 func TestAHostsEditEndsExactlyOneHold(t *testing.T) {
@@ -129,8 +130,8 @@ func TestACacheGoesByContent(t *testing.T) {
 	}
 	loader := interpreter.Loader{FS: files, Cache: &interpreter.Cache{}}
 	first := must(loader.Load("ours.rules"))
-	assert.Same(t, first.Core().Program, must(loader.Load("./ours.rules")).Core().Program)
-	assert.NotSame(t, first.Core().Program, must(first.Set("x=2")).Core().Program)
+	assert.Same(t, inside.Of(first).Program, inside.Of(must(loader.Load("./ours.rules"))).Program)
+	assert.NotSame(t, inside.Of(first).Program, inside.Of(must(first.Set("x=2"))).Program)
 
 	files["part.rules"].Data = []byte("threshold x = 3")
 	assert.Equal(t, "3", eval(must(must(must(loader.Load("ours.rules")).Encounter()).Start(interpreter.Options{})), "x"))

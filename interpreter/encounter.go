@@ -6,10 +6,12 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // An Encounter is a fight that is ready to begin, any number of times. It never changes, and goroutines may share it.
 type Encounter struct {
+	encounterView
 	ruleset *Ruleset
 	core    *core.Encounter
 }
@@ -78,11 +80,14 @@ func (r *Ruleset) stage(described *encounter.Encounter) (*Encounter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Encounter{r, staged}, nil
+	return newEncounter(r, staged), nil
 }
 
-// Core is for Clinch's own tools.
-func (e *Encounter) Core() *core.Encounter { return e.core }
+func newEncounter(r *Ruleset, inner *core.Encounter) *Encounter {
+	e := &Encounter{ruleset: r, core: inner}
+	e.encounterView = inside.Expose(&e.core)
+	return e
+}
 
 // Ruleset is the encounter's rules.
 func (e *Encounter) Ruleset() *Ruleset { return e.ruleset }
@@ -106,19 +111,19 @@ func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Encounter{e.ruleset, changed}, nil
+	return newEncounter(e.ruleset, changed), nil
 }
 
 // Start begins a fight. The change rules and while conditions are applied to the combatants as they were given:
 // at once, or if one of those rules may roll, as part of the first step.
 func (e *Encounter) Start(options Options) (*Fight, error) {
-	m := e.core.Fight.Clone(e.core.Fight.Code())
-	m.Seed(options.Seed)
-	if !m.Rules().Facts.ChangeRules.Rolls {
-		if err := m.Try(func() { m.Run(m.Settle()) }); err != nil {
+	g := e.core.Fight.Clone(e.core.Fight.Code())
+	g.Seed(options.Seed)
+	if !g.Rules().Facts.ChangeRules.Rolls {
+		if err := g.Try(func() { g.Run(g.Settle()) }); err != nil {
 			return nil, err
 		}
-		m.State.Commit()
+		g.State.Commit()
 	}
-	return newFight(e.ruleset, e.core.Roster, m, options), nil
+	return newFight(e.ruleset, e.core.Roster, g, options), nil
 }

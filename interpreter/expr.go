@@ -29,21 +29,21 @@ func (f *Fight) Compile(text string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Expr{text, e.Type, f.roster, f.m.Code(), f.m.Code().Expression(e)}, nil
+	return &Expr{text, e.Type, f.roster, f.game.Code(), f.game.Code().Expression(e)}, nil
 }
 
 // Read gives the value of a compiled expression, without allocating.
 func (f *Fight) Read(e *Expr) (v Value, err error) {
-	if e.roster != f.roster || e.code != f.m.Code() {
+	if e.roster != f.roster || e.code != f.game.Code() {
 		if e, err = f.Compile(e.text); err != nil {
 			return v, err
 		}
 	}
-	raw, err := f.m.Peek(e.proc)
+	raw, err := f.game.Peek(e.proc)
 	if err != nil {
 		return v, err
 	}
-	return valueOf(f.m, e.t, raw), nil
+	return valueOf(f.game, e.t, raw), nil
 }
 
 // Eval compiles an expression and reads it.
@@ -61,11 +61,11 @@ func (f *Fight) Why(text string) (v Value, events []*explain.Event, err error) {
 	if err != nil {
 		return v, nil, err
 	}
-	defer f.m.Use(f.m.Code())
-	f.m.Use(f.ruleset.code(Options{}, len(f.roster.IDs)))
+	defer f.game.Use(f.game.Code())
+	f.game.Use(f.ruleset.code(Options{}, len(f.roster.IDs)))
 	err = f.look(func() {
-		v = valueOf(f.m, e.Type, f.m.Value(f.m.Code().Breakdown(e)))
-		events = f.m.Log.Take()
+		v = valueOf(f.game, e.Type, f.game.Value(f.game.Code().Breakdown(e)))
+		events = f.game.Log.Take()
 	})
 	return v, events, err
 }

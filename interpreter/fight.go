@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
@@ -35,6 +36,7 @@ func Later(Question) (answer string, later bool) { return "", true }
 
 // A Fight is some combatants under a ruleset.
 type Fight struct {
+	fightView
 	options Options
 	present
 	dropped  []string
@@ -48,7 +50,7 @@ type Fight struct {
 // present is what a step may replace outright, rather than change a cell at a time.
 type present struct {
 	ruleset *Ruleset
-	m       *game.Fight
+	game    *game.Fight
 	roster  *core.Roster
 }
 
@@ -71,21 +73,19 @@ type Change struct {
 	New   Value  `json:"new"`
 }
 
-func newFight(r *Ruleset, roster *core.Roster, m *game.Fight, options Options) *Fight {
-	f := &Fight{options: options, present: present{r, m, roster}}
-	m.Use(r.code(options, len(roster.IDs)))
+func newFight(r *Ruleset, roster *core.Roster, g *game.Fight, options Options) *Fight {
+	f := &Fight{options: options, present: present{r, g, roster}}
+	f.fightView = inside.Expose(&f.game)
+	g.Use(r.code(options, len(roster.IDs)))
 	return f
 }
 
 // Ruleset is the fight's rules.
 func (f *Fight) Ruleset() *Ruleset { return f.ruleset }
 
-// Core is for Clinch's own tools, which must not change the machine.
-func (f *Fight) Core() (*game.Fight, *core.Roster) { return f.m, f.roster }
-
 // Clone gives a fight that goes its own way from here, with the same dice to come and nothing to undo.
 func (f *Fight) Clone() *Fight {
-	clone := newFight(f.ruleset, f.roster, f.m.Clone(f.m.Code()), f.options)
+	clone := newFight(f.ruleset, f.roster, f.game.Clone(f.game.Code()), f.options)
 	if f.paused != nil {
 		paused := *f.paused
 		paused.Answers = slices.Clone(paused.Answers)
@@ -95,28 +95,28 @@ func (f *Fight) Clone() *Fight {
 }
 
 // Reseed changes the dice to come, as a search must for each of its clones.
-func (f *Fight) Reseed(seed uint64) { f.m.Seed(seed) }
+func (f *Fight) Reseed(seed uint64) { f.game.Seed(seed) }
 
 // step runs body as one step, which happens whole or not at all. Only the command is kept if it pauses.
 func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if f.paused != nil {
 		return Step{}, ErrPaused
 	}
-	before, generator := f.present, f.m.Generator
+	before, generator := f.present, f.game.Generator
 	f.dealer.fight = f
-	f.m.SetDealer(f.dealer.ifNeeded())
-	err := before.m.Try(body)
+	f.game.SetDealer(f.dealer.ifNeeded())
+	err := before.game.Try(body)
 	if err == nil {
 		err = f.dealer.checkSpent()
 	}
-	events := before.m.Log.Take()
-	if f.m != before.m {
-		events = append(events, f.m.Log.Take()...)
+	events := before.game.Log.Take()
+	if f.game != before.game {
+		events = append(events, f.game.Log.Take()...)
 	}
 	asked := f.dealer.finish()
 	if err != nil {
-		before.m.State.Rewind(0)
-		f.present, before.m.Generator = before, generator
+		before.game.State.Rewind(0)
+		f.present, before.game.Generator = before, generator
 		if stopped, ok := err.(hostPanic); ok {
 			panic(stopped.value)
 		}
@@ -132,20 +132,20 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if !f.options.Quiet {
 		f.changes = nil
 	}
-	f.gatherChanges(before.m)
-	if f.m != before.m {
-		f.gatherChanges(f.m)
-		f.m.State.Journal = nil
+	f.gatherChanges(before.game)
+	if f.game != before.game {
+		f.gatherChanges(f.game)
+		f.game.State.Journal = nil
 	}
 	f.history.record(before, generator)
 	return Step{Events: events, Changes: f.changes}, nil
 }
 
-func (f *Fight) gatherChanges(m *game.Fight) {
-	m.State.Changes(func(c state.Cell, old, now int64) {
-		change := Change{Who: m.Entrants[c.Who[0]].ID, Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}}
+func (f *Fight) gatherChanges(g *game.Fight) {
+	g.State.Changes(func(c state.Cell, old, now int64) {
+		change := Change{Who: g.Entrants[c.Who[0]].ID, Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}}
 		if c.Plane.Relation != nil {
-			change.With = m.Entrants[c.Who[1]].ID
+			change.With = g.Entrants[c.Who[1]].ID
 		}
 		f.changes = append(f.changes, change)
 	})
@@ -153,8 +153,8 @@ func (f *Fight) gatherChanges(m *game.Fight) {
 
 // look runs body, which may change the machine but not roll, and then undoes whatever it did.
 func (f *Fight) look(body func()) error {
-	err := f.m.Try(body)
-	f.m.State.Rewind(0)
-	f.m.Log.Take()
+	err := f.game.Try(body)
+	f.game.State.Rewind(0)
+	f.game.Log.Take()
 	return err
 }

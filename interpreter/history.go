@@ -25,13 +25,13 @@ type record struct {
 // record takes over the journal of a step that began at before.
 func (h *history) record(before present, generator rand.PCG) {
 	h.dropUndone()
-	if last := len(h.records) - 1; last >= 0 && h.records[last].m != before.m {
-		h.retired += len(h.records[last].m.State.Cells)
+	if last := len(h.records) - 1; last >= 0 && h.records[last].game != before.game {
+		h.retired += len(h.records[last].game.State.Cells)
 	}
 	if len(h.records) >= 2*limits.Undo || h.retired+len(h.entries) > limits.Cells/2 {
 		h.forget(max(len(h.records)-limits.Undo, (len(h.records)+1)/2))
 	}
-	h.entries, before.m.State.Journal = append(h.entries, before.m.State.Journal...), before.m.State.Journal[:0]
+	h.entries, before.game.State.Journal = append(h.entries, before.game.State.Journal...), before.game.State.Journal[:0]
 	h.records = append(h.records, record{before, generator, len(h.entries)})
 	h.done = len(h.records)
 }
@@ -53,8 +53,8 @@ func (h *history) forget(oldest int) {
 	h.records, h.entries, h.retired = slices.Delete(h.records, 0, oldest), slices.Delete(h.entries, 0, cut), 0
 	for i := range h.records {
 		h.records[i].end -= cut
-		if i > 0 && h.records[i].m != h.records[i-1].m {
-			h.retired += len(h.records[i-1].m.State.Cells)
+		if i > 0 && h.records[i].game != h.records[i-1].game {
+			h.retired += len(h.records[i-1].game.State.Cells)
 		}
 	}
 }
@@ -64,9 +64,9 @@ func (h *history) entriesOf(record int) []state.Entry {
 }
 
 func (f *Fight) swapPresent(r *record) {
-	generator := f.m.Generator
+	generator := f.game.Generator
 	f.present, r.present = r.present, f.present
-	f.m.Generator, r.generator = r.generator, generator
+	f.game.Generator, r.generator = r.generator, generator
 }
 
 // Undo takes back the last step, dice and all, and reports whether there was one.
@@ -80,7 +80,7 @@ func (f *Fight) Undo() bool {
 	f.swapPresent(&h.records[h.done])
 	entries := h.entriesOf(h.done)
 	for i := range slices.Backward(entries) {
-		f.m.State.Swap(&entries[i])
+		f.game.State.Swap(&entries[i])
 	}
 	return true
 }
@@ -93,7 +93,7 @@ func (f *Fight) Redo() bool {
 	}
 	entries := h.entriesOf(h.done)
 	for i := range entries {
-		f.m.State.Swap(&entries[i])
+		f.game.State.Swap(&entries[i])
 	}
 	f.swapPresent(&h.records[h.done])
 	h.done++
@@ -113,10 +113,10 @@ func (f *Fight) Revert(steps int) {
 func (f *Fight) Size() int {
 	const perRecord, perEntry = 6, 2
 	h := &f.history
-	size := len(f.m.State.Cells) + perRecord*len(h.records) + perEntry*len(h.entries)
+	size := len(f.game.State.Cells) + perRecord*len(h.records) + perEntry*len(h.entries)
 	for i, r := range h.records {
-		if r.m != f.m && (i == 0 || r.m != h.records[i-1].m) {
-			size += len(r.m.State.Cells)
+		if r.game != f.game && (i == 0 || r.game != h.records[i-1].game) {
+			size += len(r.game.State.Cells)
 		}
 		if r.ruleset != f.ruleset && (i == 0 || r.ruleset != h.records[i-1].ruleset) {
 			size += r.ruleset.Size()

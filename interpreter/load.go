@@ -11,6 +11,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -32,19 +33,9 @@ type Loader struct {
 	AsSaved bool
 }
 
-// Core is for Clinch's own tools. It gives what Load would load from.
-func (l Loader) Core(names ...string) core.Recipe {
-	var files link.Files
-	switch {
-	case l.FS != nil:
-		files = link.FS(l.FS)
-	case l.Disk:
-		files = link.Disk()
-	}
-	if l.Texts != nil {
-		files = core.Overlay(l.Texts, files)
-	}
-	recipe := core.Recipe{Files: files}
+// recipe returns what Load would load from.
+func (l Loader) recipe(names ...string) core.Recipe {
+	recipe := core.Recipe{Files: core.Files(l.Texts, l.FS, l.Disk)}
 	if l.Cache != nil {
 		recipe.Options.Cache = &l.Cache.parsed
 	}
@@ -53,7 +44,19 @@ func (l Loader) Core(names ...string) core.Recipe {
 
 // Load compiles a ruleset, by a shipped name or a path, with any house rules stacked on it.
 // Its error is dsl.Diagnostics, with every mistake that was found.
-func (l Loader) Load(names ...string) (*Ruleset, error) { return load(l.Core(names...), l.Cache) }
+func (l Loader) Load(names ...string) (*Ruleset, error) { return load(l.recipe(names...), l.Cache) }
+
+// Check returns every mistake in a ruleset and its own tests or, if there is none, every warning.
+// It also returns the files that the ruleset is made of, if they could all be read.
+func (l Loader) Check(names ...string) (files []string, problems dsl.Diagnostics) {
+	linked, problems := l.recipe(names...).Review()
+	if linked != nil {
+		for _, source := range linked.Sources {
+			files = append(files, source.Name)
+		}
+	}
+	return files, problems
+}
 
 func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 	if len(recipe.Refs) == 0 {
@@ -74,6 +77,7 @@ func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 	}
 	sources := slices.Concat(loaded.Linked.Sources, recipe.Options.Set)
 	r := &Ruleset{core: loaded, stack: stack, fingerprint: sync.OnceValue(func() string { return fingerprintOf(sources) }), cache: cache}
+	r.rulesetView = inside.Expose(&r.core)
 	cache.add(r)
 	return r, nil
 }
@@ -91,7 +95,7 @@ func (l Loader) Open(name string, moreRules []string, sheets ...string) (*Encoun
 // OpenEach is Open for a comparison. It gives the encounter under its own rules, and then with each house rule stacked
 // alone. The file, Set and Encounter.With may give what only some of those have, and the others go without it.
 func (l Loader) OpenEach(name string, moreRules, houseRules []string, sheets ...string) ([]*Encounter, error) {
-	recipe := l.Core(moreRules...)
+	recipe := l.recipe(moreRules...)
 	described, problems := &encounter.Encounter{}, dsl.Diagnostics(nil)
 	if name != "" {
 		source, problem := recipe.Files.Open(link.Ref{Name: name}, link.Encounter)
@@ -154,15 +158,13 @@ func (l Loader) stageEach(recipe core.Recipe, described *encounter.Encounter, ho
 
 // A Ruleset is compiled rules. It never changes, and goroutines may share it.
 type Ruleset struct {
+	rulesetView
 	core        *core.Ruleset
 	stack       []string // its names, as a saved fight keeps them
 	missing     []string
 	fingerprint func() string
 	cache       *Cache
 }
-
-// Core is for Clinch's own tools.
-func (r *Ruleset) Core() *core.Ruleset { return r.core }
 
 // Title is the ruleset's own, or else the name of its file.
 func (r *Ruleset) Title() string { return r.core.Program.Title }

@@ -37,12 +37,12 @@ func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, 
 		for _, a := range declared {
 			before = append(before, fault.Must(f.current(a)).request)
 		}
-		for _, move := range f.m.Menu().Moves(actor) {
+		for _, move := range f.game.Menu().Moves(actor) {
 			if len(move.Args) == 0 || slices.ContainsFunc(move.Args, isTarget) {
 				moves = append(moves, f.describeMove(move, before))
 			}
 		}
-		moves = append(moves, Move{Action: f.roster.Spell(f.m.Menu().Pass(actor).Action), Maneuver: "pass"})
+		moves = append(moves, Move{Action: f.roster.Spell(f.game.Menu().Pass(actor).Action), Maneuver: "pass"})
 	})
 	return moves, err
 }

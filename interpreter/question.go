@@ -200,11 +200,11 @@ func (d *dealer) Roll(q compile.Question) (int64, bool) {
 }
 
 func (d *dealer) describeRoll(q compile.Question) Question {
-	m := d.fight.m
+	g := d.fight.game
 	question := Question{For: q.Purpose, Place: q.Span.Place(), Dice: q.Dice.String(), Against: q.Against}
 	question.Min, question.Max = q.Dice.Bounds()
 	if question.Text = "roll " + question.Dice; q.Who >= 0 {
-		question.Who, question.Text = m.Entrants[q.Who].ID, m.Entrants[q.Who].Name+" rolls "+question.Dice
+		question.Who, question.Text = g.Entrants[q.Who].ID, g.Entrants[q.Who].Name+" rolls "+question.Dice
 	}
 	if q.Purpose != "" {
 		question.Text += " for " + dsl.Words(q.Purpose)
@@ -213,14 +213,14 @@ func (d *dealer) describeRoll(q compile.Question) Question {
 		question.Text += fmt.Sprintf(" (%s %v)", dsl.Words(q.Against.Name), q.Against.Value)
 	}
 	for i, who := range q.Candidates {
-		question.Answers = append(question.Answers, m.Entrants[who].ID)
-		question.Text += fmt.Sprintf(", %d is %s", i+1, m.Entrants[who].Name)
+		question.Answers = append(question.Answers, g.Entrants[who].ID)
+		question.Text += fmt.Sprintf(", %d is %s", i+1, g.Entrants[who].Name)
 	}
 	return question
 }
 
 func (d *dealer) Choose(q compile.Question) int64 {
-	chooser, t := d.fight.m.Entrants[q.Who], q.Choice.Type
+	chooser, t := d.fight.game.Entrants[q.Who], q.Choice.Type
 	question := Question{
 		Text: chooser.Name + " chooses " + dsl.Words(q.Choice.Name), Who: chooser.ID, For: q.Choice.Name,
 		Place: q.Span.Place(), Default: t.Format(q.Default),

@@ -35,7 +35,7 @@ func (f *Fight) Reload(r *Ruleset) (dropped []string, err error) {
 	}
 	before := f.present
 	f.present, f.paused = moved.present, moved.paused
-	f.history.record(before, before.m.Generator)
+	f.history.record(before, before.game.Generator)
 	return moved.dropped, nil
 }
 

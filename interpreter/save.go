@@ -47,7 +47,7 @@ func fullPath(files link.Files, folder string) string {
 }
 
 func (f *Fight) describe() *saved.Fight {
-	s := saved.Describe(f.m)
+	s := saved.Describe(f.game)
 	play := s.Rules.Play
 	s.Rules = f.ruleset.saved()
 	s.Rules.Play = play
@@ -94,7 +94,7 @@ func (s *Save) Fingerprint() string { return s.file.Rules.Fingerprint }
 // RulesOf loads the rules that a save names, with any more on top. It looks for each file from the save's own folder,
 // then where it was, and failing both uses the save's copy. One of moreRules takes the place of a missing file of its name.
 func (l Loader) RulesOf(s *Save, moreRules ...string) (*Ruleset, error) {
-	return l.loadSaved(s.file.Rules, fullPath(l.Core().Files, filepath.Dir(s.name)), moreRules)
+	return l.loadSaved(s.file.Rules, fullPath(l.recipe().Files, filepath.Dir(s.name)), moreRules)
 }
 
 // Reread loads a ruleset's files as they are now, with any more on top. A file that is gone keeps the text that it had.
@@ -104,9 +104,9 @@ func (l Loader) Reread(r *Ruleset, moreRules ...string) (*Ruleset, error) {
 
 func (l Loader) loadSaved(rules saved.Rules, folder string, moreRules []string) (*Ruleset, error) {
 	l.Set = slices.Concat(rules.Set, l.Set)
-	files := l.Core().Files
+	files := l.recipe().Files
 	found := rules.Locate(files, folder, moreRules)
-	recipe := l.Core(found.Stack...)
+	recipe := l.recipe(found.Stack...)
 	recipe.Files = files.Or(link.Memory(found.Copies))
 	if l.AsSaved {
 		recipe.Files = core.Overlay(found.Copies, recipe.Files)

@@ -7,29 +7,29 @@ import (
 )
 
 // Over reports whether the fight has ended.
-func (f *Fight) Over() bool { return f.m.Over() }
+func (f *Fight) Over() bool { return f.game.Over() }
 
 // Winner is the side that is left when the fight is over. It is empty before then, and after a draw.
 func (f *Fight) Winner() string {
-	if survivor := f.m.Survivor(); f.m.Over() && survivor >= 0 {
-		return f.m.Entrants[survivor].Side
+	if survivor := f.game.Survivor(); f.game.Over() && survivor >= 0 {
+		return f.game.Entrants[survivor].Side
 	}
 	return ""
 }
 
 // Round is how many rounds have begun.
-func (f *Fight) Round() int { return f.m.Round() }
+func (f *Fight) Round() int { return f.game.Round() }
 
 // BetweenRounds reports whether every round that has begun has also ended.
-func (f *Fight) BetweenRounds() bool { return f.m.BetweenRounds() }
+func (f *Fight) BetweenRounds() bool { return f.game.BetweenRounds() }
 
 // Turn gives whose turn is open and how many actions he has left, or "" between turns and in a game of rounds.
 func (f *Fight) Turn() (who string, actions int) {
-	open := f.m.Turn()
+	open := f.game.Turn()
 	if open < 0 {
 		return "", 0
 	}
-	return f.m.Entrants[open].ID, f.m.Actions(open)
+	return f.game.Entrants[open].ID, f.game.Actions(open)
 }
 
 // A Status is how a fight stands.
@@ -74,21 +74,21 @@ type Bond struct {
 
 // Status describes the whole fight.
 func (f *Fight) Status() (Status, error) {
-	m := f.m
+	g := f.game
 	status := Status{Round: f.Round(), Over: f.Over(), Winner: f.Winner(), Combatants: []Standing{}, Relations: []Bond{}}
 	status.Turn, _ = f.Turn()
 	err := f.look(func() {
-		for who := range m.Entrants {
+		for who := range g.Entrants {
 			status.Combatants = append(status.Combatants, f.standing(who))
 			if !f.ruleset.InRounds() {
-				status.Order = append(status.Order, m.Entrants[m.Seated(who)].ID)
+				status.Order = append(status.Order, g.Entrants[g.Seated(who)].ID)
 			}
 		}
-		for _, relation := range m.Rules().Program.Relations {
-			m.State.Visit(m.Rules().Relations[relation], func(c state.Cell, _ int64) {
-				bond := Bond{relation.Name, m.Entrants[c.Who[0]].ID, m.Entrants[c.Who[1]].ID, relation.Mutual, m.Entrants.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}
+		for _, relation := range g.Rules().Program.Relations {
+			g.State.Visit(g.Rules().Relations[relation], func(c state.Cell, _ int64) {
+				bond := Bond{relation.Name, g.Entrants[c.Who[0]].ID, g.Entrants[c.Who[1]].ID, relation.Mutual, g.Entrants.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}
 				for _, field := range relation.Fields {
-					bond.Fields = append(bond.Fields, f.field(field.Name, state.Cell{Plane: m.Rules().Fields[field], Who: c.Who}))
+					bond.Fields = append(bond.Fields, f.field(field.Name, state.Cell{Plane: g.Rules().Fields[field], Who: c.Who}))
 				}
 				status.Relations = append(status.Relations, bond)
 			})
@@ -98,14 +98,14 @@ func (f *Fight) Status() (Status, error) {
 }
 
 func (f *Fight) standing(who int) Standing {
-	m, entrant := f.m, f.m.Entrants[who]
+	g, entrant := f.game, f.game.Entrants[who]
 	s := Standing{ID: entrant.ID, Name: entrant.Name, Side: entrant.Side, Tactic: entrant.Tactic != nil, Stats: []Field{}, State: []Field{}}
-	if defeat := m.Defeat(who); defeat != nil {
+	if defeat := g.Defeat(who); defeat != nil {
 		s.Defeat = defeat.Name
 	} else {
-		s.Actions = m.Actions(who)
+		s.Actions = g.Actions(who)
 	}
-	m.State.Sheet(who, func(c state.Cell) {
+	g.State.Sheet(who, func(c state.Cell) {
 		list := &s.State
 		if c.Plane.Field.Stat {
 			list = &s.Stats
@@ -116,7 +116,7 @@ func (f *Fight) standing(who int) Standing {
 }
 
 func (f *Fight) field(name string, c state.Cell) Field {
-	return Field{name, Value{t: c.Plane.Type, raw: f.m.State.Get(c)}, f.m.Editor().IsDefault(c)}
+	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c)}
 }
 
 // IDs lists the combatants, in the order in which they joined.

@@ -15,9 +15,9 @@ type Value struct {
 	id  string // of a combatant
 }
 
-func valueOf(m *game.Fight, t program.Type, raw int64) Value {
+func valueOf(g *game.Fight, t program.Type, raw int64) Value {
 	if t.Kind == program.Combatant {
-		return Value{t, 1, m.Entrants[raw].ID}
+		return Value{t, 1, g.Entrants[raw].ID}
 	}
 	return Value{t: t, raw: raw}
 }

@@ -100,10 +100,10 @@ func TestEachPairOfHouseRulesLoadsOrClashesCitingBoth(t *testing.T) {
 				}
 				// The place may be in a house rule that one of the two extends.
 				for _, house := range []rulesets.Entry{a, b} {
-					files := load(t, house.Name).Core().Linked.Sources
+					files, _ := interpreter.Loader{}.Check(house.Name)
 					assert.True(t, slices.ContainsFunc(cited, func(span dsl.Span) bool {
 						return span.Source != nil && strings.Contains(span.Source.Name, "/house/") &&
-							slices.ContainsFunc(files, func(file *dsl.Source) bool { return file.Name == span.Source.Name })
+							slices.Contains(files, span.Source.Name)
 					}), "with %s and %s, this doesn't cite %s:\n%v", a.Name, b.Name, house.Name, problem)
 				}
 			}

@@ -8,12 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
 // clinchFight plays as the sampler does, but a fight at a time.
 func clinchFight(file string, rounds int, seed uint64) fight {
-	staged := open(file).Core().Fight
+	staged := inside.Of(open(file)).Fight
 	start := staged.Clone(staged.Code())
 	start.Automatic = true
 	check(start.Try(func() { start.Run(start.Settle()) }))

@@ -16,6 +16,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
@@ -40,7 +41,7 @@ type Document struct {
 //
 // The error is the context's, or says that the file cannot be read. Mistakes in the file are its Diagnostics.
 func (w *Workspace) Open(ctx context.Context, loader interpreter.Loader, file string, under ...string) (*Document, error) {
-	recipe := loader.Core(under...)
+	recipe := core.Recipe{Files: core.Files(loader.Texts, loader.FS, loader.Disk)}.Stack(under...).Set(loader.Set...)
 	recipe.Options.Tests, recipe.Options.Cache = true, &w.cache
 	d := &Document{folders: folders{recipe.Files, loader.Texts, &w.cache}}
 	d.checked, _ = check.Check(&link.Ruleset{})

@@ -14,6 +14,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // Options adjust a handout. The zero value gives all the rules, led by what house rules change.
@@ -43,7 +44,7 @@ func HTML(rules *interpreter.Ruleset, options Options) (string, error) {
 }
 
 func compose(rules *interpreter.Ruleset, options Options) (*sheet, error) {
-	b, err := read(rules.Core())
+	b, err := read(inside.Of(rules))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -19,7 +20,7 @@ type describer struct {
 }
 
 func newDescriber(rules *interpreter.Ruleset) *describer {
-	d := &describer{rules.Core(), rules.Core().Constants(), map[string]dsl.Decl{}}
+	d := &describer{inside.Of(rules), inside.Of(rules).Constants(), map[string]dsl.Decl{}}
 	for _, decl := range d.Linked.Decls {
 		if head := decl.Header(); head.Keyword != "enum" && head.Keyword != "play" {
 			d.written[head.Name.Text] = decl

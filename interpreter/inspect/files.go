@@ -9,6 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/rulesets"
 )
@@ -65,7 +66,7 @@ func SortOf(loader interpreter.Loader, name string) Sort {
 	case slices.ContainsFunc(encounters, is):
 		return EncounterFile
 	case extension == ".yaml" || extension == ".yml" || extension == ".json":
-		sheet, problems := encounter.ReadSheet(loader.Core().Files, link.Ref{Name: name})
+		sheet, problems := encounter.ReadSheet(core.Files(loader.Texts, loader.FS, loader.Disk), link.Ref{Name: name})
 		if sheet == nil || problems.Err() != nil || slices.ContainsFunc(sheet.Values, func(v encounter.Value) bool {
 			return dsl.Fold(v.Name.Text) == "rules" || dsl.Fold(v.Name.Text) == "combatants"
 		}) {
@@ -105,7 +106,7 @@ type SheetValue struct {
 
 // ReadSheet reads a YAML character sheet, or a GCS one under the rules that it is written for and any house rules.
 func ReadSheet(loader interpreter.Loader, name string, house ...string) (*Sheet, error) {
-	files := loader.Core().Files
+	files := core.Files(loader.Texts, loader.FS, loader.Disk)
 	read, problems := encounter.ReadSheet(files, link.Ref{Name: name})
 	if err := problems.Err(); err != nil {
 		return nil, err
@@ -171,8 +172,8 @@ func DescribeEncounter(e *interpreter.Encounter) (*Scene, error) {
 	}
 	scene := &Scene{e.Description(), e.Ruleset().Title(), []Combatant{}, status.Relations}
 	for who, s := range status.Combatants {
-		c := Combatant{s.ID, s.Name, s.Side, e.Core().Described.Combatants[who].Sheet.Text, "", s.Defeat, s.Stats, s.State}
-		if tactic := e.Core().Fight.TacticOf(who); tactic != nil && tactic.Written != nil {
+		c := Combatant{s.ID, s.Name, s.Side, inside.Of(e).Described.Combatants[who].Sheet.Text, "", s.Defeat, s.Stats, s.State}
+		if tactic := inside.Of(e).Fight.TacticOf(who); tactic != nil && tactic.Written != nil {
 			c.Tactic = strings.Join(tactic.Written, "; ")
 		} else if tactic != nil {
 			c.Tactic = tactic.Name

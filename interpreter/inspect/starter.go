@@ -8,6 +8,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // StartHouseRule writes a commented house rule that changes nothing yet, with a test that passes.
@@ -109,7 +110,7 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 // combatantNames gives two names for combatants that clash with no declaration.
 func combatantNames(rules *interpreter.Ruleset) []string {
 	taken := map[string]bool{}
-	for _, decl := range rules.Core().Linked.Decls {
+	for _, decl := range inside.Of(rules).Linked.Decls {
 		taken[dsl.Fold(decl.Header().Name.Text)] = true
 	}
 	return each([]string{"ada", "bob"}, func(name string) string {

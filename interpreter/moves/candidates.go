@@ -15,6 +15,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/odds"
@@ -31,7 +32,8 @@ type situation struct {
 }
 
 func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *situation, err error) {
-	m, roster := fight.Core()
+	m := inside.Of(fight)
+	roster := core.RosterOf(m.Entrants)
 	s = &situation{start: odds.FromFight(fight), m: m.Clone(m.Rules().Code(compile.Mode{Answers: true})), roster: roster, on: -1}
 	if s.who, err = roster.Find(q.Who); err == nil && q.On != "" {
 		s.on, err = roster.Find(q.On)
@@ -45,7 +47,7 @@ func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *sit
 		return nil, errors.New("these rules are played in turns, so nothing is declared ahead")
 	}
 	for _, text := range q.Declared {
-		action, _, err := fight.Ruleset().Core().Checked.Action(&dsl.Source{Name: "action", Text: text}, roster.IDs)
+		action, _, err := inside.Of(fight.Ruleset()).Checked.Action(&dsl.Source{Name: "action", Text: text}, roster.IDs)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // A Variant is an encounter under other rules.
@@ -116,7 +117,7 @@ func Compare(ctx context.Context, before *interpreter.Encounter, variants []Vari
 	for i, variant := range variants {
 		after := answers[1+i]
 		column := Column{Name: variant.Name, Result: after.result, Error: after.why(), Verdict: c.verdict(i), Untried: []string{}}
-		column.Changes = changesBetween(before.Ruleset().Core(), variant.Encounter.Ruleset().Core())
+		column.Changes = changesBetween(inside.Of(before.Ruleset()), inside.Of(variant.Encounter.Ruleset()))
 		column.Unused = unusedBetween(answers[0], after)
 		for _, unused := range column.Unused {
 			if unused.Kind == UnusedManeuver {

@@ -16,6 +16,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // A Start is the situation that a query begins from. It never changes, and goroutines may share it.
@@ -27,14 +28,14 @@ type Start struct {
 
 // FromEncounter starts before the first turn.
 func FromEncounter(e *interpreter.Encounter) Start {
-	staged := e.Core()
+	staged := inside.Of(e)
 	return Start{staged.Ruleset, staged.Roster, staged.Fight}
 }
 
 // FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.
 func FromFight(f *interpreter.Fight) Start {
-	m, roster := f.Core()
-	return Start{f.Ruleset().Core(), roster, m.Clone(m.Code())}
+	m := inside.Of(f)
+	return Start{inside.Of(f.Ruleset()), core.RosterOf(m.Entrants), m.Clone(m.Code())}
 }
 
 // Next stands in Query.Do between one round's actions and the next's.

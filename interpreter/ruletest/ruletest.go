@@ -15,6 +15,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -56,7 +57,7 @@ type Result struct {
 // Run tests a ruleset, or for a house rule only what that adds. A test that fails is in the report.
 // The error is for tests that have mistakes (dsl.Diagnostics), for ErrNoTests, and for a context that has ended.
 func Run(ctx context.Context, rules *interpreter.Ruleset, options Options) (*Report, error) {
-	loaded, err := withTests(rules.Core().Recipe)
+	loaded, err := withTests(inside.Of(rules).Recipe)
 	if err != nil {
 		return nil, err
 	}

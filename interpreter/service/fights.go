@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
@@ -80,7 +81,7 @@ func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R
 	defer t.mutex.Unlock()
 	defer func() {
 		if stopped := recover(); stopped != nil { // a fault in Clinch must not leave half a step behind
-			m, _ := t.fight.Core()
+			m := inside.Of(t.fight)
 			m.State.Rewind(0)
 			t.fight = t.fight.Clone()
 			if t.top != nil {

@@ -93,7 +93,7 @@ type Checked struct {
 func (c *call) check(p EncounterParams) (Checked, error) {
 	var problems dsl.Diagnostics
 	if len(p.Encounter)+len(p.Sheets) == 0 && len(p.Rules) > 0 {
-		_, problems = c.loader(p.RulesParams).Core(p.Rules...).Review()
+		_, problems = c.loader(p.RulesParams).Check(p.Rules...)
 	} else if e, err := c.encounter(p); err == nil {
 		_, err = e.Start(new(table).options(0))
 		problems = slices.Concat(e.Warnings(), core.Problems(err))

@@ -20,6 +20,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/rulesets"
 )
 
@@ -111,7 +112,7 @@ func TestAPanicIsAnErrorAndLeavesTheFightWhole(t *testing.T) {
 	s := New(nil)
 	s.methods = append(s.methods, method("break", func(c *call, p StepParams) (Stepped, error) {
 		return c.step(p, func(f *interpreter.Fight) (interpreter.Step, error) {
-			m, _ := f.Core()
+			m := inside.Of(f)
 			m.State.Write(1, 7)
 			panic("broken")
 		})

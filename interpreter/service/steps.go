@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // StepParams are what every step takes.
@@ -164,7 +165,7 @@ func (c *call) finish(p FinishParams) (Stepped, error) {
 		return Stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
 	}
 	return c.steps(p.StepParams, func(f *interpreter.Fight, take taker) error {
-		m, _ := f.Core()
+		m := inside.Of(f)
 		last, told, work := f.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
 		for range limits.Undo / 2 {
 			if f.Over() || f.Round() >= last && m.BetweenRounds() || told > limits.Events || work > limits.StepWork {

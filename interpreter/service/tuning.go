@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
@@ -19,7 +20,7 @@ func (c *call) base(p EncounterParams) (Base, error) {
 	if err != nil {
 		return Base{}, err
 	}
-	rules, base := e.Ruleset().Core(), Base{Files: []string{}}
+	rules, base := inside.Of(e.Ruleset()), Base{Files: []string{}}
 	for _, ref := range rules.Recipe.Refs {
 		base.Rules = append(base.Rules, rules.Recipe.Files.Portable(ref))
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -94,7 +95,7 @@ func Run(ctx context.Context, encounter *interpreter.Encounter, options Options)
 	if !(options.Effort >= 0 && options.Effort <= mostEffort) {
 		return nil, fmt.Errorf("the effort must be from 0 to %d", int(mostEffort))
 	}
-	start := withoutTactics(encounter.Core().Fight)
+	start := withoutTactics(inside.Of(encounter).Fight)
 	if len(start.Entrants) == 0 {
 		return nil, errors.New("there is nobody in this fight")
 	}

@@ -1,9 +1,11 @@
 package prompt
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/inspect"
 )
 
 // A vocabulary is the names in a ruleset that can be typed at the prompt.
@@ -44,59 +46,57 @@ func (v verb) valuesOf(setting string) []string {
 }
 
 func vocabularyOf(rules *interpreter.Ruleset) *vocabulary {
-	program := rules.Core().Program
+	described := inspect.Describe(rules)
 	v := &vocabulary{fields: []string{"name", "side", "tactic"}, verbs: map[string]verb{}, answers: map[string][]string{}}
-	members := map[string][]string{"bool": {"true", "false"}}
-	for _, enum := range program.Enums {
-		members[enum.Name] = enum.Members
-	}
-	paramOf := func(name, typeName string) param { return param{name, typeName == "combatant", members[typeName]} }
-
-	for _, maneuver := range program.Maneuvers {
-		form := verb{free: maneuver.Free}
-		for _, target := range maneuver.Params {
-			form.params = append(form.params, paramOf(target.Name, target.Type.String()))
-		}
-		for _, option := range maneuver.Options {
-			form.settings = append(form.settings, paramOf(option.Name, option.Var.Type.String()))
+	for _, maneuver := range described.Maneuvers {
+		form := verb{free: maneuver.Free, settings: settingsOf(maneuver.Options)}
+		for _, target := range maneuver.Targets {
+			form.params = append(form.params, param{name: target, combatant: true})
 		}
 		v.maneuvers, v.verbs[maneuver.Name] = append(v.maneuvers, maneuver.Name), form
 	}
 	v.maneuvers = append(v.maneuvers, "pass")
-	for _, relation := range program.Relations {
-		form := verb{params: []param{{combatant: true}, {combatant: true}}}
-		for _, field := range relation.Fields {
-			form.settings = append(form.settings, paramOf(field.Name, field.Type.String()))
-		}
+	for _, relation := range described.Relations {
+		form := verb{params: []param{{combatant: true}, {combatant: true}}, settings: settingsOf(relation.Fields)}
 		v.relations, v.verbs[relation.Name] = append(v.relations, relation.Name), form
 	}
-	keywords := map[string]string{}
-	for _, decl := range rules.Core().Linked.Decls {
-		if head := decl.Header(); head.Keyword != "enum" {
-			keywords[head.Name.Text] = head.Keyword
-		}
+	v.effects, v.scores = v.addVerbs(described.Effects), v.addVerbs(described.Scores)
+	for _, choice := range described.Choices {
+		v.choices, v.answers[choice.Name] = append(v.choices, choice.Name), paramOf(choice.Name, *choice.Type).values
 	}
-	for _, function := range program.Functions {
-		var form verb
-		for _, p := range function.Params {
-			form.params = append(form.params, paramOf(p.Name, p.Type.String()))
-		}
-		switch keywords[function.Name] {
-		case "effect":
-			v.effects, v.verbs[function.Name] = append(v.effects, function.Name), form
-		case "score":
-			v.scores, v.verbs[function.Name] = append(v.scores, function.Name), form
-		case "choice":
-			v.choices, v.answers[function.Name] = append(v.choices, function.Name), members[function.Type.String()]
-		}
+	for _, field := range settingsOf(slices.Concat(described.Stats, described.State)) {
+		v.fields, v.answers[field.name] = append(v.fields, field.name), field.values
 	}
-	for _, field := range program.Fields {
-		v.fields, v.answers[field.Name] = append(v.fields, field.Name), members[field.Type.String()]
-	}
-	for _, tactic := range program.Tactics {
+	for _, tactic := range described.Tactics {
 		v.answers["tactic"] = append(v.answers["tactic"], tactic.Name)
 	}
 	return v
+}
+
+// addVerbs records the parameters of some functions, and returns their names.
+func (v *vocabulary) addVerbs(functions []inspect.Function) (names []string) {
+	for _, function := range functions {
+		var form verb
+		for _, p := range function.Params {
+			form.params = append(form.params, paramOf(p.Name, p.Type))
+		}
+		names, v.verbs[function.Name] = append(names, function.Name), form
+	}
+	return names
+}
+
+func settingsOf(fields []inspect.Field) (settings []param) {
+	for _, field := range fields {
+		settings = append(settings, paramOf(field.Name, field.Type))
+	}
+	return settings
+}
+
+func paramOf(name string, t inspect.Type) param {
+	if t.Kind == "bool" {
+		t.Members = []string{"true", "false"}
+	}
+	return param{name, t.Kind == "combatant", t.Members}
 }
 
 func (v verb) usage() string { return strings.ToUpper(strings.Join(namesOf(v.params), " ")) }

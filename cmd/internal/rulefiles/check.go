@@ -87,11 +87,9 @@ func absolute(path string) string {
 }
 
 func (c checker) rules(stack ...string) dsl.Diagnostics {
-	linked, problems := c.loader.Core(stack...).Review()
-	if linked != nil {
-		for _, source := range linked.Sources {
-			c.loaded[absolute(source.Name)] = true
-		}
+	files, problems := c.loader.Check(stack...)
+	for _, file := range files {
+		c.loaded[absolute(file)] = true
 	}
 	return problems
 }

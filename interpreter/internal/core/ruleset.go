@@ -1,7 +1,8 @@
-// Package core is what the public types hold: the stages of loading, joined up. Tools reach it through Core methods.
+// Package core is what the public types hold: the stages of loading, joined up. Tools reach it through package inside.
 package core
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -64,6 +65,21 @@ func (r Recipe) Set(settings ...string) Recipe {
 		r.Options.Set = append(r.Options.Set, &dsl.Source{Name: "setting", Text: setting})
 	}
 	return r
+}
+
+// Files reaches texts by their paths, and then the files of fsys or, without one, those of the disk if that is allowed.
+func Files(texts map[string]string, fsys fs.FS, disk bool) link.Files {
+	var files link.Files
+	switch {
+	case fsys != nil:
+		files = link.FS(fsys)
+	case disk:
+		files = link.Disk()
+	}
+	if texts != nil {
+		files = Overlay(texts, files)
+	}
+	return files
 }
 
 // Overlay reaches some texts by their paths, and otherwise the files under them.

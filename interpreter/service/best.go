@@ -7,17 +7,17 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
-// BestParams name the combatant whose moves are to be ranked.
-type BestParams struct {
-	FightParams
+// bestParams name the combatant whose moves are to be ranked.
+type bestParams struct {
+	fightParams
 	moves.Query
 }
 
-func (c *call) best(p BestParams) (*moves.Advice, error) {
+func (c *call) best(p bestParams) (*moves.Advice, error) {
 	if err := checkEffort(p.Effort); err != nil {
 		return nil, err
 	}
-	fight, err := c.copyOf(p.FightParams)
+	fight, err := c.copyOf(p.fightParams)
 	if err != nil {
 		return nil, err
 	}

@@ -4,59 +4,59 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/editor"
 )
 
-// DocumentParams name a rules file that is being edited, whose text is among "files".
+// documentParams name a rules file that is being edited, whose text is among "files".
 // Any "rules" are what it is stacked on, for a house rule that extends nothing.
-type DocumentParams struct {
-	RulesParams
+type documentParams struct {
+	rulesParams
 	File string `json:"file"`
 }
 
-// CursorParams name a place in a rules file.
-type CursorParams struct {
-	DocumentParams
+// cursorParams name a place in a rules file.
+type cursorParams struct {
+	documentParams
 	// Offset counts UTF-16 code units from the start of the text, as JavaScript does.
 	Offset int `json:"offset"`
 }
 
-// Marks are the mistakes and warnings to mark in a file.
-type Marks struct {
+// marks are the mistakes and warnings to mark in a file.
+type marks struct {
 	Marks []editor.Diagnostic `json:"marks"`
 }
 
-// Hovered has no hover where there is no name.
-type Hovered struct {
+// hovered has no hover where there is no name.
+type hovered struct {
 	Hover *editor.Hover `json:"hover,omitempty"`
 }
 
-// Places are stretches of files.
-type Places struct {
+// places are stretches of files.
+type places struct {
 	Places []editor.Location `json:"places"`
 }
 
-func inDocument[R any](c *call, p DocumentParams, ask func(*editor.Document) R) (result R, err error) {
-	d, err := c.workspace.Open(c.ctx, c.loader(p.RulesParams), p.File, p.Rules...)
+func inDocument[R any](c *call, p documentParams, ask func(*editor.Document) R) (result R, err error) {
+	d, err := c.workspace.Open(c.ctx, c.loader(p.rulesParams), p.File, p.Rules...)
 	if err != nil {
 		return result, err
 	}
 	return ask(d), nil
 }
 
-func (c *call) marks(p DocumentParams) (Marks, error) {
-	return inDocument(c, p, func(d *editor.Document) Marks { return Marks{d.Diagnostics()} })
+func (c *call) marks(p documentParams) (marks, error) {
+	return inDocument(c, p, func(d *editor.Document) marks { return marks{d.Diagnostics()} })
 }
 
-func (c *call) complete(p CursorParams) (editor.Completion, error) {
-	return inDocument(c, p.DocumentParams, func(d *editor.Document) editor.Completion { return d.Complete(p.Offset) })
+func (c *call) complete(p cursorParams) (editor.Completion, error) {
+	return inDocument(c, p.documentParams, func(d *editor.Document) editor.Completion { return d.Complete(p.Offset) })
 }
 
-func (c *call) hover(p CursorParams) (Hovered, error) {
-	return inDocument(c, p.DocumentParams, func(d *editor.Document) Hovered { return Hovered{d.Hover(p.Offset)} })
+func (c *call) hover(p cursorParams) (hovered, error) {
+	return inDocument(c, p.documentParams, func(d *editor.Document) hovered { return hovered{d.Hover(p.Offset)} })
 }
 
-func (c *call) definition(p CursorParams) (Places, error) {
-	return inDocument(c, p.DocumentParams, func(d *editor.Document) Places { return Places{d.Definition(p.Offset)} })
+func (c *call) definition(p cursorParams) (places, error) {
+	return inDocument(c, p.documentParams, func(d *editor.Document) places { return places{d.Definition(p.Offset)} })
 }
 
-func (c *call) references(p CursorParams) (Places, error) {
-	return inDocument(c, p.DocumentParams, func(d *editor.Document) Places { return Places{d.References(p.Offset, true)} })
+func (c *call) references(p cursorParams) (places, error) {
+	return inDocument(c, p.documentParams, func(d *editor.Document) places { return places{d.References(p.Offset, true)} })
 }

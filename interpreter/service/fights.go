@@ -11,33 +11,33 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
-// FightParams name a fight: one that the service keeps, or one that the host keeps.
-type FightParams struct {
+// fightParams name a fight: one that the service keeps, or one that the host keeps.
+type fightParams struct {
 	// Fight is the id of a kept fight.
 	Fight string `json:"fight,omitempty"`
 	// State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent
 	// take their place, but a table keeps its own until "reload".
-	State Object `json:"state,omitempty"`
-	Sent
+	State object `json:"state,omitempty"`
+	sent
 }
 
-// Asked is a kind of question that pauses a step.
-type Asked string
+// asked is a kind of question that pauses a step.
+type asked string
 
 // The kinds of question.
 const (
-	Dice    Asked = "dice"
-	Choices Asked = "choices"
+	askDice    asked = "dice"
+	askChoices asked = "choices"
 )
 
 func (t *table) options(seed uint64) interpreter.Options {
 	return interpreter.Options{Seed: seed, Ask: func(q interpreter.Question) (string, bool) {
-		return "", q.Dice != "" && slices.Contains(t.asks, Dice) || q.Dice == "" && slices.Contains(t.asks, Choices)
+		return "", q.Dice != "" && slices.Contains(t.asks, askDice) || q.Dice == "" && slices.Contains(t.asks, askChoices)
 	}}
 }
 
 // resume opens a saved fight or a table's file. With seated, a saved fight is put on a table too.
-func (c *call) resume(state Object, p RulesParams, seated bool) (*table, *interpreter.Save, error) {
+func (c *call) resume(state object, p rulesParams, seated bool) (*table, *interpreter.Save, error) {
 	file, err := tabletop.Read("(state)", []byte(laidOut(state)))
 	if err != nil {
 		return nil, nil, err
@@ -60,19 +60,19 @@ func (c *call) resume(state Object, p RulesParams, seated bool) (*table, *interp
 	return t, save, err
 }
 
-func (c *call) table(p FightParams) (*table, error) {
+func (c *call) table(p fightParams) (*table, error) {
 	switch {
 	case isGiven(p.State) == (p.Fight != ""):
 		return nil, badParams(`give either "fight", an id from "start", or "state", a saved fight`)
 	case p.Fight == "":
-		t, _, err := c.resume(p.State, RulesParams{Sent: p.Sent}, false)
+		t, _, err := c.resume(p.State, rulesParams{sent: p.sent}, false)
 		return t, err
 	}
 	return c.fights.find(p.Fight, false)
 }
 
 // using runs use with a fight to itself.
-func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R, err error) {
+func using[R any](c *call, p fightParams, use func(*table) (R, error)) (result R, err error) {
 	t, err := c.table(p)
 	if err != nil {
 		return result, err
@@ -93,11 +93,11 @@ func using[R any](c *call, p FightParams, use func(*table) (R, error)) (result R
 	return use(t)
 }
 
-// StartParams begin a fight from an encounter, from rules alone (with nobody in it yet), or from a saved fight.
-type StartParams struct {
-	EncounterParams
+// startParams begin a fight from an encounter, from rules alone (with nobody in it yet), or from a saved fight.
+type startParams struct {
+	encounterParams
 	// State is a saved fight to go on with. Any rules and settings stack on its own.
-	State Object `json:"state,omitempty"`
+	State object `json:"state,omitempty"`
 	// Seed decides the generated dice. Without it, one is picked at random; a saved fight has its own dice.
 	Seed *uint64 `json:"seed,omitempty"`
 	// Fight is the id to keep it under. Without it, one is made up.
@@ -106,12 +106,12 @@ type StartParams struct {
 	Stateless bool `json:"stateless,omitempty"`
 	// Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log,
 	// the declarations and the latest steps to undo.
-	Table *Arrangement `json:"table,omitempty"`
+	Table *arrangement `json:"table,omitempty"`
 }
 
-// Started is a fight that has begun.
-type Started struct {
-	Position
+// started is a fight that has begun.
+type started struct {
+	position
 	Seed     *uint64      `json:"seed,omitempty"`
 	Warnings []Diagnostic `json:"warnings"` // doubts about character sheets
 	// RulesChanged says that a saved fight's rules are not what they were when it was saved.
@@ -120,10 +120,10 @@ type Started struct {
 	Dropped []string `json:"dropped,omitempty"`
 }
 
-// A Position is how a fight stands.
-type Position struct {
+// A position is how a fight stands.
+type position struct {
 	Fight  string             `json:"fight,omitempty"` // its id, if it is kept
-	State  Object             `json:"state,omitempty"` // otherwise, what to send with the next request
+	State  object             `json:"state,omitempty"` // otherwise, what to send with the next request
 	Status interpreter.Status `json:"status"`
 	// Question is what a paused step is waiting for, and SoFar is that step's account up to there.
 	Question *interpreter.Question `json:"question,omitempty"`
@@ -131,13 +131,13 @@ type Position struct {
 	// Scores has, for the answers to a choice, the score that the chooser would next roll against.
 	Scores map[string]*explain.Event `json:"scores,omitempty"`
 	// Table is set for a fight at a table, as is WhySoFar: SoFar with every score taken apart.
-	Table    *Seating       `json:"table,omitempty"`
+	Table    *seating       `json:"table,omitempty"`
 	WhySoFar []explain.Line `json:"whySoFar,omitempty"`
 }
 
-func (t *table) position(why bool) (Position, error) {
+func (t *table) position(why bool) (position, error) {
 	status, err := t.fight.Status()
-	p := Position{Fight: t.id, Status: status, Question: t.fight.Question(), Table: seatingOf(t.top)}
+	p := position{Fight: t.id, Status: status, Question: t.fight.Question(), Table: seatingOf(t.top)}
 	if t.id == "" && err == nil {
 		p.State, err = t.state()
 	}
@@ -151,7 +151,7 @@ func (t *table) position(why bool) (Position, error) {
 }
 
 // state refuses to give what could not be sent back, with room for the rest of a request.
-func (t *table) state() (state Object, err error) {
+func (t *table) state() (state object, err error) {
 	const most = limits.RequestBytes - limits.TotalBytes
 	if t.top != nil {
 		state = t.top.Encode("")
@@ -164,54 +164,54 @@ func (t *table) state() (state Object, err error) {
 	return state, nil
 }
 
-func (c *call) start(p StartParams) (started Started, err error) {
+func (c *call) start(p startParams) (reply started, err error) {
 	const longestID = 200
 	begin := c.beginEncounter
 	switch {
 	case p.Stateless && p.Fight != "" || len(p.Fight) > longestID:
-		return started, badParams(`"fight" is an id of at most %d bytes, for a fight that isn't stateless`, longestID)
+		return reply, badParams(`"fight" is an id of at most %d bytes, for a fight that isn't stateless`, longestID)
 	case isGiven(p.State) && len(p.Encounter)+len(p.Sheets)+len(p.Edits) > 0:
-		return started, badParams(`give either "state" or an encounter`)
+		return reply, badParams(`give either "state" or an encounter`)
 	case isGiven(p.State):
 		begin = c.beginSaved
 	}
-	started = Started{Seed: p.Seed, Warnings: []Diagnostic{}}
-	t, err := begin(p, &started)
+	reply = started{Seed: p.Seed, Warnings: []Diagnostic{}}
+	t, err := begin(p, &reply)
 	if err != nil {
-		return started, err
+		return reply, err
 	}
 	if p.Table != nil {
 		if err := p.Table.apply(t.top); err != nil {
-			return started, err
+			return reply, err
 		}
 	}
-	if started.Position, err = t.position(false); err != nil || p.Stateless {
-		return started, err
+	if reply.position, err = t.position(false); err != nil || p.Stateless {
+		return reply, err
 	}
 	t.texts = c.size
 	err = c.fights.put(p.Fight, t)
-	started.Fight, started.State = t.id, nil
-	return started, err
+	reply.Fight, reply.State = t.id, nil
+	return reply, err
 }
 
-func (c *call) beginEncounter(p StartParams, started *Started) (*table, error) {
-	e, err := c.encounter(p.EncounterParams)
+func (c *call) beginEncounter(p startParams, reply *started) (*table, error) {
+	e, err := c.encounter(p.encounterParams)
 	if err != nil {
 		return nil, err
 	}
-	if started.Warnings = diagnosticsOf(e.Warnings()); p.Seed == nil {
-		started.Seed = new(uint64(rand.Uint32()))
+	if reply.Warnings = diagnosticsOf(e.Warnings()); p.Seed == nil {
+		reply.Seed = new(uint64(rand.Uint32()))
 	}
 	if p.Table != nil {
-		return seat(tabletop.Start(e, *started.Seed, tabletop.Settings{}))
+		return seat(tabletop.Start(e, *reply.Seed, tabletop.Settings{}))
 	}
 	t := &table{}
-	t.fight, err = e.Start(t.options(*started.Seed))
+	t.fight, err = e.Start(t.options(*reply.Seed))
 	return t, err
 }
 
-func (c *call) beginSaved(p StartParams, started *Started) (*table, error) {
-	t, save, err := c.resume(p.State, p.RulesParams, p.Table != nil)
+func (c *call) beginSaved(p startParams, reply *started) (*table, error) {
+	t, save, err := c.resume(p.State, p.rulesParams, p.Table != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -220,70 +220,70 @@ func (c *call) beginSaved(p StartParams, started *Started) (*table, error) {
 	} else if p.Seed != nil {
 		t.fight.Reseed(*p.Seed)
 	}
-	started.RulesChanged, started.Dropped = save.Fingerprint() != t.fight.Ruleset().Fingerprint(), t.fight.Dropped()
+	reply.RulesChanged, reply.Dropped = save.Fingerprint() != t.fight.Ruleset().Fingerprint(), t.fight.Dropped()
 	return t, nil
 }
 
-func (c *call) status(p FightParams) (Position, error) {
-	return using(c, p, func(t *table) (Position, error) { return t.position(false) })
+func (c *call) status(p fightParams) (position, error) {
+	return using(c, p, func(t *table) (position, error) { return t.position(false) })
 }
 
-// Saved is a fight as data, which "start" and "clinch play" both open.
-type Saved struct {
-	State Object `json:"state"`
+// saved is a fight as data, which "start" and "clinch play" both open.
+type saved struct {
+	State object `json:"state"`
 }
 
-func (c *call) save(p FightParams) (Saved, error) {
-	return using(c, p, func(t *table) (Saved, error) {
+func (c *call) save(p fightParams) (saved, error) {
+	return using(c, p, func(t *table) (saved, error) {
 		state, err := t.state()
-		return Saved{state}, err
+		return saved{state}, err
 	})
 }
 
-// KeptParams name a kept fight.
-type KeptParams struct {
+// keptParams name a kept fight.
+type keptParams struct {
 	Fight string `json:"fight"`
 }
 
-// Nothing is an empty object.
-type Nothing struct{}
+// nothing is an empty object.
+type nothing struct{}
 
-func (c *call) close(p KeptParams) (Nothing, error) {
+func (c *call) close(p keptParams) (nothing, error) {
 	_, err := c.fights.find(p.Fight, true)
-	return Nothing{}, err
+	return nothing{}, err
 }
 
-// EvalParams hold an expression without dice, such as "defense(bob) > 10".
-type EvalParams struct {
-	FightParams
+// evalParams hold an expression without dice, such as "defense(bob) > 10".
+type evalParams struct {
+	fightParams
 	Expression string `json:"expression"`
 }
 
-// Evaluated is the value of an expression.
-type Evaluated struct {
+// evaluated is the value of an expression.
+type evaluated struct {
 	Value interpreter.Value `json:"value"`
 	Text  string            `json:"text"` // exact, as in "1/3"
 	Type  string            `json:"type"`
 }
 
-func evaluated(v interpreter.Value) Evaluated { return Evaluated{v, v.String(), v.Type()} }
+func evaluatedOf(v interpreter.Value) evaluated { return evaluated{v, v.String(), v.Type()} }
 
-func (c *call) eval(p EvalParams) (Evaluated, error) {
-	return using(c, p.FightParams, func(t *table) (Evaluated, error) {
+func (c *call) eval(p evalParams) (evaluated, error) {
+	return using(c, p.fightParams, func(t *table) (evaluated, error) {
 		v, err := t.fight.Eval(p.Expression)
-		return evaluated(v), err
+		return evaluatedOf(v), err
 	})
 }
 
-// Explained is a value with the scores that went into it.
-type Explained struct {
-	Evaluated
-	Told
+// explained is a value with the scores that went into it.
+type explained struct {
+	evaluated
+	told
 }
 
-func (c *call) why(p EvalParams) (Explained, error) {
-	return using(c, p.FightParams, func(t *table) (Explained, error) {
+func (c *call) why(p evalParams) (explained, error) {
+	return using(c, p.fightParams, func(t *table) (explained, error) {
 		v, events, err := t.fight.Why(p.Expression)
-		return Explained{evaluated(v), tell(events, true)}, err
+		return explained{evaluatedOf(v), tell(events, true)}, err
 	})
 }

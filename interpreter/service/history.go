@@ -5,15 +5,15 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
-// Moved is a fight after an attempt to go back or forth.
-type Moved struct {
-	Position
+// moved is a fight after an attempt to go back or forth.
+type moved struct {
+	position
 	Moved bool `json:"moved"` // false if there was nothing to undo, redo or cancel
 }
 
 // move takes a fight back or forth: by its own steps or, at a table, by the table's changes.
-func (c *call) move(p FightParams, alone func(*interpreter.Fight) bool, atTable func(*tabletop.Table) (bool, error)) (Moved, error) {
-	return using(c, p, func(t *table) (result Moved, err error) {
+func (c *call) move(p fightParams, alone func(*interpreter.Fight) bool, atTable func(*tabletop.Table) (bool, error)) (moved, error) {
+	return using(c, p, func(t *table) (result moved, err error) {
 		if t.top == nil {
 			result.Moved = alone(t.fight)
 		} else {
@@ -21,13 +21,13 @@ func (c *call) move(p FightParams, alone func(*interpreter.Fight) bool, atTable 
 			t.fight = t.top.Fight
 		}
 		if err == nil {
-			result.Position, err = t.position(false)
+			result.position, err = t.position(false)
 		}
 		return result, err
 	})
 }
 
-func (c *call) undo(p FightParams) (Moved, error) {
+func (c *call) undo(p fightParams) (moved, error) {
 	return c.move(p, (*interpreter.Fight).Undo, func(t *tabletop.Table) (bool, error) {
 		can := t.CanUndo()
 		_, err := t.Undo()
@@ -35,7 +35,7 @@ func (c *call) undo(p FightParams) (Moved, error) {
 	})
 }
 
-func (c *call) redo(p FightParams) (Moved, error) {
+func (c *call) redo(p fightParams) (moved, error) {
 	return c.move(p, (*interpreter.Fight).Redo, func(t *tabletop.Table) (bool, error) {
 		can := t.CanRedo()
 		_, err := t.Redo()
@@ -43,33 +43,33 @@ func (c *call) redo(p FightParams) (Moved, error) {
 	})
 }
 
-func (c *call) cancel(p FightParams) (Moved, error) {
+func (c *call) cancel(p fightParams) (moved, error) {
 	return c.move(p, (*interpreter.Fight).Cancel, func(t *tabletop.Table) (bool, error) {
 		paused := t.Fight.Question() != nil
 		return paused, t.Cancel()
 	})
 }
 
-// ReloadParams say which rules a fight is to go on under.
-type ReloadParams struct {
-	FightParams
+// reloadParams say which rules a fight is to go on under.
+type reloadParams struct {
+	fightParams
 	// Rules are all that it is to be under: a ruleset, and then house rules. Left out, its own files are read again.
-	Rules Texts `json:"rules,omitempty"`
+	Rules texts `json:"rules,omitempty"`
 	// Set gives thresholds other values. The fight's own settings stay unless Rules are given.
-	Set Texts `json:"set,omitempty"`
+	Set texts `json:"set,omitempty"`
 }
 
-// Reloaded is a fight under other rules.
-type Reloaded struct {
-	Position
+// reloaded is a fight under other rules.
+type reloaded struct {
+	position
 	// Dropped is what the rules have no place for, such as "ada's fatigue = 2", unless it was at its default.
 	Dropped []string `json:"dropped"`
 }
 
-func (c *call) reload(p ReloadParams) (Reloaded, error) {
-	return using(c, p.FightParams, func(t *table) (result Reloaded, err error) {
+func (c *call) reload(p reloadParams) (reloaded, error) {
+	return using(c, p.fightParams, func(t *table) (result reloaded, err error) {
 		var rules *interpreter.Ruleset
-		if loader := c.loader(RulesParams{Sent: p.Sent, Set: p.Set}); len(p.Rules) > 0 {
+		if loader := c.loader(rulesParams{sent: p.sent, Set: p.Set}); len(p.Rules) > 0 {
 			rules, err = loader.Load(p.Rules...)
 		} else {
 			rules, err = loader.Reread(t.fight.Ruleset())
@@ -82,7 +82,7 @@ func (c *call) reload(p ReloadParams) (Reloaded, error) {
 			reload = t.top.Reload
 		}
 		t.texts += c.size
-		result.Position, err = c.change(t, StepParams{}, func() (taken int, err error) {
+		result.position, err = c.change(t, stepParams{}, func() (taken int, err error) {
 			if result.Dropped, err = reload(rules); err != nil {
 				return 0, err
 			}
@@ -97,7 +97,7 @@ func (c *call) reload(p ReloadParams) (Reloaded, error) {
 }
 
 // change runs change, which says how many of the fight's steps it took. If anything fails, they are all taken back for good.
-func (c *call) change(t *table, p StepParams, change func() (taken int, err error)) (position Position, err error) {
+func (c *call) change(t *table, p stepParams, change func() (taken int, err error)) (position position, err error) {
 	taken := 0
 	whole := func() (err error) {
 		if taken, err = change(); err == nil {

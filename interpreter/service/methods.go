@@ -58,13 +58,13 @@ func Methods() []Method {
 	}
 }
 
-// MethodList says what each method does, by its name.
-type MethodList struct {
+// methodList says what each method does, by its name.
+type methodList struct {
 	Methods map[string]string `json:"methods"`
 }
 
-func (c *call) listMethods(Nothing) (MethodList, error) {
-	list := MethodList{map[string]string{}}
+func (c *call) listMethods(nothing) (methodList, error) {
+	list := methodList{map[string]string{}}
 	for _, m := range c.methods {
 		list.Methods[m.Name] = m.Doc
 	}

@@ -5,25 +5,25 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/moves"
 )
 
-// MovesParams name the combatant whose moves are wanted.
-type MovesParams struct {
-	FightParams
+// movesParams name the combatant whose moves are wanted.
+type movesParams struct {
+	fightParams
 	Who string `json:"who"`
 	// On, if set, leaves out the moves that have targets but not this one.
 	On string `json:"on,omitempty"`
 	// Declared are the actions chosen so far for a round.
-	Declared Texts `json:"declared,omitempty"`
+	Declared texts `json:"declared,omitempty"`
 	// Odds adds the chance of each outcome to each legal move.
 	Odds bool `json:"odds,omitempty"`
 }
 
-// Moves are each maneuver on each target, legal or not, and lastly pass.
-type Moves struct {
+// A moveList holds each maneuver on each target, legal or not, and lastly pass.
+type moveList struct {
 	Moves []moves.Offer `json:"moves"`
 }
 
 // copyOf gives a fight of the call's own, and then steps aside for a long calculation.
-func (c *call) copyOf(p FightParams) (*interpreter.Fight, error) {
+func (c *call) copyOf(p fightParams) (*interpreter.Fight, error) {
 	fight, err := using(c, p, func(t *table) (*interpreter.Fight, error) { return t.fight.Clone(), nil })
 	if err != nil {
 		return nil, err
@@ -31,9 +31,9 @@ func (c *call) copyOf(p FightParams) (*interpreter.Fight, error) {
 	return fight, c.aside()
 }
 
-func (c *call) moves(p MovesParams) (Moves, error) {
+func (c *call) moves(p movesParams) (moveList, error) {
 	if !p.Odds {
-		return using(c, p.FightParams, func(t *table) (list Moves, err error) {
+		return using(c, p.fightParams, func(t *table) (list moveList, err error) {
 			declared, err := prepare(t.fight, p.Declared)
 			if err == nil {
 				list.Moves, err = moves.Unweighed(t.fight, p.Who, p.On, declared...)
@@ -41,10 +41,10 @@ func (c *call) moves(p MovesParams) (Moves, error) {
 			return list, err
 		})
 	}
-	fight, err := c.copyOf(p.FightParams)
+	fight, err := c.copyOf(p.fightParams)
 	if err != nil {
-		return Moves{}, err
+		return moveList{}, err
 	}
 	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, On: p.On, Declared: p.Declared})
-	return Moves{offers}, err
+	return moveList{offers}, err
 }

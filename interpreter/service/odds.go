@@ -9,27 +9,27 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/verify"
 )
 
-// SituationParams name an encounter, or else a fight as it stands now.
-type SituationParams struct {
-	EncounterParams
+// situationParams name an encounter, or else a fight as it stands now.
+type situationParams struct {
+	encounterParams
 	// Fight is the id of a kept fight, in place of an encounter.
 	Fight string `json:"fight,omitempty"`
 	// State is a saved fight, in place of an encounter.
-	State Object `json:"state,omitempty"`
+	State object `json:"state,omitempty"`
 }
 
 // situation gives a fight of the call's own, and then steps aside for a long calculation.
-func (c *call) situation(p SituationParams) (start odds.Start, warned Warned, err error) {
+func (c *call) situation(p situationParams) (start odds.Start, warned warned, err error) {
 	switch {
 	case p.Fight == "" && !isGiven(p.State):
 		var e *interpreter.Encounter
-		if e, err = c.encounter(p.EncounterParams); err == nil {
+		if e, err = c.encounter(p.encounterParams); err == nil {
 			start, warned = odds.FromEncounter(e), warningsOf(e)
 		}
 	case len(p.Encounter)+len(p.Sheets)+len(p.Edits)+len(p.Rules)+len(p.Set) > 0:
 		err = badParams(`a fight has its own rules and combatants: give only "fight" or "state"`)
 	default:
-		start, err = using(c, FightParams{p.Fight, p.State, p.Sent}, func(t *table) (odds.Start, error) { return odds.FromFight(t.fight), nil })
+		start, err = using(c, fightParams{p.Fight, p.State, p.sent}, func(t *table) (odds.Start, error) { return odds.FromFight(t.fight), nil })
 	}
 	if err != nil {
 		return start, warned, err
@@ -37,13 +37,13 @@ func (c *call) situation(p SituationParams) (start odds.Start, warned Warned, er
 	return start, warned, c.aside()
 }
 
-// Warned is the part of a reply that says what the figures leave out.
-type Warned struct {
+// warned is the part of a reply that says what the figures leave out.
+type warned struct {
 	// Warnings are doubts about character sheets, and their traits that the rules do not model.
 	Warnings []Diagnostic `json:"warnings,omitempty"`
 }
 
-func warningsOf(e *interpreter.Encounter) Warned { return Warned{diagnosticsOf(e.Warnings())} }
+func warningsOf(e *interpreter.Encounter) warned { return warned{diagnosticsOf(e.Warnings())} }
 
 func checkEffort(effort float64) error {
 	if effort < 0 || effort > limits.RequestEffort {
@@ -59,57 +59,57 @@ func checkQuery(q odds.Query) error {
 	return checkEffort(q.Effort)
 }
 
-// OddsParams ask for odds. An "effort" of 0.02 gives an estimate at once.
-type OddsParams struct {
-	SituationParams
+// oddsParams ask for odds. An "effort" of 0.02 gives an estimate at once.
+type oddsParams struct {
+	situationParams
 	odds.Query
 }
 
-// An OddsReply is the odds, with any warnings about the encounter.
-type OddsReply struct {
+// An oddsReply is the odds, with any warnings about the encounter.
+type oddsReply struct {
 	*odds.Result
-	Warned
+	warned
 }
 
-func (c *call) odds(p OddsParams) (*OddsReply, error) {
+func (c *call) odds(p oddsParams) (*oddsReply, error) {
 	if err := checkQuery(p.Query); err != nil {
 		return nil, err
 	}
-	start, warned, err := c.situation(p.SituationParams)
+	start, warned, err := c.situation(p.situationParams)
 	if err != nil {
 		return nil, err
 	}
 	result, err := odds.Of(c.ctx, start, p.Query)
-	return &OddsReply{result, warned}, err
+	return &oddsReply{result, warned}, err
 }
 
-// CompareParams ask for the same odds without some house rules and with each.
-type CompareParams struct {
-	EncounterParams
+// compareParams ask for the same odds without some house rules and with each.
+type compareParams struct {
+	encounterParams
 	odds.Query
 	// House rules are each stacked alone on the encounter's rules.
-	House Texts `json:"house,omitempty"`
+	House texts `json:"house,omitempty"`
 }
 
 // variants steps aside for a long calculation.
-func (c *call) variants(p CompareParams) (*interpreter.Encounter, []odds.Variant, error) {
+func (c *call) variants(p compareParams) (*interpreter.Encounter, []odds.Variant, error) {
 	if len(p.House) > limits.KeptRulesets {
 		return nil, nil, errorf(Limit, "there are too many house rules to compare: the limit is %d", limits.KeptRulesets)
 	}
-	each, err := c.encounters(p.EncounterParams, p.House)
+	each, err := c.encounters(p.encounterParams, p.House)
 	if err = cmp.Or(err, checkQuery(p.Query)); err != nil {
 		return nil, nil, err
 	}
 	return each[0], odds.Variants(p.House, each), c.aside()
 }
 
-// An OddsComparison is a comparison, with any warnings about the encounter.
-type OddsComparison struct {
+// An oddsComparison is a comparison, with any warnings about the encounter.
+type oddsComparison struct {
 	*odds.Comparison
-	Warned
+	warned
 }
 
-func (c *call) compare(p CompareParams) (*OddsComparison, error) {
+func (c *call) compare(p compareParams) (*oddsComparison, error) {
 	if len(p.House) == 0 {
 		return nil, badParams(`give "house": the house rules to compare, by shipped names or paths`)
 	}
@@ -118,29 +118,29 @@ func (c *call) compare(p CompareParams) (*OddsComparison, error) {
 		return nil, err
 	}
 	comparison, err := odds.Compare(c.ctx, e, variants, p.Query)
-	return &OddsComparison{comparison, warningsOf(e)}, err
+	return &oddsComparison{comparison, warningsOf(e)}, err
 }
 
-// Played is an encounter with what "odds" gave for its whole fight, with "maneuvers".
-type Played struct {
-	EncounterParams
+// played is an encounter with what "odds" gave for its whole fight, with "maneuvers".
+type played struct {
+	encounterParams
 	Result odds.Result `json:"result"`
 }
 
-// UnusedParams hold one fight without a house rule and with it.
-type UnusedParams struct {
-	Before Played `json:"before"`
-	After  Played `json:"after"`
+// unusedParams hold one fight without a house rule and with it.
+type unusedParams struct {
+	Before played `json:"before"`
+	After  played `json:"after"`
 }
 
-// UnusedList is what a house rule adds or changes that had no part in the odds.
-type UnusedList struct {
+// unusedList is what a house rule adds or changes that had no part in the odds.
+type unusedList struct {
 	Unused []odds.Unused `json:"unused"`
 }
 
-func (c *call) unused(p UnusedParams) (list UnusedList, err error) {
-	before, beforeErr := c.encounter(p.Before.EncounterParams)
-	after, afterErr := c.encounter(p.After.EncounterParams)
+func (c *call) unused(p unusedParams) (list unusedList, err error) {
+	before, beforeErr := c.encounter(p.Before.encounterParams)
+	after, afterErr := c.encounter(p.After.encounterParams)
 	if err = cmp.Or(beforeErr, afterErr); err != nil {
 		return list, err
 	}
@@ -151,20 +151,20 @@ func (c *call) unused(p UnusedParams) (list UnusedList, err error) {
 	return list, err
 }
 
-// VaryParams ask for odds over the values of one or two thresholds or stats.
-type VaryParams struct {
-	CompareParams
+// varyParams ask for odds over the values of one or two thresholds or stats.
+type varyParams struct {
+	compareParams
 	// Vary holds each axis, as in "ada.speed=8..20", "size_bonus=0..6 by 2" or "blow=1d4,1d6".
-	Vary Texts `json:"vary"`
+	Vary texts `json:"vary"`
 }
 
-// An OddsSweep is a sweep, with any warnings about the encounter.
-type OddsSweep struct {
+// An oddsSweep is a sweep, with any warnings about the encounter.
+type oddsSweep struct {
 	*odds.Sweep
-	Warned
+	warned
 }
 
-func (c *call) vary(p VaryParams) (*OddsSweep, error) {
+func (c *call) vary(p varyParams) (*oddsSweep, error) {
 	if len(p.Vary) < 1 || len(p.Vary) > 2 {
 		return nil, badParams(`"vary" takes one or two axes, such as "ada.speed=8..20"`)
 	}
@@ -172,22 +172,22 @@ func (c *call) vary(p VaryParams) (*OddsSweep, error) {
 	if err != nil {
 		return nil, badParams("%v", err)
 	}
-	e, variants, err := c.variants(p.CompareParams)
+	e, variants, err := c.variants(p.compareParams)
 	if err != nil {
 		return nil, err
 	}
 	sweep, err := odds.Vary(c.ctx, e, variants, axes, p.Query)
-	return &OddsSweep{sweep, warningsOf(e)}, err
+	return &oddsSweep{sweep, warningsOf(e)}, err
 }
 
-// VerifyParams ask for a search of an encounter.
-type VerifyParams struct {
-	EncounterParams
+// verifyParams ask for a search of an encounter.
+type verifyParams struct {
+	encounterParams
 	verify.Options
 }
 
-func (c *call) verify(p VerifyParams) (*verify.Report, error) {
-	e, err := c.encounter(p.EncounterParams)
+func (c *call) verify(p verifyParams) (*verify.Report, error) {
+	e, err := c.encounter(p.encounterParams)
 	if err = cmp.Or(err, checkEffort(p.Effort)); err == nil {
 		err = c.aside()
 	}

@@ -12,68 +12,68 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
-// Texts are a list of strings, for which a single one may stand.
-type Texts []string
+// texts are a list of strings, for which a single one may stand.
+type texts []string
 
 // UnmarshalJSON takes a string or a list.
-func (t *Texts) UnmarshalJSON(data []byte) error {
+func (t *texts) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		data = slices.Concat([]byte("["), data, []byte("]"))
 	}
 	return json.Unmarshal(data, (*[]string)(t))
 }
 
-// A Scalar is a number, a boolean or a string, and is read as it would be in an encounter file.
-type Scalar string
+// A scalar is a number, a boolean or a string, and is read as it would be in an encounter file.
+type scalar string
 
 // UnmarshalJSON keeps a number's digits as they were written.
-func (s *Scalar) UnmarshalJSON(data []byte) error {
+func (s *scalar) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '{', '[':
 		return errors.New("a value is a number, a boolean or text, not a list or an object")
 	case '"', 'n':
 		return json.Unmarshal(data, (*string)(s))
 	}
-	*s = Scalar(strict.PlainNumber(string(data)))
+	*s = scalar(strict.PlainNumber(string(data)))
 	return nil
 }
 
-// An Object is JSON that has a format of its own.
-type Object = json.RawMessage
+// An object is JSON that has a format of its own.
+type object = json.RawMessage
 
-func isGiven(o Object) bool { return len(o) > 0 && string(o) != "null" }
+func isGiven(o object) bool { return len(o) > 0 && string(o) != "null" }
 
-// Sent is the files that come with a request.
-type Sent struct {
+// sent is the files that come with a request.
+type sent struct {
 	// Files are texts by their paths, such as "ours.rules". They are never written anywhere.
 	Files map[string]string `json:"files,omitempty"`
 }
 
-// RulesParams name a ruleset.
-type RulesParams struct {
-	Sent
+// rulesParams name a ruleset.
+type rulesParams struct {
+	sent
 	// Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names.
-	Rules Texts `json:"rules,omitempty"`
+	Rules texts `json:"rules,omitempty"`
 	// Set gives thresholds other values, each as in "size_bonus=2".
-	Set Texts `json:"set,omitempty"`
+	Set texts `json:"set,omitempty"`
 }
 
-func (c *call) loader(p RulesParams) interpreter.Loader {
+func (c *call) loader(p rulesParams) interpreter.Loader {
 	return interpreter.Loader{Texts: p.Files, FS: c.files, Set: p.Set, Cache: &c.cache}
 }
 
-func (c *call) ruleset(p RulesParams) (*interpreter.Ruleset, error) {
+func (c *call) ruleset(p rulesParams) (*interpreter.Ruleset, error) {
 	if len(p.Rules) == 0 {
 		return nil, badParams(`give "rules": a shipped ruleset, which "catalog" lists, or a path among "files"`)
 	}
 	return c.loader(p).Load(p.Rules...)
 }
 
-// A Described encounter is a shipped name, a path, or an object with the keys of an encounter file.
-type Described json.RawMessage
+// A described encounter is a shipped name, a path, or an object with the keys of an encounter file.
+type described json.RawMessage
 
 // UnmarshalJSON keeps the text, and so the order of the combatants.
-func (d *Described) UnmarshalJSON(data []byte) error {
+func (d *described) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"', '{':
 		*d = slices.Clone(data)
@@ -84,28 +84,28 @@ func (d *Described) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// EncounterParams name an encounter.
-type EncounterParams struct {
-	RulesParams
-	Encounter Described `json:"encounter,omitempty"`
+// encounterParams name an encounter.
+type encounterParams struct {
+	rulesParams
+	Encounter described `json:"encounter,omitempty"`
 	// Sheets are the paths of character sheets, each of which adds a combatant.
-	Sheets Texts `json:"sheets,omitempty"`
+	Sheets texts `json:"sheets,omitempty"`
 	// Edits change the encounter's combatants, in order.
-	Edits []Edit `json:"edits,omitempty"`
+	Edits []edit `json:"edits,omitempty"`
 }
 
-// An Edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
-type Edit struct {
+// An edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
+type edit struct {
 	Who   string `json:"who"`
 	Field string `json:"field"`
-	Value Scalar `json:"value"`
+	Value scalar `json:"value"`
 }
 
 // inline is the name under which an encounter that is sent as an object is read.
 const inline = "(encounter)"
 
 // encounter loads the encounter that p describes. It has no combatants if p gives only rules.
-func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
+func (c *call) encounter(p encounterParams) (*interpreter.Encounter, error) {
 	each, err := c.encounters(p, nil)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (c *call) encounter(p EncounterParams) (*interpreter.Encounter, error) {
 }
 
 // encounters gives the encounter under its own rules, and then with each house rule stacked alone.
-func (c *call) encounters(p EncounterParams, house []string) ([]*interpreter.Encounter, error) {
+func (c *call) encounters(p encounterParams, house []string) ([]*interpreter.Encounter, error) {
 	name := ""
 	if len(p.Encounter)+len(p.Sheets)+len(p.Rules) == 0 {
 		return nil, badParams(`give "encounter": a shipped one, which "catalog" lists, a path among "files", or an object`)
@@ -124,7 +124,7 @@ func (c *call) encounters(p EncounterParams, house []string) ([]*interpreter.Enc
 		maps.Copy(files, p.Files)
 		name, p.Files = inline, files
 	}
-	each, err := c.loader(p.RulesParams).OpenEach(name, p.Rules, house, p.Sheets...)
+	each, err := c.loader(p.rulesParams).OpenEach(name, p.Rules, house, p.Sheets...)
 	for i := range each {
 		for _, edit := range p.Edits {
 			if err = cmp.Or(err, c.ctx.Err()); err != nil {

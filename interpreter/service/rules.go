@@ -14,24 +14,24 @@ import (
 	"github.com/clinch-rules/clinch/rulesets"
 )
 
-// Catalog is what is shipped.
-type Catalog struct {
+// catalog is what is shipped.
+type catalog struct {
 	Shipped []inspect.Shipped `json:"shipped"`
 }
 
-func (c *call) catalog(Nothing) (Catalog, error) { return Catalog{inspect.Catalog()}, nil }
+func (c *call) catalog(nothing) (catalog, error) { return catalog{inspect.Catalog()}, nil }
 
-// SourceParams name a shipped file, by its name in the catalog or as a diagnostic gives it.
-type SourceParams struct {
+// sourceParams name a shipped file, by its name in the catalog or as a diagnostic gives it.
+type sourceParams struct {
 	Name string `json:"name"`
 }
 
-// Text is the whole of a file.
-type Text struct {
+// text is the whole of a file.
+type text struct {
 	Text string `json:"text"`
 }
 
-func (c *call) source(p SourceParams) (Text, error) {
+func (c *call) source(p sourceParams) (text, error) {
 	path, _ := link.Shipped(p.Name)
 	for _, entry := range rulesets.Catalog() {
 		if dsl.Fold(entry.Name) == dsl.Fold(p.Name) {
@@ -40,88 +40,88 @@ func (c *call) source(p SourceParams) (Text, error) {
 	}
 	data, err := fs.ReadFile(rulesets.FS(), path)
 	if err != nil {
-		return Text{}, badParams(`no shipped file is called %.60q: "catalog" lists them`, p.Name)
+		return text{}, badParams(`no shipped file is called %.60q: "catalog" lists them`, p.Name)
 	}
-	return Text{string(data)}, nil
+	return text{string(data)}, nil
 }
 
-// DescribeParams name a ruleset, or a fight for its rules.
-type DescribeParams struct {
-	RulesParams
+// describeParams name a ruleset, or a fight for its rules.
+type describeParams struct {
+	rulesParams
 	Fight string `json:"fight,omitempty"`
-	State Object `json:"state,omitempty"`
+	State object `json:"state,omitempty"`
 }
 
-func (c *call) describe(p DescribeParams) (*inspect.Description, error) {
+func (c *call) describe(p describeParams) (*inspect.Description, error) {
 	if p.Fight != "" || isGiven(p.State) {
 		describe := func(t *table) (*inspect.Description, error) { return inspect.Describe(t.fight.Ruleset()), nil }
-		return using(c, FightParams{p.Fight, p.State, p.Sent}, describe)
+		return using(c, fightParams{p.Fight, p.State, p.sent}, describe)
 	}
-	rules, err := c.ruleset(p.RulesParams)
+	rules, err := c.ruleset(p.rulesParams)
 	if err != nil {
 		return nil, err
 	}
 	return inspect.Describe(rules), nil
 }
 
-// LookupParams name a declaration, or a part of one as "owner.part".
-type LookupParams struct {
-	RulesParams
+// lookupParams name a declaration, or a part of one as "owner.part".
+type lookupParams struct {
+	rulesParams
 	Name string `json:"name"`
 }
 
-// Found is everything that has a name.
-type Found struct {
+// found is everything that has a name.
+type found struct {
 	Definitions []inspect.Definition `json:"definitions"`
 }
 
-func (c *call) lookup(p LookupParams) (Found, error) {
-	rules, err := c.ruleset(p.RulesParams)
+func (c *call) lookup(p lookupParams) (found, error) {
+	rules, err := c.ruleset(p.rulesParams)
 	if err != nil {
-		return Found{}, err
+		return found{}, err
 	}
 	definitions, err := inspect.Lookup(rules, p.Name)
-	return Found{definitions}, err
+	return found{definitions}, err
 }
 
-// Checked is every mistake and warning in some files.
-type Checked struct {
+// checked is every mistake and warning in some files.
+type checked struct {
 	OK          bool         `json:"ok"` // there are only warnings
 	Diagnostics []Diagnostic `json:"diagnostics"`
 }
 
-func (c *call) check(p EncounterParams) (Checked, error) {
+func (c *call) check(p encounterParams) (checked, error) {
 	var problems dsl.Diagnostics
 	if len(p.Encounter)+len(p.Sheets) == 0 && len(p.Rules) > 0 {
-		_, problems = c.loader(p.RulesParams).Check(p.Rules...)
+		_, problems = c.loader(p.rulesParams).Check(p.Rules...)
 	} else if e, err := c.encounter(p); err == nil {
 		_, err = e.Start(new(table).options(0))
 		problems = slices.Concat(e.Warnings(), core.Problems(err))
 	} else if errorOf(err).Kind == Mistake {
 		problems = core.Problems(err)
 	} else {
-		return Checked{}, err
+		return checked{}, err
 	}
-	return Checked{problems.Err() == nil, diagnosticsOf(problems)}, nil
+	return checked{problems.Err() == nil, diagnosticsOf(problems)}, nil
 }
 
-func (c *call) format(p Text) (Text, error) {
+func (c *call) format(p text) (text, error) {
 	source, err := dsl.Decode("(text)", []byte(p.Text))
 	if err != nil {
-		return Text{}, err
+		return text{}, err
 	}
-	text, err := dsl.Format(source)
-	return Text{text}, err
+	formatted, err := dsl.Format(source)
+	return text{formatted}, err
 }
 
-// TestParams say which tests to run, and what to measure.
-type TestParams struct {
-	RulesParams
+// testParams say which tests to run, and what to measure.
+type testParams struct {
+	rulesParams
 	ruletest.Options
 }
 
-func (c *call) test(p TestParams) (*ruletest.Report, error) {
-	rules, err := c.ruleset(p.RulesParams)
+func (c *call) test(p testParams) (*ruletest.Report, error) {
+	rules, err := c.ruleset(p.rulesParams)
 	if err == nil {
 		err = c.aside()
 	}
@@ -131,17 +131,17 @@ func (c *call) test(p TestParams) (*ruletest.Report, error) {
 	return ruletest.Run(c.ctx, rules, p.Options)
 }
 
-// SheetParams name a GCS or a YAML character sheet.
-type SheetParams struct {
-	Sent
+// sheetParams name a GCS or a YAML character sheet.
+type sheetParams struct {
+	sent
 	Sheet string `json:"sheet"`
 }
 
-func (c *call) sheet(p SheetParams) (*inspect.Sheet, error) {
-	return inspect.ReadSheet(c.loader(RulesParams{Sent: p.Sent}), p.Sheet)
+func (c *call) sheet(p sheetParams) (*inspect.Sheet, error) {
+	return inspect.ReadSheet(c.loader(rulesParams{sent: p.sent}), p.Sheet)
 }
 
-func (c *call) scene(p EncounterParams) (*inspect.Scene, error) {
+func (c *call) scene(p encounterParams) (*inspect.Scene, error) {
 	e, err := c.encounter(p)
 	if err != nil {
 		return nil, err
@@ -149,10 +149,10 @@ func (c *call) scene(p EncounterParams) (*inspect.Scene, error) {
 	return inspect.DescribeEncounter(e)
 }
 
-// Schema is a JSON Schema.
-type Schema map[string]any
+// schema is a JSON Schema.
+type schema map[string]any
 
-func (c *call) schema(p RulesParams) (Schema, error) {
+func (c *call) schema(p rulesParams) (schema, error) {
 	rules, err := c.ruleset(p)
 	if err != nil {
 		return nil, err
@@ -160,27 +160,27 @@ func (c *call) schema(p RulesParams) (Schema, error) {
 	return inspect.EncounterSchema(rules), nil
 }
 
-// HandoutParams say how rules are written out for players. An encounter or sheets add each fighter's chances.
-type HandoutParams struct {
-	EncounterParams
+// handoutParams say how rules are written out for players. An encounter or sheets add each fighter's chances.
+type handoutParams struct {
+	encounterParams
 	handout.Options
 	HTML bool `json:"html,omitempty"` // a page to print, rather than Markdown
 }
 
-func (c *call) handout(p HandoutParams) (_ Text, err error) {
+func (c *call) handout(p handoutParams) (_ text, err error) {
 	var rules *interpreter.Ruleset
-	if len(p.EncounterParams.Encounter)+len(p.Sheets) == 0 {
-		rules, err = c.ruleset(p.RulesParams)
-	} else if p.Options.Encounter, err = c.encounter(p.EncounterParams); err == nil {
+	if len(p.encounterParams.Encounter)+len(p.Sheets) == 0 {
+		rules, err = c.ruleset(p.rulesParams)
+	} else if p.Options.Encounter, err = c.encounter(p.encounterParams); err == nil {
 		rules = p.Options.Encounter.Ruleset()
 	}
 	if err != nil {
-		return Text{}, err
+		return text{}, err
 	}
 	write := handout.Markdown
 	if p.HTML {
 		write = handout.HTML
 	}
-	text, err := write(rules, p.Options)
-	return Text{text}, err
+	written, err := write(rules, p.Options)
+	return text{written}, err
 }

@@ -110,7 +110,7 @@ func TestAFinishThatFailsChangesNothing(t *testing.T) {
 
 func TestAPanicIsAnErrorAndLeavesTheFightWhole(t *testing.T) {
 	s := New(nil)
-	s.methods = append(s.methods, method("break", func(c *call, p StepParams) (Stepped, error) {
+	s.methods = append(s.methods, method("break", func(c *call, p stepParams) (stepped, error) {
 		return c.step(p, func(f *interpreter.Fight) (interpreter.Step, error) {
 			m := inside.Of(f)
 			m.State.Write(1, 7)

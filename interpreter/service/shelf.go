@@ -29,7 +29,7 @@ type sharedRules struct {
 type table struct {
 	mutex sync.Mutex
 	fight *interpreter.Fight
-	asks  []Asked
+	asks  []asked
 	top   *tabletop.Table // set if the fight is played at a table, whose Fight is then fight
 
 	id     string // empty unless it is kept

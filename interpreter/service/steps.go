@@ -10,12 +10,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
-// StepParams are what every step takes.
-type StepParams struct {
-	FightParams
+// stepParams are what every step takes.
+type stepParams struct {
+	fightParams
 	// Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated
 	// and choices follow tactics and defaults. A table goes by its own settings instead.
-	Ask []Asked `json:"ask,omitempty"`
+	Ask []asked `json:"ask,omitempty"`
 	// Why has the account take every score apart, and give each rule's place.
 	Why bool `json:"why,omitempty"`
 	// Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table,
@@ -26,14 +26,14 @@ type StepParams struct {
 	Onward bool `json:"onward,omitempty"`
 }
 
-// Told is what happened, as data and as a GM's account.
-type Told struct {
+// told is what happened, as data and as a GM's account.
+type told struct {
 	Events  []*explain.Event `json:"events"`
 	Account []explain.Line   `json:"account"`
 }
 
-func tell(events []*explain.Event, why bool) Told {
-	return Told{orEmpty(events), orEmpty(explain.Account(events, why))}
+func tell(events []*explain.Event, why bool) told {
+	return told{orEmpty(events), orEmpty(explain.Account(events, why))}
 }
 
 // orEmpty keeps a list from being sent as null.
@@ -44,10 +44,10 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-// Stepped is what came of a step. If it has a question, it has paused, and nothing has changed yet.
-type Stepped struct {
-	Position
-	Told
+// stepped is what came of a step. If it has a question, it has paused, and nothing has changed yet.
+type stepped struct {
+	position
+	told
 	Changes []interpreter.Change `json:"changes"`
 	// WhyAccount is set at a table: the account with every score taken apart.
 	WhyAccount []explain.Line `json:"whyAccount,omitempty"`
@@ -58,7 +58,7 @@ type stepper func(*interpreter.Fight) (interpreter.Step, error)
 // A taker takes one step of a request, and adds it to the reply.
 type taker func(stepper) (interpreter.Step, error)
 
-func (c *call) step(p StepParams, step stepper) (Stepped, error) {
+func (c *call) step(p stepParams, step stepper) (stepped, error) {
 	return c.steps(p, func(_ *interpreter.Fight, take taker) error {
 		_, err := take(step)
 		return err
@@ -66,14 +66,14 @@ func (c *call) step(p StepParams, step stepper) (Stepped, error) {
 }
 
 // steps runs play, whose steps happen all together or not at all.
-func (c *call) steps(p StepParams, play func(*interpreter.Fight, taker) error) (Stepped, error) {
-	if slices.ContainsFunc(p.Ask, func(asked Asked) bool { return asked != Dice && asked != Choices }) {
-		return Stepped{}, badParams(`"ask" takes a list of %q and %q`, Dice, Choices)
+func (c *call) steps(p stepParams, play func(*interpreter.Fight, taker) error) (stepped, error) {
+	if slices.ContainsFunc(p.Ask, func(asked asked) bool { return asked != askDice && asked != askChoices }) {
+		return stepped{}, badParams(`"ask" takes a list of %q and %q`, askDice, askChoices)
 	}
-	return using(c, p.FightParams, func(t *table) (result Stepped, err error) {
+	return using(c, p.fightParams, func(t *table) (result stepped, err error) {
 		var events []*explain.Event
 		t.asks, result.Changes = p.Ask, []interpreter.Change{}
-		result.Position, err = c.change(t, p, func() (taken int, err error) {
+		result.position, err = c.change(t, p, func() (taken int, err error) {
 			take := func(next stepper) (interpreter.Step, error) {
 				step, err := t.take(next)
 				if err == nil {
@@ -86,7 +86,7 @@ func (c *call) steps(p StepParams, play func(*interpreter.Fight, taker) error) (
 			}
 			return taken, err
 		})
-		result.Told = tell(events, p.Why)
+		result.told = tell(events, p.Why)
 		if t.top != nil {
 			result.WhyAccount = explain.Account(events, true)
 		}
@@ -120,10 +120,10 @@ func (t *table) take(step stepper) (interpreter.Step, error) {
 	return t.top.Take(func() (interpreter.Step, error) { return step(t.fight) })
 }
 
-// ActParams hold actions, such as "ada push bob hard=true rolling 9, 12", or for an effect "hurt bob 7".
-type ActParams struct {
-	StepParams
-	Actions Texts `json:"actions,omitempty"`
+// actParams hold actions, such as "ada push bob hard=true rolling 9, 12", or for an effect "hurt bob 7".
+type actParams struct {
+	stepParams
+	Actions texts `json:"actions,omitempty"`
 }
 
 func prepare(f *interpreter.Fight, texts []string) ([]*interpreter.Action, error) {
@@ -133,8 +133,8 @@ func prepare(f *interpreter.Fight, texts []string) ([]*interpreter.Action, error
 	return f.PrepareAll(texts...)
 }
 
-func (c *call) takeActions(p ActParams, take func(*interpreter.Fight, ...*interpreter.Action) (interpreter.Step, error)) (Stepped, error) {
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
+func (c *call) takeActions(p actParams, take func(*interpreter.Fight, ...*interpreter.Action) (interpreter.Step, error)) (stepped, error) {
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
 		actions, err := prepare(f, p.Actions)
 		if err != nil {
 			return interpreter.Step{}, err
@@ -143,28 +143,28 @@ func (c *call) takeActions(p ActParams, take func(*interpreter.Fight, ...*interp
 	})
 }
 
-func (c *call) act(p ActParams) (Stepped, error) {
+func (c *call) act(p actParams) (stepped, error) {
 	if p.Actions == nil {
-		return Stepped{}, badParams(`give "actions", such as "ada pass"; "moves" lists them`)
+		return stepped{}, badParams(`give "actions", such as "ada pass"; "moves" lists them`)
 	}
 	return c.takeActions(p, (*interpreter.Fight).Act)
 }
 
-func (c *call) auto(p ActParams) (Stepped, error) { return c.takeActions(p, (*interpreter.Fight).Auto) }
+func (c *call) auto(p actParams) (stepped, error) { return c.takeActions(p, (*interpreter.Fight).Auto) }
 
-// FinishParams say how far tactics play.
-type FinishParams struct {
-	StepParams
+// finishParams say how far tactics play.
+type finishParams struct {
+	stepParams
 	Rounds int `json:"rounds,omitempty"` // the most further rounds; 100 if it is left out
 }
 
 // finish stops while its steps can all still be undone, and while its reply is of a size to send.
-func (c *call) finish(p FinishParams) (Stepped, error) {
+func (c *call) finish(p finishParams) (stepped, error) {
 	const usualRounds = 100
 	if p.Rounds < 0 || p.Rounds > limits.Rounds {
-		return Stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
+		return stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
 	}
-	return c.steps(p.StepParams, func(f *interpreter.Fight, take taker) error {
+	return c.steps(p.stepParams, func(f *interpreter.Fight, take taker) error {
 		m := inside.Of(f)
 		last, told, work := f.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
 		for range limits.Undo / 2 {
@@ -184,87 +184,87 @@ func (c *call) finish(p FinishParams) (Stepped, error) {
 	})
 }
 
-func (c *call) advance(p StepParams) (Stepped, error) { return c.step(p, (*interpreter.Fight).Advance) }
+func (c *call) advance(p stepParams) (stepped, error) { return c.step(p, (*interpreter.Fight).Advance) }
 
-func (c *call) endTurn(p StepParams) (Stepped, error) { return c.step(p, (*interpreter.Fight).EndTurn) }
+func (c *call) endTurn(p stepParams) (stepped, error) { return c.step(p, (*interpreter.Fight).EndTurn) }
 
-// WhoParams name a combatant by his id.
-type WhoParams struct {
-	StepParams
+// whoParams name a combatant by his id.
+type whoParams struct {
+	stepParams
 	Who string `json:"who"`
 }
 
-func (c *call) beginTurn(p WhoParams) (Stepped, error) {
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.BeginTurn(p.Who) })
+func (c *call) beginTurn(p whoParams) (stepped, error) {
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.BeginTurn(p.Who) })
 }
 
-func (c *call) remove(p WhoParams) (Stepped, error) {
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Remove(p.Who) })
+func (c *call) remove(p whoParams) (stepped, error) {
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Remove(p.Who) })
 }
 
-// AnswerParams answer a paused step. Without "ask", it pauses again at any further question.
-type AnswerParams struct {
-	StepParams
+// answerParams answer a paused step. Without "ask", it pauses again at any further question.
+type answerParams struct {
+	stepParams
 	// Answer is the dice's total or a choice. Left out, it has the dice generated or takes the default.
-	Answer Scalar `json:"answer,omitempty"`
+	Answer scalar `json:"answer,omitempty"`
 }
 
-func (c *call) giveAnswer(p AnswerParams) (Stepped, error) {
+func (c *call) giveAnswer(p answerParams) (stepped, error) {
 	if p.Ask == nil {
-		p.Ask = []Asked{Dice, Choices}
+		p.Ask = []asked{askDice, askChoices}
 	}
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Answer(string(p.Answer)) })
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Answer(string(p.Answer)) })
 }
 
-// SetParams change one value of a combatant.
-type SetParams struct {
-	StepParams
-	Edit
+// setParams change one value of a combatant.
+type setParams struct {
+	stepParams
+	edit
 }
 
-func (c *call) set(p SetParams) (Stepped, error) {
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Set(p.Who, p.Field, p.Value) })
+func (c *call) set(p setParams) (stepped, error) {
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Set(p.Who, p.Field, p.Value) })
 }
 
-// RelationParams name a relation from one combatant to another.
-type RelationParams struct {
-	StepParams
+// relationParams name a relation from one combatant to another.
+type relationParams struct {
+	stepParams
 	Relation string `json:"relation"`
 	Who      string `json:"who"`
 	With     string `json:"with"`
 }
 
-// RelateParams give a relation's fields too.
-type RelateParams struct {
-	RelationParams
-	Fields map[string]Scalar `json:"fields,omitempty"`
+// relateParams give a relation's fields too.
+type relateParams struct {
+	relationParams
+	Fields map[string]scalar `json:"fields,omitempty"`
 }
 
-func (c *call) relate(p RelateParams) (Stepped, error) {
+func (c *call) relate(p relateParams) (stepped, error) {
 	fields := map[string]any{}
 	for name, value := range p.Fields {
 		fields[name] = value
 	}
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
 		return f.Relate(p.Relation, p.Who, p.With, fields)
 	})
 }
 
-func (c *call) unrelate(p RelationParams) (Stepped, error) {
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Unrelate(p.Relation, p.Who, p.With) })
+func (c *call) unrelate(p relationParams) (stepped, error) {
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Unrelate(p.Relation, p.Who, p.With) })
 }
 
-// AddParams bring a combatant in, under an id of the host's own.
-type AddParams struct {
-	WhoParams
+// addParams bring a combatant in, under an id of the host's own.
+type addParams struct {
+	whoParams
 	// Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic".
-	Sheet Object `json:"sheet,omitempty"`
+	Sheet object `json:"sheet,omitempty"`
 }
 
-func (c *call) add(p AddParams) (Stepped, error) {
+func (c *call) add(p addParams) (stepped, error) {
 	combatant := interpreter.Combatant{ID: p.Who}
 	if isGiven(p.Sheet) {
 		combatant.Sheet = p.Sheet
 	}
-	return c.step(p.StepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Add(combatant) })
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Add(combatant) })
 }

@@ -16,8 +16,8 @@ func seat(top *tabletop.Table, err error) (*table, error) {
 	return &table{fight: top.Fight, top: top}, nil
 }
 
-// Seating is what a table knows beside its fight.
-type Seating struct {
+// seating is what a table knows beside its fight.
+type seating struct {
 	Title      string                 `json:"title"`
 	Log        []explain.Line         `json:"log"`
 	Declared   []tabletop.Declaration `json:"declared"`
@@ -28,18 +28,18 @@ type Seating struct {
 	CanRedo    bool                   `json:"canRedo"`
 }
 
-func seatingOf(t *tabletop.Table) *Seating {
+func seatingOf(t *tabletop.Table) *seating {
 	if t == nil {
 		return nil
 	}
-	return &Seating{
+	return &seating{
 		t.Title, orEmpty(slices.Clone(t.Log)), orEmpty(slices.Clone(t.Declared)), orEmpty(slices.Clone(t.Automatic)),
 		t.RealDice, t.AskChoices, t.CanUndo(), t.CanRedo(),
 	}
 }
 
-// An Arrangement changes a table. What it leaves out stays as it is.
-type Arrangement struct {
+// An arrangement changes a table. What it leaves out stays as it is.
+type arrangement struct {
 	Title *string `json:"title,omitempty"`
 	// Declared is all that has been declared for this round. An action says by itself whose it is, and whether it is free.
 	// It is cleared when the round ends.
@@ -51,7 +51,7 @@ type Arrangement struct {
 	AskChoices *bool `json:"askChoices,omitempty"`
 }
 
-func (a Arrangement) apply(t *tabletop.Table) error {
+func (a arrangement) apply(t *tabletop.Table) error {
 	if most := limits.Combatants * limits.Actions; len(a.Declared) > most || len(a.Automatic) > limits.Combatants {
 		return errorf(Limit, "there are too many declarations or combatants: the limits are %d and %d", most, limits.Combatants)
 	}
@@ -89,18 +89,18 @@ func assign[T any](to, given *T) {
 	}
 }
 
-// ArrangeParams change the table of a fight. New declarations, or a change in who is automatic, can be undone.
-type ArrangeParams struct {
-	FightParams
-	Arrangement
+// arrangeParams change the table of a fight. New declarations, or a change in who is automatic, can be undone.
+type arrangeParams struct {
+	fightParams
+	arrangement
 }
 
-func (c *call) arrange(p ArrangeParams) (Position, error) {
-	return using(c, p.FightParams, func(t *table) (Position, error) {
+func (c *call) arrange(p arrangeParams) (position, error) {
+	return using(c, p.fightParams, func(t *table) (position, error) {
 		if t.top == nil {
-			return Position{}, badParams(`this fight is not at a table: give "table" to "start"`)
+			return position{}, badParams(`this fight is not at a table: give "table" to "start"`)
 		}
-		step := StepParams{Follows: p.Declared == nil && p.Automatic == nil}
+		step := stepParams{Follows: p.Declared == nil && p.Automatic == nil}
 		return c.change(t, step, func() (int, error) { return 0, p.apply(t.top) })
 	})
 }

@@ -18,8 +18,8 @@ type tableHost struct {
 	t     *testing.T
 	s     *Service
 	reply struct {
-		State    Object
-		Table    Seating
+		State    object
+		Table    seating
 		Question *struct{ Text string }
 		Dropped  []string
 	}
@@ -73,7 +73,7 @@ func TestAStateMayComeBackWithFloats(t *testing.T) {
 		h := startTable(t, `"encounter": "gurps/duel"`+table)
 		before := h.send("auto", "")
 		want := h.send("auto", "")
-		h.reply.State = Object(whole.ReplaceAllString(before, "$1.0$2"))
+		h.reply.State = object(whole.ReplaceAllString(before, "$1.0$2"))
 		require.Contains(t, string(h.reply.State), `"ST":12.0`)
 		assert.JSONEq(t, want, h.send("auto", ""))
 	}

@@ -9,18 +9,18 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
-// Base is what an encounter is played under.
-type Base struct {
+// base is what an encounter is played under.
+type base struct {
 	Rules []string `json:"rules"` // shipped names and paths, as a request gives them
 	Files []string `json:"files"` // all that they load, shipped files aside
 }
 
-func (c *call) base(p EncounterParams) (Base, error) {
+func (c *call) base(p encounterParams) (base, error) {
 	e, err := c.encounter(p)
 	if err != nil {
-		return Base{}, err
+		return base{}, err
 	}
-	rules, base := inside.Of(e.Ruleset()), Base{Files: []string{}}
+	rules, base := inside.Of(e.Ruleset()), base{Files: []string{}}
 	for _, ref := range rules.Recipe.Refs {
 		base.Rules = append(base.Rules, rules.Recipe.Files.Portable(ref))
 	}
@@ -32,8 +32,8 @@ func (c *call) base(p EncounterParams) (Base, error) {
 	return base, nil
 }
 
-// TuneParams give a threshold or a modifier a value, in the text of a rules file.
-type TuneParams struct {
+// tuneParams give a threshold or a modifier a value, in the text of a rules file.
+type tuneParams struct {
 	Text string `json:"text"`
 	Name string `json:"name"`
 	// Value is as it would be written.
@@ -43,16 +43,16 @@ type TuneParams struct {
 }
 
 // tune changes no more than it must, so the rest of the file may be in any layout, and may have mistakes.
-func (c *call) tune(p TuneParams) (Text, error) {
+func (c *call) tune(p tuneParams) (text, error) {
 	line := "replace " + p.Name + " = " + p.Value
 	if alone, problems := dsl.Parse(&dsl.Source{Name: "(value)", Text: line}); problems.Err() != nil {
-		return Text{}, problems.Err()
+		return text{}, problems.Err()
 	} else if len(alone.Decls) != 1 || strings.ContainsAny(line, "#\r\n") {
-		return Text{}, badParams("%.60q is not one value", p.Value)
+		return text{}, badParams("%.60q is not one value", p.Value)
 	}
 	file, _ := dsl.Parse(&dsl.Source{Name: "(text)", Text: p.Text})
-	splice := func(start, end int, with string) (Text, error) {
-		return Text{p.Text[:start] + with + p.Text[end:]}, nil
+	splice := func(start, end int, with string) (text, error) {
+		return text{p.Text[:start] + with + p.Text[end:]}, nil
 	}
 	for _, decl := range slices.Backward(file.Decls) {
 		value := valueOf(decl)
@@ -60,7 +60,7 @@ func (c *call) tune(p TuneParams) (Text, error) {
 			continue
 		}
 		if replace, ok := decl.(*dsl.Replace); ok && p.Usual && replace.Amount != nil {
-			return Text{withoutDecl(p.Text, replace.Header())}, nil
+			return text{withoutDecl(p.Text, replace.Header())}, nil
 		}
 		return splice(value.Where().Start, value.Where().End, p.Value)
 	}
@@ -71,7 +71,7 @@ func (c *call) tune(p TuneParams) (Text, error) {
 			}
 		}
 	}
-	return Text{strings.TrimRight(p.Text, " \t\r\n") + "\n\n" + line + "\n"}, nil
+	return text{strings.TrimRight(p.Text, " \t\r\n") + "\n\n" + line + "\n"}, nil
 }
 
 // valueOf gives the part of a declaration that a setting would change, or nil.

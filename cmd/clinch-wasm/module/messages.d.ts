@@ -875,7 +875,7 @@ export type Moved = {
   moved: boolean;
 };
 
-/** Moves are each maneuver on each target, legal or not, and lastly pass. */
+/** A MoveList holds each maneuver on each target, legal or not, and lastly pass. */
 export type Moves = {
   moves: Offer[];
 };

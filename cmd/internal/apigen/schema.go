@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -10,14 +11,14 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/service"
 )
 
 // messageSchema has a property for each method, with its params and its result. Errors are under "$defs/Error".
 func messageSchema() (*jsonschema.Schema, error) {
 	r := &jsonschema.Reflector{Anonymous: true, Namer: nameOf, Mapper: custom}
-	if err := r.AddGoComments("github.com/clinch-rules/clinch", "interpreter", jsonschema.WithFullComment()); err != nil {
+	var err error
+	if r.CommentMap, err = readComments("interpreter"); err != nil {
 		return nil, err
 	}
 	all := &jsonschema.Schema{
@@ -53,10 +54,17 @@ func messageSchema() (*jsonschema.Schema, error) {
 func nameOf(t reflect.Type) string {
 	from := path.Base(t.PkgPath())
 	switch {
+	case t.String() == "service.moveList": // "moves" would shadow the package
+		return "Moves"
 	case t.Name() == "" || t.PkgPath() == "" || slices.Contains([]string{"service", "interpreter", "explain", "moves"}, from):
-		return t.Name()
+		return capitalized(t.Name())
 	}
-	return strings.ToUpper(from[:1]) + from[1:] + t.Name()
+	return capitalized(from) + t.Name()
+}
+
+func capitalized(name string) string {
+	first := min(1, len(name))
+	return strings.ToUpper(name[:first]) + name[first:]
 }
 
 func anyOf(types ...string) *jsonschema.Schema {
@@ -69,22 +77,22 @@ func anyOf(types ...string) *jsonschema.Schema {
 
 // custom describes the types whose JSON isn't their shape in Go.
 func custom(t reflect.Type) *jsonschema.Schema {
-	switch t {
-	case reflect.TypeFor[service.Texts]():
+	switch t.String() {
+	case "service.texts":
 		schema := anyOf("string", "array")
 		schema.AnyOf[1].Items = schema.AnyOf[0]
 		return schema
-	case reflect.TypeFor[service.Scalar]():
+	case "service.scalar":
 		return anyOf("string", "number", "boolean")
-	case reflect.TypeFor[interpreter.Value]():
+	case "interpreter.Value":
 		return anyOf("string", "number", "boolean", "null")
-	case reflect.TypeFor[service.Described]():
+	case "service.described":
 		return anyOf("string", "object")
-	case reflect.TypeFor[service.Object]():
+	case reflect.TypeFor[json.RawMessage]().String():
 		return &jsonschema.Schema{Type: "object"}
-	case reflect.TypeFor[service.Asked]():
-		return &jsonschema.Schema{Enum: []any{service.Dice, service.Choices}}
-	case reflect.TypeFor[service.ErrorKind]():
+	case "service.asked":
+		return &jsonschema.Schema{Enum: []any{"dice", "choices"}}
+	case "service.ErrorKind":
 		return &jsonschema.Schema{Enum: []any{
 			service.UnknownMethod, service.BadParams, service.Mistake, service.Refused, service.BadAnswer, service.Over,
 			service.Paused, service.NotPaused, service.NoFight, service.Limit, service.Canceled, service.Internal,

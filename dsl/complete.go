@@ -9,8 +9,8 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// complete fills in what tags cannot capture, in a node and everything under it: spans, heads, and the values of literals.
-// It also checks the few rules of syntax that would make the tags hard to read. At a mistake it panics as a cursor does.
+// complete is the pass after participle. It fills in what tags cannot capture, in a node and all below it: spans, heads and
+// the values of literals. It also checks the few rules of syntax that would make the tags hard to read, and panics as a cursor does.
 func (p *parser) complete(node Node) { p.completeValue(reflect.ValueOf(node), 0) }
 
 func (m *matched) takeTokens() (tokens []token) {
@@ -20,12 +20,12 @@ func (m *matched) takeTokens() (tokens []token) {
 
 func (s *Span) setSpan(span Span) { *s = span }
 
-// completeValue works from the leaves up. Depth counts expressions: a chain of operators is read by a loop,
-// but every later stage recurses on it.
+// completeValue completes the children before their parent. depth counts nested expressions, to limit them:
+// a long chain of operators is parsed by a loop, but every later stage recurses on it.
 func (p *parser) completeValue(v reflect.Value, depth int) {
 	switch v.Kind() {
 	case reflect.Interface:
-		if !v.IsNil() && holdsExpr(v.Type()) {
+		if !v.IsNil() && isExprField(v.Type()) {
 			if depth++; depth > limits.Nesting+1 {
 				panic(tooDeep(v.Interface().(Expr).Where()))
 			}
@@ -75,13 +75,13 @@ func (p *parser) nameOf(t *token) Name {
 	return name
 }
 
-// from is the tokens that start at or after an offset.
+// from returns the tokens that start at or after an offset.
 func (p *parser) from(offset int) []token {
 	at, _ := slices.BinarySearchFunc(p.tokens, offset, func(t token, offset int) int { return startOf(&t) - offset })
 	return p.tokens[min(at, len(p.tokens)-1):]
 }
 
-// failAt moves the cursor to the first token at or after an offset, and says what should have been there.
+// failAt moves the cursor to the first token at or after an offset, and panics with what was expected there.
 func (p *parser) failAt(offset int, wanted expected) {
 	for p.LoadCheckpoint(p.start); p.here() < offset && !p.Peek().EOF(); {
 		p.Next()
@@ -91,7 +91,7 @@ func (p *parser) failAt(offset int, wanted expected) {
 
 // completeItem checks how an element of a block ends.
 func (p *parser) completeItem(item reflect.Value) {
-	if item.Type() == nameType || holdsExpr(item.Type()) {
+	if item.Type() == nameType || isExprField(item.Type()) {
 		return
 	}
 	switch node := item.Interface().(type) {

@@ -8,8 +8,8 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A cursor reads tokens for the code that isn't participle's. At a mistake that code panics with
-// a *Diagnostic or an expected, which catch turns back into an error.
+// A cursor reads tokens for the hand-written parts of the parser. At a mistake they panic with a *Diagnostic or an expected,
+// which catch turns into an error.
 type cursor struct {
 	*lexer.PeekingLexer
 	inFactor bool // the expression follows "times"
@@ -43,11 +43,11 @@ func newCursor(tokens []token) cursor {
 
 // ahead is the token n places after the next one.
 func (c *cursor) ahead(n int) *token {
-	scout := *c.PeekingLexer
+	lookahead := *c.PeekingLexer
 	for range n {
-		scout.Next()
+		lookahead.Next()
 	}
-	return scout.Peek()
+	return lookahead.Peek()
 }
 
 // behind is the token n places before the next one. Before the first token it is a line break.
@@ -86,7 +86,7 @@ func (c *cursor) touching() bool { return touch(c.behind(1), c.Peek()) }
 
 func touch(left, right *token) bool { return endOf(left) == startOf(right) }
 
-// here is where the next token starts, and since is the span from there to the last token read.
+// here is the offset of the next token, and since is the span from an offset to the end of the last token read.
 func (c *cursor) here() int            { return startOf(c.Peek()) }
 func (c *cursor) since(start int) Span { return Span{Start: start, End: endOf(c.behind(1))} }
 

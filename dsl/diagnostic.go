@@ -70,6 +70,7 @@ func (d *Diagnostic) Error() string {
 // A long source line is shown only this many characters before and after the start of a span.
 const shownBefore, shownAfter = 80, 80
 
+// cite returns the lines that show one message: its place and text, the source line, and the underline.
 func cite(span Span, message string) []string {
 	if span.Source == nil {
 		return []string{Printable(message)}

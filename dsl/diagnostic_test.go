@@ -66,7 +66,8 @@ func TestNames(t *testing.T) {
 	assert.Equal(t, "síla_of_tom", Fold("SI\u0301LA of-Tom"))
 	assert.Equal(t, "a b\uFFFD\uFFFD", Printable("a\nb\x1b\u202e"))
 	candidates := []string{"size_bonus", "agility", "ST", "DX", "pace"}
-	for typed, want := range map[string]string{"size_bonsu": "size_bonus", "agilty": "agility", "st": "ST", "apce": "pace", "luck": "", "x": ""} {
+	for typed, want := range map[string]string{"size_bonsu": "size_bonus", "agilty": "agility", "st": "ST",
+		"apce": "pace", "luck": "", "x": ""} {
 		assert.Equal(t, want, Suggest(typed, candidates), typed)
 	}
 }

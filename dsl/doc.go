@@ -13,4 +13,7 @@
 //     precedence, and cannot see the spaces that tell "a -1" from "a-1" in an action.
 //   - Recovery (recover.go, explain.go). Participle stops at the first error and describes it with Go's type names. So a
 //     declaration that fails is read again a line at a time, with the same grammar, and each error is put in plain words.
+//
+// The formatter (format.go, spacing.go) works on the tokens, so that it keeps comments and line breaks. For editors, Typed gives
+// the tokens before a cursor, and Reparse parses a file again after an edit.
 package dsl

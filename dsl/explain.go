@@ -10,14 +10,15 @@ import (
 	"github.com/alecthomas/participle/v2"
 )
 
-// plainWords translates the productions and tokens that participle may say it expected.
-var plainWords = map[string]string{
+// termNames translates the productions and tokens that participle may say it expected.
+var termNames = map[string]string{
 	"<name>": "a name", "Name": "a name", "Path": "a name", "Param": "a name", "Call": "a name", "Setting": "a name", "Action": "a name",
 	"<string>": "text in double quotes", "Text": "text in double quotes", "Argument": "an answer like effort=2", "Operand": "a value",
 	"<number>": "a number", "Signed": "a number", "Total": "a number", "Band": "a number", "Key": "a key",
 }
 
-// plainError turns an error of participle's into an expected: the first term of each alternative in the EBNF that it cites.
+// plainError turns an error of participle's into an expected. Participle cites the EBNF that it was trying to match,
+// so what was expected is the first term of each alternative there.
 func plainError(err error) error {
 	var unexpected *participle.UnexpectedTokenError
 	switch err.(type) {
@@ -46,7 +47,7 @@ func plainError(err error) error {
 		case term == "|" && depth == skipTo:
 			skipTo = -1
 		case skipTo == -1:
-			firsts, skipTo = append(firsts, cmp.Or(plainWords[term], term)), depth
+			firsts, skipTo = append(firsts, cmp.Or(termNames[term], term)), depth
 		}
 		if skipTo == 0 {
 			break
@@ -83,23 +84,24 @@ func (c *cursor) explain(err error, example string) *Diagnostic {
 	default:
 		d = Errorf(spanOf(next), "%s must follow %s, not %s", wanted, describe(last), describe(next))
 	}
-	if d.Hint = c.advice(err.Error()); d.Hint == "" && example != "" {
+	d.Hint = c.advice(err.Error())
+	if d.Hint == "" && example != "" {
 		d.Hint = "for example: " + example
 	}
 	return d
 }
 
-// knownMistake has the messages for what is better not described as one wrong token, and for what the language cannot say.
+// knownMistake has the messages for mistakes that are more than one wrong token, and for what the language cannot say.
 func (c *cursor) knownMistake(wanted string) *Diagnostic {
 	next, last := c.Peek(), c.behind(1)
-	overNumbers := next.Value == ".." || wanted == `"everyone"` && (next.Type == numberToken || next.Value == "range" || c.ahead(1).Value == "..")
 	switch {
-	case overNumbers && c.lineHas("for") && c.lineHas("in"):
+	case c.atLoopOverNumbers(wanted):
 		return Errorf(spanOf(next), "the language has no loop over numbers").
 			WithHint(`for several dice write "roll each (n)d6 by who" and go through that pool, and for several attacks give a maneuver a "cost"`)
-	case next.Value == "[" && (wanted == "a value" || wanted == "a type or a range" || wanted == `"everyone"`):
+	case c.atList(wanted):
 		return Errorf(spanOf(next), "the language has no lists").
-			WithHint(`write "x in (a, b)" to test for several values, a table to look one up, or "stat armor by Place" to keep one for each member of an enum`)
+			WithHint(`write "x in (a, b)" to test for several values, a table to look one up, ` +
+				`or "stat armor by Place" to keep one for each member of an enum`)
 	case wanted == `".."`:
 		start := 1
 		for c.behind(start+1).Value != ":" && c.behind(start+1).Type != newlineToken {
@@ -117,6 +119,34 @@ func (c *cursor) knownMistake(wanted string) *Diagnostic {
 			WithHint("take it out: declarations may stand in any order")
 	}
 	return nil
+}
+
+// atLoopOverNumbers spots "for n in 1..3", "in range(3)", "= 1 to 3" and the like.
+func (c *cursor) atLoopOverNumbers(wanted string) bool {
+	switch wanted {
+	case `"in"`:
+		return c.lineHas("for") && c.at("=", "from")
+	case `"everyone"`:
+		return c.Peek().Type == numberToken || c.at("range", "..") || c.ahead(1).Value == ".."
+	}
+	return c.at("..") && c.lineHas("for") && c.lineHas("in")
+}
+
+// atList spots a list, a tuple, a set or the type of one, as other languages write them.
+func (c *cursor) atList(wanted string) bool {
+	next, last, after := c.Peek(), c.behind(1), c.ahead(1)
+	switch next.Value {
+	case "[":
+		return wanted == "a value" || wanted == "a type or a range" || last.Value == "in" || after.Value == "]"
+	case "(":
+		return wanted == `"everyone"`
+	case "{":
+		return wanted == "a value" && c.ahead(2).Value == ","
+	case ",":
+		inValue := c.lineHas("=") && (wanted == `")"` || wanted == "" && c.lineHas("threshold", "define", "let"))
+		return inValue && !opensLine(after.Value) && !isDecimalComma(last, next, after)
+	}
+	return wanted == `".."` && c.lineHas("list", "array") && last.Value == "]"
 }
 
 func badTokenError(t *token) *Diagnostic {
@@ -157,6 +187,8 @@ func (c *cursor) advice(wanted string) string {
 		return "write 0." + after.Value
 	case next.Value == "%" && !c.lineHas("expect"):
 		return "write a share as a fraction, such as 1/2 or 0.5"
+	case wanted == `"everyone"` && isWord(next) && next.Value != strings.ToLower(next.Value):
+		return "the language has no loop over an enum: write an effect that takes a member, and call it once for each"
 	case next.Value == "'s":
 		return "write " + last.Value + "." + after.Value
 	case next.Value == "," && c.lineHas("enum"):
@@ -167,11 +199,15 @@ func (c *cursor) advice(wanted string) string {
 		return `between conditions, write "or"`
 	case next.Value == ")" && wanted == "":
 		return `it has no "(" to close`
-	case isOneOf(next, "x", "X", "times") && (last.Type == numberToken || after.Type == numberToken), next.Value == "*" && wantsValue && last.Value == ":":
+	case isOneOf(next, "after", "before") && c.lineHas("times") && c.lineHas("when", "as"):
+		return "put it directly after the amount, as in: times 2 after tough when who.frail"
+	case isOneOf(next, "x", "X", "times") && (last.Type == numberToken || after.Type == numberToken),
+		next.Value == "*" && wantsValue && last.Value == ":":
 		return `multiply with "*" between two values; a modifier that multiplies says "times 2"`
 	case isOneOf(next, "than", "equals") || last.Value == "than":
 		return "compare with <, <=, >, >=, is or is not"
-	case isOneOf(next, "if", "unless", "while") && !wantsValue && (wanted == "" || strings.Contains(wanted, `"when"`)) && !c.lineHas("="):
+	case isOneOf(next, "if", "unless", "while") && !wantsValue && !c.lineHas("=") &&
+		(wanted == "" || strings.Contains(wanted, `"when"`)):
 		return `start the condition with "when", or "when not"`
 	case next.Value == "then" && wanted == `"{"`:
 		return `leave out "then", and put the statements between "{" and "}"`
@@ -194,7 +230,7 @@ func isDecimalComma(left, comma, right *token) bool {
 	return comma.Value == "," && left.Type == numberToken && right.Type == numberToken && touch(left, comma) && touch(comma, right)
 }
 
-// nameHasSpace tells a name in two words from a keyword or symbol left out between two names.
+// nameHasSpace guesses whether two adjacent words are one name with a space in it, rather than two with something missing between.
 func (c *cursor) nameHasSpace(wanted string) bool {
 	if isOneOf(c.behind(2), "given", "start", "end") {
 		return false
@@ -216,7 +252,7 @@ func quotedWords(wanted string) []string {
 	return words
 }
 
-// miscasedKeyword finds a keyword with capitals in the next token or just before it, since "Not a b" goes wrong only at b.
+// miscasedKeyword finds a keyword written with capitals, at the next token or shortly before: "Not a b" fails only at b.
 func (c *cursor) miscasedKeyword() string {
 	for n := range 4 {
 		t := c.behind(n)

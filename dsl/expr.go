@@ -37,7 +37,7 @@ var comparisons = []string{"is", "==", "!=", "<", "<=", ">", ">="}
 
 func (c *cursor) comparison() Expr {
 	start := c.here()
-	left := c.sentence()
+	left := c.verbPhrase()
 	if not := c.take("not", "in") || c.take("is", "not", "in"); not || c.take("in") || c.take("is", "in") {
 		c.need("(")
 		list := c.arguments(c.expr())
@@ -53,7 +53,7 @@ func (c *cursor) comparison() Expr {
 		op = c.Next().Value
 	}
 	opSpan := c.since(opStart)
-	right := c.sentence()
+	right := c.verbPhrase()
 	if c.at(comparisons...) {
 		panic(Errorf(spanOf(c.Peek()), "one comparison cannot follow another").
 			WithHint(`join them with "and", as in 1 < size and size < 5`))
@@ -61,7 +61,7 @@ func (c *cursor) comparison() Expr {
 	return &Binary{c.since(start), op, opSpan, left, right}
 }
 
-func (c *cursor) sentence() Expr {
+func (c *cursor) verbPhrase() Expr {
 	start := c.here()
 	subject := c.sum()
 	if c.Peek().Type != nameToken || !canBeVerb(c.Peek().Value) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
@@ -107,9 +107,9 @@ func (c *cursor) atEach() bool {
 	if !touch(c.Peek(), c.ahead(1)) {
 		return true
 	}
-	scout := cursor{PeekingLexer: new(*c.PeekingLexer)}
-	for depth := 0; !scout.at("\n", ""); {
-		if t := scout.Next(); t.Value == "(" {
+	lookahead := cursor{PeekingLexer: new(*c.PeekingLexer)}
+	for depth := 0; !lookahead.at("\n", ""); {
+		if t := lookahead.Next(); t.Value == "(" {
 			depth++
 		} else if t.Value == ")" {
 			if depth--; depth == 0 {
@@ -117,7 +117,7 @@ func (c *cursor) atEach() bool {
 			}
 		}
 	}
-	return scout.atSides() // "roll each(count)d6"
+	return lookahead.atSides() // "roll each(count)d6"
 }
 
 // atSides reports whether the d6 of (count)d6 comes next.

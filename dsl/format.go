@@ -14,7 +14,7 @@ func Format(source *Source) (string, error) {
 		return "", err
 	}
 	tokens := scan(nil, source.Text, 0)
-	f := &formatter{spacing: newSpacing(file, tokens), tokens: tokens, ends: map[int]bool{}, tall: tallBraces(tokens)}
+	f := &formatter{spacing: newSpacing(file, tokens), tokens: tokens, ends: map[int]bool{}, multiline: multilineBraces(tokens)}
 	for _, t := range joinLines(slices.Clone(tokens)) {
 		if t.Type == newlineToken {
 			f.ends[startOf(&t)] = true
@@ -42,25 +42,26 @@ func lineEnding(text string) string {
 
 const indentStep = "  "
 
+// A formatter prints a file's tokens in order, and decides what goes before each: nothing, a space, or a new line and its indent.
 type formatter struct {
 	spacing
-	tokens []token
-	ends   map[int]bool // the offsets of the line breaks that end statements
-	tall   map[int]bool // the positions of the braces whose block has several lines
+	tokens    []token
+	ends      map[int]bool // the offsets of the line breaks that end statements
+	multiline map[int]bool // the positions of the braces whose block has several lines
 
-	out      strings.Builder
-	last     *token
-	breaks   int   // line breaks since last
-	within   bool  // a statement has begun and not ended
-	blocks   int   // open braces
-	brackets []int // for each open bracket, the indent of its line
-	indent   int   // of the line being written
-	opened   bool  // no more than a comment has followed a tall block's "{"
-	spaced   bool  // a blank line is due
+	out         strings.Builder
+	last        *token
+	breaks      int   // line breaks since last
+	inStatement bool  // a statement has begun and not ended
+	blocks      int   // open braces
+	brackets    []int // for each open bracket, the indent of its line
+	indent      int   // of the line being written
+	justOpened  bool  // at most a comment has followed the "{" of a multiline block
+	blankDue    bool  // a blank line is due
 }
 
-func tallBraces(tokens []token) map[int]bool {
-	tall := map[int]bool{}
+func multilineBraces(tokens []token) map[int]bool {
+	multiline := map[int]bool{}
 	var open []int
 	lastBreak := -1
 	for i, t := range tokens {
@@ -72,20 +73,20 @@ func tallBraces(tokens []token) map[int]bool {
 		case "}":
 			opener := open[len(open)-1]
 			open = open[:len(open)-1]
-			tall[opener], tall[i] = lastBreak > opener, lastBreak > opener
+			multiline[opener], multiline[i] = lastBreak > opener, lastBreak > opener
 		}
 	}
-	return tall
+	return multiline
 }
 
 func (f *formatter) place(i int) {
 	t := &f.tokens[i]
 	if t.Type == newlineToken {
 		f.breaks++
-		f.within = f.within && !f.ends[startOf(t)]
+		f.inStatement = f.inStatement && !f.ends[startOf(t)]
 		return
 	}
-	closesTall := t.Value == "}" && f.tall[i]
+	closesMultiline := t.Value == "}" && f.multiline[i]
 	if t.Value == "}" {
 		f.blocks--
 	}
@@ -93,7 +94,7 @@ func (f *formatter) place(i int) {
 	case f.last == nil:
 	case f.last.Type != commentToken && (t.Value == "{" || t.Value == "else" && f.last.Value == "}"):
 		f.out.WriteByte(' ')
-	case f.breaks > 0 || closesTall || f.opened && t.Type != commentToken:
+	case f.breaks > 0 || closesMultiline || f.justOpened && t.Type != commentToken:
 		f.newLine(t)
 	case t.Type == commentToken || f.spaceBetween(f.last, t):
 		f.out.WriteByte(' ')
@@ -108,26 +109,27 @@ func (f *formatter) place(i int) {
 		f.brackets = f.brackets[:len(f.brackets)-1]
 	case "{":
 		f.blocks++
-		f.opened = f.tall[i]
+		f.justOpened = f.multiline[i]
 	}
 	if t.Type != commentToken {
-		f.within = t.Value != "{"
-		f.spaced = closesTall && f.blocks == 0
+		f.inStatement = t.Value != "{"
+		f.blankDue = closesMultiline && f.blocks == 0
 	}
 }
 
 func (f *formatter) newLine(first *token) {
 	f.out.WriteByte('\n')
-	if f.spaced || f.breaks > 1 && !f.opened && !f.within && first.Value != "}" {
+	if f.blankDue || f.breaks > 1 && !f.justOpened && !f.inStatement && first.Value != "}" {
 		f.out.WriteByte('\n')
 	}
-	f.opened, f.spaced = false, false
+	f.justOpened, f.blankDue = false, false
 	switch {
 	case len(f.brackets) > 0:
-		if f.indent = f.brackets[len(f.brackets)-1]; !isOneOf(first, ")", "]") {
+		f.indent = f.brackets[len(f.brackets)-1]
+		if !isOneOf(first, ")", "]") {
 			f.indent++
 		}
-	case f.within && !isOneOf(first, "{", "}"):
+	case f.inStatement && !isOneOf(first, "{", "}"):
 		f.indent = f.blocks + 1
 	default:
 		f.indent = f.blocks

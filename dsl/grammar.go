@@ -40,7 +40,7 @@ func buildGrammar() *participle.Parser[File] {
 	)
 }
 
-// byHand makes a production of a function that reads an expression, or gives nil to let the next alternative try.
+// byHand makes a production of a hand-written function, which returns nil to let the next alternative try.
 func byHand[T Expr](read func(*cursor) T) participle.Option {
 	return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (node T, err error) {
 		err = catch(func() { node = read(&cursor{PeekingLexer: lex}) })
@@ -51,7 +51,7 @@ func byHand[T Expr](read func(*cursor) T) participle.Option {
 	})
 }
 
-// These productions read nothing, and match only in one kind of block. See labelLine.
+// These productions are guards: they consume nothing, and match only in one kind of block. See labelLine.
 type (
 	inRelation any
 	inTable    any
@@ -71,7 +71,7 @@ func onlyIn[T any](block string) participle.Option {
 // syntax is the type of a field that is there only to carry a tag.
 type syntax struct{}
 
-// matched is where participle puts the tokens of a node. They are dropped once the node is complete.
+// matched is where participle puts the tokens that a node matched. complete reads and then drops them.
 type matched struct{ Tokens []token }
 
 // place is the Span of a node that participle reads, and the tokens that it is worked out from.
@@ -91,8 +91,8 @@ func grammar() *participle.Parser[File] {
 	return built
 }
 
-// production reads one T, and leaves the cursor after it or at the mistake. Its conversion is all that
-// participle.ParserForProduction does, which in version 2.1.4 refuses unions.
+// production parses one T, and leaves the cursor after it or at the mistake. The conversion is what
+// participle.ParserForProduction does, which cannot be used because in version 2.1.4 it refuses unions.
 func production[T any](c *cursor) *T {
 	node, err := (*participle.Parser[T])(grammar()).ParseFromLexer(c.PeekingLexer, participle.AllowTrailing(true))
 	if err != nil {

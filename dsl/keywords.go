@@ -30,7 +30,7 @@ func isReserved(word string) bool {
 	return false
 }
 
-// endsValue reports whether word may follow an expression, and so can't continue one.
+// endsValue reports whether word is a keyword that may follow an expression, and so is never part of one.
 func endsValue(word string) bool {
 	switch word {
 	case "for", "by", "as", "because", "until", "with", "rolling", "choosing", "allowing", "rounded", "more", "once",

@@ -14,8 +14,8 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A token's Value is its standard spelling, except that a string keeps its own quotes. Of its Pos only Offset has the usual meaning.
-// Participle's tokens have no room for more, so Column holds the length in bytes and Filename the kind of block that the token is in.
+// A token's Value is its standard spelling, except that a string keeps its own quotes. Participle's tokens have no field for more,
+// so two of Pos are reused: Column holds the length in bytes, and Filename the kind of block. Use startOf, endOf and blockOf.
 type token = lexer.Token
 
 const (
@@ -39,7 +39,7 @@ func isWord(t *token) bool {
 	return t.Type == nameToken || t.Type == reservedToken || t.Type == keywordToken
 }
 
-// spanOf has no Source, like all that is read under participle, which passes no context. See parser.complete.
+// spanOf returns a span without a Source, since participle passes no context to the code that it calls. parser.complete adds it.
 func spanOf(t *token) Span { return Span{Start: startOf(t), End: endOf(t)} }
 
 // definition is the lexer as participle knows it.
@@ -118,7 +118,7 @@ func scanToken(text string, first rune, afterWord bool) (kind lexer.TokenType, v
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// isBlank takes in no-break spaces, and the invisible marks that come along when text is pasted.
+// isBlank reports whether r is space within a line. That includes no-break spaces and the invisible marks of pasted text.
 func isBlank(r rune) bool {
 	return r == ' ' || r != '\n' && r != '\r' && unicode.IsSpace(r) || isInvisible(r)
 }
@@ -126,7 +126,8 @@ func isBlank(r rune) bool {
 func isInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
 
 func inWord(r rune) bool {
-	return 'a' <= r && r <= 'z' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r) || isInvisible(r)
+	return 'a' <= r && r <= 'z' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) ||
+		r > unicode.MaxASCII && unicode.IsMark(r) || isInvisible(r)
 }
 
 func lengthWhile(text string, accept func(rune) bool) int {
@@ -162,7 +163,8 @@ func readWord(text string) (word string, size int) {
 func scanWord(text string) (lexer.TokenType, string, int) {
 	word, size := readWord(text)
 	if len(word) > limits.Name && utf8.RuneCountInString(word) > limits.Name {
-		return bad(size, fmt.Sprintf("this name is too long: the limit is %d characters", limits.Name), "shorten it, and say the rest in a comment")
+		return bad(size, fmt.Sprintf("this name is too long: the limit is %d characters", limits.Name),
+			"shorten it, and say the rest in a comment")
 	}
 	if len(word) > 1 && isDie(word) {
 		return diceToken, strings.ToLower(word), size
@@ -197,7 +199,7 @@ func scanNumber(text string) (lexer.TokenType, string, int) {
 
 const quotes = "\"“”„«»"
 
-// scanString takes curly quotes for straight ones, but lets them stand inside a pair of straight ones.
+// scanString reads quoted text. Curly quotes count as straight ones, except inside a pair of straight ones.
 func scanString(text string, opening rune) (lexer.TokenType, string, int) {
 	curlyEnd, escaped := 0, false
 	for at, r := range text {
@@ -250,7 +252,7 @@ func scanSymbol(text string, first rune) (lexer.TokenType, string, int) {
 	case "//", "/*":
 		return bad(len(restOfLine(text)), quote(two)+" does not start a comment", "start a comment with #")
 	case "&&", "||", "<>", "=<", "=>", ":=", "*=", "/=", "++", "**":
-		return foreign(two)
+		return unknownSymbol(two)
 	}
 	size := len(string(first))
 	switch {
@@ -264,7 +266,7 @@ func scanSymbol(text string, first rune) (lexer.TokenType, string, int) {
 		return symbolToken, pasted[first], size
 	}
 	_, size = utf8.DecodeRuneInString(text)
-	return foreign(text[:size])
+	return unknownSymbol(text[:size])
 }
 
 const dashes = "−–—‐‑‒"
@@ -272,8 +274,8 @@ const dashes = "−–—‐‑‒"
 // pasted maps typographic symbols, as copied from a book, to their ASCII spelling.
 var pasted = map[rune]string{'×': "*", '·': "*", '÷': "/", '⁄': "/", '≤': "<=", '≥': ">=", '≠': "!=", '…': ".."}
 
-// foreignHints say what to write for the symbols of other languages.
-var foreignHints = map[string]string{
+// unknownSymbolHints say what to write for the symbols of other languages.
+var unknownSymbolHints = map[string]string{
 	"&& &":      `write "and"`,
 	"||":        `write "or"`,
 	"! ¬":       `write "not"`,
@@ -291,10 +293,10 @@ var foreignHints = map[string]string{
 	"½ ¼ ¾ ⅓ ⅔": "write a fraction like 1/2 or 1.5",
 }
 
-// foreign refuses a symbol that the language doesn't have.
-func foreign(symbol string) (lexer.TokenType, string, int) {
+// unknownSymbol refuses a symbol that the language doesn't have.
+func unknownSymbol(symbol string) (lexer.TokenType, string, int) {
 	hint := "take it out, or put it in a comment after #"
-	for symbols, known := range foreignHints {
+	for symbols, known := range unknownSymbolHints {
 		if strings.Contains(symbols, symbol) && slices.Contains(strings.Fields(symbols), symbol) {
 			hint = known
 		}

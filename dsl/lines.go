@@ -37,7 +37,8 @@ func joinLines(raw []token) []token {
 func cutLongStatements(tokens []token) []token {
 	kept, length := tokens[:0], 0
 	for _, t := range tokens {
-		if length++; t.EOF() || isOneOf(&t, "\n", "{", "}") {
+		length++
+		if t.EOF() || isOneOf(&t, "\n", "{", "}") {
 			length = 0
 		}
 		if length == limits.Statement+1 {
@@ -51,7 +52,7 @@ func cutLongStatements(tokens []token) []token {
 	return kept
 }
 
-// matchBrackets gives, for each ( and [, the position of its partner. No pair reaches past a brace or into
+// matchBrackets returns, at the index of each ( and [, the index of its closing bracket. No pair reaches past a brace or into
 // a line that opens a statement, so that one missing bracket doesn't swallow the rest of the file.
 func matchBrackets(tokens []token) []int32 {
 	closers := make([]int32, len(tokens))
@@ -68,7 +69,7 @@ func matchBrackets(tokens []token) []int32 {
 			closers[open[len(open)-1]] = int32(i)
 			open = open[:len(open)-1]
 		case t.Type == badToken:
-			// It may have swallowed the partners, and has a message of its own.
+			// The bad token may include the closing brackets, and has an error of its own.
 			for _, opener := range open {
 				closers[opener] = int32(i)
 			}
@@ -103,7 +104,7 @@ func continues(last *token, rest []token) bool {
 	return false
 }
 
-// opensStatement spots a keyword with a name or text after it, which no expression starts with.
+// opensStatement reports whether tokens start with a keyword and then a name or text, which no expression does.
 func opensStatement(tokens []token) bool {
 	first := tokens[0].Value
 	switch {

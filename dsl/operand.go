@@ -26,7 +26,7 @@ func (c *cursor) target() Target {
 	return nil
 }
 
-// operand reads a word of an action, or the value after an "=". It gives nil where the words end.
+// operand reads a word of an action, or the value after an "=". It returns nil where the words end.
 // Spaces separate the words, so here they matter: "a -1" is two words, and "a-1" is one name.
 func (c *cursor) operand() Operand {
 	if c.behind(1).Value != "=" && !c.atActionWord() {
@@ -44,15 +44,16 @@ func (c *cursor) atActionWord() bool {
 	switch c.Peek().Type {
 	case nameToken:
 		defer c.LoadCheckpoint(c.MakeCheckpoint())
-		return !c.at("choosing", "rolling", "when", "by") && c.looseName().Text != "" && !c.at("=")
+		return !c.at("choosing", "rolling", "when", "by") && c.actionName().Text != "" && !c.at("=")
 	case numberToken, diceToken, stringToken:
 		return true
+	default:
+		return c.at("(", "-", "+", "true", "false")
 	}
-	return c.at("(", "-", "+", "true", "false")
 }
 
-// looseName reads a name that may be in quotes or have hyphens.
-func (c *cursor) looseName() Name {
+// actionName reads a name that may be in quotes or have hyphens.
+func (c *cursor) actionName() Name {
 	start, quoted := c.here(), c.Peek().Type == stringToken
 	text := nameOf(c.Next()).Text
 	for !quoted && c.atTightOperator("-") && c.ahead(1).Value != "(" {
@@ -74,7 +75,7 @@ func (c *cursor) actionValue() Expr {
 	var value Expr
 	switch t := c.Peek(); {
 	case t.Type == stringToken, t.Type == nameToken && !isOneOf(next, ".", "[") && (next.Value != "(" || !touch(t, next)):
-		name := c.looseName()
+		name := c.actionName()
 		if word := strings.ToLower(name.Text); t.Type == nameToken && (word == "true" || word == "false") {
 			return &Bool{name.Span, word == "true"}
 		}

@@ -19,7 +19,7 @@ func Parse(source *Source) (*File, Diagnostics) {
 
 func (p *parser) file() (*File, Diagnostics) {
 	file := &File{Span: p.source.Span(0, len(p.source.Text))}
-	for p.take("\n"); !p.Peek().EOF() && !p.givenUp(); p.take("\n") {
+	for p.take("\n"); !p.Peek().EOF() && !p.tooManyErrors(); p.take("\n") {
 		if p.take("}") {
 			p.report(Errorf(spanOf(p.behind(1)), `this "}" has no "{" to close`).WithHint(`take it out, or add the missing "{" above`))
 			continue
@@ -63,7 +63,8 @@ func parseAll[T Node](source *Source, form string, read func(*cursor) T) (T, Dia
 		}
 		node = read(&p.cursor)
 		p.complete(node)
-		if p.take("\n"); !p.Peek().EOF() {
+		p.take("\n")
+		if !p.Peek().EOF() {
 			panic(expected(""))
 		}
 	}); err != nil {
@@ -117,7 +118,7 @@ func newParser(source *Source, text string, base int) *parser {
 // rest is the tokens that haven't been read.
 func (p *parser) rest() []token { return p.tokens[p.Cursor():] }
 
-func (p *parser) givenUp() bool { return len(p.diagnostics) > limits.Diagnostics }
+func (p *parser) tooManyErrors() bool { return len(p.diagnostics) > limits.Diagnostics }
 
 func (p *parser) report(d *Diagnostic) {
 	d.Span.Source = p.source
@@ -143,8 +144,9 @@ func (p *parser) declaration() (decl Decl) {
 		p.complete(decl)
 		p.needItemEnd(topLevel, p.rest())
 	}); err != nil {
-		if first := p.explain(err, ""); !hasMistakes() {
-			p.report(first) // it shows only across lines, as when a play block sets something twice
+		first := p.explain(err, "") // before recovery moves the cursor
+		if !hasMistakes() {
+			p.report(first) // no single line is wrong, as when a play block sets something twice
 		}
 		return nil
 	}

@@ -94,30 +94,31 @@ func TestExpressions(t *testing.T) {
 
 func TestDeclarations(t *testing.T) {
 	for text, want := range map[string]string{
-		`include "a\\b\c \"d\""`:                         `Include(a\b\c "d")`,
-		"play in rounds { phases a, b actions = c }":     "Play(play Rounds [a b] c)",
-		"stat stat by E: 0.. = free":                     "Field(stat E Type(0) free)",
-		"state a: fraction -1..b + 1":                    "Field(a Type(fraction Unary(- 1) Binary(+ b 1)))",
-		"relation r(a v b) mutual { while = 1 }":         "Relation(r a v b Mutual [Field(while 1)])",
-		"define f(a, n: int): E once per round = a":      "Define(f [Param(a) Param(n Type(int))] Type(E) Once a)",
-		"table t(k) { 0.50..<1: 2 }":                     "Table(t Param(k) [Row(1/2..<1 Key([Band(1/2 BelowMax 1)]) 2)])",
-		"modifier m on a.b: times 2 rounded down":        "Modifier(m [Path(a b)] Amount(1 2 3))",
-		"modifier m on a: times - 2 as k":                "Modifier(m [Path(a)] Amount(Binary(- times 2)) k)",
-		`forbid f on all except a when b because ""`:     "Forbid(f All [a] b Text([]))",
-		"family f { option o before p by gm: E }":        "Maneuver(f [Option(o p ByGM Type(E))])",
-		"replace score = at most 2":                      "Replace(score Amount(2 2))",
-		"replace score score = 2":                        "Replace(score Score(score 2))",
-		"remove outcome a":                               "Remove(a outcome)",
-		"amend table t { remove 1.5.. }":                 "Amend(t table [Remove(3/2.. Key([Band(3/2)]))])",
-		"amend enum E { remove | a before c }":           "Amend(E enum [Member(remove) Member(a c)])",
-		`effect e { say "{{{a}}} is {b}" }`:              "Effect(e [Say(Text([{ } is  ] [a b]))])",
-		"effect e { end.a += 1 for n more rounds }":      "Effect(e [Assign(Dot(end a) += 1 Duration(2 n))])",
-		"hidden shared state a = 1":                      "Field(a Hidden Shared 1)",
-		"stat hidden(a, b): 0..9":                        "Field(hidden [a b] Type(0 9))",
-		"hidden rule r before a, b {}":                   "Rule(r Hidden Reaction [Path(a) Path(b)])",
-		"family f { hidden let cost = 1 }":               "Maneuver(f [Let(cost Hidden 1)])",
-		"family f { cost cost }":                         "Maneuver(f [Cost(cost cost)])",
-		"table t(k) { 3, 17..: a, 4: b }":                "Table(t Param(k) [Row(3, 17.. Key([Band(3 3) Band(17)]) a) Row(4 Key([Band(4 4)]) b)])",
+		`include "a\\b\c \"d\""`:                     `Include(a\b\c "d")`,
+		"play in rounds { phases a, b actions = c }": "Play(play Rounds [a b] c)",
+		"stat stat by E: 0.. = free":                 "Field(stat E Type(0) free)",
+		"state a: fraction -1..b + 1":                "Field(a Type(fraction Unary(- 1) Binary(+ b 1)))",
+		"relation r(a v b) mutual { while = 1 }":     "Relation(r a v b Mutual [Field(while 1)])",
+		"define f(a, n: int): E once per round = a":  "Define(f [Param(a) Param(n Type(int))] Type(E) Once a)",
+		"table t(k) { 0.50..<1: 2 }":                 "Table(t Param(k) [Row(1/2..<1 Key([Band(1/2 BelowMax 1)]) 2)])",
+		"modifier m on a.b: times 2 rounded down":    "Modifier(m [Path(a b)] Amount(1 2 3))",
+		"modifier m on a: times - 2 as k":            "Modifier(m [Path(a)] Amount(Binary(- times 2)) k)",
+		`forbid f on all except a when b because ""`: "Forbid(f All [a] b Text([]))",
+		"family f { option o before p by gm: E }":    "Maneuver(f [Option(o p ByGM Type(E))])",
+		"replace score = at most 2":                  "Replace(score Amount(2 2))",
+		"replace score score = 2":                    "Replace(score Score(score 2))",
+		"remove outcome a":                           "Remove(a outcome)",
+		"amend table t { remove 1.5.. }":             "Amend(t table [Remove(3/2.. Key([Band(3/2)]))])",
+		"amend enum E { remove | a before c }":       "Amend(E enum [Member(remove) Member(a c)])",
+		`effect e { say "{{{a}}} is {b}" }`:          "Effect(e [Say(Text([{ } is  ] [a b]))])",
+		"effect e { end.a += 1 for n more rounds }":  "Effect(e [Assign(Dot(end a) += 1 Duration(2 n))])",
+		"hidden shared state a = 1":                  "Field(a Hidden Shared 1)",
+		"stat hidden(a, b): 0..9":                    "Field(hidden [a b] Type(0 9))",
+		"hidden rule r before a, b {}":               "Rule(r Hidden Reaction [Path(a) Path(b)])",
+		"family f { hidden let cost = 1 }":           "Maneuver(f [Let(cost Hidden 1)])",
+		"family f { cost cost }":                     "Maneuver(f [Cost(cost cost)])",
+		"table t(k) { 3, 17..: a, 4: b }": "Table(t Param(k) " +
+			"[Row(3, 17.. Key([Band(3 3) Band(17)]) a) Row(4 Key([Band(4 4)]) b)])",
 		"replace m = times a after b rounded":            "Replace(m Amount(1 a 1 [b]))",
 		"replace m = times (if a after b then 1 else 2)": "Replace(m Amount(1 Cond(Verb(a after b) 1 2)))",
 		"effect e { end turn }":                          "Effect(e [EndTurn()])",
@@ -165,7 +166,8 @@ func TestActions(t *testing.T) {
 }
 
 func TestDocIsTheCommentDirectlyAbove(t *testing.T) {
-	file := mustParse(t, "# loose\n\n# One.\r\n#\r\n#  Two. \r\nstat a # beside\nstat b\nfamily c {\n  # Part.\n  free\n}\n# New.\nreplace stat d")
+	file := mustParse(t, "# loose\n\n# One.\r\n#\r\n#  Two. \r\nstat a # beside\nstat b\n"+
+		"family c {\n  # Part.\n  free\n}\n# New.\nreplace stat d")
 	var docs []string
 	Walk(file, func(node Node) bool {
 		if decl, ok := node.(Decl); ok {

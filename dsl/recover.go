@@ -7,10 +7,11 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// recovery is the state of reading a declaration again, a line at a time, to find all its mistakes. The nodes are thrown away.
+// recovery is the state of error recovery, which parses a failed declaration again, a line at a time, to find all its mistakes.
+// The nodes that it builds are thrown away.
 type recovery struct {
 	indent   int // of the line being read
-	lineEnd  int // the position of the line break or brace that the labels reach to
+	lineEnd  int // the index of the line break or brace that ends the line being read
 	depth    int // how many blocks are open
 	unclosed int // how many more { than } the rest of the file has
 }
@@ -24,7 +25,7 @@ func (p *parser) checkItem(block string) {
 		p.lineEnd = p.Cursor() + labelLine(p.rest(), block)
 	}
 	line, indent := p.rest(), p.indent
-	example := examples[formOf(block, line)]
+	example := examples[exampleKey(block, line)]
 	err := catch(func() { p.checkStart(block) })
 	known := err == nil
 	if known {
@@ -47,7 +48,8 @@ func (p *parser) checkItem(block string) {
 	}
 }
 
-// checkLine reads an item with the production for its block. If it opens a block, that is closed at once.
+// checkLine parses one line with the production for its block. If the line opens a block, the two tokens after the "{" are
+// overwritten for the moment, so that the block looks empty.
 func (p *parser) checkLine(block string) {
 	p.start = p.MakeCheckpoint()
 	first := p.Peek()
@@ -120,7 +122,8 @@ func (p *parser) checkStart(block string) {
 			panic(expected(`"` + strings.Join(wanted[:max(1, len(wanted)-1)], `" or "`) + `"`))
 		}
 	case block == topLevel && !p.at(topKeywords...):
-		switch d := notA("a declaration"); {
+		d := notA("a declaration")
+		switch {
 		case second.Value == "=":
 			panic(d.WithHint(`write "threshold %[1]s = …" for a new number, or "replace %[1]s = …" to change one`, first.Value))
 		case p.at(partKeywords...):
@@ -138,7 +141,8 @@ func (p *parser) checkStart(block string) {
 		if isStatement || second.Value == "(" {
 			panic(d.WithHint(`a statement belongs inside an outcome, as in "outcome done otherwise { … }"`))
 		}
-		panic(d.WithHint("a part starts with option, requires, score, let, outcome, phase, cost or free").WithSuggestion(first.Value, partKeywords))
+		panic(d.WithHint("a part starts with option, requires, score, let, outcome, phase, cost or free").
+			WithSuggestion(first.Value, partKeywords))
 	case p.at("replace", "remove") && keywordless[block] == "" && !inStatements && !isWord(second):
 		p.Next()
 		panic(expected("a name"))
@@ -153,8 +157,8 @@ func (p *parser) checkStart(block string) {
 	}
 }
 
-// formOf is the key in examples for a line.
-func formOf(block string, line []token) string {
+// exampleKey is the key in examples for a line.
+func exampleKey(block string, line []token) string {
 	if isOneOf(&line[0], qualifiers...) && isOneOf(&line[1], "state", "rule", "let") ||
 		line[0].Value == "replace" && opensLine(line[1].Value) && line[2].Value != "=" {
 		line = line[1:]
@@ -188,7 +192,7 @@ func (p *parser) checkBlocks(outer, inner string, isIf bool) {
 		p.depth--
 		p.checkBlock(inner)
 	}
-	if p.behind(1).Type != newlineToken && !p.givenUp() {
+	if p.behind(1).Type != newlineToken && !p.tooManyErrors() {
 		p.start = p.MakeCheckpoint()
 		p.needItemEnd(outer, p.rest())
 	}
@@ -201,7 +205,7 @@ func (p *parser) checkBlock(block string) {
 	}
 	p.need("{")
 	brace, indent, indented := spanOf(p.behind(1)), p.indent, false
-	for p.take("\n"); !p.givenUp(); p.take("\n") {
+	for p.take("\n"); !p.tooManyErrors(); p.take("\n") {
 		outdented := false
 		if p.unclosed > 0 && p.behind(1).Type == newlineToken {
 			margin := len(p.margin())
@@ -221,9 +225,9 @@ func (p *parser) checkBlock(block string) {
 	p.indent = indent
 }
 
-// reportBadTokens reports what else the lexer refused on a line that has a mistake, which is wrong whatever was meant.
+// reportBadTokens reports one more token that the lexer refused on a line that has a mistake: it is wrong whatever was meant.
 func (p *parser) reportBadTokens() {
-	for at := p.Cursor() + 1; at < p.lineEnd && !p.givenUp(); at++ {
+	for at := p.Cursor() + 1; at < p.lineEnd && !p.tooManyErrors(); at++ {
 		// A symbol that comes in pairs, such as a single quote, is one mistake, and a bracket may be open because of the first.
 		if t := &p.tokens[at]; t.Type == badToken && t.Value != p.Peek().Value && !strings.ContainsAny(p.source.Text[startOf(t):endOf(t)], "([") {
 			p.report(badTokenError(t))
@@ -232,7 +236,7 @@ func (p *parser) reportBadTokens() {
 	}
 }
 
-// skipItem passes over the rest of a line that went wrong, with its blocks and the lines indented under it.
+// skipItem skips the rest of a line that has a mistake, with its blocks and the lines indented under it.
 func (p *parser) skipItem(indent int) {
 	for depth, indented := 0, false; !p.Peek().EOF(); {
 		switch p.Peek().Value {

@@ -5,8 +5,8 @@ import (
 	"sort"
 )
 
-// spacing knows where no space goes between two tokens of a line. The same symbol is spaced differently
-// in different roles, such as a sign and a subtraction, so it asks the tree.
+// spacing decides whether a space goes between two tokens of a line. A symbol is spaced by its role, such as sign or subtraction,
+// so the roles are collected from the tree.
 type spacing struct {
 	all   []token
 	tight map[int]bool // by offset, where the tree decides: whether a token has no space before it
@@ -23,7 +23,8 @@ func (s spacing) spaceBetween(left, right *token) bool {
 	if tight, decided := s.tight[startOf(right)]; decided {
 		return !tight
 	}
-	return !isOneOf(left, "(", "[", ".") && !isOneOf(right, ")", "]", "[", ".", ",", ":", "%", "'s") && (left.Value != "{" || right.Value != "}")
+	return !isOneOf(left, "(", "[", ".") && !isOneOf(right, ")", "]", "[", ".", ",", ":", "%", "'s") &&
+		(left.Value != "{" || right.Value != "}")
 }
 
 // from is the position of the first token at or after an offset.
@@ -31,23 +32,23 @@ func (s spacing) from(offset int) int {
 	return sort.Search(len(s.all)-1, func(i int) bool { return startOf(&s.all[i]) >= offset })
 }
 
-func (s spacing) closeUp(position int) { s.tight[startOf(&s.all[position])] = true }
+func (s spacing) noSpaceBefore(position int) { s.tight[startOf(&s.all[position])] = true }
 
-func (s spacing) closeAround(position int) {
-	s.closeUp(position)
-	s.closeUp(position + 1)
+func (s spacing) noSpaceAround(position int) {
+	s.noSpaceBefore(position)
+	s.noSpaceBefore(position + 1)
 }
 
-func (s spacing) closeWithin(span Span) {
+func (s spacing) noSpaceWithin(span Span) {
 	for i := s.from(span.Start) + 1; i < s.from(span.End); i++ {
-		s.closeUp(i)
+		s.noSpaceBefore(i)
 	}
 }
 
-// closeBracketAfter joins a name to its "(".
-func (s spacing) closeBracketAfter(position int) {
+// joinBracket joins a name to its "(".
+func (s spacing) joinBracket(position int) {
 	if s.all[position+1].Value == "(" {
-		s.closeUp(position + 1)
+		s.noSpaceBefore(position + 1)
 	}
 }
 
@@ -57,39 +58,39 @@ func (s spacing) visit(node Node) bool {
 	case *Text:
 		return false
 	case *Call, *Aggregate, *Declared:
-		s.closeBracketAfter(s.from(span.Start))
+		s.joinBracket(s.from(span.Start))
 	case *Field, *Relation, *Define, *Table, *Score, *Maneuver, *Effect, *Choice, *Event, *Defeat, *Invariant:
-		s.closeBracketAfter(s.from(n.(Decl).Header().Name.Start))
+		s.joinBracket(s.from(n.(Decl).Header().Name.Start))
 	case *Total:
 		s.tight[span.Start] = false
 	case *Expect:
 		if n.Kind == ExpectChance || n.Kind == ExpectMean {
-			s.closeBracketAfter(s.from(span.Start) + 1)
+			s.joinBracket(s.from(span.Start) + 1)
 		}
 	case *Unary:
 		if n.Op != "not" {
-			s.closeSign(s.from(span.Start))
+			s.joinSign(s.from(span.Start))
 		}
 	case *Signed, *Ref, *Band:
-		s.closeWithin(span)
+		s.noSpaceWithin(span)
 	case *Binary:
 		if isOneLiteral(n) {
-			s.closeAround(s.from(n.OpSpan.Start))
+			s.noSpaceAround(s.from(n.OpSpan.Start))
 		}
 	case *Dice:
-		s.closeDice(n)
+		s.joinDice(n)
 	case *Type:
-		s.closeRange(n)
+		s.joinRange(n)
 	case *Action:
-		s.closeAction(n)
+		s.joinAction(n)
 	}
 	return true
 }
 
-// closeSign leaves "+ +1" apart, since ++ is refused.
-func (s spacing) closeSign(position int) {
+// joinSign leaves "+ +1" apart, since ++ is refused.
+func (s spacing) joinSign(position int) {
 	if s.all[position+1].Value != s.all[position].Value {
-		s.closeUp(position + 1)
+		s.noSpaceBefore(position + 1)
 	}
 }
 
@@ -107,45 +108,45 @@ func isOneLiteral(b *Binary) bool {
 	return false
 }
 
-func (s spacing) closeDice(dice *Dice) {
+func (s spacing) joinDice(dice *Dice) {
 	die, last := s.from(dice.Start), s.from(dice.End)-1
 	if s.all[die].Value == "(" {
 		for die = s.from(dice.Count.Where().End); s.all[die].Value == ")"; {
 			die++
 		}
-		s.closeUp(die)
+		s.noSpaceBefore(die)
 	}
 	if die < last {
-		s.closeUp(die + 1)
+		s.noSpaceBefore(die + 1)
 	}
 }
 
-func (s spacing) closeRange(t *Type) {
+func (s spacing) joinRange(t *Type) {
 	for i := s.from(t.Start); i < s.from(t.End); i++ {
 		if s.all[i].Value != ".." {
 			continue
 		}
 		if t.Min != nil {
-			s.closeUp(i)
+			s.noSpaceBefore(i)
 		}
 		if t.Max != nil {
-			s.closeUp(i + 1)
+			s.noSpaceBefore(i + 1)
 		}
 	}
 }
 
-// closeAction keeps each word and each name=value in one piece.
-func (s spacing) closeAction(action *Action) {
+// joinAction keeps each word and each name=value in one piece.
+func (s spacing) joinAction(action *Action) {
 	values := slices.Clone(action.Words)
 	for _, setting := range slices.Concat(action.Options, action.Choosing) {
-		s.closeWithin(setting.Name.Span)
-		s.closeAround(s.from(setting.Name.End))
+		s.noSpaceWithin(setting.Name.Span)
+		s.noSpaceAround(s.from(setting.Name.End))
 		values = append(values, setting.Value)
 	}
 	for _, value := range values {
 		// In brackets, arithmetic is spaced as it is anywhere else.
 		if binary, ok := value.(*Binary); ok && !(s.all[s.from(binary.Start)-1].Value == "(" && s.all[s.from(binary.End)].Value == ")") {
-			s.closeAround(s.from(binary.OpSpan.Start))
+			s.noSpaceAround(s.from(binary.OpSpan.Start))
 		}
 	}
 }

@@ -2,7 +2,7 @@ package dsl
 
 import "slices"
 
-// validate refuses what the tags let through because saying it there would take a second node or a worse message.
+// validate checks the rules of syntax that the tags leave out, because stating them there would need another node or give a worse error.
 func (p *parser) validate(node Node, tokens []token) {
 	switch n := node.(type) {
 	case *Play:
@@ -88,7 +88,8 @@ func (p *parser) refuseRolling(actions ...*Action) {
 	}
 }
 
-// refuseDecimalComma catches max(0, size * 1,5), which would pass for three arguments. One who spaces the other commas meant 1.5.
+// refuseDecimalComma catches max(0, size * 1,5), which would parse as three arguments. If the other commas have a space
+// after them, the author meant 1.5.
 func (p *parser) refuseDecimalComma(list []Expr) {
 	if len(list) < 3 || !slices.ContainsFunc(list, func(x Expr) bool { _, binary := x.(*Binary); return binary }) {
 		return

@@ -14,8 +14,8 @@ var (
 	ratType  = reflect.TypeFor[*big.Rat]()
 )
 
-// holdsExpr reports whether a field of type t is a place for any expression.
-func holdsExpr(t reflect.Type) bool {
+// isExprField reports whether a field of type t is a place for any expression.
+func isExprField(t reflect.Type) bool {
 	return t == reflect.TypeFor[Expr]() || t == reflect.TypeFor[Operand]() || t == reflect.TypeFor[Target]()
 }
 
@@ -85,7 +85,7 @@ func (c copier) copy(v reflect.Value) {
 		if v.IsNil() || v.Type() == ratType {
 			return
 		}
-		if c.swap != nil && holdsExpr(v.Type()) {
+		if c.swap != nil && isExprField(v.Type()) {
 			if swapped := c.swap(v.Interface().(Expr)); swapped != nil {
 				v.Set(reflect.ValueOf(swapped))
 				return

@@ -279,7 +279,8 @@ func (s scope) changeTargets() (items []Item, ok bool) {
 		return nil, false
 	}
 	candidates := s.named()
-	if header := unqualified(s.declared); s.block() != "" {
+	header := unqualified(s.declared)
+	if s.block() != "" {
 		candidates = s.parts(nth(header, 1))
 		for _, word := range header[:max(0, slices.Index(header, "{"))] { // a maneuver that doesn't parse yet still has its families
 			if _, ok := s.find(word).(*dsl.Maneuver); ok {

@@ -123,7 +123,8 @@ func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
 func (c *checker) checkTests(tests []*dsl.Test) (sound []*program.Test, problems dsl.Diagnostics) {
 	for _, parsed := range tests {
 		c = &checker{ruleset: c.ruleset, usage: c.usage, work: c.work, suggested: c.suggested}
-		if checked := c.checkTest(parsed); !c.failed {
+		checked := c.checkTest(parsed)
+		if !c.failed {
 			sound = append(sound, checked)
 		}
 		problems = append(problems, c.finalDiagnostics(parsed.Name.Span)...)

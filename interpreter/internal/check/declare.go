@@ -112,7 +112,8 @@ func (c *checker) declareEnum(head *dsl.Head, members []*dsl.Head) *enum {
 	e := &enum{Enum: &program.Enum{Decl: declOf(head)}, head: head, positions: make(map[string]int64, len(members))}
 	taken := foldedNames{}
 	for _, member := range members {
-		if name := member.Name.Text; c.addUnique(taken, member) {
+		name := member.Name.Text
+		if c.addUnique(taken, member) {
 			e.Members, e.heads = append(e.Members, name), append(e.heads, member)
 			e.positions[name] = int64(len(e.Members))
 			c.members[name] = append(c.members[name], e)

@@ -22,11 +22,13 @@ func constantCondition(e *program.Expr) (holds, known bool) {
 			return decisive, true
 		}
 		return !decisive, leftKnown && rightKnown
-	}
-	if accepts, compares := comparisons[e.Op]; compares && isConstant(e.Args[0]) && isConstant(e.Args[1]) {
+	default:
+		accepts, compares := comparisons[e.Op]
+		if !compares || !isConstant(e.Args[0]) || !isConstant(e.Args[1]) {
+			return false, false
+		}
 		return accepts[compareConstants(e.Args[0], e.Args[1])+1], true
 	}
-	return false, false
 }
 
 // comparisons say whether each accepts a left side that is less, equal and greater.

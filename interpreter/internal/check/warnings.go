@@ -137,7 +137,8 @@ func (w *warner) outcomes(c *ruleset) {
 	for _, checked := range c.program.Maneuvers {
 		m, left := c.symbols[checked.Name].maneuver, untaken{ranges: map[*program.Var]interval{}}
 		for _, step := range m.Steps {
-			switch head := m.byName[step.Name].Header(); {
+			head := m.byName[step.Name].Header()
+			switch {
 			case step.Kind != program.OutcomeStep:
 			case left.take(step.Value):
 				reached[head.Name.Span] = true

@@ -10,7 +10,7 @@ import (
 
 func (l *linker) amend(key string, amend *dsl.Amend) {
 	e := l.target(l.top, key, amend)
-	if e == nil || e.admit(l.unit, Amends, amend) == nil {
+	if e == nil || e.recordEdit(l.unit, Amends, amend) == nil {
 		return
 	}
 	parts, at := e.open(), len(l.out.Changes)
@@ -21,7 +21,7 @@ func (l *linker) amend(key string, amend *dsl.Amend) {
 	l.out.Changes[at].New = e.whole()
 }
 
-// partsOf is nil for a declaration that cannot be amended.
+// partsOf returns a declaration's parts, or nil if it cannot be amended.
 func partsOf(decl dsl.Decl) []dsl.Decl {
 	parts := []dsl.Decl{}
 	switch decl := decl.(type) {
@@ -73,7 +73,7 @@ func withParts(decl dsl.Decl, parts []dsl.Decl) dsl.Decl {
 	return decl
 }
 
-// open gives the scope of the entry's parts, which count as declared by whoever last wrote the whole.
+// open returns the scope of the entry's parts, and creates it on first use. The parts count as declared by whoever last wrote the whole.
 func (e *entry) open() *scope {
 	if e.parts != nil {
 		return e.parts
@@ -91,7 +91,8 @@ func (e *entry) open() *scope {
 			inherited: is[*dsl.Replace](part) || is[*dsl.Remove](part), removed: is[*dsl.Remove](part),
 		}
 		e.parts.entries = append(e.parts.entries, opened)
-		if key := keyOf(kindOf(part), nameOf(part)); isLine(part) {
+		key := keyOf(kindOf(part), nameOf(part))
+		if isLine(part) {
 			e.parts.lines[key] = append(e.parts.lines[key], opened)
 		} else {
 			e.parts.byKey[key] = opened
@@ -100,7 +101,7 @@ func (e *entry) open() *scope {
 	return e.parts
 }
 
-// whole is the declaration with its amendments.
+// whole returns the declaration with its amendments applied.
 func (e *entry) whole() dsl.Decl {
 	if e.parts == nil {
 		return e.decl
@@ -123,11 +124,11 @@ func (s *scope) mayInherit() bool {
 	return ok && len(maneuver.Families) > 0
 }
 
-// place puts a new entry where it belongs.
+// place inserts a new entry into a scope, at its default position or where its "before" says.
 func (l *linker) place(s *scope, e *entry) {
 	at := len(s.entries)
 	if s.owner != nil {
-		at = s.usualPlace(e.decl)
+		at = s.defaultIndex(e.decl)
 		s.added++
 		l.copied += s.added
 	}
@@ -135,7 +136,7 @@ func (l *linker) place(s *scope, e *entry) {
 	l.move(s, e, e.decl.Header().Before)
 }
 
-func (s *scope) usualPlace(part dsl.Decl) int {
+func (s *scope) defaultIndex(part dsl.Decl) int {
 	first := func(matches func(dsl.Decl) bool) int {
 		if at := slices.IndexFunc(s.entries, func(e *entry) bool { return !e.removed && !e.inherited && matches(e.decl) }); at >= 0 {
 			return at
@@ -164,7 +165,7 @@ func (s *scope) usualPlace(part dsl.Decl) int {
 	return len(s.entries)
 }
 
-// move carries out "before". One that may name a family's part is left for the checker.
+// move applies a part's "before". One that may name an inherited part is left for the checker.
 func (l *linker) move(s *scope, e *entry, before dsl.Name) {
 	if before.Text == "" || s.owner == nil || e.inherited {
 		return
@@ -202,12 +203,12 @@ func (l *linker) suggest(problem *dsl.Diagnostic, s *scope, name string) {
 	problem.WithSuggestion(name, names)
 }
 
-// isLine reports whether several such parts may have one name.
+// isLine reports whether a part is a line of a tactic or a "while". Unlike other parts, several of those may have one name.
 func isLine(part dsl.Decl) bool {
 	return is[*dsl.While](part) || is[*dsl.TacticLine](part) || is[*dsl.Choose](part)
 }
 
-// changeLines adds a line, or changes those of its name that the unit knows. Lines that unrelated files add stay.
+// changeLines adds a line, or replaces or removes the lines of that name that the unit can see. Lines from unrelated units stay.
 func (l *linker) changeLines(s *scope, key string, decl dsl.Decl) {
 	if isLine(decl) {
 		l.addLine(s, key, decl)
@@ -215,7 +216,7 @@ func (l *linker) changeLines(s *scope, key string, decl dsl.Decl) {
 	}
 	var known []*entry
 	for _, e := range s.lines[key] {
-		if e.knownTo(l.unit) && (!e.removed || e.clash != nil || !e.removals[len(e.removals)-1].seenBy(l.unit)) {
+		if e.knownTo(l.unit) && (!e.removed || e.conflict != nil || !e.removals[len(e.removals)-1].seenBy(l.unit)) {
 			known = append(known, e)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A linker applies one unit after another.
+// A linker applies the units' declarations to one scope, a unit at a time.
 type linker struct {
 	*loader
 	replacer
@@ -17,7 +17,7 @@ type linker struct {
 	unit         *unit // the one being applied
 	settings     []*unit
 	positions    map[dsl.Decl]int
-	removedParts map[string]bool // by name alone, to spare most searches through families
+	removedParts map[string]bool // the names of removed parts of any owner, so that most searches through families can be skipped
 	lastChange   dsl.Span
 	hints        int // how many suggestions were looked for, which is slow among very many names
 }
@@ -36,7 +36,7 @@ func newLinker(loaded *loader) *linker {
 
 func (l *linker) report(problem *dsl.Diagnostic) { l.problems = append(l.problems, problem) }
 
-// refuse reports a change that can't be made. Uses of a name that it should have brought aren't mistakes too.
+// refuse reports a change that can't be made, and marks its name as broken so that uses of it aren't reported too.
 func (l *linker) refuse(decl dsl.Decl, problem *dsl.Diagnostic) {
 	l.out.Broken[nameOf(decl)] = true
 	l.report(problem)
@@ -53,8 +53,8 @@ func (l *linker) apply(u *unit) {
 	l.change(l.top, u.decls)
 }
 
-// change applies declarations to a scope. Their order is free, so what is there is removed before a name is
-// declared again, and names are declared before they are changed.
+// change applies declarations to a scope. Their order in a file is free, so it works in stages: removals of existing names,
+// declarations, replacements and amendments, and last removals of what the same unit declares.
 func (l *linker) change(s *scope, decls []dsl.Decl) {
 	var stages [4][]dsl.Decl
 	for _, decl := range decls {
@@ -63,7 +63,8 @@ func (l *linker) change(s *scope, decls []dsl.Decl) {
 		case *dsl.Replace, *dsl.Amend:
 			stage = 2
 		case *dsl.Remove:
-			if stage = 0; s.owner == nil && s.byKey[s.keyFor(decl)] == nil {
+			stage = 0
+			if s.owner == nil && s.byKey[s.keyFor(decl)] == nil {
 				stage = 3
 			}
 		}
@@ -97,8 +98,8 @@ func (l *linker) change(s *scope, decls []dsl.Decl) {
 	}
 }
 
-func (l *linker) record(s *scope, verb Verb, at, old, fresh dsl.Decl) {
-	change := Change{Verb: verb, Name: nameOf(at), Span: at.Where(), File: l.unit.label(), Own: l.unit.own, Old: old, New: fresh}
+func (l *linker) record(s *scope, verb Verb, at, old, updated dsl.Decl) {
+	change := Change{Verb: verb, Name: nameOf(at), Span: at.Where(), File: l.unit.label(), Own: l.unit.own, Old: old, New: updated}
 	if s.owner != nil {
 		change.Name, change.Part = nameOf(s.owner.decl), change.Name
 	}
@@ -112,13 +113,13 @@ func (l *linker) declare(s *scope, key string, decl dsl.Decl) {
 		e = &entry{}
 		s.byKey[key] = e
 	case e.knownTo(l.unit) && !e.removed:
-		l.refuse(decl, l.taken(s, e, decl))
+		l.refuse(decl, l.nameTaken(s, e, decl))
 		return
 	}
-	if e.admit(l.unit, Declares, decl) == nil {
+	if e.recordEdit(l.unit, Declares, decl) == nil {
 		return
 	}
-	if e.removed { // it is declared afresh, in a new place, and a family's part stays removed
+	if e.removed { // the new declaration gets a new position, and the old entry stays as a record of the removal
 		gone := *e
 		s.entries[slices.Index(s.entries, e)] = &gone
 	}
@@ -127,7 +128,8 @@ func (l *linker) declare(s *scope, key string, decl dsl.Decl) {
 	l.record(s, Declares, decl, nil, decl)
 }
 
-func (l *linker) taken(s *scope, e *entry, decl dsl.Decl) *dsl.Diagnostic {
+// nameTaken is the error for declaring a name that the scope already has.
+func (l *linker) nameTaken(s *scope, e *entry, decl dsl.Decl) *dsl.Diagnostic {
 	head, old := decl.Header(), subject(e.decl).Header()
 	var problem *dsl.Diagnostic
 	switch {
@@ -137,7 +139,8 @@ func (l *linker) taken(s *scope, e *entry, decl dsl.Decl) *dsl.Diagnostic {
 	case e.by == l.unit:
 		problem = dsl.Errorf(head.Name.Span, "%q is declared twice", head.Name.Text).WithHint("drop one, or give it another name")
 	case !interchangeable(old.Keyword, head.Keyword):
-		problem = dsl.Errorf(head.Name.Span, "%q is already the name of %s", head.Name.Text, dsl.Article(old.Keyword)).WithHint("give it another name")
+		problem = dsl.Errorf(head.Name.Span, "%q is already the name of %s", head.Name.Text, dsl.Article(old.Keyword)).
+			WithHint("give it another name")
 	default:
 		problem = dsl.Errorf(head.Name.Span, "%s already has the %s %q", l.describe(s), old.Keyword, head.Name.Text).
 			WithHint(`to change it, put "replace" at the start of the line`)
@@ -155,29 +158,29 @@ func (l *linker) describe(s *scope) string {
 	return "the " + kindOf(s.owner.decl) + " " + nameOf(s.owner.decl)
 }
 
-// target finds what a Replace, Remove or Amend aims at. It reports why if there is no such thing.
-func (l *linker) target(s *scope, key string, aim dsl.Decl) *entry {
-	name, kind := subject(aim).Header().Name, kindOf(aim)
+// target returns the entry that a Replace, Remove or Amend names, or reports why there is none.
+func (l *linker) target(s *scope, key string, change dsl.Decl) *entry {
+	name, kind := subject(change).Header().Name, kindOf(change)
 	e := s.byKey[key]
 	switch {
 	case e == nil && s.mayInherit():
-		e = &entry{decl: aim, inherited: true}
+		e = &entry{decl: change, inherited: true}
 		s.byKey[key], s.entries = e, append(s.entries, e)
 		return e
 	case e == nil:
-		l.unknown(s, aim)
+		l.unknown(s, change)
 	case !e.knownTo(l.unit):
-		l.refuse(aim, dsl.Errorf(name.Span, "%q comes from %s, which this file does not extend", name.Text, e.by.label()).
+		l.refuse(change, dsl.Errorf(name.Span, "%q comes from %s, which this file does not extend", name.Text, e.by.label()).
 			WithHint(`add a line that extends it`))
 	case nameOf(e.decl) != name.Text:
-		l.unknown(s, aim)
-	case e.removed && e.clash == nil && len(e.removals) == 0:
-		l.refuse(aim, dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.decl.Where(), "it is removed here"))
-	case e.removed && e.clash == nil && e.removals[len(e.removals)-1].seenBy(l.unit):
-		l.refuse(aim, dsl.Errorf(name.Span, "%q was removed", name.Text).WithHint("to have it back, declare it afresh").
+		l.unknown(s, change)
+	case e.removed && e.conflict == nil && len(e.removals) == 0:
+		l.refuse(change, dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.decl.Where(), "it is removed here"))
+	case e.removed && e.conflict == nil && e.removals[len(e.removals)-1].seenBy(l.unit):
+		l.refuse(change, dsl.Errorf(name.Span, "%q was removed", name.Text).WithHint("to have it back, declare it afresh").
 			WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
-	case kind != "" && !e.inherited && !is[*dsl.Replace](aim) && kind != kindOf(e.decl):
-		l.refuse(aim, wrongKind(name, kindOf(e.decl), kind))
+	case kind != "" && !e.inherited && !is[*dsl.Replace](change) && kind != kindOf(e.decl):
+		l.refuse(change, wrongKind(name, kindOf(e.decl), kind))
 	default:
 		return e
 	}
@@ -185,20 +188,22 @@ func (l *linker) target(s *scope, key string, aim dsl.Decl) *entry {
 }
 
 func wrongKind(name dsl.Name, is, wanted string) *dsl.Diagnostic {
-	return dsl.Errorf(name.Span, "%q is %s, not %s", name.Text, dsl.Article(is), dsl.Article(wanted)).WithHint("write %q in place of %q", is, wanted)
+	return dsl.Errorf(name.Span, "%q is %s, not %s", name.Text, dsl.Article(is), dsl.Article(wanted)).
+		WithHint("write %q in place of %q", is, wanted)
 }
 
-func (l *linker) unknown(s *scope, aim dsl.Decl) {
-	head := subject(aim).Header()
+func (l *linker) unknown(s *scope, change dsl.Decl) {
+	head := subject(change).Header()
 	if s.owner == nil && l.out.Broken[head.Name.Text] {
 		return
 	}
-	verb := aim.Header().Keyword
-	problem := dsl.Errorf(cmp.Or(head.Name.Span, head.Span), "%s has no %s %q to %s", l.describe(s), cmp.Or(kindOf(aim), "name"), head.Name.Text, verb)
+	verb := change.Header().Keyword
+	problem := dsl.Errorf(cmp.Or(head.Name.Span, head.Span), "%s has no %s %q to %s",
+		l.describe(s), cmp.Or(kindOf(change), "name"), head.Name.Text, verb)
 	switch {
 	case s.owner == nil && l.unit.root == l.unit:
 		problem.WithHint(`a house rule names the rules that it changes, in a line such as: extends "./base.rules"`)
-	case is[*dsl.Replace](aim):
+	case is[*dsl.Replace](change):
 		problem.WithHint(`to add a new one, declare it without "replace"`)
 	}
 	l.suggest(problem, s, head.Name.Text)
@@ -213,7 +218,7 @@ func (l *linker) replaceEntry(s *scope, e *entry, old dsl.Decl, replace *dsl.Rep
 			return
 		}
 	}
-	if e.admit(l.unit, Replaces, replace) == nil {
+	if e.recordEdit(l.unit, Replaces, replace) == nil {
 		return
 	}
 	if e.decl == dsl.Decl(replace) || is[*dsl.Remove](e.decl) { // only the checker sees the family's part
@@ -221,7 +226,7 @@ func (l *linker) replaceEntry(s *scope, e *entry, old dsl.Decl, replace *dsl.Rep
 		l.record(s, Replaces, replace, nil, subject(replace))
 		return
 	}
-	fresh, renamed, problem := l.replaced(old, replace)
+	updated, renamed, problem := l.replaced(old, replace)
 	if problem != nil {
 		l.refuse(replace, problem)
 		return
@@ -232,13 +237,13 @@ func (l *linker) replaceEntry(s *scope, e *entry, old dsl.Decl, replace *dsl.Rep
 	if len(renamed) > 0 {
 		e.renames = append(e.renames, rename{l.unit, renamed})
 	}
-	e.decl, e.parts = fresh, nil
-	l.record(s, Replaces, replace, subject(old), subject(fresh))
+	e.decl, e.parts = updated, nil
+	l.record(s, Replaces, replace, subject(old), subject(updated))
 	l.move(s, e, subject(replace).Header().Before)
 }
 
 func (l *linker) removeEntry(s *scope, e *entry, remove dsl.Decl) {
-	done := e.admit(l.unit, Removes, remove)
+	done := e.recordEdit(l.unit, Removes, remove)
 	if done == nil {
 		return
 	}

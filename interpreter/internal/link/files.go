@@ -22,8 +22,8 @@ type Ref struct {
 	Span dsl.Span
 }
 
-// Files is where references lead. Its paths are cleaned and use forward slashes.
-// The zero value reaches only the shipped files, which suits text that isn't trusted.
+// Files is the source of the files that references name. Its paths are cleaned and use forward slashes.
+// The zero value has only the shipped files, which suits text that isn't trusted.
 type Files struct {
 	// Read gives a file's bytes, or an error that is fs.ErrNotExist.
 	Read func(path string) ([]byte, error)
@@ -33,7 +33,7 @@ type Files struct {
 	Identify func(path string) string
 }
 
-// Disk reaches the computer's files.
+// Disk reads the computer's files.
 func Disk() Files {
 	return Files{
 		Read: func(name string) ([]byte, error) { return readBounded(os.Open(filepath.FromSlash(name))) },
@@ -49,7 +49,7 @@ func Disk() Files {
 	}
 }
 
-// FS reaches the files of a file system.
+// FS reads the files of a file system.
 func FS(files fs.FS) Files {
 	return Files{
 		Read: func(name string) ([]byte, error) { return readBounded(files.Open(name)) },
@@ -57,7 +57,7 @@ func FS(files fs.FS) Files {
 	}
 }
 
-// Memory reaches texts by their paths.
+// Memory reads from texts, which are keyed by path.
 func Memory(texts map[string]string) Files {
 	byPath := make(map[string]string, len(texts))
 	for name, text := range texts {
@@ -104,7 +104,7 @@ const shippedMark = "@"
 // Shipped gives a shipped file's path in rulesets.FS, from its Source's name, and reports whether it is one.
 func Shipped(sourceName string) (string, bool) { return strings.CutPrefix(sourceName, shippedMark) }
 
-// A Sort of file is what a reference is expected to name.
+// A Sort is the kind of file that a reference is expected to name.
 type Sort struct {
 	noun       string
 	shipped    []rulesets.Kind
@@ -141,7 +141,7 @@ func (f Files) Bytes(ref Ref, sort Sort) (name string, data []byte, problem *dsl
 		return "", nil, dsl.Errorf(ref.Span, "the name of the %s is empty", sort.noun)
 	}
 	name = sort.resolve(ref)
-	from, inner := f.holderOf(name)
+	from, inner := f.filesFor(name)
 	if from.Read == nil {
 		return "", nil, f.missing(ref, sort)
 	}
@@ -159,7 +159,7 @@ func (f Files) Bytes(ref Ref, sort Sort) (name string, data []byte, problem *dsl
 	return name, data, nil
 }
 
-func (f Files) holderOf(name string) (holder Files, inner string) {
+func (f Files) filesFor(name string) (files Files, inner string) {
 	if inner, ok := Shipped(name); ok {
 		return FS(rulesets.FS()), inner
 	}
@@ -167,15 +167,15 @@ func (f Files) holderOf(name string) (holder Files, inner string) {
 }
 
 func (f Files) identity(name string) string {
-	if holder, _ := f.holderOf(name); holder.Identify != nil {
-		return holder.Identify(name)
+	if files, _ := f.filesFor(name); files.Identify != nil {
+		return files.Identify(name)
 	}
 	return name
 }
 
 func slashed(name string) string { return strings.ReplaceAll(strings.TrimSpace(name), `\`, "/") }
 
-// shippedEntries are those that have the name, which is never one with a dot.
+// shippedEntries returns the shipped files that have the name. No shipped name has a dot.
 func shippedEntries(name string) []rulesets.Entry {
 	if strings.Contains(name, ".") {
 		return nil
@@ -256,15 +256,15 @@ func (f Files) missing(ref Ref, sort Sort) *dsl.Diagnostic {
 
 // nearFile is the file of the right sort, in the same folder, that was probably meant.
 func (f Files) nearFile(name string, sort Sort) string {
-	holder, inner := f.holderOf(name)
-	if holder.List == nil {
+	files, inner := f.filesFor(name)
+	if files.List == nil {
 		return ""
 	}
 	stem := func(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 	wanted := path.Base(inner)
 	var stems []string
 	byStem := map[string]string{}
-	for _, file := range slices.Sorted(slices.Values(holder.List(path.Dir(inner)))) {
+	for _, file := range slices.Sorted(slices.Values(files.List(path.Dir(inner)))) {
 		if stem(file) == wanted { // the extension was left off, or an editor added its own
 			return file
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 func (l *linker) finish() *Ruleset {
-	l.noteLosses(l.top, "")
+	l.reportConflicts(l.top, "")
 	slices.SortStableFunc(l.top.entries, func(a, b *entry) int {
 		return cmp.Or(cmp.Compare(a.by.index, b.by.index), cmp.Compare(a.position, b.position))
 	})
@@ -20,32 +20,32 @@ func (l *linker) finish() *Ruleset {
 			continue
 		}
 		if decl := l.withoutRemoved(e.whole()); decl != nil {
-			l.out.Decls = append(l.out.Decls, l.withKeptNames(decl))
+			l.out.Decls = append(l.out.Decls, l.withOriginalParams(decl))
 		}
 	}
 	for _, decl := range l.hidden {
 		l.out.Decls, l.out.Hidden[nameOf(decl)] = append(l.out.Decls, decl), true
 	}
-	l.describeUnits()
+	l.fillTitleAndTests()
 	return l.out
 }
 
-// noteLosses reports the clashes that nothing settled, and lists what is gone.
-func (l *linker) noteLosses(s *scope, prefix string) {
+// reportConflicts reports the conflicts that no later unit resolved, and records what was removed.
+func (l *linker) reportConflicts(s *scope, prefix string) {
 	for _, e := range s.entries {
 		name := prefix + nameOf(e.decl)
 		switch {
-		case e.clash != nil:
-			l.refuse(e.decl, e.clash.report(name))
+		case e.conflict != nil:
+			l.refuse(e.decl, e.conflict.report(name))
 		case !e.removed && e.parts != nil:
-			l.noteLosses(e.parts, name+".")
+			l.reportConflicts(e.parts, name+".")
 		case e.removed && len(e.removals) > 0 && s.byKey[keyOf(kindOf(e.decl), nameOf(e.decl))] == e:
 			l.out.Removed[name] = e.removals[len(e.removals)-1].node.Where()
 		}
 	}
 }
 
-func (l *linker) describeUnits() {
+func (l *linker) fillTitleAndTests() {
 	var bases []*unit
 	for _, u := range l.units {
 		l.out.Title = cmp.Or(u.title, l.out.Title)
@@ -64,7 +64,7 @@ func (l *linker) describeUnits() {
 	l.out.Title = cmp.Or(l.out.Title, strings.TrimSuffix(last, path.Ext(last)))
 }
 
-// withoutRemoved drops what decl aims at that was removed. It gives nil if that leaves decl nothing to aim at.
+// withoutRemoved drops the removed targets of a modifier, rule, forbid or tactic. It returns nil if decl is left with no target.
 func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 	var cause *edit
 	gone := func(owner, name dsl.Name) bool {
@@ -75,21 +75,21 @@ func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 	gonePath := func(p *dsl.Path) bool { return gone(p.Owner, p.Name) }
 	goneName := func(name dsl.Name) bool { return gone(dsl.Name{}, name) }
 
-	fresh, aimless := shallow(decl), false
-	switch d := fresh.(type) {
+	updated, noTargets := shallow(decl), false
+	switch d := updated.(type) {
 	case *dsl.Modifier:
 		d.On = slices.DeleteFunc(slices.Clone(d.On), gonePath)
-		aimless = len(d.On) == 0
+		noTargets = len(d.On) == 0
 		amount := *d.Amount
 		amount.After = slices.DeleteFunc(slices.Clone(amount.After), goneName)
 		amount.Before = slices.DeleteFunc(slices.Clone(amount.Before), goneName)
 		d.Amount = &amount
 	case *dsl.Rule:
 		d.On = slices.DeleteFunc(slices.Clone(d.On), gonePath)
-		aimless = len(d.On) == 0
+		noTargets = len(d.On) == 0
 	case *dsl.Forbid:
 		d.On, d.Except = slices.DeleteFunc(slices.Clone(d.On), goneName), slices.DeleteFunc(slices.Clone(d.Except), goneName)
-		aimless = len(d.On) == 0 && !d.All
+		noTargets = len(d.On) == 0 && !d.All
 	case *dsl.Tactic:
 		d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), func(line dsl.Line) bool { return goneName(l.lineTarget(line)) })
 	}
@@ -97,8 +97,8 @@ func (l *linker) withoutRemoved(decl dsl.Decl) dsl.Decl {
 		return decl
 	}
 	by := cause.by[0]
-	change := Change{Verb: Amends, Name: nameOf(decl), Span: cause.node.Where(), File: by.label(), Own: by.own, Old: decl, New: fresh}
-	if aimless {
+	change := Change{Verb: Amends, Name: nameOf(decl), Span: cause.node.Where(), File: by.label(), Own: by.own, Old: decl, New: updated}
+	if noTargets {
 		change.Verb, change.New, l.out.Removed[change.Name] = Removes, nil, change.Span
 	}
 	l.out.Changes = append(l.out.Changes, change)
@@ -117,17 +117,17 @@ func (l *linker) lineTarget(line dsl.Line) dsl.Name {
 	return name
 }
 
-// removalOf finds the removal that takes along what aims at a name. A file that knew of the removal
-// and aims there all the same has made a mistake, which is left for the checker.
+// removalOf returns the removal of a target, if the reference to it should be dropped too. A reference from a unit that is built on
+// the removal is a mistake, so it stays for the checker to report.
 func (l *linker) removalOf(owner, name dsl.Name) *edit {
-	aimer := l.unitOf[name.Source]
+	author := l.unitOf[name.Source]
 	in := func(s *scope, name string) *edit {
 		e := s.byKey[keyOf("", name)]
-		if e == nil || aimer == nil || e.clash != nil {
+		if e == nil || author == nil || e.conflict != nil {
 			return nil
 		}
 		for _, r := range e.removals {
-			if nameOf(r.node) == name && (!r.seenBy(aimer) || r.ofOwn && e.removed && r.by[0] == aimer) {
+			if nameOf(r.node) == name && (!r.seenBy(author) || r.ofOwn && e.removed && r.by[0] == author) {
 				return r.edit
 			}
 		}
@@ -136,7 +136,7 @@ func (l *linker) removalOf(owner, name dsl.Name) *edit {
 	if found := in(l.top, cmp.Or(owner.Text, name.Text)); found != nil || owner.Text == "" {
 		return found
 	}
-	// The part may be the maneuver's own, or come from one of its families, which may be gone with it.
+	// The part may have been removed from one of the maneuver's families. The checker flattens those, but never sees removed parts.
 	seen := map[string]bool{}
 	for queue := []dsl.Name{owner}; len(queue) > 0 && l.removedParts[name.Text]; queue = queue[1:] {
 		if l.copied++; l.copied > limits.CompileWork {
@@ -160,8 +160,8 @@ func (l *linker) removalOf(owner, name dsl.Name) *edit {
 	return nil
 }
 
-// withKeptNames lets a modifier or a rule use the names that a replacement gave to its target's parameters.
-func (l *linker) withKeptNames(decl dsl.Decl) dsl.Decl {
+// withOriginalParams renames a modifier's or a rule's uses of parameters that a replacement renamed. See withOldParamNames.
+func (l *linker) withOriginalParams(decl dsl.Decl) dsl.Decl {
 	var targets []*dsl.Path
 	switch decl := decl.(type) {
 	case *dsl.Modifier:

@@ -113,18 +113,21 @@ func wordsOf(node dsl.Node) (words []string) {
 
 func TestChanges(t *testing.T) {
 	for name, c := range map[string]struct{ house, want, gone string }{
-		"a threshold's value":    {house: "replace bonus = previous * 2", want: "threshold bonus = 3 * 2"},
-		"a modifier's amount":    {house: "replace low = previous + 1", want: "modifier low on guard: -3 + 1 when who.pose is down"},
-		"a factor stays one":     {house: "replace weak = 1/3", want: "modifier weak on guard, grip: times 1/3 rounded up when who.ST < 5"},
-		"a sign makes it a sum":  {house: "replace weak = -2", want: "modifier weak on guard, grip: -2 when who.ST < 5"},
-		"a cap stays one":        {house: "replace capped = 10", want: "modifier capped on grip: at most 10"},
-		"a default":              {house: "replace ST = 11", want: "stat ST: 1..20 = 11"},
-		"the end of a range":     {house: "replace stat ST: 0..previous + 5 = previous", want: "stat ST: 0..20 + 5 = 10"},
-		"the order of turns":     {house: "replace play in turns { order = who.pose, previous }", want: "play in turns { order = who.pose, who.ST }"},
-		"a threshold's kind":     {house: "replace define bonus = previous + 1", want: "define bonus = 3 + 1"},
-		"a condition":            {house: "replace modifier low on grip: previous when previous or true", want: "modifier low on grip: -3 when who.pose is down or true"},
-		"a condition not there":  {house: "replace modifier keen on kick.aim: +2 when previous", want: "modifier keen on kick.aim: +2 when true"},
-		"a loop around previous": {house: "replace define near(who) = all(previous for other in everyone)", want: "define near(who) = all(any(other.ST > who.ST for other in everyone) for other_ in everyone)"},
+		"a threshold's value":   {house: "replace bonus = previous * 2", want: "threshold bonus = 3 * 2"},
+		"a modifier's amount":   {house: "replace low = previous + 1", want: "modifier low on guard: -3 + 1 when who.pose is down"},
+		"a factor stays one":    {house: "replace weak = 1/3", want: "modifier weak on guard, grip: times 1/3 rounded up when who.ST < 5"},
+		"a sign makes it a sum": {house: "replace weak = -2", want: "modifier weak on guard, grip: -2 when who.ST < 5"},
+		"a cap stays one":       {house: "replace capped = 10", want: "modifier capped on grip: at most 10"},
+		"a default":             {house: "replace ST = 11", want: "stat ST: 1..20 = 11"},
+		"the end of a range":    {house: "replace stat ST: 0..previous + 5 = previous", want: "stat ST: 0..20 + 5 = 10"},
+		"the order of turns": {house: "replace play in turns { order = who.pose, previous }",
+			want: "play in turns { order = who.pose, who.ST }"},
+		"a threshold's kind": {house: "replace define bonus = previous + 1", want: "define bonus = 3 + 1"},
+		"a condition": {house: "replace modifier low on grip: previous when previous or true",
+			want: "modifier low on grip: -3 when who.pose is down or true"},
+		"a condition not there": {house: "replace modifier keen on kick.aim: +2 when previous", want: "modifier keen on kick.aim: +2 when true"},
+		"a loop around previous": {house: "replace define near(who) = all(previous for other in everyone)",
+			want: "define near(who) = all(any(other.ST > who.ST for other in everyone) for other_ in everyone)"},
 		"a loop takes the old name": {
 			house: "replace define near(x) = previous and any(who is x for who in everyone)",
 			want:  "define near(who) = any(other.ST > who.ST for other in everyone) and any(who_ is who for who_ in everyone)",
@@ -137,14 +140,18 @@ func TestChanges(t *testing.T) {
 		"removing a maneuver": {house: "remove maneuver shove", gone: "shove strong tired", want: `rule after on kick { actor.pose = up }
 			forbid floored on all except kick when actor.pose is down because "down"
 			tactic plain { kick foe }`},
-		"removing a family's score":     {house: "amend family blow { remove aim }", gone: "keen"},
-		"removing an outcome":           {house: "amend maneuver shove { remove outcome felled }", want: "rule after on kick { actor.pose = up }"},
-		"aiming at what one removes":    {house: "remove guard\nmodifier mine on guard: +1", want: "modifier mine on guard: +1"},
-		"declaring what one removes":    {house: "score guard(x) = 1\nremove guard\nmodifier mine on guard: +1", gone: "low", want: "score guard(x) = 1\nmodifier mine on guard: +1"},
+		"removing a family's score": {house: "amend family blow { remove aim }", gone: "keen"},
+		"removing an outcome": {house: "amend maneuver shove { remove outcome felled }",
+			want: "rule after on kick { actor.pose = up }"},
+		"aiming at what one removes": {house: "remove guard\nmodifier mine on guard: +1", want: "modifier mine on guard: +1"},
+		"declaring what one removes": {house: "score guard(x) = 1\nremove guard\nmodifier mine on guard: +1", gone: "low",
+			want: "score guard(x) = 1\nmodifier mine on guard: +1"},
 		"an enum and a state of a name": {house: "remove Pose", gone: "Pose", want: "state pose: Pose = up"},
 		"an enum":                       {house: "amend enum Pose { flat | low before down }", want: "enum Pose = up | low | down | flat"},
-		"a table":                       {house: "amend table harm {\nreplace ..0: previous - 1\nremove 1..\n1..2: 1\n3..: 2\n}", want: "table harm(n: int): int {\n..0: 0 - 1\n1..2: 1\n3..: 2\n}"},
-		"a tactic":                      {house: "amend tactic plain {\npass when true\nremove shove\nkick foe when false\n}", want: "tactic plain {\npass when true\nkick foe when false\nkick foe\n}"},
+		"a table": {house: "amend table harm {\nreplace ..0: previous - 1\nremove 1..\n1..2: 1\n3..: 2\n}",
+			want: "table harm(n: int): int {\n..0: 0 - 1\n1..2: 1\n3..: 2\n}"},
+		"a tactic": {house: "amend tactic plain {\npass when true\nremove shove\nkick foe when false\n}",
+			want: "tactic plain {\npass when true\nkick foe when false\nkick foe\n}"},
 		"a relation": {
 			house: "amend relation tie {\nknots = 0\nreplace tight = true\nreplace while previous or tight\n}",
 			want:  "relation tie(a ties b) {\ntight = true\nknots = 0\nwhile (a.ST > 1 and b.ST > 1) or tight\n}",
@@ -191,7 +198,8 @@ func TestChanges(t *testing.T) {
 }
 
 func TestPreviousCallsWhatHadABlock(t *testing.T) {
-	r, problems := linked(map[string]string{"ours.rules": extends + "replace define margin(x, n: int) = previous + previous(x, 1)"}, Options{}, "ours.rules")
+	r, problems := linked(map[string]string{"ours.rules": extends + "replace define margin(x, n: int) = previous + previous(x, 1)"},
+		Options{}, "ours.rules")
 	require.NoError(t, problems.Err())
 	const kept = "margin (previous 1)"
 	assert.Equal(t, map[string]bool{kept: true}, r.Hidden)
@@ -247,25 +255,28 @@ func TestMistakes(t *testing.T) {
 func TestUnrelatedHouseRules(t *testing.T) {
 	const newOutcome = "amend maneuver shove { outcome %s when true }"
 	for _, c := range []struct {
-		a, b  string
-		clash bool
-		mend  string
+		a, b     string
+		conflict bool
+		mend     string
 	}{
-		{a: "replace bonus = 1", b: "replace threshold bonus = 2", clash: true, mend: "replace bonus = 5"},
+		{a: "replace bonus = 1", b: "replace threshold bonus = 2", conflict: true, mend: "replace bonus = 5"},
 		{a: "replace bonus = previous + 1", b: "replace threshold bonus = previous + 1"},
 		{a: "remove bonus", b: "remove threshold bonus"},
-		{a: "remove bonus", b: "replace bonus = 1", clash: true, mend: "replace bonus = 5"},
+		{a: "remove bonus", b: "replace bonus = 1", conflict: true, mend: "replace bonus = 5"},
 		{a: "stat luck = 1", b: "stat luck = 1"},
-		{a: "stat luck = 1", b: "stat luck = 2", clash: true, mend: "replace stat luck = 3"},
-		{a: "remove shove", b: fmt.Sprintf(newOutcome, "x"), clash: true, mend: "remove shove"},
+		{a: "stat luck = 1", b: "stat luck = 2", conflict: true, mend: "replace stat luck = 3"},
+		{a: "remove shove", b: fmt.Sprintf(newOutcome, "x"), conflict: true, mend: "remove shove"},
 		{a: "remove guard", b: "modifier mine on guard: +1"},
 		{a: fmt.Sprintf(newOutcome, "x"), b: fmt.Sprintf(newOutcome, "y")},
 		{a: fmt.Sprintf(newOutcome, "x"), b: fmt.Sprintf(newOutcome, "x")},
 		{a: "amend maneuver shove { remove felled }", b: "amend maneuver shove { outcome x before felled when true }"},
-		{a: "amend maneuver shove { replace push = 1 }", b: "amend maneuver shove { replace push = 2 }", clash: true, mend: "amend maneuver shove { replace push = 3 }"},
-		{a: "amend maneuver kick { replace aim = 1 }", b: "amend maneuver kick { remove aim }", clash: true, mend: "amend maneuver kick { replace aim = 3 }"},
+		{a: "amend maneuver shove { replace push = 1 }", b: "amend maneuver shove { replace push = 2 }", conflict: true,
+			mend: "amend maneuver shove { replace push = 3 }"},
+		{a: "amend maneuver kick { replace aim = 1 }", b: "amend maneuver kick { remove aim }", conflict: true,
+			mend: "amend maneuver kick { replace aim = 3 }"},
 		{a: "amend relation tie { while tight }", b: "amend relation tie { replace while true }"},
-		{a: "amend relation tie { replace while tight }", b: "amend relation tie { replace while true }", clash: true, mend: "amend relation tie { replace while false }"},
+		{a: "amend relation tie { replace while tight }", b: "amend relation tie { replace while true }", conflict: true,
+			mend: "amend relation tie { replace while false }"},
 		{a: "amend tactic plain { pass }", b: "amend tactic plain { kick foe when true }"},
 		{a: "amend enum Pose { flat }", b: "amend enum Pose { low }"},
 	} {
@@ -276,7 +287,7 @@ func TestUnrelatedHouseRules(t *testing.T) {
 					"both.rules": "extends \"./a.rules\"\nextends \"./b.rules\"\n" + c.mend,
 				}
 				forward, problems := linked(texts, Options{}, "a.rules", "b.rules")
-				if c.clash {
+				if c.conflict {
 					require.Len(t, problems, 1)
 					assert.ErrorContains(t, problems, "a.rules:2:")
 					assert.ErrorContains(t, problems, "b.rules:2:")
@@ -306,7 +317,8 @@ func TestStackWithSettings(t *testing.T) {
 	r, problems := linked(map[string]string{
 		"a.rules":   extends + "ruleset \"Ours\"\nreplace bonus = previous + 1\ntest \"of a\" { given ada }",
 		"top.rules": "replace bonus = previous * 2\nrule last on kick { actor.pose = up }",
-	}, Options{Set: []*dsl.Source{{Name: "--set", Text: "BONUS = previous - 1"}, {Name: "--set", Text: "Low=-1"}}}, "base.rules", "a.rules", "top.rules")
+	}, Options{Set: []*dsl.Source{{Name: "--set", Text: "BONUS = previous - 1"}, {Name: "--set", Text: "Low=-1"}}},
+		"base.rules", "a.rules", "top.rules")
 	require.NoError(t, problems.Err())
 	assertHas(t, r, "threshold bonus = (3 + 1) * 2 - 1\nmodifier low on guard: -1 when who.pose is down")
 	assert.Equal(t, "The bonus.", find(r, "bonus").Header().Doc)
@@ -321,7 +333,8 @@ func TestStackWithSettings(t *testing.T) {
 	for _, change := range r.History("bonus") {
 		history = append(history, fmt.Sprint(change.Verb, " in ", change.File, " ", change.Own))
 	}
-	assert.Equal(t, []string{"declared in base.rules false", "replaced in a.rules true", "replaced in top.rules true", "replaced in --set true"}, history)
+	want := []string{"declared in base.rules false", "replaced in a.rules true", "replaced in top.rules true", "replaced in --set true"}
+	assert.Equal(t, want, history)
 }
 
 func TestBadSettings(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A unit is a ruleset or a house rule: one file, with the files that it includes written out.
+// A unit is a ruleset or a house rule: one file together with the files that it includes.
 type unit struct {
 	name     string
 	ref      Ref // how it was first named
@@ -22,15 +22,15 @@ type unit struct {
 	included map[string]bool
 
 	bases    []*unit
-	sees     map[*unit]bool // itself, and all that it is built on
+	sees     map[*unit]bool // itself and its bases, transitively
 	root     *unit          // the one ruleset under it all
-	depth    int            // the longest way down to the root
+	depth    int            // the length of the longest chain of bases
 	index    int            // in file order, base first
 	extended bool           // another file names it in an extends
 	own      bool
 }
 
-// A loader reads the files, and finds what is built on what.
+// A loader reads and parses the files, and builds the graph of units.
 type loader struct {
 	files    Files
 	options  Options
@@ -40,16 +40,16 @@ type loader struct {
 	paths    map[*dsl.Source]string // see notePath
 	texts    map[string]string      // by those paths
 	problems dsl.Diagnostics
-	failed   bool // a file is missing, so any more would be noise
+	failed   bool // a file could not be loaded, so linking would only give spurious errors
 
 	byIdentity   map[string]*unit
-	trail        []link // the files being read, outermost first
-	count, bytes int    // of the files read
-	prefetched   int    // bytes
+	loading      []fileID // the files being read, outermost first
+	count, bytes int      // of the files read
+	prefetched   int      // bytes
 }
 
-// A link is one file in a chain of files that load files.
-type link struct{ identity, name string }
+// A fileID is a file's name, with the identity that all its paths share.
+type fileID struct{ identity, name string }
 
 func load(files Files, refs []Ref, options Options) *loader {
 	options.Cache = cmp.Or(options.Cache, new(Cache))
@@ -77,9 +77,9 @@ func (l *loader) fail(problem *dsl.Diagnostic) {
 	l.problems, l.failed = append(l.problems, problem), true
 }
 
-// unit loads a file once. If it extends nothing and is no whole ruleset, it is built on the units beneath.
-func (l *loader) unit(ref Ref, beneath []*unit) *unit {
-	file, ok := l.step(ref)
+// unit loads a file once. If it extends nothing and has no "play", its bases are the units stacked before it.
+func (l *loader) unit(ref Ref, stacked []*unit) *unit {
+	file, ok := l.locate(ref)
 	if !ok {
 		return nil
 	}
@@ -91,7 +91,7 @@ func (l *loader) unit(ref Ref, beneath []*unit) *unit {
 	l.byIdentity[file.identity] = u
 	l.read(u, ref, file, false)
 	if len(u.bases) == 0 && !slices.ContainsFunc(u.decls, is[*dsl.Play]) {
-		for _, base := range beneath {
+		for _, base := range stacked {
 			u.buildOn(base)
 		}
 	}
@@ -115,20 +115,20 @@ func (u *unit) buildOn(base *unit) {
 	u.root, u.depth = cmp.Or(u.root, base.root), max(u.depth, base.depth+1)
 }
 
-// step finds the file that ref names, unless going there would close a circle or pass a limit.
-func (l *loader) step(ref Ref) (link, bool) {
+// locate resolves ref, and refuses a file that would close a cycle or pass the limit on depth.
+func (l *loader) locate(ref Ref) (fileID, bool) {
 	name := Rules.resolve(ref)
-	file := link{l.files.identity(name), name}
-	if start := slices.IndexFunc(l.trail, func(open link) bool { return open.identity == file.identity }); start >= 0 {
+	file := fileID{l.files.identity(name), name}
+	if start := slices.IndexFunc(l.loading, func(open fileID) bool { return open.identity == file.identity }); start >= 0 {
 		var names []string
-		for _, open := range l.trail[start:] {
+		for _, open := range l.loading[start:] {
 			names = append(names, open.name)
 		}
 		l.fail(dsl.Errorf(ref.Span, "these files load each other in a circle: %s, then %s again", strings.Join(names, ", then "), name).
 			WithHint("take out one extends or include"))
 		return file, false
 	}
-	if len(l.trail) >= limits.Nesting {
+	if len(l.loading) >= limits.Nesting {
 		l.fail(dsl.Errorf(ref.Span, "files load files too deeply: the limit is %d", limits.Nesting))
 		return file, false
 	}
@@ -158,7 +158,7 @@ func (l *loader) parse(ref Ref) (parsed, bool) {
 }
 
 // read adds a file, and those that it includes, to a unit.
-func (l *loader) read(u *unit, ref Ref, file link, onlyTests bool) {
+func (l *loader) read(u *unit, ref Ref, file fileID, onlyTests bool) {
 	result, ok := l.parse(ref)
 	if !ok {
 		return
@@ -171,11 +171,11 @@ func (l *loader) read(u *unit, ref Ref, file link, onlyTests bool) {
 	for _, head := range result.file.Broken {
 		l.failed = l.failed || head.Keyword == "extends" || head.Keyword == "include"
 	}
-	// A file that was refused whole gives nothing to go on with.
+	// A file with errors and no declarations, such as one over the size limit, counts as not loaded.
 	l.failed = l.failed || len(result.file.Decls)+len(result.file.Broken) == 0 && result.problems.Err() != nil
 
 	l.prefetch(result.file)
-	l.trail = append(l.trail, file)
+	l.loading = append(l.loading, file)
 	var title dsl.Decl
 	for _, decl := range result.file.Decls {
 		head := decl.Header()
@@ -201,7 +201,7 @@ func (l *loader) read(u *unit, ref Ref, file link, onlyTests bool) {
 	if title != nil { // set last, so that a file's own title wins over those of the files it includes
 		u.title = title.Header().Name.Text
 	}
-	l.trail = l.trail[:len(l.trail)-1]
+	l.loading = l.loading[:len(l.loading)-1]
 }
 
 // inTests reports whether a path goes through a folder named tests. Only the path as written counts,
@@ -239,7 +239,7 @@ func (l *loader) include(u *unit, ref Ref, onlyTests bool) {
 	if onlyTests && !l.options.Tests {
 		return
 	}
-	if file, ok := l.step(ref); ok && !u.included[file.identity] {
+	if file, ok := l.locate(ref); ok && !u.included[file.identity] {
 		u.included[file.identity] = true
 		l.read(u, ref, file, onlyTests)
 	}
@@ -283,9 +283,8 @@ func (u *unit) label() string {
 	return u.name
 }
 
-// inStandardOrder puts each unit after those that it is built on, and unrelated ones by name.
-// So the order in which house rules are listed cannot change where their parts land.
-func inStandardOrder(units []*unit) []*unit {
+// inCanonicalOrder sorts units after their bases, and otherwise by name, so that the order in which house rules are listed changes nothing.
+func inCanonicalOrder(units []*unit) []*unit {
 	return slices.SortedFunc(slices.Values(units), func(a, b *unit) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(path.Base(a.name), path.Base(b.name)), cmp.Compare(a.name, b.name))
 	})

@@ -122,7 +122,8 @@ func TestLimits(t *testing.T) {
 	for i := 1; i < 2000; i++ {
 		families += fmt.Sprintf("family f%d is f%d { }\nmodifier m%[1]d on f1999.x: 1\n", i, i-1)
 	}
-	_, problems := linked(map[string]string{"deep.rules": families, "ours.rules": "amend family f0 { remove x }"}, Options{}, "deep.rules", "ours.rules")
+	_, problems := linked(map[string]string{"deep.rules": families, "ours.rules": "amend family f0 { remove x }"},
+		Options{}, "deep.rules", "ours.rules")
 	assert.ErrorContains(t, problems, "too much work")
 
 	wide := func(count int) error {

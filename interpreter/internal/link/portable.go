@@ -28,7 +28,7 @@ func (f Files) Portable(ref Ref) string {
 	return name
 }
 
-// StillHold reports whether reading some files again would give the same texts.
+// StillHold reports whether the files of the sources still have the same texts.
 func (f Files) StillHold(sources []*dsl.Source) bool {
 	for _, source := range sources {
 		if _, shipped := Shipped(source.Name); shipped {
@@ -51,7 +51,7 @@ func (f Files) Has(name string) bool {
 	return problem == nil
 }
 
-// Or reaches these files, and any that they cannot give from others.
+// Or returns Files that read from f, and from others whatever f cannot read.
 func (f Files) Or(others Files) Files {
 	first := f.Read
 	f.Read = func(name string) ([]byte, error) {
@@ -92,7 +92,8 @@ func (f Files) Extended(ref Ref) (names []string) {
 	}
 	file, _ := dsl.Parse(source)
 	for _, decl := range file.Decls {
-		if name := decl.Header().Name; is[*dsl.Extends](decl) {
+		name := decl.Header().Name
+		if is[*dsl.Extends](decl) {
 			names = append(names, f.Portable(Ref{name.Text, name.Span}))
 		}
 	}

@@ -14,45 +14,45 @@ const previous = "previous"
 
 // Replaced applies a Replace to an inherited part, for the checker. It returns the new part, with "previous" expanded, or an error.
 func Replaced(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, *dsl.Diagnostic) {
-	fresh, _, problem := new(replacer).replaced(old, replace)
-	return fresh, problem
+	updated, _, problem := new(replacer).replaced(old, replace)
+	return updated, problem
 }
 
-// A replacer carries out Replaces.
+// A replacer applies Replaces, and expands the "previous" in them.
 type replacer struct {
-	hidden []dsl.Decl // what calls of "previous" reach
-	copied int        // nodes and parts gone through, since each "previous + previous" doubles an expression
+	hidden []dsl.Decl // the replaced declarations that "previous" calls, under generated names
+	copied int        // the work done, which is limited because each "previous + previous" doubles an expression
 }
 
 func tooMuchCopying(span dsl.Span) *dsl.Diagnostic {
 	return dsl.Errorf(span, "these changes are too much work to write out: the limit is %d operations", limits.CompileWork)
 }
 
-// replaced also gives the parameters that the Replace renamed, from the new name to the one that is kept.
+// replaced returns what a Replace makes of old, and the parameters that it renamed, from each new name to the old one.
 func (r *replacer) replaced(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, map[string]string, *dsl.Diagnostic) {
 	if earlier, ok := old.(*dsl.Replace); ok {
-		fresh, problem := r.onTopOf(earlier, replace)
-		return fresh, nil, problem
+		updated, problem := r.compose(earlier, replace)
+		return updated, nil, problem
 	}
 	if replace.With == nil {
-		fresh, problem := r.withAmount(old, replace)
-		return fresh, nil, problem
+		updated, problem := r.withAmount(old, replace)
+		return updated, nil, problem
 	}
 	was, now := old.Header(), replace.With.Header()
 	if !interchangeable(was.Keyword, now.Keyword) {
 		return nil, nil, wrongKind(now.Name, was.Keyword, now.Keyword)
 	}
-	fresh, renamed := keepingParams(old, replace.With)
-	head := fresh.Header()
+	updated, renamed := withOldParamNames(old, replace.With)
+	head := updated.Header()
 	head.Doc, head.Before = cmp.Or(now.Doc, was.Doc), cmp.Or(now.Before, was.Before)
-	if !mentionsPrevious(fresh) {
-		return fresh, renamed, nil
+	if !mentionsPrevious(updated) {
+		return updated, renamed, nil
 	}
-	if hasBlock(old) || hasBlock(fresh) || callsPrevious(fresh) {
-		fresh, problem := r.callingPrevious(old, fresh)
-		return fresh, renamed, problem
+	if hasBlock(old) || hasBlock(updated) || callsPrevious(updated) {
+		updated, problem := r.callingPrevious(old, updated)
+		return updated, renamed, problem
 	}
-	return fresh, renamed, r.writeOutPrevious(old, fresh)
+	return updated, renamed, r.inlinePrevious(old, updated)
 }
 
 // interchangeable reports whether what uses a declaration of one kind could use one of the other.
@@ -62,21 +62,21 @@ func interchangeable(a, b string) bool {
 	}, func(kinds []string) bool { return slices.Contains(kinds, a) && slices.Contains(kinds, b) })
 }
 
-// onTopOf makes one Replace of two that are about a family's part. The "previous" of the earlier one stays.
-func (r *replacer) onTopOf(earlier, later *dsl.Replace) (dsl.Decl, *dsl.Diagnostic) {
+// compose merges two successive Replaces of an inherited part into one. The "previous" of the earlier one is left for the checker.
+func (r *replacer) compose(earlier, later *dsl.Replace) (dsl.Decl, *dsl.Diagnostic) {
 	if earlier.With == nil {
-		return dsl.Rewrite(later, r.swapPrevious(earlier.Amount.Value)), nil
+		return dsl.Rewrite(later, r.substitutePrevious(earlier.Amount.Value)), nil
 	}
 	with, _, problem := r.replaced(earlier.With, later)
 	return &dsl.Replace{Head: later.Head, With: with}, problem
 }
 
-// withAmount is old with nothing new but its value.
+// withAmount applies the short form, "replace name = value": it returns old with only its value changed.
 func (r *replacer) withAmount(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, *dsl.Diagnostic) {
-	fresh, amount := shallow(old), *replace.Amount
-	head := fresh.Header()
+	updated, amount := shallow(old), *replace.Amount
+	head := updated.Header()
 	head.Span, head.Name.Span, head.Doc = replace.Span, replace.Name.Span, cmp.Or(replace.Doc, head.Doc)
-	if modifier, ok := fresh.(*dsl.Modifier); ok {
+	if modifier, ok := updated.(*dsl.Modifier); ok {
 		modifier.Amount = inheritKind(amount, modifier.Amount)
 	} else if !hasValue(old) {
 		return nil, dsl.Errorf(replace.Span, "%q is %s, which has no single value to replace", head.Name.Text, dsl.Article(head.Keyword)).
@@ -85,10 +85,11 @@ func (r *replacer) withAmount(old dsl.Decl, replace *dsl.Replace) (dsl.Decl, *ds
 		return nil, dsl.Errorf(amount.Span, "only a modifier can have this amount, and %q is %s", head.Name.Text, dsl.Article(head.Keyword)).
 			WithHint(`write a value, such as "previous * 2" or "min(previous, 9)"`)
 	}
-	return fresh, r.fill(slots(fresh)[0].expr, amount.Value, slots(old)[0])
+	return updated, r.fill(slots(updated)[0].expr, amount.Value, slots(old)[0])
 }
 
-// inheritKind reads a bare number as a new factor for "times 1/2", and as a new cap for "at most 9".
+// inheritKind completes a modifier's new amount from the old: a bare number is a new factor for "times 1/2", or a new cap for
+// "at most 9", and a factor keeps its rounding and its order.
 func inheritKind(amount dsl.Amount, old *dsl.Amount) *dsl.Amount {
 	first := amount.Value
 	for binary, ok := first.(*dsl.Binary); ok; binary, ok = first.(*dsl.Binary) {
@@ -107,22 +108,22 @@ func inheritKind(amount dsl.Amount, old *dsl.Amount) *dsl.Amount {
 	return &amount
 }
 
-// writeOutPrevious puts, in each expression of fresh, the same expression of old.
-func (r *replacer) writeOutPrevious(old, fresh dsl.Decl) *dsl.Diagnostic {
+// inlinePrevious replaces "previous", in each slot of updated, by the expression in the same slot of old.
+func (r *replacer) inlinePrevious(old, updated dsl.Decl) *dsl.Diagnostic {
 	for _, param := range paramsOf(old) {
-		if !slices.ContainsFunc(paramsOf(fresh), func(p *dsl.Param) bool { return p.Name.Text == param.Name.Text }) {
-			return lostParams(old, fresh)
+		if !slices.ContainsFunc(paramsOf(updated), func(p *dsl.Param) bool { return p.Name.Text == param.Name.Text }) {
+			return lostParams(old, updated)
 		}
 	}
-	unused := findPrevious(fresh)
-	if play, ok := fresh.(*dsl.Play); ok {
+	unused := findPrevious(updated)
+	if play, ok := updated.(*dsl.Play); ok {
 		if at := slices.IndexFunc(play.Order, isPrevious); at >= 0 && len(old.(*dsl.Play).Order) > 0 {
 			unused = slices.DeleteFunc(unused, func(use dsl.Node) bool { return use == dsl.Node(play.Order[at]) })
 			play.Order = slices.Replace(play.Order, at, at+1, old.(*dsl.Play).Order...)
 		}
 	}
 	olds := slots(old)
-	for i, place := range slots(fresh) {
+	for i, place := range slots(updated) {
 		if place.expr == nil || i >= len(olds) {
 			continue
 		}
@@ -141,7 +142,7 @@ func (r *replacer) writeOutPrevious(old, fresh dsl.Decl) *dsl.Diagnostic {
 	return nil
 }
 
-// fill stores value in place, with what the old slot holds for each "previous".
+// fill stores value in place, with the old slot's expression for each "previous".
 func (r *replacer) fill(place *dsl.Expr, value dsl.Expr, old slot) *dsl.Diagnostic {
 	uses := findPrevious(value)
 	var was dsl.Expr
@@ -156,13 +157,14 @@ func (r *replacer) fill(place *dsl.Expr, value dsl.Expr, old slot) *dsl.Diagnost
 	default:
 		return nothingPrevious(uses[0])
 	}
-	if *place = dsl.Rewrite(clearOf(value, was), r.swapPrevious(was)); r.copied > limits.CompileWork {
+	*place = dsl.Rewrite(avoidCapture(value, was), r.substitutePrevious(was))
+	if r.copied > limits.CompileWork {
 		return tooMuchCopying(value.Where())
 	}
 	return nil
 }
 
-func (r *replacer) swapPrevious(was dsl.Expr) func(dsl.Expr) dsl.Expr {
+func (r *replacer) substitutePrevious(was dsl.Expr) func(dsl.Expr) dsl.Expr {
 	size := 0
 	dsl.Walk(was, func(dsl.Node) bool { size++; return true })
 	return func(e dsl.Expr) dsl.Expr {
@@ -176,8 +178,9 @@ func (r *replacer) swapPrevious(was dsl.Expr) func(dsl.Expr) dsl.Expr {
 	}
 }
 
-// callingPrevious keeps old under a name that no file can write, for what can't be written out as an expression.
-func (r *replacer) callingPrevious(old, fresh dsl.Decl) (dsl.Decl, *dsl.Diagnostic) {
+// callingPrevious handles a "previous" that cannot be inlined, such as a block or a table. It keeps old as a hidden declaration,
+// under a name that no file can write, and makes "previous" a call of that.
+func (r *replacer) callingPrevious(old, updated dsl.Decl) (dsl.Decl, *dsl.Diagnostic) {
 	var kept dsl.Decl
 	switch old := old.(type) {
 	case *dsl.Table, *dsl.Effect, *dsl.Threshold:
@@ -188,16 +191,16 @@ func (r *replacer) callingPrevious(old, fresh dsl.Decl) (dsl.Decl, *dsl.Diagnost
 		kept = &dsl.Define{Head: *old.Header(), Params: paramsOf(old), Value: *slots(old)[0].expr}
 		kept.Header().Keyword = "define"
 	default:
-		return nil, nothingPrevious(findPrevious(fresh)[0])
+		return nil, nothingPrevious(findPrevious(updated)[0])
 	}
 	name := fmt.Sprintf("%s (previous %d)", nameOf(old), len(r.hidden)+1)
 	kept.Header().Name.Text = name
 
-	params, wanted := paramsOf(fresh), len(paramsOf(old))
-	if len(params) < wanted && !callsPrevious(fresh) {
-		return nil, lostParams(old, fresh)
+	params, wanted := paramsOf(updated), len(paramsOf(old))
+	if len(params) < wanted && !callsPrevious(updated) {
+		return nil, lostParams(old, updated)
 	}
-	fresh = dsl.Rewrite(fresh, func(e dsl.Expr) dsl.Expr {
+	updated = dsl.Rewrite(updated, func(e dsl.Expr) dsl.Expr {
 		if !isPrevious(e) {
 			return nil
 		}
@@ -210,15 +213,15 @@ func (r *replacer) callingPrevious(old, fresh dsl.Decl) (dsl.Decl, *dsl.Diagnost
 		}
 		return call
 	})
-	for _, use := range findPrevious(fresh) {
+	for _, use := range findPrevious(updated) {
 		use.(*dsl.Call).Name.Text = name
 	}
 	r.hidden = append(r.hidden, kept)
-	return fresh, nil
+	return updated, nil
 }
 
-func lostParams(old, fresh dsl.Decl) *dsl.Diagnostic {
-	return dsl.Errorf(findPrevious(fresh)[0].Where(), `"previous" needs the parameters that %q had`, nameOf(old)).
+func lostParams(old, updated dsl.Decl) *dsl.Diagnostic {
+	return dsl.Errorf(findPrevious(updated)[0].Where(), `"previous" needs the parameters that %q had`, nameOf(old)).
 		WithHint("keep them, and add any new ones after them").WithNote(old.Header().Name.Span, "it was declared here")
 }
 
@@ -232,7 +235,7 @@ func isPrevious(e dsl.Expr) bool {
 	return ok && ref.Name.Text == previous
 }
 
-// findPrevious gives the uses and calls of "previous", but for those that a Replace inside node is about.
+// findPrevious returns the uses and calls of "previous" in node, except those in a nested Replace, which belong to that.
 func findPrevious(node dsl.Node) (uses []dsl.Node) {
 	dsl.Walk(node, func(inner dsl.Node) bool {
 		switch inner := inner.(type) {

@@ -1,5 +1,16 @@
-// Package link turns a ruleset's files into one set of declarations, by carrying out
-// include, extends, replace, amend and remove. It never changes a parsed file.
+// Package link turns a ruleset's files into one set of declarations, by applying include, extends, replace, amend and remove.
+//
+// Loading (load.go) reads the files into units. A unit is a ruleset or a house rule with its includes, and it sees the units that
+// it extends. The units are then applied, bases first, to one scope of named entries (apply.go). An amend opens the declaration as
+// a scope of its own, whose parts are changed by the same code (amend.go).
+//
+// Each entry keeps the edits made to it and who made them (scope.go). Two different edits conflict if neither unit sees the other,
+// unless a later unit that sees both overwrites them, much as in a merge in version control.
+//
+// A replacement's "previous" is substituted as syntax, avoiding the capture of names (previous.go, slots.go). Last, references to
+// what was removed are dropped (finish.go). The checker therefore sees ordinary declarations, and inheritance is left to it.
+//
+// Parsed files are shared through a Cache, so nothing here changes one: every edit works on a copy.
 package link
 
 import "github.com/clinch-rules/clinch/dsl"
@@ -85,7 +96,7 @@ func Link(files Files, refs []Ref, options Options) (*Ruleset, dsl.Diagnostics) 
 		return nil, loaded.problems
 	}
 	l := newLinker(loaded)
-	for _, u := range inStandardOrder(loaded.units) {
+	for _, u := range inCanonicalOrder(loaded.units) {
 		l.apply(u)
 	}
 	for _, setting := range options.Set {

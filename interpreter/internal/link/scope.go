@@ -15,13 +15,13 @@ type scope struct {
 	added   int                 // how many parts the present amend has added
 }
 
-// An entry is one name in a scope, with all that was done to it.
+// An entry is one name in a scope, with its present declaration and the history of its edits.
 type entry struct {
 	decl     dsl.Decl
 	edits    []*edit
-	clash    *clash // not settled so far
+	conflict *conflict // unresolved so far
 	removed  bool
-	removals []removal // they outlast a new declaration of the name
+	removals []removal // kept even if the name is declared again
 	parts    *scope    // set once the declaration is amended
 	renames  []rename
 
@@ -30,14 +30,14 @@ type entry struct {
 	position  int // among the declarations of by
 }
 
-// An edit is one thing done to an entry, by one unit or by several that wrote the very same.
+// An edit is one change to an entry, by one unit or by several that wrote the very same.
 type edit struct {
 	verb Verb
 	node dsl.Decl
 	by   []*unit
 }
 
-type clash struct{ first, second *edit }
+type conflict struct{ first, second *edit }
 
 type removal struct {
 	*edit
@@ -57,7 +57,7 @@ func keyOf(keyword, name string) string {
 	return dsl.Fold(name)
 }
 
-// subject is the declaration that a Replace brings, or else decl itself.
+// subject is the new declaration in a Replace, or else decl itself.
 func subject(decl dsl.Decl) dsl.Decl {
 	if replace, ok := decl.(*dsl.Replace); ok && replace.With != nil {
 		return replace.With
@@ -65,7 +65,7 @@ func subject(decl dsl.Decl) dsl.Decl {
 	return decl
 }
 
-// kindOf is the keyword of what decl declares or aims at. It is empty where that isn't written.
+// kindOf is the keyword of what decl declares or changes. It is empty where that isn't written.
 func kindOf(decl dsl.Decl) string {
 	switch decl := subject(decl).(type) {
 	case *dsl.Replace:
@@ -81,7 +81,7 @@ func kindOf(decl dsl.Decl) string {
 
 func nameOf(decl dsl.Decl) string { return subject(decl).Header().Name.Text }
 
-// keyFor is the key of what decl declares or aims at. Without a keyword, it is whichever has that very name.
+// keyFor is the key of what decl declares or changes. If decl gives no keyword, it is the key of whichever entry has that exact name.
 func (s *scope) keyFor(decl dsl.Decl) string {
 	name := nameOf(decl)
 	if kind := kindOf(decl); kind != "" {
@@ -96,7 +96,7 @@ func (s *scope) keyFor(decl dsl.Decl) string {
 	return keyOf("", name)
 }
 
-// names lists what a unit could aim at.
+// names lists the names that a unit can see.
 func (s *scope) names(u *unit) []string {
 	var names []string
 	for _, e := range s.entries {
@@ -116,37 +116,37 @@ func (e *entry) knownTo(u *unit) bool {
 	return e.inherited || slices.ContainsFunc(e.edits, func(done *edit) bool { return done.verb == Declares && done.seenBy(u) })
 }
 
-// admit records what u does to the entry, and returns the record if it should be carried out. It shouldn't if an
-// unrelated file has done the same, or something else, or if it leaves an earlier clash as it is.
-func (e *entry) admit(u *unit, verb Verb, node dsl.Decl) *edit {
+// recordEdit records an edit by u, and returns it if it should be applied. It returns nil if an unrelated unit has made the same edit
+// or a conflicting one, or if the edit leaves an earlier conflict unresolved.
+func (e *entry) recordEdit(u *unit, verb Verb, node dsl.Decl) *edit {
 	mine := &edit{verb, node, []*unit{u}}
-	var twin, rival *edit
+	var identical, conflicting *edit
 	for _, other := range e.edits {
 		switch {
 		case verb == Amends && other.verb == Amends && other.by[0] == u:
-			twin = other
+			identical = other
 		case verb == Amends && other.verb == Amends, other.seenBy(u):
 		case other.sameAs(mine):
-			twin = other
+			identical = other
 		default:
-			rival = other
+			conflicting = other
 		}
 	}
-	if twin == nil {
+	if identical == nil {
 		e.edits = append(e.edits, mine)
 	} else if verb != Amends {
-		twin.by = append(twin.by, u)
+		identical.by = append(identical.by, u)
 	}
 	switch {
-	case rival != nil:
-		if e.clash == nil {
-			e.clash = &clash{rival, mine}
+	case conflicting != nil:
+		if e.conflict == nil {
+			e.conflict = &conflict{conflicting, mine}
 		}
 		return nil
-	case twin != nil && verb != Amends, e.clash != nil && !e.settledBy(mine):
+	case identical != nil && verb != Amends, e.conflict != nil && !e.resolvedBy(mine):
 		return nil
 	}
-	e.clash = nil
+	e.conflict = nil
 	return mine
 }
 
@@ -173,20 +173,20 @@ func plainValue(node dsl.Decl) dsl.Expr {
 	return nil
 }
 
-// settledBy reports whether nothing of the clashing edits would outlast this one.
-func (e *entry) settledBy(last *edit) bool {
+// resolvedBy reports whether an edit resolves the entry's conflict, by overwriting all that the conflicting edits changed.
+func (e *entry) resolvedBy(last *edit) bool {
 	replace, ok := last.node.(*dsl.Replace)
 	if !ok || mentionsPrevious(replace) {
 		return last.verb == Removes
 	}
-	// A new value alone keeps the rest, so the rivals must have differed in nothing but the value.
-	onlyValue := func(rival *edit) bool {
-		return rival.verb == Removes || is[*dsl.Replace](subject(rival.node)) || is[*dsl.Threshold](subject(rival.node))
+	// The short form keeps all but the value, so the conflicting edits must have differed only in that.
+	onlyValue := func(conflicting *edit) bool {
+		return conflicting.verb == Removes || is[*dsl.Replace](subject(conflicting.node)) || is[*dsl.Threshold](subject(conflicting.node))
 	}
-	return replace.With != nil || onlyValue(e.clash.first) && onlyValue(e.clash.second)
+	return replace.With != nil || onlyValue(e.conflict.first) && onlyValue(e.conflict.second)
 }
 
-func (c *clash) report(name string) *dsl.Diagnostic {
+func (c *conflict) report(name string) *dsl.Diagnostic {
 	first, second := c.first.by[0].label(), c.second.by[0].label()
 	how := "change %q differently"
 	if c.first.verb == Declares && c.second.verb == Declares {

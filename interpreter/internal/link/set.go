@@ -17,7 +17,8 @@ func (l *linker) set(setting *dsl.Source) {
 	name := dsl.Name{Span: setting.Span(0, len(written)), Text: strings.TrimSpace(written)}
 	e := l.settable(name)
 	value, problems := dsl.ParseExpr(&dsl.Source{Name: setting.Name, Text: text})
-	if l.problems = append(l.problems, problems...); e == nil || problems.Err() != nil {
+	l.problems = append(l.problems, problems...)
+	if e == nil || problems.Err() != nil {
 		return
 	}
 	name.Text = nameOf(e.decl)
@@ -44,7 +45,8 @@ func (l *linker) settable(name dsl.Name) *entry {
 		l.report(dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
 	case e != nil:
 		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold or a modifier can be set", nameOf(e.decl), dsl.Article(kindOf(e.decl)))
-		if problem.Hint = "change it in a house rule"; is[*dsl.Field](e.decl) {
+		problem.Hint = "change it in a house rule"
+		if is[*dsl.Field](e.decl) {
 			problem.Hint = "give it to a combatant in the encounter"
 		}
 		l.report(problem)

@@ -6,13 +6,13 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 )
 
-// A slot is a place in a declaration for an expression. "previous" is what the same slot held before.
+// A slot is a place for an expression in a declaration. In a replacement, "previous" is what the same slot held before.
 type slot struct {
 	expr      *dsl.Expr // nil when the declaration has no such place
 	condition bool      // left empty, it means true
 }
 
-// slots lists a declaration's value, or its only condition, first.
+// slots lists a declaration's slots. The first is its value, or else its only condition.
 func slots(decl dsl.Decl) []slot {
 	value := func(e *dsl.Expr) slot { return slot{expr: e} }
 	condition := func(e *dsl.Expr) slot { return slot{e, true} }
@@ -106,36 +106,36 @@ type rename struct {
 	names map[string]string
 }
 
-// keepingParams copies fresh with the parameter names of old, which "previous" and other files' modifiers,
-// rules and tactics read. It also gives what it renamed.
-func keepingParams(old, fresh dsl.Decl) (dsl.Decl, map[string]string) {
-	was, now := paramsOf(old), paramsOf(fresh)
+// withOldParamNames returns a copy of updated whose parameters have their names from old, because "previous" and other files'
+// modifiers, rules and tactics use those. It also returns the renaming.
+func withOldParamNames(old, updated dsl.Decl) (dsl.Decl, map[string]string) {
+	was, now := paramsOf(old), paramsOf(updated)
 	renamed := map[string]string{}
 	for i := 0; i < len(was) && len(was) == len(now); i++ {
 		if from, to := now[i].Name.Text, was[i].Name.Text; from != to {
 			renamed[from] = to
 		}
 	}
-	fresh = dsl.Rewrite(fresh, nil)
+	updated = dsl.Rewrite(updated, nil)
 	if len(renamed) == 0 {
-		return fresh, nil
+		return updated, nil
 	}
 	// A let or a loop may have taken one of the old names.
-	all, used := map[string]string{}, dsl.NamesIn(fresh)
+	all, used := map[string]string{}, dsl.NamesIn(updated)
 	for _, param := range was {
-		if name := param.Name.Text; binds(fresh, name) {
+		if name := param.Name.Text; binds(updated, name) {
 			all[name] = unusedName(name, used)
 		}
 	}
 	for from, to := range renamed {
 		all[from] = to
 	}
-	renameIn(fresh, func(name dsl.Name) string { return all[name.Text] })
-	return fresh, renamed
+	renameIn(updated, func(name dsl.Name) string { return all[name.Text] })
+	return updated, renamed
 }
 
-// clearOf renames the loops of value around a "previous", where they would capture a name that was reads.
-func clearOf(value, was dsl.Expr) dsl.Expr {
+// avoidCapture renames the loop variables of value that would capture a name in was, when that is substituted for "previous".
+func avoidCapture(value, was dsl.Expr) dsl.Expr {
 	value = dsl.Rewrite(value, nil)
 	used := dsl.NamesIn(was)
 	dsl.Walk(value, func(node dsl.Node) bool {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
@@ -173,7 +174,11 @@ func (f *Fight) playTurn() {
 	if f.game.Over() && !f.game.Unsettled() {
 		fault.Abort(ErrOver)
 	}
-	f.game.PlayTurn()
+	if !f.game.PlayTurn() {
+		who := f.game.Turn()
+		fault.Fail(f.game.TacticOf(who).Span, `let the tactic come to a maneuver that has a cost, to "end turn" or to pass`,
+			"%s's turn does not end: the limit is %d maneuvers", f.game.Entrants[who].Name, limits.TurnManeuvers)
+	}
 }
 
 func (f *Fight) playRound(auto bool, actions []*Action) {

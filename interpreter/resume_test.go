@@ -179,7 +179,7 @@ func TestADamagedSaveGetsAClearError(t *testing.T) {
 		"hurt = -1, which is out of range":   {`"hurt": 0`, `"hurt": -1`},
 		"must name each combatant once":      {"\"order\": [\n   \"bob\"", `"order": ["ada"`},
 		"must be from 0 to 3, not 4":         {`"turnsBegun": 3`, `"turnsBegun": 4`},
-		"must be from 0 to 2, not 9":         {`"actions": 1`, `"actions": 9`},
+		"must be from 0 to 101, not 900":     {`"actions": 1`, `"actions": 900`},
 		"must be from 1 to":                  {`"count": 1`, `"count": 0`},
 		`nobody in this fight is called "z"`: {`"of": "cy"`, `"of": "z"`},
 		"cannot last until":                  {`"start of turn"`, `"dawn"`},

@@ -25,8 +25,11 @@ const (
 	SheetValues = 4000
 	// Cells is how many values one fight may store. A relation stores its fields for every pair.
 	Cells = 1 << 24
-	// Actions is how many maneuvers one combatant may declare in a round.
+	// Actions is how many actions one combatant may have in a turn or a round.
 	Actions = 100
+	// TurnManeuvers is how many maneuvers a tactic may make in one turn, which only "cost 0" can come near.
+	// Past it a sampled fight is cut off, and a played one is an error. Exact odds have no such limit.
+	TurnManeuvers = 10_000
 
 	// Dice is how many dice one roll may have.
 	Dice = 1000

@@ -103,6 +103,7 @@ func (g *fightGraph) playRounds(r report, start arrivals) *Result {
 	for state, p := range stops {
 		g.stopAt(r.totals, int32(state), p)
 	}
+	r.endless = w.endless
 	result := r.result()
 	result.Maneuvers = r.maneuvers(nil)
 	return result
@@ -200,8 +201,8 @@ func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (
 		longer -= p
 	}
 	g.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
-	allowed := max(leastWork, g.space.Work()*operationsInUnit/4)
-	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < allowed && w.round < limits.Rounds; w.finishRound() {
+	w.allowed = max(leastWork, g.space.Work()*operationsInUnit/4)
+	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < w.allowed && w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()
 	}
 	if t.lasted(w.round, 0); longer < rounding*stopping {

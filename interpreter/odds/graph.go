@@ -42,7 +42,7 @@ func (g *fightGraph) classify() {
 		g.space.Load(int32(state))
 		k := midRound
 		switch {
-		case m.Over() || g.meetsUntil(m):
+		case m.Over() || m.Resting() && g.meetsUntil(m):
 			k = final
 		case m.BetweenRounds():
 			k = betweenRounds

@@ -148,7 +148,7 @@ func (p *player) spend(turns int) bool {
 
 func (p *player) shouldStop() bool {
 	isSpent := p.spend(1)
-	p.isUntil = p.stop != nil && !p.m.Over() && p.meetsUntil(p.m)
+	p.isUntil = p.stop != nil && !p.m.Over() && p.m.Resting() && p.meetsUntil(p.m)
 	return p.isUntil || isSpent
 }
 
@@ -161,7 +161,8 @@ func (p *player) playOn(rounds int) (played int) {
 	const stretch = 64
 	for played < rounds && !p.m.Over() {
 		more := p.m.PlayOut(min(rounds-played, stretch), nil)
-		if played += more; p.spend(more * p.turnsInRound) {
+		played += more
+		if p.spend(more*p.turnsInRound) || !p.m.BetweenRounds() {
 			break
 		}
 	}

@@ -155,7 +155,7 @@ func (u *usage) maneuver(m *program.Maneuver) {
 		u.live[family.Name] = u.live[family.Name] || slices.Contains(family.Members, m)
 	}
 	u.requirements(m)
-	u.visitor.Exprs(m.Phase)
+	u.visitor.Exprs(m.Cost, m.Phase)
 	outcomes := u.outcomesOf(m)
 	for _, step := range m.Steps {
 		u.visitor.Exprs(step.Value)

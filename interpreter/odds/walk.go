@@ -1,12 +1,19 @@
 package odds
 
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+)
+
 // A walk carries probability through the graph a turn at a time, keeping all fights in the same round.
 type walk struct {
 	*fightGraph
-	start  arrivals
-	stop   func(state int32, p float64) // is told of each arrival at a final state
-	totals *totals                      // if set, it takes the tallies
-	tiny   float64                      // a state with no more than this chance is dropped
+	start   arrivals
+	stop    func(state int32, p float64) // is told of each arrival at a final state
+	totals  *totals                      // if set, it takes the tallies
+	tiny    float64                      // a state with no more than this chance is dropped
+	allowed int64                        // if set, the operations after which a round that goes on and on is dropped
 
 	round      int
 	moving     []edge
@@ -14,6 +21,7 @@ type walk struct {
 	sums       []float64
 	touched    []int32
 	operations int64
+	endless    float64 // the chance of a turn that never ends
 }
 
 // goesOn reports whether more than a chance is still fighting, or has yet to arrive.
@@ -38,9 +46,53 @@ func (w *walk) finishRound() {
 			w.arrive(e)
 		}
 	}
-	for len(w.moving) > 0 {
+	// Only a cycle within a turn can keep a round going for long.
+	for passes, check := 0, 2*limits.Combatants; len(w.moving) > 0; passes++ {
+		if passes == check {
+			if w.allowed > 0 && w.operations > w.allowed {
+				break
+			}
+			w.dropTrapped()
+			check *= 2
+		}
 		w.turn()
 	}
+	w.moving = w.moving[:0]
+}
+
+// dropTrapped counts as endless the fights that can never come to the end of this round.
+func (w *walk) dropTrapped() {
+	var leaving []int32
+	sources, queue := map[int32][]int32{}, targets(w.moving)
+	for _, state := range queue {
+		sources[state] = nil
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if w.kinds[queue[0]] != midRound || w.isOpen(queue[0]) {
+			leaving = append(leaving, queue[0])
+			continue
+		}
+		to, _ := w.Edges(queue[0])
+		w.spend(operationsInUnit * len(to))
+		for _, state := range to {
+			if _, met := sources[state]; !met {
+				queue = append(queue, state)
+			}
+			sources[state] = append(sources[state], queue[0])
+		}
+	}
+	for ; len(leaving) > 0; leaving = leaving[1:] {
+		state := leaving[0]
+		leaving = append(leaving, sources[state]...)
+		delete(sources, state)
+	}
+	w.moving = slices.DeleteFunc(w.moving, func(e edge) bool {
+		_, trapped := sources[e.To]
+		if trapped {
+			w.endless += e.P
+		}
+		return trapped
+	})
 }
 
 func (w *walk) arrive(e edge) {

@@ -27,10 +27,10 @@ type Facts struct {
 	// BrokenByChangeRules are the relations whose while conditions the change rules may break.
 	BrokenByChangeRules []*program.Relation
 
-	SeveralActions bool         // a turn may have more than one action
-	TurnTimers     bool         // some duration depends on whose turn it is
-	OrderVaries    bool         // the turn order reads state
-	Forgettable    []state.Memo // the once-per-round rolls that only maneuvers read
+	Turns
+	TurnTimers  bool         // some duration depends on whose turn it is
+	OrderVaries bool         // the turn order reads state
+	Forgettable []state.Memo // the once-per-round rolls that only maneuvers read
 
 	layout *state.Layout
 }
@@ -53,7 +53,7 @@ func Analyze(l *state.Layout) *Facts {
 	p := l.Program
 	f := &Facts{
 		Survey: newSurvey(1), Maneuvers: map[*program.Maneuver]*Maneuver{}, Readers: make([]Readers, len(l.Planes)),
-		Simultaneous: p.Play.Rounds, SeveralActions: len(l.FreeUses) > 0, layout: l,
+		Simultaneous: p.Play.Rounds, Turns: analyzeTurns(p), layout: l,
 	}
 	for _, function := range slices.Concat(p.Functions, p.Invariants) {
 		f.Survey.Function(function)
@@ -62,10 +62,6 @@ func Analyze(l *state.Layout) *Facts {
 		f.Maneuvers[m] = f.analyzeManeuver(m)
 	}
 	f.ChangeRules = f.Survey.Of(func(v program.Visitor) { v.Triggers(p.Play.Change) })
-	program.Visitor{OnStmt: func(s *program.Stmt) bool {
-		f.SeveralActions = f.SeveralActions || s.Kind == program.ActAgain
-		return true
-	}}.Program(p)
 	f.TurnTimers = slices.ContainsFunc(l.Timed, func(plane *state.Plane) bool { return plane.Clocks[program.TurnEnds] != state.NoClock })
 	f.reads(func(plane *state.Plane) {
 		f.OrderVaries = f.OrderVaries || plane.Field == nil || !plane.Field.Stat

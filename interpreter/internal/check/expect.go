@@ -110,6 +110,7 @@ func (s *site) refusal(action *program.Action, by dsl.Name) {
 		reasons = append(reasons, r.Name)
 	}
 	switch {
+	case by.Text == "actions" && !slices.Contains(reasons, by.Text): // it costs more than is left
 	case !slices.Contains(reasons, by.Text):
 		s.missingPart(&m.decl.Head, "requirement, forbid or option", by, reasons)
 	case m.byName[by.Text] != nil:

@@ -123,10 +123,8 @@ func (s *site) checkParts(m *maneuver) {
 			return
 		}
 		switch d := part.(type) {
-		case *dsl.Free:
-			m.Free = true
-		case *dsl.Cost:
-			s.notYet(d.Span, `"cost"`)
+		case *dsl.Free, *dsl.Cost:
+			s.cost(m, part)
 		case *dsl.Phase:
 			if s.needRounds(d.Span, "a phase", "take this line out") {
 				m.Phase = s.withoutDice("a phase").typed(d.Value, s.enumOf[s.program.Play.Phases].valueType())
@@ -256,7 +254,7 @@ func (s *site) tooEarly(name dsl.Name) {
 		WithNote(head.Name.Span, "%q comes here", name.Text)
 	switch {
 	case s.scope == m.scope && head.Keyword != "option":
-		d.WithHint("options and the phase are settled before any score or let: move the calculation into a define")
+		d.WithHint("options, the cost and the phase are settled before any score or let: move the calculation into a define")
 	case s.attachedTo != "":
 		d.WithHint("a modifier or a rule sees only what stands above its score or outcome; " +
 			"a rule on a whole maneuver, what stands above its first outcome")

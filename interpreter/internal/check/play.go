@@ -22,9 +22,6 @@ func (c *checker) declarePlay(linked *link.Ruleset) {
 	}
 	play.Rounds, play.Span = d.Rounds, d.Span
 	if !d.Rounds {
-		if d.Actions != nil {
-			c.notYet(d.Actions.Where(), `"actions" in turns`)
-		}
 		return
 	}
 	names := d.Phases
@@ -87,10 +84,31 @@ func (c *checker) checkPlay(rules []timedRule) {
 		play.Order = append(play.Order, s.number(key))
 	}
 	play.Actions = s.optional(c.play.Actions, intType)
-	if play.Rounds && play.Actions == nil {
+	if play.Actions == nil {
 		play.Actions = constant(play.Span, intType, 1)
 	}
 	c.limitSize(&c.play.Head, *s.summary)
+}
+
+// cost checks a maneuver's "cost" or "free". A maneuver's own takes the place of the other one in its family.
+func (s *site) cost(m *maneuver, part dsl.Part) {
+	if free, cost := m.byName[" free"], m.byName[" cost"]; free != nil && cost != nil && m.writtenIn[free] == m.writtenIn[cost] {
+		s.errorf(cost.Where(), "%s is free, so it cannot have a cost too", title(&m.writtenIn[cost].Head)).
+			WithHint(`keep one of the two: a maneuver that is "free" may be made once, and one of "cost 0" again and again`)
+	}
+	d, costs := part.(*dsl.Cost)
+	m.Free, m.Cost = !costs, nil
+	if !costs {
+		return
+	}
+	m.Cost = s.withoutDice("a cost").typed(d.Value, intType)
+	switch {
+	case !isConstant(m.Cost):
+	case m.Cost.Value < 0:
+		s.errorf(m.Cost.Span, "nothing can cost %d actions", m.Cost.Value).WithHint(`write 0 or more; "act again" gives an action back`)
+	case m.Cost.Value == 0:
+		s.needTurns(d.Span, `"cost 0"`, `write "free"`)
+	}
 }
 
 func (c *checker) needTurns(span dsl.Span, what, hint string) {

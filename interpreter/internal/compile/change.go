@@ -104,13 +104,7 @@ type field struct {
 	owners []asm.Operand
 }
 
-func (f field) evaluate(e *program.Expr) (x asm.Operand) {
-	f.apart(context{pure: true}, func() {
-		f.bind(f.f.Owners, f.owners)
-		x = f.Value(e)
-	})
-	return x
-}
+func (f field) evaluate(e *program.Expr) asm.Operand { return f.Quietly(e, f.f.Owners, f.owners...) }
 
 func (f field) defaultValue(span dsl.Span) asm.Operand {
 	if f.f.Default != nil {

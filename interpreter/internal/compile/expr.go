@@ -70,6 +70,15 @@ var roundings = map[program.Op]vm.Rounding{
 	program.Floor: vm.Down, program.Ceil: vm.Up, program.Trunc: vm.TowardZero, program.Round: vm.Nearest,
 }
 
+// Quietly compiles an expression that reads some variables, and neither rolls nor is explained.
+func (b *Builder) Quietly(e *program.Expr, vars []*program.Var, args ...asm.Operand) (x asm.Operand) {
+	b.apart(context{pure: true}, func() {
+		b.bind(vars, args)
+		x = b.Value(e)
+	})
+	return x
+}
+
 // values compiles expressions from left to right.
 func (b *Builder) values(exprs []*program.Expr) []asm.Operand {
 	values := make([]asm.Operand, len(exprs))

@@ -72,6 +72,14 @@ func (p Maneuver) outcome(step *program.Step) {
 	p.Triggers(step.Triggers, nobody)
 }
 
+// Cost is how many actions the maneuver takes. One that is worked out as less than none takes none.
+func (p Maneuver) Cost(args []asm.Operand) asm.Operand {
+	if p.m.Cost == nil {
+		return asm.Truth(!p.m.Free)
+	}
+	return p.Max(p.Quietly(p.m.Cost, p.parts.Vars[:len(args)], args...), zero)
+}
+
 // FreeUse is the cell that says whether the maneuver, if it is free, has been made on its target in the open turn.
 func (p Maneuver) FreeUse(args []asm.Operand) (used Ref, kept bool) {
 	used = Ref{p.Rules.FreeUses[p.m], zero}

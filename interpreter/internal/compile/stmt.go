@@ -58,14 +58,27 @@ func (b *Builder) statement(s *program.Stmt) {
 		if b.Code.Mode.Use == Playing {
 			b.Do(func(r *Runtime, v []int64) { r.Log.Emit(s.Event, v, s.Span) }, args...)
 		}
-	case program.ActAgain:
-		b.Block(func(no *asm.Label) {
-			b.JumpIf(b.Load(b.Global(state.Turn)), false, no)
-			b.JumpIf(b.Load(b.Global(state.ActedAgain)), true, no)
-			b.Store(b.Global(state.ActedAgain), one)
-			b.Increase(b.Global(state.Actions), 1)
-		})
+	case program.ActAgain, program.EndTurn:
+		b.Block(func(done *asm.Label) { b.changeActions(s, done) })
 	}
+}
+
+// changeActions compiles "act again" or "end turn", which do nothing unless a turn is open.
+func (b *Builder) changeActions(s *program.Stmt, done *asm.Label) {
+	actions, again := b.Global(state.Actions), b.Global(state.ActedAgain)
+	b.JumpIf(b.Load(b.Global(state.Turn)), false, done)
+	if s.Kind == program.EndTurn {
+		b.Store(again, one)
+		b.Store(actions, zero)
+		return
+	}
+	b.Block(func(dropped *asm.Label) {
+		b.JumpIf(b.Load(again), true, dropped)
+		b.Store(again, one)
+		b.Increase(actions, 1)
+		b.Jump(done)
+	})
+	b.Note(func(r *Runtime, _ []int64) { r.Log.NoExtraAction(s.Span) })
 }
 
 func (b *Builder) let(decl *program.Decl, v *program.Var, e *program.Expr) {

@@ -8,6 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // A Refusal is why an action is not legal.
@@ -63,6 +64,10 @@ func (p Maneuver) Vet(combatants []asm.Operand, how Vetting) []asm.Operand {
 	v.purely(func() {
 		v.bind(v.parts.Vars[:len(args)], args)
 		v.builtIn(args)
+		isFixed := v.m.Cost == nil || v.m.Cost.Op == program.Const
+		if isFixed {
+			v.affordable(args)
+		}
 		v.requirements()
 		v.late = true
 		for at, option := range v.m.Options {
@@ -75,6 +80,9 @@ func (p Maneuver) Vet(combatants []asm.Operand, how Vetting) []asm.Operand {
 			if v.Scrutiny == InFull {
 				v.inRange(option)
 			}
+		}
+		if !isFixed {
+			v.affordable(args)
 		}
 		if v.Scrutiny != ToResolve {
 			v.requirements()
@@ -127,6 +135,28 @@ func (v vetter) builtIn(args []asm.Operand) {
 	if used, kept := v.FreeUse(args); kept {
 		require(RefusedRepeat, " has already done that this turn", func(fails *asm.Label) { v.JumpIf(v.Load(used), true, fails) })
 	}
+}
+
+// affordable tests, in turns, that there are actions left for the maneuver. Even one that costs none needs one.
+func (v vetter) affordable(args []asm.Operand) {
+	if v.Scrutiny != InFull || v.facts.Simultaneous || v.m.Cost == nil && !v.facts.IdleTurns {
+		return
+	}
+	cost, left := v.Cost(args), v.Load(v.Global(state.Actions))
+	v.require(requirement{
+		decl:   program.Decl{Name: RefusedActions, Span: v.m.Span},
+		test:   func(fails *asm.Label) { v.JumpLess(left, v.Max(cost, one), true, fails) },
+		values: func() []asm.Operand { return []asm.Operand{args[0], cost, left} },
+		reason: func(r *Runtime, x []int64) string { return TooCostly(r.Entrants[x[0]].Name, x[1], x[2]) },
+	})
+}
+
+// TooCostly is the reason for a refusal by RefusedActions.
+func TooCostly(name string, cost, left int64) string {
+	if left <= 0 {
+		return name + " has no action left"
+	}
+	return fmt.Sprintf("that takes %d actions, and %s has %d left", cost, name, left)
 }
 
 // requirements tests those that read no option or, once it is late, the rest.

@@ -96,6 +96,7 @@ func (s *Space) Intern() int32 {
 }
 
 // Next gives the states after one turn, or in rounds one round, in which everybody follows his tactic.
+// A turn that has a cycle, or very many steps, may also lead to states in the middle of it.
 // The fight must not be over. The list is valid until the Space is next used.
 func (s *Space) Next(state int32) []Edge {
 	s.Load(state)
@@ -105,6 +106,9 @@ func (s *Space) Next(state int32) []Edge {
 	return s.edges
 }
 
+// deepest is how many steps of one turn are followed at a stretch. A turn that has more may well have no end.
+const deepest = 200
+
 // flow plays on from the Fight's state, which has probability p, and gathers the states where it comes to rest.
 func (s *Space) flow(p float64) {
 	m := s.Fight
@@ -113,7 +117,7 @@ func (s *Space) flow(p float64) {
 	defer func() { s.keyer.Checkpoint = outer }()
 	s.run(call, p, func(q float64) {
 		switch {
-		case m.Resting():
+		case m.Resting(), s.depth > deepest && m.Turn() >= 0:
 			s.edges = append(s.edges, Edge{s.Intern(), p * q})
 		case q == 1:
 			s.flow(p)
@@ -141,6 +145,9 @@ func (s *Space) routeOnward() []Edge {
 		s.routes = append(s.routes, s.edges[start:]...)
 		s.onward[id] = span{int32(len(s.routes) - len(s.edges) + start), int32(len(s.routes))}
 		s.edges = s.edges[:start]
+	}
+	if s.onward[id].to == 0 { // it is still being followed, so the turn has come round in a cycle, which the caller's graph must solve
+		return []Edge{{s.Intern(), 1}}
 	}
 	route := s.routes[s.onward[id].from:s.onward[id].to]
 	s.spend(int64(len(route)) / 8)

@@ -162,7 +162,7 @@ func (m migration) turnOrder() (seats []int) {
 	if open := m.from.Turn(); open != program.Nobody {
 		cells[state.Turn] = int64(m.moved[open] + 1)
 		if m.moved[open] == program.Nobody {
-			cells[state.Actions], cells[state.ActedAgain] = 0, 0
+			cells[state.Actions], cells[state.ActedAgain], cells[state.Idle] = 0, 0, 0
 			m.to.Clear(m.to.Layout.PerTurn...)
 		}
 	}

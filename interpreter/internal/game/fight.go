@@ -7,6 +7,7 @@
 package game
 
 import (
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -98,22 +99,28 @@ func (f *Fight) Advance(want int) {
 func (f *Fight) EndTurn() {
 	if f.Turn() >= 0 && !f.Over() {
 		f.State.Write(state.Actions, 0)
+		f.State.Write(state.Idle, 0)
 		Exhaust(f, (*Fight).Conclude)
 	}
 }
 
 // PlayTurn plays by tactics to the end of a turn, or in rounds of a round. It does nothing in a fight that is over.
-func (f *Fight) PlayTurn() {
+// It reports false if it gave up on a turn that is still open after limits.TurnManeuvers.
+func (f *Fight) PlayTurn() (ended bool) {
 	f.Each((*Fight).Settle)
-	for call := f.Auto(); call.Proc != nil; call = f.Auto() {
+	for call, steps := f.Auto(), 0; call.Proc != nil; call, steps = f.Auto(), steps+1 {
 		f.Run(call)
 		if f.Resting() {
-			return
+			break
+		}
+		if steps > limits.TurnManeuvers && f.Turn() >= 0 {
+			return false
 		}
 	}
+	return true
 }
 
-// PlayOut plays by tactics until it is over, or a number of rounds have ended, or stop says so after a
+// PlayOut plays by tactics until it is over, or a number of rounds have ended, or a turn will not end, or stop says so after a
 // PlayTurn. It returns how many rounds it played in, and empties the journal.
 func (f *Fight) PlayOut(rounds int, stop func() bool) (played int) {
 	var wholeRound *vm.Proc
@@ -139,8 +146,8 @@ func (f *Fight) PlayOut(rounds int, stop func() bool) (played int) {
 			}
 		}
 		f.Refill() // a turn or a round has one budget, as it does in play
-		f.PlayTurn()
-		if stop != nil && stop() {
+		ended := f.PlayTurn()
+		if stop != nil && stop() || !ended {
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -84,7 +85,9 @@ func (p *Player) Play(requests []*schedule.Request, follows func(who int) bool) 
 	p.verdicts = append(p.verdicts[:0], make([]Verdict, len(requests))...)
 	Exhaust(p.on, p.stages[0])
 	p.on.Each(p.stages[1])
-	Exhaust(p.on, p.stages[2])
+	// A turn that a tactic never ends is left open.
+	for steps := 0; steps <= limits.TurnManeuvers && p.on.Each(p.stages[2]); steps++ {
+	}
 	return p.verdicts
 }
 

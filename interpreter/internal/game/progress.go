@@ -18,6 +18,7 @@ type Progress struct {
 	Passed          int  // in turns, how many seats have had their turn or are having it
 	Turn, Actions   int  // whose turn is open, or program.Nobody, and how many actions he has left
 	Again, Reorder  bool
+	Idle            bool // the open turn began with no action, and has yet to be passed
 	Seats           []int
 	Defeats         []*program.Function
 	Durations       []Duration
@@ -47,7 +48,7 @@ type Memo struct {
 // The most that a Progress may count, which compiled code relies on.
 const (
 	MostRounds  = limits.StepWork
-	MostActions = 2
+	MostActions = limits.Actions + 1
 )
 
 // Progress describes the fight, which must be between steps.
@@ -56,7 +57,7 @@ func (f *Fight) Progress() Progress {
 	p := Progress{
 		Unsettled: f.Unsettled(), Over: f.Over(), Round: f.Round(), UnderWay: !f.BetweenRounds(),
 		Passed: int(max(s.Cells[state.Place]-1, 0)), Turn: f.Turn(), Actions: int(s.Cells[state.Actions]),
-		Again: s.Cells[state.ActedAgain] != 0, Reorder: s.Cells[state.OrderStale] != 0,
+		Again: s.Cells[state.ActedAgain] != 0, Reorder: s.Cells[state.OrderStale] != 0, Idle: s.Cells[state.Idle] != 0,
 	}
 	for who := range s.N {
 		p.Seats, p.Defeats = append(p.Seats, f.Seated(who)), append(p.Defeats, f.Defeat(who))
@@ -115,7 +116,7 @@ func (f *Fight) Restore(p Progress) {
 	copy(s.Cells, []int64{
 		state.Round: int64(p.Round), state.Place: program.Truth(p.UnderWay) * int64(p.Passed+1),
 		state.Turn: int64(p.Turn + 1), state.Actions: int64(p.Actions), state.ActedAgain: program.Truth(p.Again),
-		state.OrderStale: program.Truth(p.Reorder), state.Unsettled: program.Truth(p.Unsettled),
+		state.OrderStale: program.Truth(p.Reorder), state.Unsettled: program.Truth(p.Unsettled), state.Idle: program.Truth(p.Idle),
 	})
 	schedule.Seat(s, p.Seats)
 	for who, defeat := range p.Defeats {

@@ -44,6 +44,12 @@ func (l *Log) Lapse(m *program.Maneuver, args []int64, reason string, span dsl.S
 	l.add(event)
 }
 
+// NoExtraAction tells, in the full account alone, that an "act again" came to nothing.
+func (l *Log) NoExtraAction(span dsl.Span) {
+	const text = "act again is dropped: a turn has it once at most, and not after it has been ended"
+	l.add(&explain.Event{Kind: explain.Lapse, Name: "act again", Text: text, Skipped: true, Place: span.Place()})
+}
+
 // Pass tells that a combatant does nothing.
 func (l *Log) Pass(who int) {
 	l.add(&explain.Event{Kind: explain.Action, Name: "pass", Who: l.entrants[who].ID, Text: l.entrants[who].Name + ": pass"})

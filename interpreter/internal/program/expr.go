@@ -116,6 +116,7 @@ const (
 	Say                      // Text
 	Emit                     // Event with Args
 	ActAgain                 // one more action in this turn
+	EndTurn                  // no more actions in this turn
 )
 
 // A Stmt is a typed statement.

@@ -37,7 +37,7 @@ type Play struct {
 	Rounds  bool
 	Who     *Var    // the combatant that Order and Actions are about
 	Order   []*Expr // in turns: numbers, compared in order, highest first
-	Actions *Expr   // in rounds: an int, never nil
+	Actions *Expr   // in each turn or round: an int, never nil
 	Phases  *Enum   // in rounds: at least one member
 	Span    dsl.Span
 

@@ -79,7 +79,7 @@ func (v Visitor) Step(s *Step) {
 
 // Maneuver visits every part of m.
 func (v Visitor) Maneuver(m *Maneuver) {
-	v.Exprs(m.Phase)
+	v.Exprs(m.Cost, m.Phase)
 	for _, option := range m.Options {
 		v.Exprs(option.Default, option.Range.Min, option.Range.Max)
 	}

@@ -90,6 +90,7 @@ type Round struct {
 type Turn struct {
 	Who      string    `json:"who"`
 	Actions  int       `json:"actions"`
+	Idle     bool      `json:"idle,omitempty"` // it began with no action, and has yet to be passed
 	HadExtra bool      `json:"hadExtra,omitempty"`
 	FreeUses []FreeUse `json:"freeUses,omitempty"`
 }

@@ -147,6 +147,7 @@ func (r *restorer) progress() game.Progress {
 
 func (r *restorer) turn(p *game.Progress, turn *Turn) {
 	p.Turn, p.Actions, p.Again = r.who("/round/turn/who", turn.Who), turn.Actions, turn.HadExtra
+	p.Idle = turn.Idle && r.rules.Rules.Facts.IdleTurns
 	r.count("/round/turn/actions", int64(turn.Actions), 0, game.MostActions)
 	for i, use := range turn.FreeUses {
 		path := fmt.Sprint("/round/turn/freeUses/", i)

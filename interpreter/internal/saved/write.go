@@ -126,7 +126,7 @@ func (w writer) round(p game.Progress) Round {
 		round.Order = append(round.Order, w.id(who))
 	}
 	if p.Turn >= 0 {
-		round.Turn = &Turn{Who: w.id(p.Turn), Actions: p.Actions, HadExtra: p.Again}
+		round.Turn = &Turn{Who: w.id(p.Turn), Actions: p.Actions, HadExtra: p.Again, Idle: p.Idle}
 		for _, use := range p.FreeUses {
 			written := FreeUse{Maneuver: use.Maneuver.Name}
 			if len(use.Maneuver.Params) > 0 {

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
-	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -40,14 +38,7 @@ func (r *rounds) Allows(requests ...*Request) bool {
 	return !slices.ContainsFunc(r.declare(requests), func(refusal *compile.Refusal) bool { return refusal != nil })
 }
 
-func (r *rounds) Actions(who int) int {
-	play := &r.Rules().Program.Play
-	actions := r.Evaluate(play.Actions, []*program.Var{play.Who}, int64(who))
-	if actions > limits.Actions {
-		fault.Fail(play.Actions.Span, "give fewer", "%s has %d actions in a round: the limit is %d", r.Entrants[who].Name, actions, limits.Actions)
-	}
-	return int(max(actions, 0))
-}
+func (r *rounds) Actions(who int) int { return actionsOf(r.Runtime, who) }
 
 // declare adds requests to their actors' plans. It returns, for each, why it was refused and left out, or nil.
 func (r *rounds) declare(requests []*Request) []*compile.Refusal {
@@ -56,7 +47,7 @@ func (r *rounds) declare(requests []*Request) []*compile.Refusal {
 		args, refusal := q.Vet(r.Runtime)
 		if refusal == nil {
 			declarations[i] = r.Plans.Declaration(q.Maneuver, args, r.Plans.AnswersID(q.Answers), 0)
-			refusal = refuseExtra(r.Runtime, declarations[i], r.Actions)
+			refusal = refuseExtra(r.Runtime, declarations[i])
 		}
 		if refusal == nil {
 			addToPlan(r.Runtime, declarations[i])
@@ -111,19 +102,23 @@ func addToPlan(r *compile.Runtime, d *state.Declaration) {
 func takesAction(d *state.Declaration) bool { return d.Maneuver != nil && !d.Maneuver.Free }
 
 // refuseExtra refuses a declaration that its actor has no action for, or a free one that he has made already.
-func refuseExtra(r *compile.Runtime, d *state.Declaration, actions func(who int) int) *compile.Refusal {
-	who, m, spent := int(d.Args[0]), d.Maneuver, 0
+func refuseExtra(r *compile.Runtime, d *state.Declaration) *compile.Refusal {
+	who, m, spent := int(d.Args[0]), d.Maneuver, int64(0)
 	name := r.Entrants[who].Name
 	for _, earlier := range r.PlanOf(who) {
 		if takesAction(earlier) {
-			spent++
+			spent += Cost(r, earlier.Maneuver, earlier.Args)
 		} else if m != nil && earlier.Maneuver == m && (len(m.Params) == 0 || earlier.Args[1] == d.Args[1]) {
 			return &compile.Refusal{By: compile.RefusedRepeat, Reason: name + " has already declared that this round", Span: m.Span}
 		}
 	}
-	if takesAction(d) && spent >= actions(who) {
-		reason := fmt.Sprintf("%s has no action left, of %d in a round", name, actions(who))
-		return &compile.Refusal{By: compile.RefusedActions, Reason: reason, Span: r.Rules().Program.Play.Span}
+	if !takesAction(d) {
+		return nil
+	}
+	if cost, actions := Cost(r, m, d.Args), int64(actionsOf(r, who)); cost > actions-spent {
+		reason := fmt.Sprintf("%s, of %d in a round", compile.TooCostly(name, cost, actions-spent), actions)
+		late := m.Cost != nil && m.Cost.Op != program.Const
+		return &compile.Refusal{By: compile.RefusedActions, Reason: reason, Span: r.Rules().Program.Play.Span, Late: late}
 	}
 	return nil
 }
@@ -161,9 +156,8 @@ func (r *rounds) declareByTactics(d Decision) {
 func (r *rounds) declareByTactic(who int) {
 	find := func() *vm.Proc { return r.TacticProc("declare", who, declareOne) }
 	for left := r.Actions(who); left > 0 && r.Run(r.callFor(who, &r.tactics, find)) != 0; {
-		if plan := r.PlanOf(who); takesAction(plan[len(plan)-1]) {
-			left--
-		}
+		plan := r.PlanOf(who)
+		left -= int(Cost(r.Runtime, plan[len(plan)-1].Maneuver, plan[len(plan)-1].Args))
 	}
 }
 
@@ -178,9 +172,9 @@ func declareOne(b *compile.Builder, tactic *program.Tactic, who asm.Operand) {
 	})
 }
 
-// tryToAdd adds d to its actor's plan, which has room for it, if all the plan is then legal.
+// tryToAdd adds d to its actor's plan, which has an action left, if all the plan is then legal.
 func tryToAdd(r *compile.Runtime, d *state.Declaration) bool {
-	if !takesAction(d) && refuseExtra(r, d, nil) != nil {
+	if (!takesAction(d) || d.Maneuver.Cost != nil) && refuseExtra(r, d) != nil {
 		return false
 	}
 	who := int(d.Args[0])

@@ -10,8 +10,10 @@
 package schedule
 
 import (
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -137,6 +139,37 @@ func (c *common) callFor(who int, list *[]*vm.Proc, find func() *vm.Proc) vm.Cal
 	}
 	c.Args = append(c.Args[:0], int64(who))
 	return vm.Call{Proc: (*list)[who], Args: c.Args}
+}
+
+// actionsOf is how many actions the rules give a combatant in a turn or a round.
+func actionsOf(r *compile.Runtime, who int) int {
+	play := &r.Rules().Program.Play
+	actions := r.Evaluate(play.Actions, []*program.Var{play.Who}, int64(who))
+	if actions > limits.Actions {
+		tooManyActions(r, who, actions)
+	}
+	return int(max(actions, 0))
+}
+
+func tooManyActions(r *compile.Runtime, who int, actions int64) {
+	play, period := &r.Rules().Program.Play, "turn"
+	if play.Rounds {
+		period = "round"
+	}
+	fault.Fail(play.Actions.Span, "give fewer", "%s has %d actions in a %s: the limit is %d",
+		r.Entrants[who].Name, actions, period, limits.Actions)
+}
+
+// Cost is how many actions a maneuver takes, given its actor, its targets and its options.
+func Cost(r *compile.Runtime, m *program.Maneuver, args []int64) int64 {
+	if m.Cost == nil {
+		return program.Truth(!m.Free)
+	}
+	cost := r.Evaluate(m.Cost, r.Rules().Facts.Maneuvers[m].Vars, args...)
+	if cost < 1 && r.Rules().Program.Play.Rounds {
+		fault.Fail(m.Cost.Span, `write max(1, …), or make the maneuver "free"`, "in rounds a cost is at least 1, but %s costs %d", m.Name, cost)
+	}
+	return max(cost, 0)
 }
 
 var (

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -77,9 +78,35 @@ func (t turn) begin() {
 		t.Expire(program.TurnStarts, t.who)
 		t.Triggers(t.Rules.Program.Play.TurnStart, t.who)
 	})
+	if t.Rules.Facts.SeveralActions {
+		t.Block(t.grantActions)
+	}
 	if eventful {
 		t.Judge(t.over)
 	}
+}
+
+// grantActions gives a turn its actions. It had one while the turn_start rules ran, which they may have added to or taken away.
+// A turn with none still comes to a decision, which can only be to pass, so that the way to the next decision is never endless.
+func (t turn) grantActions(done *asm.Label) {
+	actions, play, mayIdle := t.Global(state.Actions), &t.Rules.Program.Play, t.Rules.Facts.IdleTurns
+	t.Block(func(none *asm.Label) {
+		if mayIdle {
+			t.JumpIf(t.Load(actions), false, none)
+		}
+		granted := t.Max(t.Quietly(play.Actions, []*program.Var{play.Who}, t.who), zero)
+		t.Assert(func(fine *asm.Label) { t.JumpLess(asm.Const(limits.Actions), granted, false, fine) },
+			func(r *compile.Runtime, v []int64) { tooManyActions(r, int(v[0]), v[1]) }, t.who, granted)
+		if granted != one {
+			t.Store(actions, t.Add(t.Load(actions), t.Sub(granted, one)))
+		}
+		if mayIdle {
+			t.JumpIf(t.Load(actions), false, none)
+		}
+		t.Jump(done)
+	})
+	t.Store(t.Global(state.Idle), one)
+	t.Store(t.Global(state.ActedAgain), one)
 }
 
 func (t turn) end() {
@@ -90,9 +117,7 @@ func (t turn) end() {
 	if t.tracksTurn() {
 		t.Store(t.Global(state.Turn), zero)
 	}
-	if t.countsActions() {
-		t.Store(t.Global(state.Actions), zero)
-	}
+	t.giveUpActions()
 	if t.Rules.Facts.SeveralActions {
 		t.Store(t.Global(state.ActedAgain), zero)
 		for _, plane := range t.Rules.PerTurn {
@@ -108,21 +133,26 @@ func (t turn) end() {
 // act compiles a legal maneuver, or with none a pass.
 func (t turn) act(m *program.Maneuver, args []asm.Operand) {
 	if m == nil {
-		t.spendAction()
+		t.giveUpActions()
 		t.Note(func(r *compile.Runtime, v []int64) { r.Log.Pass(int(v[0])) }, t.who)
 		return
 	}
 	if used, free := t.Maneuver(m).FreeUse(args); free {
 		t.Store(used, one)
-	} else {
-		t.spendAction()
+	} else if t.countsActions() {
+		if cost := t.Maneuver(m).Cost(args); cost != zero {
+			t.Store(t.Global(state.Actions), t.Sub(t.Load(t.Global(state.Actions)), cost))
+		}
 	}
 	t.Maneuver(m).Perform(args)
 }
 
-func (t turn) spendAction() {
+func (t turn) giveUpActions() {
 	if t.countsActions() {
-		t.Increase(t.Global(state.Actions), -1)
+		t.Store(t.Global(state.Actions), zero)
+	}
+	if t.Rules.Facts.IdleTurns {
+		t.Store(t.Global(state.Idle), zero)
 	}
 }
 

@@ -24,7 +24,7 @@ type turns struct {
 type position struct {
 	place  int64
 	open   int  // whose turn is open, or program.Nobody
-	canAct bool // he has an action left
+	canAct bool // he has an action left, or has yet to pass a turn that has none
 }
 
 // next is the turn order: the step that follows a position, and the position after that. It takes a decision to be the
@@ -51,7 +51,7 @@ func (t *turns) next(at position, want int) (Step, position) {
 
 func (t *turns) position() position {
 	cells := t.State.Cells
-	return position{cells[state.Place], int(cells[state.Turn]) - 1, cells[state.Actions] > 0}
+	return position{cells[state.Place], int(cells[state.Turn]) - 1, cells[state.Actions]+cells[state.Idle] > 0}
 }
 
 // rests reports whether a position is between two turns. The end of a round goes with its last turn, and its start with its first.
@@ -108,8 +108,10 @@ type fusion struct {
 }
 
 // fuses reports whether steps may be fused. A fight that is played may be taken up again after it has ended,
-// so its state must always say how far it has got.
-func (t *turns) fuses() bool { return t.Code().Specialized() && t.Code().Mode.Use != compile.Playing }
+// so its state must always say how far it has got. A turn that may never end is left to a caller who can stop it.
+func (t *turns) fuses() bool {
+	return t.Code().Specialized() && t.Code().Mode.Use != compile.Playing && !t.Rules().Facts.EndlessTurns
+}
 
 func (t *turns) Auto() vm.Call {
 	step := t.Next(Anyone)
@@ -168,9 +170,13 @@ func (t *turns) Submit(d Decision) (vm.Call, []*compile.Refusal) {
 
 func (t *turns) Consider(requests ...*Request) ([]int64, *compile.Refusal) {
 	last := requests[len(requests)-1]
-	if last.Effect == nil && t.position().open != last.ActorIn(t.Runtime) {
+	if last.Effect != nil || !t.Rules().Facts.SeveralActions {
+		return last.Vet(t.Runtime)
+	}
+	if at, who := t.position(), last.ActorIn(t.Runtime); at.open != who || !at.canAct {
 		defer t.State.Rewind(len(t.State.Journal))
 		t.State.Clear(t.State.Layout.PerTurn...)
+		t.State.Write(state.Actions, int64(actionsOf(t.Runtime, who)))
 	}
 	return last.Vet(t.Runtime)
 }

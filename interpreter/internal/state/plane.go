@@ -66,7 +66,8 @@ const (
 	Place        // how far the round has got, as package schedule counts it; 0 between rounds
 	Turn         // whose turn is open, counted from 1
 	Actions      // how many are left in the open turn
-	ActedAgain   // the open turn has had its extra action
+	ActedAgain   // the open turn can have no extra action, since it has had one or has been ended
+	Idle         // the open turn began with no action, and has yet to be passed
 	VerdictStale // something that a defeat or an invariant reads has changed
 	OrderStale   // the turn order must be worked out again as the next round begins
 	Unsettled    // the fight has been set up or edited, and the change rules have yet to run

@@ -14,7 +14,7 @@ func analyzeTurns(p *program.Program) (t Turns) {
 		return t
 	}
 	actions := p.Play.Actions
-	t.SeveralActions, t.IdleTurns = actions.Op != program.Const || actions.Value != 1, !isPositive(actions)
+	t.SeveralActions, t.IdleTurns = actions.Op != program.Const || actions.Value != 1 || p.Play.Tidying > 0, !isPositive(actions)
 	for _, m := range p.Maneuvers {
 		t.SeveralActions = t.SeveralActions || m.Free || m.Cost != nil
 		t.EndlessTurns = t.EndlessTurns || m.Cost != nil && !isPositive(m.Cost)

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -71,7 +73,13 @@ func (c *checker) checkPlay(rules []timedRule) {
 		}
 		s.summary = byEvent[r.event]
 		trigger := s.trigger(r.rule, "the event "+r.event)
-		trigger.Who, *r.triggers = who.variable, append(*r.triggers, trigger)
+		trigger.Who = who.variable
+		at := len(*r.triggers)
+		if play := &c.program.Play; r.triggers == &play.TurnEnd && r.rule.decl.Hidden {
+			at = play.Tidying
+			play.Tidying++
+		}
+		*r.triggers = slices.Insert(*r.triggers, at, trigger)
 		c.limitSize(&r.rule.decl.Head, *s.summary)
 	}
 	if c.play == nil {

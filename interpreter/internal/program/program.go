@@ -43,6 +43,8 @@ type Play struct {
 
 	TurnStart, TurnEnd, RoundStart, RoundEnd, Change []*Trigger
 	OnPhase                                          [][]*Trigger // one list for each phase
+	// Tidying is how many of TurnEnd, from the first, are hidden. They run before a turn's last action is judged.
+	Tidying int
 }
 
 // A Var is a parameter, a let, an option, a maneuver's score or a loop's combatant.

@@ -59,7 +59,8 @@ func effectProc(code *compile.Code, effect *program.Function) *vm.Proc {
 	type name struct{ called *program.Function }
 	return code.Proc(name{effect}, program.TypesOf(effect.Params...), nil, func(b *compile.Builder, args []asm.Operand) {
 		b.Together(func() { b.Effect(effect, args) })
-		finishAction(b)
+		forgetAnswers(b)
+		b.Judge(nil)
 	})
 }
 

@@ -110,9 +110,16 @@ func (t turn) grantActions(done *asm.Label) {
 }
 
 func (t turn) end() {
+	play := &t.Rules.Program.Play
 	eventful := t.emits(func() {
-		t.Triggers(t.Rules.Program.Play.TurnEnd, t.who)
-		t.Expire(program.TurnEnds, t.who)
+		t.Block(func(over *asm.Label) {
+			if play.Tidying > 0 {
+				t.Triggers(play.TurnEnd[:play.Tidying], t.who)
+				t.Judge(over)
+			}
+			t.Triggers(play.TurnEnd[play.Tidying:], t.who)
+			t.Expire(program.TurnEnds, t.who)
+		})
 	})
 	if t.tracksTurn() {
 		t.Store(t.Global(state.Turn), zero)
@@ -128,6 +135,19 @@ func (t turn) end() {
 	if eventful {
 		t.Judge(t.over)
 	}
+	if play.Tidying > 0 && t.over != nil {
+		t.JumpIf(t.Load(t.Global(state.Over)), true, t.over)
+	}
+}
+
+// judgeAction compiles the verdict on an action. That on a turn's last waits for the rules that tidy up after the turn.
+func (t turn) judgeAction() {
+	t.Block(func(later *asm.Label) {
+		if t.Rules.Program.Play.Tidying > 0 {
+			t.JumpIf(t.Load(t.Global(state.Actions)), false, later)
+		}
+		t.Judge(t.over)
+	})
 }
 
 // act compiles a legal maneuver, or with none a pass.
@@ -170,7 +190,7 @@ func (t turn) follow(tactic *program.Tactic) {
 		})
 		t.act(nil, nil)
 	})
-	t.Judge(t.over)
+	t.judgeAction()
 }
 
 // followToEnd is follow for all the actions that are left.
@@ -205,14 +225,15 @@ func actProc(code *compile.Code, m *program.Maneuver, known []int64) *vm.Proc {
 		types = program.TypesOf(m.Vars()...)
 	}
 	return code.Proc(name{m}, types, known, func(b *compile.Builder, args []asm.Operand) {
-		turn{Builder: b, who: args[0]}.act(m, args)
-		finishAction(b)
+		t := turn{Builder: b, who: args[0]}
+		t.act(m, args)
+		forgetAnswers(b)
+		t.judgeAction()
 	})
 }
 
-func finishAction(b *compile.Builder) {
+func forgetAnswers(b *compile.Builder) {
 	if b.Code.Mode.Answers {
 		b.Store(b.Global(state.Answers), zero)
 	}
-	b.Judge(nil)
 }

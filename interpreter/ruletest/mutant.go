@@ -12,7 +12,7 @@ type mutant struct {
 	decl   int // in the linked ruleset
 	span   dsl.Span
 	change string
-	// edit makes the change when it is shown each node of a copy of the declaration. If it is nil, the declaration goes.
+	// edit makes the change when it is shown each node of a copy of the declaration.
 	edit func(dsl.Node)
 }
 
@@ -55,7 +55,11 @@ var nudged = map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==":
 func changesTo(node dsl.Node) (changes []mutant) {
 	switch n := node.(type) {
 	case *dsl.Modifier:
-		return []mutant{{span: n.Name.Span, change: "modifier " + n.Name.Text + " is dropped"}}
+		return []mutant{{span: n.Name.Span, change: "modifier " + n.Name.Text + " is dropped", edit: func(node dsl.Node) {
+			if modifier, ok := node.(*dsl.Modifier); ok {
+				modifier.On = nil // its name stays, since another factor may go after it
+			}
+		}}}
 	case *dsl.Binary:
 		if op, ok := nudged[n.Op]; ok {
 			written, now := oneLine(n.OpSpan), op
@@ -125,9 +129,6 @@ func movedBorders(table *dsl.Table) (changes []mutant) {
 // apply gives the declarations with the change made. It leaves those that it was given as they are.
 func (m mutant) apply(decls []dsl.Decl) []dsl.Decl {
 	decls = slices.Clone(decls)
-	if m.edit == nil {
-		return slices.Delete(decls, m.decl, m.decl+1)
-	}
 	decls[m.decl] = dsl.Rewrite(decls[m.decl], nil)
 	dsl.Walk(decls[m.decl], func(node dsl.Node) bool { m.edit(node); return true })
 	return decls

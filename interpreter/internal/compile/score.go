@@ -36,12 +36,8 @@ func (s scoring) score(decl *program.Decl, owner asm.Operand, base *program.Expr
 			others = append(others, modifier)
 		}
 	}
-	slices.SortStableFunc(others, func(x, y *program.Applied) int {
-		if x.Kind == program.Times && y.Kind == program.Times {
-			return cmp.Compare(x.Name, y.Name)
-		}
-		return cmp.Compare(x.Kind, y.Kind)
-	})
+	// The sort is stable, so factors keep the order that the checker gave them.
+	slices.SortStableFunc(others, func(x, y *program.Applied) int { return cmp.Compare(x.Kind, y.Kind) })
 	s.addUp(sums)
 	for _, modifier := range others {
 		s.apply(modifier, s.total, func() asm.Operand {

@@ -77,10 +77,8 @@ func (f *Fight) edit(c command) {
 			c.Fields = map[string]string{c.Name: c.Text}
 		}
 		f.set(c.Who, c.Fields)
-	case relateCommand:
-		f.game.Editor().Relate(f.bond(c))
-	case unrelateCommand:
-		f.game.Editor().Unrelate(f.bond(c))
+	case relateCommand, unrelateCommand:
+		f.relate(c)
 	case addCommand:
 		f.add(c.Who, c.Text)
 	case removeCommand:

@@ -12,14 +12,13 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // Each change here is a step, after which the change rules and while conditions run as usual.
 // A value is a number, a bool, a Value, or a string as an encounter file would have it.
 
 // Set changes a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
-// Stats that were left to their defaults follow. A tactic is a name, a []string of lines, or "" for none.
+// If who is "", the field is shared state. Stats that were left to their defaults follow. A tactic is a name, a []string of lines, or "" for none.
 func (f *Fight) Set(who, field string, value any) (Step, error) {
 	return f.run(command{Kind: setCommand, Who: who, Name: field, Text: spell(value)})
 }
@@ -27,6 +26,11 @@ func (f *Fight) Set(who, field string, value any) (Step, error) {
 // SetAll is Set for several values of one combatant, as one step. Stats are set before the state whose ranges they give.
 func (f *Fight) SetAll(who string, values map[string]any) (Step, error) {
 	return f.run(command{Kind: setCommand, Who: who, Fields: spellAll(values)})
+}
+
+// SetPair changes a stat of an ordered pair, such as the distance from who to with. The other way round is a value of its own.
+func (f *Fight) SetPair(stat, who, with string, value any) (Step, error) {
+	return f.Relate(stat, who, with, map[string]any{encounter.PairKey: value})
 }
 
 // Relate starts a relation, or changes the given fields of one that exists.
@@ -89,6 +93,10 @@ func (f *Fight) resolve(e *encounter.Encounter) *program.Scene {
 }
 
 func (f *Fight) set(id string, values map[string]string) {
+	if id == "" {
+		f.setShared(values)
+		return
+	}
 	who, e := fault.Must(f.roster.Find(id)), f.described()
 	combatant := e.Combatants[who]
 	setsTactic := false
@@ -101,12 +109,7 @@ func (f *Fight) set(id string, values map[string]string) {
 	fields := f.ruleset.core.Program.Fields // each comes after those that it depends on
 	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int { return slices.Index(fields, a.Field) - slices.Index(fields, b.Field) })
 	for _, setting := range changed.Values {
-		plane := f.game.Rules().Fields[setting.Field]
-		for slot := range plane.Width {
-			if setting.Member == 0 || setting.Member == int64(slot+1) {
-				f.game.Editor().Edit(state.Cell{Plane: plane, Slot: slot, Who: [2]int{who}}, setting.Value.Value, setting.Value.Span)
-			}
-		}
+		f.game.Editor().Apply(setting, [2]int{who})
 	}
 	if len(combatant.Values) < len(values) {
 		entrants := slices.Clone(f.game.Entrants)
@@ -121,14 +124,29 @@ func (f *Fight) set(id string, values map[string]string) {
 	}
 }
 
-func (f *Fight) bond(c command) program.Bond {
-	e := f.described()
-	relation := &encounter.Relation{Name: core.Typed("relation", c.Name), First: core.Typed("combatant", c.Who), Second: core.Typed("combatant", c.With)}
-	for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
-		relation.Values = append(relation.Values, encounter.Value{Name: core.Typed("field", name), Value: core.Typed(name, c.Fields[name])})
+func (f *Fight) setShared(values map[string]string) {
+	e := &encounter.Encounter{}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		e.Shared = append(e.Shared, encounter.Keyed(core.Typed("key", key), core.Typed(key, values[key])))
 	}
-	e.Relations = append(e.Relations, relation)
-	return f.resolve(e).Bonds[0]
+	settings := f.resolve(e).Shared
+	for _, setting := range settings[:len(settings)-len(f.ruleset.core.Program.Preset)] { // presets are for how a fight begins
+		f.game.Editor().Apply(setting, [2]int{})
+	}
+}
+
+// relate starts or ends a relation, or sets a stat of a pair.
+func (f *Fight) relate(c command) {
+	e := f.described()
+	e.Relations = append(e.Relations, core.Pair(c.Name, c.Who, c.With, c.Fields))
+	switch scene := f.resolve(e); {
+	case scene.Pairs != nil:
+		f.game.Editor().Apply(scene.Pairs[0].Setting, scene.Pairs[0].Who)
+	case c.Kind == relateCommand:
+		f.game.Editor().Relate(scene.Bonds[0])
+	default:
+		f.game.Editor().Unrelate(scene.Bonds[0])
+	}
 }
 
 func (f *Fight) add(id, sheet string) {

@@ -105,9 +105,18 @@ func (e *Encounter) Omitted() []string { return slices.Clone(e.core.Omitted) }
 func (e *Encounter) Under(r *Ruleset) (*Encounter, error) { return r.stage(e.core.Described) }
 
 // With gives the encounter with one key of one combatant set: a stat, a state, "name", "side" or "tactic".
-// A "sheet" takes the place of the stats that the encounter's file gives him.
+// If who is "", the key is shared state. A "sheet" takes the place of the stats that the encounter's file gives him.
 func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	changed, err := e.core.With(who, key, value)
+	if err != nil {
+		return nil, err
+	}
+	return newEncounter(e.ruleset, changed), nil
+}
+
+// WithPair gives the encounter with a stat of one ordered pair set.
+func (e *Encounter) WithPair(stat, who, with, value string) (*Encounter, error) {
+	changed, err := e.core.WithPair(stat, who, with, value)
 	if err != nil {
 		return nil, err
 	}

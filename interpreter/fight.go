@@ -66,8 +66,8 @@ type Step struct {
 // A Change is one value that differs after a step. A relation that starts or ends is a bool under its own name,
 // and its fields are named as in "bond.strength". A stat with a value for each member is named as in "armor[head]".
 type Change struct {
-	Who   string `json:"who"`
-	With  string `json:"with,omitempty"` // the second combatant of a relation
+	Who   string `json:"who"`            // empty for shared state
+	With  string `json:"with,omitempty"` // the second combatant of a relation, or of a stat of a pair
 	Field string `json:"field"`
 	Old   Value  `json:"old"`
 	New   Value  `json:"new"`
@@ -143,8 +143,11 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 
 func (f *Fight) gatherChanges(g *game.Fight) {
 	g.State.Changes(func(c state.Cell, old, now int64) {
-		change := Change{Who: g.Entrants[c.Who[0]].ID, Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}}
-		if c.Plane.Relation != nil {
+		change := Change{Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}}
+		if c.Plane.Shape != state.Global {
+			change.Who = g.Entrants[c.Who[0]].ID
+		}
+		if c.Plane.Shape == state.Pair {
 			change.With = g.Entrants[c.Who[1]].ID
 		}
 		f.changes = append(f.changes, change)

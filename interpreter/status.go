@@ -41,6 +41,21 @@ type Status struct {
 	Order      []string   `json:"order,omitempty"` // in turns
 	Combatants []Standing `json:"combatants"`
 	Relations  []Bond     `json:"relations"`
+	Shared     []Field    `json:"shared,omitempty"`
+	Pairs      []PairStat `json:"pairs,omitempty"` // only those that differ from their defaults
+}
+
+// A PairStat is the value that a stat of a pair has from Who to With.
+type PairStat struct {
+	Name  string `json:"name"`
+	Who   string `json:"who"`
+	With  string `json:"with"`
+	Value Value  `json:"value"`
+}
+
+// String spells it as a test would, as in "distance(ada, bob) = 3".
+func (p PairStat) String() string {
+	return p.Name + "(" + p.Who + ", " + p.With + ") = " + p.Value.String()
 }
 
 // A Standing is how one combatant stands.
@@ -84,6 +99,12 @@ func (f *Fight) Status() (Status, error) {
 				status.Order = append(status.Order, g.Entrants[g.Seated(who)].ID)
 			}
 		}
+		g.State.Shared(func(c state.Cell) { status.Shared = append(status.Shared, f.field(c.Name(), c)) })
+		g.State.Pairs(func(c state.Cell) {
+			if field := f.field(c.Name(), c); !field.Usual {
+				status.Pairs = append(status.Pairs, PairStat{field.Name, g.Entrants[c.Who[0]].ID, g.Entrants[c.Who[1]].ID, field.Value})
+			}
+		})
 		for _, relation := range g.Rules().Program.Relations {
 			g.State.Visit(g.Rules().Relations[relation], func(c state.Cell, _ int64) {
 				bond := Bond{relation.Name, g.Entrants[c.Who[0]].ID, g.Entrants[c.Who[1]].ID, relation.Mutual, g.Entrants.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -79,7 +80,7 @@ func (e *encounterArgs) stageEach(console *term.Console, bare bool, house []stri
 	}
 	for i := range each {
 		for _, edit := range edits {
-			if each[i], err = each[i].With(edit.who, edit.key, edit.value); err != nil {
+			if each[i], err = edit.apply(each[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -88,8 +89,18 @@ func (e *encounterArgs) stageEach(console *term.Console, bare bool, house []stri
 	return each, nil
 }
 
-// An edit sets one key of one combatant.
-type edit struct{ who, key, value string }
+// An edit sets one key of one combatant, or a stat of a pair.
+type edit struct{ who, key, value, with string }
+
+func (e edit) apply(to *interpreter.Encounter) (*interpreter.Encounter, error) {
+	if e.with != "" {
+		return to.WithPair(e.key, e.who, e.with, e.value)
+	}
+	return to.With(e.who, e.key, e.value)
+}
+
+// pairStat matches a name such as distance(ada, bob).
+var pairStat = regexp.MustCompile(`^\s*([^(.]+?)\s*\(\s*(.+?)\s*,\s*(.+?)\s*\)\s*$`)
 
 // settings sorts --set and --tactic into what changes the rules and what changes a combatant.
 func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error) {
@@ -98,8 +109,10 @@ func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error
 		if !ok {
 			return nil, nil, usagef("--set %q needs a value, as in --set size_bonus=2 or --set ada.ST=12", setting)
 		}
-		if dot := strings.LastIndex(name, "."); dot >= 0 {
-			edits = append(edits, edit{strings.TrimSpace(name[:dot]), strings.TrimSpace(name[dot+1:]), strings.TrimSpace(value)})
+		if pair := pairStat.FindStringSubmatch(name); pair != nil {
+			edits = append(edits, edit{pair[2], pair[1], value, pair[3]})
+		} else if dot := strings.LastIndex(name, "."); dot >= 0 {
+			edits = append(edits, edit{strings.TrimSpace(name[:dot]), strings.TrimSpace(name[dot+1:]), strings.TrimSpace(value), ""})
 		} else {
 			thresholds = append(thresholds, setting)
 		}
@@ -109,7 +122,7 @@ func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error
 		if !ok {
 			return nil, nil, usagef("--tactic %q needs a combatant and a tactic, as in --tactic ada=pinner", setting)
 		}
-		edits = append(edits, edit{strings.TrimSpace(who), "tactic", strings.TrimSpace(name)})
+		edits = append(edits, edit{strings.TrimSpace(who), "tactic", strings.TrimSpace(name), ""})
 	}
 	return thresholds, edits, nil
 }

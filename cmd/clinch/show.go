@@ -166,11 +166,18 @@ func printScene(out *term.Writer, scene *inspect.Scene) {
 		out.Println()
 		printCombatant(out, who)
 	}
-	if len(scene.Relations) > 0 {
+	if len(scene.Shared) > 0 {
+		out.Printf("\n%s\n", term.Bold.Of("Shared"))
+		out.Wrap("  ", "    ", settingsOf(scene.Shared))
+	}
+	if len(scene.Relations)+len(scene.Pairs) > 0 {
 		out.Printf("\n%s\n", term.Bold.Of("Relations"))
 	}
 	for _, bond := range scene.Relations {
 		out.Wrap("  ", "    ", strings.TrimSuffix(bond.Text+": "+settingsOf(bond.Fields), ": "))
+	}
+	for _, pair := range scene.Pairs {
+		out.Wrap("  ", "    ", pair.String())
 	}
 }
 

@@ -56,6 +56,7 @@ func sectionsOf(d *inspect.Description) []rulesSection {
 		}),
 		sectionOf("Modifiers", false, d.Modifiers, func(m inspect.Modifier) listing { return listing{m.Entry, ": " + m.String(), nil} }),
 		sectionOf("State", true, d.State, field),
+		sectionOf("Shared state", true, d.Shared, field), sectionOf("Stats of a pair", false, d.Pairs, field),
 		sectionOf("Relations", true, d.Relations, func(r inspect.Relation) listing {
 			return listing{r.Entry, inBrackets(r.Params...), fieldLines("field ", r.Fields)}
 		}),
@@ -66,7 +67,7 @@ func sectionsOf(d *inspect.Description) []rulesSection {
 		sectionOf("Defines", true, d.Defines, function), sectionOf("Choices", true, d.Choices, function),
 		sectionOf("Effects", true, d.Effects, function), sectionOf("Defeats", true, d.Defeats, function),
 		sectionOf("Forbids", true, d.Forbids, plain), sectionOf("Rules", true, d.Rules, plain),
-		sectionOf("Tactics", true, d.Tactics, plain),
+		sectionOf("Events", true, d.Events, function), sectionOf("Tactics", true, d.Tactics, plain),
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 	Let      Kind = "let"      // Name and Value; Skipped if that is no number
 	Choice   Kind = "choice"   // Who answered Name with Value; Skipped if that is no
 	Outcome  Kind = "outcome"  // Name
-	Change   Kind = "change"   // the field Name of Who, or of a relation from Who to With, went from Old to Value
+	Change   Kind = "change"   // the field Name of Who, of Who and With, or if shared of nobody, went from Old to Value
 	Start    Kind = "start"    // the relation Name, from Who to With; Args are its fields
 	End      Kind = "end"      // the relation Name, from Who to With
 	While    Kind = "while"    // the relation Name, from Who to With, failed the condition in Value; its Part is the End

@@ -157,7 +157,7 @@ func neededByPlayers(p *program.Program) map[*program.Function]bool {
 
 // readSheet reads what is kept for each combatant and each pair. Players have their stats and state in front of them.
 func (b *book) readSheet() {
-	for _, f := range b.Program.Fields {
+	for _, f := range slices.Concat(b.Program.Fields, b.Program.Shared, b.Program.Pairs) {
 		b.addDeclared(term, "", f.Decl).minor = true
 	}
 	for _, r := range b.Program.Relations {

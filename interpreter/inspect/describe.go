@@ -58,6 +58,10 @@ func Describe(rules *interpreter.Ruleset) *Description {
 		}),
 		Enums: each(p.Enums, func(e *program.Enum) Enum { return Enum{entry(&e.Decl), slices.Clone(e.Members)} }),
 		Stats: each(d.sheet(true), d.field), State: each(d.sheet(false), d.field),
+		Shared: each(p.Shared, d.field), Pairs: each(p.Pairs, d.field),
+		Events: each(p.Events, func(e *program.Event) Function {
+			return Function{Entry: entry(&e.Decl), Params: each(e.Params, d.param)}
+		}),
 		Relations: each(p.Relations, func(r *program.Relation) Relation {
 			return Relation{entry(&r.Decl), each(r.Params[:], nameOf), r.Verb, r.Mutual, each(r.Fields, d.field)}
 		}),
@@ -157,10 +161,12 @@ func (d *describer) field(f *program.Field) Field {
 	return field
 }
 
+func (d *describer) param(v *program.Var) Param {
+	return Param{v.Name, d.typeOf(v.Type, program.Range{})}
+}
+
 func (d *describer) function(f *program.Function) Function {
-	function := Function{Entry: entry(&f.Decl), Params: each(f.Params, func(v *program.Var) Param {
-		return Param{v.Name, d.typeOf(v.Type, program.Range{})}
-	})}
+	function := Function{Entry: entry(&f.Decl), Params: each(f.Params, d.param)}
 	if f.Kind != program.Effect {
 		function.Type = new(d.typeOf(f.Type, f.Range))
 	}

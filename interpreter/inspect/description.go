@@ -19,6 +19,9 @@ type Description struct {
 	Enums      []Enum      `json:"enums"`
 	Stats      []Field     `json:"stats"`
 	State      []Field     `json:"state"`
+	Shared     []Field     `json:"shared"` // the state of the whole fight
+	Pairs      []Field     `json:"pairs"`  // the stats of each ordered pair
+	Events     []Function  `json:"events"` // what rules may emit
 	Relations  []Relation  `json:"relations"`
 	Maneuvers  []Maneuver  `json:"maneuvers"`
 	Modifiers  []Modifier  `json:"modifiers"`
@@ -113,7 +116,7 @@ type Modifier struct {
 type Function struct {
 	Entry
 	Params []Param `json:"params"`
-	Type   *Type   `json:"type,omitempty"` // an effect has none
+	Type   *Type   `json:"type,omitempty"` // an effect or an event has none
 }
 
 // A Param is a parameter.

@@ -142,10 +142,12 @@ func ReadSheet(loader interpreter.Loader, name string, house ...string) (*Sheet,
 
 // A Scene is an encounter as its fight begins.
 type Scene struct {
-	Doc        string             `json:"doc"`
-	Rules      string             `json:"rules"` // their title
-	Combatants []Combatant        `json:"combatants"`
-	Relations  []interpreter.Bond `json:"relations"`
+	Doc        string                 `json:"doc"`
+	Rules      string                 `json:"rules"` // their title
+	Combatants []Combatant            `json:"combatants"`
+	Relations  []interpreter.Bond     `json:"relations"`
+	Shared     []interpreter.Field    `json:"shared,omitempty"`
+	Pairs      []interpreter.PairStat `json:"pairs,omitempty"` // only those that differ from their defaults
 }
 
 // A Combatant has every value that the rules know of, whether it was given or left to its default.
@@ -170,7 +172,7 @@ func DescribeEncounter(e *interpreter.Encounter) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	scene := &Scene{e.Description(), e.Ruleset().Title(), []Combatant{}, status.Relations}
+	scene := &Scene{e.Description(), e.Ruleset().Title(), []Combatant{}, status.Relations, status.Shared, status.Pairs}
 	for who, s := range status.Combatants {
 		c := Combatant{s.ID, s.Name, s.Side, inside.Of(e).Described.Combatants[who].Sheet.Text, "", s.Defeat, s.Stats, s.State}
 		if tactic := inside.Of(e).Fight.TacticOf(who); tactic != nil && tactic.Written != nil {

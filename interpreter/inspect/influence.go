@@ -42,7 +42,7 @@ func (d *describer) influences(n named) []Influence {
 			visitor.Triggers([]*program.Trigger{trigger})
 		}
 	}
-	for _, f := range p.Fields {
+	for _, f := range slices.Concat(p.Fields, p.Shared, p.Pairs) {
 		if f.Span == span {
 			visitor.Exprs(f.Default, f.Range.Min, f.Range.Max)
 		}

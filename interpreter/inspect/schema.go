@@ -20,8 +20,16 @@ func EncounterSchema(rules *interpreter.Ruleset) map[string]any {
 	addFields(keys, d.Stats)
 	addFields(keys, d.State)
 	var relations []any
+	between := func(e Entry) object {
+		return object{e.Name: object{"type": "array", "items": text, "minItems": 2, "maxItems": 2, "description": e.Doc}}
+	}
+	for _, stat := range d.Pairs {
+		fields := between(stat.Entry)
+		fields[encounter.PairKey] = schemaOf(stat.Type)
+		relations = append(relations, closed(fields, stat.Name, encounter.PairKey))
+	}
 	for _, relation := range d.Relations {
-		fields := object{relation.Name: object{"type": "array", "items": text, "minItems": 2, "maxItems": 2, "description": relation.Doc}}
+		fields := between(relation.Entry)
 		addFields(fields, relation.Fields)
 		relations = append(relations, closed(fields, relation.Name))
 	}
@@ -29,9 +37,11 @@ func EncounterSchema(rules *interpreter.Ruleset) map[string]any {
 	if relations != nil {
 		someRelations = object{"type": "array", "items": object{"anyOf": relations}}
 	}
+	shared := object{}
+	addFields(shared, d.Shared)
 	combatant := object{"$ref": "#/$defs/combatant"}
 	schema := closed(object{
-		"$schema": text, "description": text, "templates": true, "relations": someRelations,
+		"$schema": text, "description": text, "templates": true, "relations": someRelations, "shared": closed(shared),
 		"rules": anyOf(text, object{"type": "array", "items": text}),
 		"combatants": anyOf(
 			object{"type": "object", "additionalProperties": anyOf(combatant, object{"type": "null"})},

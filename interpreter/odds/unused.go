@@ -107,7 +107,7 @@ func unusedOf(change link.Change, was, is *usage) (unused []Unused) {
 		return unused
 	}
 	isIdle := !was.live[name] && !is.live[name]
-	field, function := named(rules.Fields, name), named(rules.Functions, name)
+	field, function := named(slices.Concat(rules.Fields, rules.Shared, rules.Pairs), name), named(rules.Functions, name)
 	switch {
 	case field != nil && isNew && field.Default != nil && len(is.fieldValues(field)) == 1:
 		return []Unused{{Kind: UnusedStat, Name: name}}
@@ -127,7 +127,7 @@ func isRule(p *program.Program, name string, orValue bool) bool {
 		return f.Kind == program.Effect || orValue && f.Kind != program.Invariant
 	}
 	return named(p.Modifiers, name) != nil || named(p.Rules, name) != nil || named(p.Forbids, name) != nil ||
-		orValue && named(p.Fields, name) != nil
+		orValue && named(slices.Concat(p.Fields, p.Shared, p.Pairs), name) != nil
 }
 
 // unusedOptions lists the options of a maneuver that are new or have a new range, and the new values of the others,

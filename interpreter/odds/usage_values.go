@@ -84,6 +84,9 @@ func (u *usage) fieldValues(field *program.Field) []int64 {
 	if u.assigned[field] || field.Relation != nil {
 		return nil
 	}
+	if len(field.Owners) != 1 {
+		return u.cellValues(field)
+	}
 	sources := []*program.Expr{field.Default}
 	for _, entrant := range u.plan.machine.Entrants {
 		for _, setting := range entrant.Values {
@@ -93,4 +96,11 @@ func (u *usage) fieldValues(field *program.Field) []int64 {
 		}
 	}
 	return u.values(sources...)
+}
+
+// cellValues is fieldValues for shared state or a stat of a pair, which are on nobody's sheet.
+func (u *usage) cellValues(field *program.Field) []int64 {
+	s := &u.plan.machine.State
+	id := s.Layout.Fields[field].ID
+	return slices.Compact(slices.Sorted(slices.Values(s.Cells[s.Bases[id]:s.Bases[id+1]])))
 }

@@ -95,8 +95,10 @@ type encounterParams struct {
 }
 
 // An edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
+// Without "who" it sets shared state, and with "with" a stat of a pair.
 type edit struct {
-	Who   string `json:"who"`
+	Who   string `json:"who,omitempty"`
+	With  string `json:"with,omitempty"`
 	Field string `json:"field"`
 	Value scalar `json:"value"`
 }
@@ -130,7 +132,11 @@ func (c *call) encounters(p encounterParams, house []string) ([]*interpreter.Enc
 			if err = cmp.Or(err, c.ctx.Err()); err != nil {
 				return nil, err
 			}
-			each[i], err = each[i].With(edit.Who, edit.Field, string(edit.Value))
+			if edit.With != "" {
+				each[i], err = each[i].WithPair(edit.Field, edit.Who, edit.With, string(edit.Value))
+			} else {
+				each[i], err = each[i].With(edit.Who, edit.Field, string(edit.Value))
+			}
 		}
 	}
 	return each, err

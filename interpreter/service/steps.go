@@ -223,7 +223,12 @@ type setParams struct {
 }
 
 func (c *call) set(p setParams) (stepped, error) {
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Set(p.Who, p.Field, p.Value) })
+	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
+		if p.With != "" {
+			return f.SetPair(p.Field, p.Who, p.With, p.Value)
+		}
+		return f.Set(p.Who, p.Field, p.Value)
+	})
 }
 
 // relationParams name a relation from one combatant to another.

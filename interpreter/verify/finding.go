@@ -89,7 +89,7 @@ func (w *writer) test(title string, lines []*line, unwanted string) string {
 	for who := range w.start.Entrants {
 		text = append(text, w.given(who))
 	}
-	text = append(append(text, w.starts()...), "")
+	text = slices.Concat(text, w.unowned(), w.starts(), []string{""})
 	for _, l := range lines {
 		var actions, totals []string
 		for _, action := range l.withAnswers(w.start) {
@@ -135,6 +135,13 @@ func (w *writer) withSetting(settings []string, name string, c state.Cell) []str
 	return append(settings, name+" = "+c.Plane.Type.Format(w.start.State.Get(c)))
 }
 
+// unowned sets the stats of pairs, and then the shared state.
+func (w *writer) unowned() (lines []string) {
+	w.start.State.Pairs(func(c state.Cell) { lines = w.withSetting(lines, "  given "+w.spell(c), c) })
+	w.start.State.Shared(func(c state.Cell) { lines = w.withSetting(lines, "  "+w.spell(c), c) })
+	return lines
+}
+
 func (w *writer) starts() (lines []string) {
 	rules := w.start.Rules()
 	for _, relation := range rules.Program.Relations {
@@ -152,8 +159,13 @@ func (w *writer) starts() (lines []string) {
 // spell writes an expression that reads a cell.
 func (w *writer) spell(c state.Cell) string {
 	first, second := w.names.IDs[c.Who[0]], w.names.IDs[c.Who[1]]
-	if c.Plane.Relation == nil {
+	switch {
+	case c.Plane.Shape == state.Global:
+		return c.Name()
+	case c.Plane.Shape == state.Each:
 		return first + "." + c.Name()
+	case c.Plane.Relation == nil:
+		return fmt.Sprintf("%s(%s, %s)", c.Name(), first, second)
 	}
 	relation := fmt.Sprintf("%s(%s, %s)", c.Plane.Relation.Name, first, second)
 	if c.Plane.Field == nil {

@@ -260,8 +260,9 @@ export type Catalog = {
 
 /** A Change is one value that differs after a step. A relation that starts or ends is a bool under its own name, and its fields are named as in "bond.strength". A stat with a value for each member is named as in "armor[head]". */
 export type Change = {
+  /** empty for shared state */
   who: string;
-  /** the second combatant of a relation */
+  /** the second combatant of a relation, or of a stat of a pair */
   with?: string;
   field: string;
   old: string | number | boolean | null;
@@ -362,9 +363,10 @@ export type DocumentParams = {
   file: string;
 };
 
-/** An Edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic". */
+/** An Edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic". Without "who" it sets shared state, and with "with" a stat of a pair. */
 export type Edit = {
-  who: string;
+  who?: string;
+  with?: string;
   field: string;
   value: string | number | boolean;
 };
@@ -632,6 +634,12 @@ export type InspectDescription = {
   enums: InspectEnum[];
   stats: InspectField[];
   state: InspectField[];
+  /** the state of the whole fight */
+  shared: InspectField[];
+  /** the stats of each ordered pair */
+  pairs: InspectField[];
+  /** what rules may emit */
+  events: InspectFunction[];
   relations: InspectRelation[];
   maneuvers: InspectManeuver[];
   modifiers: InspectModifier[];
@@ -692,7 +700,7 @@ export type InspectFunction = {
   /** file and line */
   place: string;
   params: InspectParam[];
-  /** an effect has none */
+  /** an effect or an event has none */
   type?: InspectType;
 };
 
@@ -760,6 +768,9 @@ export type InspectScene = {
   rules: string;
   combatants: InspectCombatant[];
   relations: Bond[];
+  shared?: Field[];
+  /** only those that differ from their defaults */
+  pairs?: PairStat[];
 };
 
 /** A Sheet is what was read from a character's file. For a GCS sheet, that is what the rules take from it. */
@@ -1290,6 +1301,14 @@ export type Offer = {
   odds?: OddsAction;
 };
 
+/** A PairStat is the value that a stat of a pair has from Who to With. */
+export type PairStat = {
+  name: string;
+  who: string;
+  with: string;
+  value: string | number | boolean | null;
+};
+
 /** Places are stretches of files. */
 export type Places = {
   places: EditorLocation[];
@@ -1553,7 +1572,8 @@ export type SetParams = {
   follows?: boolean;
   /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
   onward?: boolean;
-  who: string;
+  who?: string;
+  with?: string;
   field: string;
   value: string | number | boolean;
 };
@@ -1644,6 +1664,9 @@ export type Status = {
   order?: string[];
   combatants: Standing[];
   relations: Bond[];
+  shared?: Field[];
+  /** only those that differ from their defaults */
+  pairs?: PairStat[];
 };
 
 /** StepParams are what every step takes. */

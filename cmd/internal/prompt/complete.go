@@ -29,7 +29,7 @@ func (s *session) complete(before string) []string {
 		return s.completeVerb(rest, names.relations)
 	case "set", "add":
 		if first == "set" && len(rest) == 0 {
-			return slices.Concat(ids, names.relations)
+			return slices.Concat(ids, names.relations, names.shared)
 		} else if first == "set" && len(matching(rest[0], ids)) == 0 {
 			return s.completeVerb(rest, names.relations)
 		} else if len(rest) == 0 {

@@ -56,6 +56,14 @@ func (s *session) set(words []string) error {
 			words = append([]string{who, rest}, words[1:]...)
 		}
 	}
+	if names := s.vocabulary(); len(words) > 0 && endsArgs(words[0]) && names.shared != nil {
+		settings, err := readAssignments("set", words, names.shared, func(name string) []string { return names.answers[name] })
+		if err != nil {
+			return err
+		}
+		return s.edit(fmt.Sprintf("The GM sets%s.", spellSettings(settings)),
+			func() (interpreter.Step, error) { return s.Fight.SetAll("", byName(settings)) })
+	}
 	if len(words) >= 3 && !endsArgs(words[1]) && !endsArgs(words[2]) && len(matching(words[0], s.vocabulary().relations)) > 0 {
 		return s.relate(words)
 	}
@@ -92,6 +100,9 @@ func (s *session) relate(words []string) error {
 		return err
 	}
 	form := s.vocabulary().verbs[relation]
+	if len(words) == 4 && len(form.settings) == 1 && !endsArgs(words[3]) { // a lone value needs no name
+		words[3] = form.settings[0].name + "=" + words[3]
+	}
 	settings, err := readAssignments("set", words[3:], namesOf(form.settings), form.valuesOf)
 	if err != nil {
 		return err

@@ -52,6 +52,14 @@ func (s *session) showStandings(status interpreter.Status, wanted func(interpret
 			s.out.Wrap("  ", "      ", strings.TrimSuffix(bond.Text+": "+strings.Join(unusual(bond.Fields), ", "), ": "))
 		}
 	}
+	for _, pair := range status.Pairs {
+		if shown[pair.Who] {
+			s.out.Wrap("  ", "      ", pair.String())
+		}
+	}
+	if notes := unusual(status.Shared); notes != nil {
+		s.out.Wrap("  ", "      ", "the fight: "+strings.Join(notes, ", "))
+	}
 	if declared := s.Actions(); len(declared) > 0 {
 		s.out.Wrap("  ", "      ", "declared: "+strings.Join(declared, "; "))
 	}

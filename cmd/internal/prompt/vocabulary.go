@@ -10,7 +10,7 @@ import (
 
 // A vocabulary is the names in a ruleset that can be typed at the prompt.
 type vocabulary struct {
-	maneuvers, effects, relations, choices, fields, scores []string
+	maneuvers, effects, relations, choices, fields, shared, scores []string
 
 	verbs   map[string]verb     // maneuvers, effects and relations
 	answers map[string][]string // for each choice, field of a combatant, and "tactic"
@@ -66,6 +66,13 @@ func vocabularyOf(rules *interpreter.Ruleset) *vocabulary {
 	}
 	for _, field := range settingsOf(slices.Concat(described.Stats, described.State)) {
 		v.fields, v.answers[field.name] = append(v.fields, field.name), field.values
+	}
+	for _, field := range settingsOf(described.Shared) {
+		v.shared, v.answers[field.name] = append(v.shared, field.name), field.values
+	}
+	for _, stat := range described.Pairs { // it is set as a relation with one field is
+		form := verb{params: []param{{combatant: true}, {combatant: true}}, settings: []param{paramOf("value", stat.Type)}}
+		v.relations, v.verbs[stat.Name] = append(v.relations, stat.Name), form
 	}
 	for _, tactic := range described.Tactics {
 		v.answers["tactic"] = append(v.answers["tactic"], tactic.Name)

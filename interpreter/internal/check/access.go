@@ -66,7 +66,9 @@ func (s *site) index(e *dsl.Index) *program.Expr {
 	case *dsl.Dot:
 		return s.dot(x, e)
 	case *dsl.Ref:
-		if sym := s.symbols[x.Name.Text]; sym != nil && sym.field != nil && s.owner != nil {
+		if sym, _ := lookup(s.checker, s.symbols, x.Name.Text); sym.ownedBy(0) && s.scope.find(x.Name.Text) == nil {
+			return s.read(e.Span, x.Name, sym, e)
+		} else if sym.ownedBy(1) && s.owner != nil {
 			return s.read(e.Span, x.Name, sym, e, s.owner.at(x.Span))
 		} else if sym != nil && sym.head.Keyword == "table" {
 			s.errorf(e.Span, "a table is read with round brackets").WithHint("write %s(%s)", x.Name.Text, excerpt(e.Key.Where()))
@@ -88,8 +90,10 @@ func (c *checker) unindexed(e *program.Expr, index *dsl.Index) *program.Expr {
 func (s *site) combatantField(name dsl.Name) *symbol {
 	sym, found := lookup(s.checker, s.symbols, name.Text)
 	switch {
-	case found && sym.field != nil:
+	case sym.ownedBy(1):
 		return sym
+	case found && sym.field != nil:
+		s.notOfOne(name, sym.field)
 	case found && sym.function != nil && len(sym.function.params) > 0:
 		s.errorf(name.Span, "%q is %s, not a stat or a state", name.Text, dsl.Article(sym.head.Keyword)).
 			WithHint("write %s", signature(name.Text, sym.function.Params))

@@ -30,8 +30,12 @@ func (s *site) call(e *dsl.Call, want program.Type) *program.Expr {
 		return s.related(e, sym)
 	case sym != nil && sym.function != nil && sym.function.Kind != program.Effect:
 		return s.callFunction(e.Span, e.Name, sym, e.Args)
+	case sym.ownedBy(2):
+		return s.readPair(e, sym)
 	case isBuiltIn:
 		return s.callBuiltIn(e, op, want)
+	case sym.ownedBy(0):
+		s.notOfOne(e.Name, sym.field)
 	case sym != nil && sym.field != nil:
 		who := s.exampleCombatant()
 		if len(e.Args) > 0 {

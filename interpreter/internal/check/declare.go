@@ -66,6 +66,7 @@ func run(linked *link.Ruleset, usage *usage) *checker {
 		c.resolve(sym, sym.head.Span)
 	}
 	c.checkPlay(onTime)
+	c.checkPresets(linked.Presets)
 	return c
 }
 

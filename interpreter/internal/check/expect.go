@@ -29,10 +29,7 @@ func (c *checker) checkTest(d *dsl.Test) *program.Test {
 
 func (s *site) testLine(stmt dsl.Stmt) *program.TestLine {
 	switch d := stmt.(type) {
-	case *dsl.Given:
-		return nil
-	case *dsl.GivenPair:
-		s.notYet(d.Span, "a stat of a pair")
+	case *dsl.Given, *dsl.GivenPair:
 		return nil
 	case *dsl.Let:
 		value := s.withoutDice("a test's let").expr(d.Value, unknown)

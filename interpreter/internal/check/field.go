@@ -12,12 +12,17 @@ import (
 var sheetKeys = []string{"side", "name", "tactic", "sheet"}
 
 func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
+	switch {
+	case d.Shared:
+		c.declareShared(sym, d)
+		return
+	case d.Pair != nil:
+		c.declarePair(sym, d)
+		return
+	}
 	if slices.Contains(sheetKeys, dsl.Fold(d.Name.Text)) {
 		c.errorf(d.Name.Span, "%s cannot be called %q, which encounters use for something else", dsl.Article(d.Keyword), d.Name.Text).
 			WithHint("give it another name; %s are taken", list(sheetKeys, "and"))
-	}
-	if d.Shared || d.Pair != nil {
-		c.notYet(d.Span, "shared state, or a stat of a pair,")
 	}
 	who := builtIn("who", combatantType)
 	sym.field = &program.Field{Decl: declOf(sym.head), Type: unknown, Stat: d.Keyword == "stat", Owners: []*program.Var{who.variable}}
@@ -32,7 +37,7 @@ func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
 // limitSheet refuses rules in which a combatant has too many values to set up, show and save.
 func (c *checker) limitSheet() {
 	values := 0
-	for _, f := range c.program.Fields {
+	for _, f := range slices.Concat(c.program.Fields, c.program.Shared, c.program.Pairs) {
 		values++
 		if f.By != nil {
 			values += len(f.By.Members) - 1
@@ -46,9 +51,9 @@ func (c *checker) limitSheet() {
 }
 
 func (s *site) field(f *program.Field, d *dsl.Field) {
-	if d.Default == nil && (d.Type == nil || !f.Stat) {
+	if d.Default == nil && (d.Type == nil || !f.Stat || d.Pair != nil) {
 		s.errorf(d.Name.Span, "%s needs a value to start from", title(&d.Head)).
-			WithHint(`add one, as in "= 0" or "= false"; only a stat with a type, such as ": int", may go without`)
+			WithHint(`add one, as in "= 0" or "= false"; only a combatant's stat with a type, such as ": int", may go without`)
 		if d.Type == nil {
 			return
 		}
@@ -63,6 +68,8 @@ func (s *site) field(f *program.Field, d *dsl.Field) {
 		return
 	case f.Relation != nil:
 		s.errorf(d.By.Span, "a relation's field has only one value").WithHint("declare a field for each member")
+	case d.Pair != nil:
+		s.errorf(d.By.Span, "a stat of a pair has only one value").WithHint("declare a stat for each member")
 	case by != nil:
 		s.noteUse(d.By.Span, by.head)
 		f.By = by.Enum

@@ -50,6 +50,8 @@ func (s *site) notMember(name dsl.Name, want program.Type) {
 func (s *site) needsArguments(name dsl.Name, sym *symbol) {
 	kind := dsl.Article(sym.head.Keyword)
 	switch {
+	case sym.ownedBy(2):
+		s.notOfOne(name, sym.field)
 	case sym.field != nil:
 		d := s.errorf(name.Span, "%q is %s, so say whose it is", name.Text, kind).WithHint("write %s.%s", s.exampleCombatant(), name.Text)
 		if len(s.ids) == 0 && s.scope.find(s.exampleCombatant()) == nil {

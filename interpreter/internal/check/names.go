@@ -91,7 +91,9 @@ func (s *site) value(name dsl.Name, want program.Type) *program.Expr {
 	case s.relation != nil && s.relation.fields[name.Text] != nil:
 		pair := s.relation.pair
 		return s.read(name.Span, name, s.relation.fields[name.Text], nil, pair[0].at(name.Span), pair[1].at(name.Span))
-	case sym != nil && sym.field != nil && s.owner != nil:
+	case sym.ownedBy(0):
+		return s.read(name.Span, name, sym, nil)
+	case sym.ownedBy(1) && s.owner != nil:
 		return s.read(name.Span, name, sym, nil, s.owner.at(name.Span))
 	case sym != nil && sym.isBareValue():
 		return s.callFunction(name.Span, name, sym, nil)
@@ -104,7 +106,7 @@ func (s *site) value(name dsl.Name, want program.Type) *program.Expr {
 }
 
 func (sym *symbol) isBareValue() bool {
-	return sym.function != nil && sym.function.Kind != program.Effect && len(sym.function.params) == 0
+	return sym.ownedBy(0) || sym.function != nil && sym.function.Kind != program.Effect && len(sym.function.params) == 0
 }
 
 // namesValue reports whether a bare name means something other than a member.

@@ -37,12 +37,14 @@ func (s *site) scene(body []dsl.Stmt) program.Scene {
 		scene.Entrants = append(scene.Entrants, entrant)
 	}
 	s.ids, s.combatants = ids, positions
+	scene.Shared, scene.Pairs = s.program.Preset, s.givenPairs(body)
 	return scene
 }
 
 func isGiven(stmt dsl.Stmt) bool {
 	_, is := stmt.(*dsl.Given)
-	return is
+	_, isPair := stmt.(*dsl.GivenPair)
+	return is || isPair
 }
 
 func (s *site) entrant(given *dsl.Given) program.Entrant {
@@ -66,7 +68,9 @@ func (s *site) entrant(given *dsl.Given) program.Entrant {
 			if sym == nil {
 				continue
 			}
-			if checked := s.setting(setting, sym); checked.Member == 0 {
+			if !sym.ownedBy(1) {
+				s.notOfOne(setting.Name, sym.field)
+			} else if checked := s.setting(setting, sym); checked.Member == 0 {
 				entrant.Values = append(entrant.Values, checked)
 			} else {
 				byMember = append(byMember, checked)

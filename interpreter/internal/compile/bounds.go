@@ -62,8 +62,8 @@ func (c *Code) boundsOfField(f *program.Field) asm.Interval {
 	switch {
 	case f.Relation != nil:
 		bounds = within(someone, someone).Hull(asm.Between(0, 0))
-	case c.sized == nil:
-		bounds = within(someone)
+	case c.sized == nil || len(f.Owners) != 1:
+		bounds = within(someone, someone)
 	default:
 		for who := range c.sized.N {
 			bounds = bounds.Hull(within(asm.Const(int64(who))))

@@ -78,6 +78,10 @@ func (e expiry) tickPlane(plane *state.Plane) {
 	}
 	owner := plane.Clocks[e.clock]
 	switch {
+	case plane.Shape == state.Global:
+		for slot := range plane.Width {
+			e.tickCell(target{Ref: Ref{plane, asm.Const(int64(slot))}})
+		}
 	case plane.Shape == state.Each && owner == state.FirstOwner:
 		slots(e.who, nil)
 	case plane.Shape == state.Each:

@@ -54,9 +54,9 @@ func (e *edit) set(t target, claim state.Claim, x, lasts asm.Operand) {
 	} else {
 		e.updateDegrees(t.Ref, t.owners, true)
 	}
-	owner := t.owners[0]
-	if e.inLoop && !owner.IsConst() {
-		owner = nobody
+	owner := nobody
+	if t.plane.Shape != state.Global && (!e.inLoop || t.owners[0].IsConst()) {
+		owner = t.owners[0]
 	}
 	e.write(t.Ref, owner, x)
 	switch {

@@ -100,7 +100,7 @@ func (b *Builder) kept(exprs []*program.Expr) []asm.Operand {
 func (b *Builder) read(e *program.Expr) asm.Operand {
 	args := b.values(e.Args)
 	// Nobody is related to himself, which removes one lap from every unrolled loop.
-	if b.Rules.PlaneOf(e).Shape == state.Pair && args[0] == args[1] {
+	if b.Rules.PlaneOf(e).Relation != nil && args[0] == args[1] {
 		return zero
 	}
 	return b.Load(b.locate(e, args))
@@ -112,6 +112,10 @@ func (b *Builder) locate(e *program.Expr, args []asm.Operand) Ref {
 	switch {
 	case plane.Shape == state.Pair:
 		return b.pair(plane, args[0], args[1])
+	case len(args) == 0:
+		return Ref{plane, zero}
+	case plane.Shape == state.Global:
+		return Ref{plane, b.Sub(b.member(args[0], e.Args[0].Span), one)}
 	case len(args) == 2:
 		return Ref{plane, b.nested(b.Sub(b.member(args[1], e.Args[1].Span), one), args[0])}
 	}

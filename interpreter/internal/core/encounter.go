@@ -1,6 +1,7 @@
 package core
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,9 +73,14 @@ func Typed(name, text string) encounter.Text {
 	return encounter.Text{Text: text, Span: source.Span(0, len(text))}
 }
 
-// With gives the encounter with one key of one combatant set, as its file would.
+// With gives the encounter with one key of one combatant set, or with nobody of the shared state, as its file would.
 // A sheet, though, takes the place of the character that the file describes.
 func (e *Encounter) With(who, key, value string) (*Encounter, error) {
+	if who == "" {
+		described := *e.Described
+		described.Shared = append(slices.Clip(described.Shared), encounter.Keyed(Typed("key", key), Typed(key, value)))
+		return e.Ruleset.Stage(&described)
+	}
 	position, err := e.Roster.Find(who)
 	if err != nil {
 		return nil, err
@@ -90,6 +96,30 @@ func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	return e.Ruleset.Stage(&described)
 }
 
+// WithPair gives the encounter with a stat of one pair set.
+func (e *Encounter) WithPair(stat, who, with, value string) (*Encounter, error) {
+	described, given := *e.Described, Pair(stat, who, with, map[string]string{encounter.PairKey: value})
+	described.Relations = append(slices.DeleteFunc(slices.Clone(described.Relations), func(r *encounter.Relation) bool {
+		return dsl.Fold(r.Name.Text) == dsl.Fold(stat) && e.Roster.same(r.First.Text, who) && e.Roster.same(r.Second.Text, with)
+	}), given)
+	return e.Ruleset.Stage(&described)
+}
+
+// Pair is an entry of an encounter's "relations" that came from a caller.
+func Pair(name, who, with string, values map[string]string) *encounter.Relation {
+	relation := &encounter.Relation{Name: Typed("relation", name), First: Typed("combatant", who), Second: Typed("combatant", with)}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		relation.Values = append(relation.Values, encounter.Value{Name: Typed("field", key), Value: Typed(key, values[key])})
+	}
+	return relation
+}
+
+func (r *Roster) same(one, other string) bool {
+	first, err := r.Find(one)
+	second, otherErr := r.Find(other)
+	return err == nil && otherErr == nil && first == second
+}
+
 // isTyped tells what Typed made from a part of a file.
 func isTyped(t encounter.Text) bool { return t.Span.Source != nil && t.Span.Source.Text == t.Text }
 
@@ -103,6 +133,7 @@ func (r *Ruleset) Lacks(setting string, others []*Ruleset) bool {
 	name = dsl.Fold(strings.TrimSpace(name))
 	declares := func(r *Ruleset) bool {
 		return slices.ContainsFunc(r.Program.Functions, func(f *program.Function) bool { return dsl.Fold(f.Name) == name }) ||
+			slices.ContainsFunc(r.Program.Shared, func(f *program.Field) bool { return dsl.Fold(f.Name) == name }) ||
 			slices.ContainsFunc(r.Program.Modifiers, func(m *program.Modifier) bool { return dsl.Fold(m.Name) == name })
 	}
 	return !declares(r) && slices.ContainsFunc(others, declares)

@@ -28,6 +28,7 @@ type Encounter struct {
 	Rules       []link.Ref
 	Combatants  []*Combatant
 	Relations   []*Relation
+	Shared      []Value  // a later one wins
 	Span        dsl.Span // the start of its file
 	// Alternatives are the rules under which it is compared. It may give what only some of them have.
 	Alternatives []*check.Checked
@@ -60,7 +61,7 @@ type Value struct {
 	Value  Text
 }
 
-// A Relation exists between two combatants as the fight begins.
+// A Relation exists between two combatants as the fight begins. One that names a stat of a pair has a single Value, PairKey.
 type Relation struct {
 	Name          Text
 	First, Second Text
@@ -77,11 +78,16 @@ func (c *Combatant) Set(key, value Text) {
 		*own = value
 		return
 	}
+	c.Values = append(c.Values, Keyed(key, value))
+}
+
+// Keyed is a value for a field, or under a key such as "name[member]" or "name.member" for one member.
+func Keyed(key, value Text) Value {
 	given := Value{Name: key, Value: value}
 	if at := strings.IndexAny(key.Text, "[."); at > 0 {
 		given.Name.Text, given.Member = key.Text[:at], Text{strings.TrimSuffix(key.Text[at+1:], "]"), key.Span}
 	}
-	c.Values = append(c.Values, given)
+	return given
 }
 
 // Recast gives the combatant another character's sheet. The stats and the weapon that his file gave him go, and the

@@ -62,7 +62,8 @@ func (r *resolver) ownRelations() (relations []*Relation) {
 		with := func(values ...Value) func(*resolver) {
 			return func(r *resolver) { r.bonds([]*Relation{{given.Name, given.First, given.Second, values}}) }
 		}
-		if r.omits(what, with()) {
+		unknown := indexByName(r.pairNames(), given.Name.Text) < 0
+		if r.omits(what, with()) || unknown && r.omits(what, with(given.Values...)) {
 			continue
 		}
 		own := *given

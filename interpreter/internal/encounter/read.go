@@ -99,13 +99,19 @@ func (r *reader) topKey(e *Encounter, p pair) {
 				e.Relations = append(e.Relations, relation)
 			}
 		}
+	case "shared":
+		if p.value.shape != blank && p.value.shape != null && r.isMapping(p.value, "shared state", `"name: value", one a line`) {
+			for _, given := range p.value.pairs {
+				e.Shared = append(e.Shared, r.values(given)...)
+			}
+		}
 	case "description":
 		e.Description = cmp.Or(r.text(p.key, p.value).Text, e.Description)
 	case "templates", "$schema": // a place for anchors, and a note for editors
 	default:
 		r.errorf(p.key.Span, "an encounter has no key %q", p.key.Text).
-			WithHint(`its keys are rules, combatants and relations; a combatant is indented under "combatants:"`).
-			WithSuggestion(p.key.Text, []string{"rules", "combatants", "relations", "description", "templates"})
+			WithHint(`its keys are rules, combatants, relations and shared; a combatant is indented under "combatants:"`).
+			WithSuggestion(p.key.Text, []string{"rules", "combatants", "relations", "shared", "description", "templates"})
 	}
 }
 

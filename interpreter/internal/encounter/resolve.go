@@ -24,7 +24,8 @@ func Resolve(e *Encounter, rules *check.Checked, files link.Files) (*program.Sce
 		r.errorf(e.Combatants[limits.Combatants].ID.Span, "%d combatants are too many: the limit is %d", len(e.Combatants), limits.Combatants)
 		return nil, r.list
 	}
-	scene := &program.Scene{Entrants: r.entrants(), Bonds: r.bonds(r.ownRelations())}
+	scene := &program.Scene{Entrants: r.entrants(), Shared: r.shared()}
+	scene.Bonds, scene.Pairs = r.bonds(r.ownRelations()), r.pairs
 	scene.Omitted = slices.Concat(e.Omitted, r.omitted)
 	r.warnOfUnmodeled()
 	if r.errors > 0 {
@@ -42,9 +43,11 @@ type resolver struct {
 	fieldNames []string
 	positions  map[string]int // of the combatants, by folded ID
 	sheets     map[string]*Sheet
-	values     int      // taken from sheets so far
-	unmodeled  []string // for each sheet, its traits that matter and have no rules
-	omitted    []string // what only the encounter's Alternatives have
+	values     int                              // taken from sheets so far
+	unmodeled  []string                         // for each sheet, its traits that matter and have no rules
+	pairs      []program.PairSetting            // from the relations that name a stat of a pair
+	pairsGiven map[program.PairSetting]dsl.Span // by their fields and combatants
+	omitted    []string                         // what only the encounter's Alternatives have
 }
 
 func fieldNames(fields []*program.Field) []string {
@@ -107,6 +110,7 @@ func (r *resolver) settings(values []Value, fields []*program.Field, noSuch stri
 		if at := indexByName(names, v.Name.Text); at < 0 {
 			problem := r.errorf(v.Name.Span, "%s %q", noSuch, v.Name.Text)
 			hintAtPunctuation(hintAmong(problem, v.Name.Text, slices.Concat(names, otherKeys)), v.Name.Text)
+			r.hintAtOwner(problem, v.Name.Text)
 		} else if member, ok := r.member(fields[at], v); ok {
 			slots[i] = slot{fields[at], member}
 			last[slots[i]] = i + 1
@@ -157,7 +161,7 @@ func (r *resolver) bonds(relations []*Relation) (bonds []program.Bond) {
 		relation      *program.Relation
 		first, second int
 	}
-	names := namesOf(r.program.Relations, func(relation *program.Relation) string { return relation.Name })
+	names := r.pairNames()
 	seen := map[pairing]dsl.Span{}
 	for _, given := range relations {
 		if r.full() {
@@ -165,6 +169,10 @@ func (r *resolver) bonds(relations []*Relation) (bonds []program.Bond) {
 		}
 		first, second := r.position(given.First), r.position(given.Second)
 		at := indexByName(names, given.Name.Text)
+		if stat := at - len(r.program.Relations); stat >= 0 {
+			r.pair(r.program.Pairs[stat], given, [2]int{first, second})
+			continue
+		}
 		if at < 0 {
 			hintAmong(r.errorf(given.Name.Span, "these rules have no relation %q", given.Name.Text), given.Name.Text, names)
 			continue

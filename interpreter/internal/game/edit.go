@@ -25,7 +25,10 @@ func (e Editor) Edit(c state.Cell, v int64, span dsl.Span) {
 	}
 	e.SetFollowsDefault(c, false)
 	e.Write(state.OrderStale, 1)
-	e.Sheet(c.Who[0], func(c state.Cell) {
+	if c.Plane.Shape == state.Pair { // no default or range reads it
+		return
+	}
+	follow := func(c state.Cell) {
 		switch {
 		case e.FollowsDefault(c):
 			e.fill(c, nil, span)
@@ -34,12 +37,24 @@ func (e Editor) Edit(c state.Cell, v int64, span dsl.Span) {
 		default:
 			e.setClamped(c, e.Get(c))
 		}
-	})
+	}
+	e.Sheet(c.Who[0], follow)
+	e.PairsWith(c.Who[0], follow)
 	e.relationsOf(c.Who[0], func(relation state.Cell) {
 		for _, plane := range relation.Plane.Fields {
 			e.setClamped(relation.In(plane), e.Get(relation.In(plane)))
 		}
 	})
+}
+
+// Apply is Edit for each cell of some owners that a setting with a constant value is for.
+func (e Editor) Apply(setting program.Setting, who [2]int) {
+	plane := e.Layout.Fields[setting.Field]
+	for slot := range plane.Width {
+		if setting.Member == 0 || setting.Member == int64(slot+1) {
+			e.Edit(state.Cell{Plane: plane, Slot: slot, Who: who}, setting.Value.Value, setting.Value.Span)
+		}
+	}
 }
 
 // Relate starts a relation, or changes the named fields of one that exists.
@@ -51,7 +66,7 @@ func (e Editor) Relate(bond program.Bond) {
 		return
 	}
 	for _, setting := range bond.Values {
-		e.Edit(c.In(e.Layout.Fields[setting.Field]), setting.Value.Value, setting.Value.Span)
+		e.Apply(setting, c.Who)
 	}
 }
 
@@ -110,11 +125,15 @@ func (f *Fight) WithEntrants(code *compile.Code, entrants []program.Entrant) (*F
 	}
 	err = next.Try(func() {
 		seats := move.turnOrder()
+		stayed := len(seats)
 		for who := range entrants {
 			if !slices.Contains(move.moved, who) {
 				next.Editor().fillSheet(who)
 				seats = append(seats, who)
 			}
+		}
+		for _, who := range seats[stayed:] {
+			next.State.PairsWith(who, next.Editor().followDefault)
 		}
 		schedule.Seat(&next.State, seats)
 		next.FindOver()
@@ -141,8 +160,11 @@ func (m migration) cell(c state.Cell, v int64) {
 	if timer := state.DecodeTimer(v); c.Plane.Times != nil && timer.Clock != program.RoundEnds {
 		timer.Who = m.moved[timer.Who]
 		if timer.Who == program.Nobody {
-			// His turn will never come, so the next turn of whoever it is about takes its place.
+			// His turn will never come. That of whoever it is about takes its place, or for shared state the end of the round.
 			timer.Who = c.Who[0]
+			if c.Plane.Shape == state.Global {
+				timer.Clock = program.RoundEnds
+			}
 		}
 		v = timer.Encode()
 	}

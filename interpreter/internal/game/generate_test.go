@@ -81,7 +81,7 @@ func (w *writer) overEveryone(depth int, form string) string {
 }
 
 func (w *writer) intForm(depth int) string {
-	forms := append([]string{"<small>", "<who>.power", "<who>.harm", "<who>.tally", "tie(<who>, <who>).knots", "<who>.guard[<who>.mood]"}, w.numbers...)
+	forms := append([]string{"<small>", "<who>.power", "<who>.harm", "<who>.tally", "clock", "gap(<who>, <who>)", "tie(<who>, <who>).knots", "<who>.guard[<who>.mood]"}, w.numbers...)
 	if depth <= 0 {
 		return w.oneOf(forms...)
 	}
@@ -108,7 +108,7 @@ func (w *writer) intForm(depth int) string {
 func escape(text string) string { return strings.ReplaceAll(text, "<", "‹") }
 
 func (w *writer) boolForm(depth int) string {
-	forms := []string{"<who>.dazed", "<who>.mood is calm", "<who> ties <who>", "anyone ties <who>", "pact(<who>, <who>)", "allied(<who>, <who>)", "<int> <order> <int>"}
+	forms := []string{"<who>.dazed", "lit[<who>.mood]", "<who>.mood is calm", "<who> ties <who>", "anyone ties <who>", "pact(<who>, <who>)", "allied(<who>, <who>)", "<int> <order> <int>"}
 	if w.rounds && w.calls > 1 {
 		forms = append(forms, "declared(<who>, first)")
 	}
@@ -124,6 +124,7 @@ func (w *writer) boolForm(depth int) string {
 func (w *writer) statement(depth int) string {
 	forms := []string{
 		"<who>.harm += <int><lasts>", "<who>.harm += 1", "<who>.tally = <int><lasts>", "<who>.dazed = <bool><lasts>", "<who>.mood = " + w.oneOf("calm", "wild") + "<lasts>",
+		"clock += <int><lasts>", "lit[<who>.mood] = <bool><lasts>",
 		"<who>.load += <fraction>", "end tie(<who>, <who>)", "end pact(<who>, <who>)",
 	}
 	if a, b := w.oneOf(w.people...), w.oneOf(w.people...); a != b {
@@ -165,6 +166,9 @@ state harm: 0..(power + 4) = 0
 state tally: -3..9 = 0
 state load: fraction 0..4 = 0
 state dazed = false
+shared state clock: 0..3 = 1
+shared state lit by Mood = false
+stat gap(a, b): 0..9 = a.power
 state mood: Mood = calm
 defeat spent(who) when who.harm >= who.power + 4
 table band(key: int): int {
@@ -225,5 +229,6 @@ func (w *writer) encounter() string {
 	for who := range 2 + w.upTo(1) {
 		text += fmt.Sprintf("  c%d: {power: %d, pace: %d.5, guard: {wild: %d}, side: s%d, dazed: %t}\n", who, w.upTo(3), w.upTo(2), w.upTo(2), min(who, 1+w.upTo(1)), w.upTo(3) == 0)
 	}
-	return text + w.oneOf("", "relations:\n  - tie: [c0, c1]\n", "relations:\n  - pact: [c1, c0]\n")
+	text += w.oneOf("", "shared: {clock: 2, lit: {wild: true}}\n")
+	return text + w.oneOf("", "relations: [{tie: [c0, c1]}]", "relations: [{pact: [c1, c0]}]", "relations: [{gap: [c1, c0], value: 4}]")
 }

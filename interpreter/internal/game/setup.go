@@ -29,7 +29,9 @@ func New(code *compile.Code, scene program.Scene) (*Fight, error) {
 	for who := range scene.Entrants {
 		attempt(func() { f.Editor().fillSheet(who) })
 	}
+	attempt(func() { f.State.Shared(func(c state.Cell) { f.Editor().fill(c, scene.Shared, c.Plane.Field.Span) }) })
 	if problems == nil {
+		attempt(func() { f.Editor().fillPairs(scene.Pairs) })
 		for _, bond := range scene.Bonds {
 			attempt(func() { f.Editor().start(bond) })
 		}
@@ -95,8 +97,13 @@ func (e Editor) Range(c state.Cell) (low, high int64) {
 // Label names a cell for a person, as in "ada's ST".
 func (e Editor) Label(c state.Cell) string {
 	entrants := e.fight.Entrants
-	if c.Plane.Relation != nil {
+	switch {
+	case c.Plane.Shape == state.Global:
+		return c.Name()
+	case c.Plane.Relation != nil:
 		return fmt.Sprintf("%s(%s, %s).%s", c.Plane.Relation.Name, entrants[c.Who[0]].ID, entrants[c.Who[1]].ID, c.Plane.Field.Name)
+	case c.Plane.Shape == state.Pair:
+		return fmt.Sprintf("%s(%s, %s)", c.Name(), entrants[c.Who[0]].ID, entrants[c.Who[1]].ID)
 	}
 	return entrants[c.Who[0]].Name + "'s " + c.Name()
 }
@@ -164,6 +171,17 @@ func (e Editor) fillSheet(who int) {
 	entrant := e.fight.Entrants[who]
 	e.Sheet(who, func(c state.Cell) { e.fill(c, entrant.Values, entrant.Span) })
 }
+
+func (e Editor) fillPairs(given []program.PairSetting) {
+	e.Pairs(e.followDefault)
+	for _, pair := range given {
+		c := state.Cell{Plane: e.Layout.Fields[pair.Field], Who: pair.Who}
+		e.fill(c, []program.Setting{pair.Setting}, pair.Value.Span)
+		e.SetFollowsDefault(c, false)
+	}
+}
+
+func (e Editor) followDefault(c state.Cell) { e.fill(c, nil, c.Plane.Field.Span) }
 
 func (e Editor) cellOf(bond program.Bond) state.Cell {
 	return state.Cell{Plane: e.Layout.Relations[bond.Relation], Who: [2]int{bond.First, bond.Second}}

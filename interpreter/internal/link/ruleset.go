@@ -27,6 +27,8 @@ type Ruleset struct {
 	Decls []dsl.Decl
 	// Hidden names the Decls that no file declares: a replaced block or table, kept because "previous" calls it.
 	Hidden map[string]bool
+	// Presets are the settings that name shared state. They change no declaration, only how a fight begins.
+	Presets []*dsl.Setting
 
 	// Tests are the ruleset's own, and BaseTests those of the files that it extends or is stacked on.
 	Tests, BaseTests []*dsl.Test

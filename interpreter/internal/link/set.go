@@ -15,9 +15,16 @@ func (l *linker) set(setting *dsl.Source) {
 		return
 	}
 	name := dsl.Name{Span: setting.Span(0, len(written)), Text: strings.TrimSpace(written)}
-	e := l.settable(name)
+	preset := l.preset(name)
+	var e *entry
+	if preset == nil {
+		e = l.settable(name)
+	}
 	value, problems := dsl.ParseExpr(&dsl.Source{Name: setting.Name, Text: text})
 	l.problems = append(l.problems, problems...)
+	if preset != nil && problems.Err() == nil {
+		preset.Value, l.out.Presets = value, append(l.out.Presets, preset)
+	}
 	if e == nil || problems.Err() != nil {
 		return
 	}
@@ -36,15 +43,33 @@ func (l *linker) set(setting *dsl.Source) {
 	})
 }
 
+// preset returns a setting that has yet to get its value, if a name such as "dark" or "lit[hall]" is that of shared state.
+func (l *linker) preset(name dsl.Name) *dsl.Setting {
+	field, member, _ := strings.Cut(strings.TrimSuffix(name.Text, "]"), "[")
+	e := l.top.byKey[keyOf("", field)]
+	if e == nil || e.removed || !isShared(e.decl) {
+		return nil
+	}
+	return &dsl.Setting{Name: dsl.Name{Span: name.Span, Text: nameOf(e.decl)}, Key: dsl.Name{Span: name.Span, Text: member}}
+}
+
+func isShared(decl dsl.Decl) bool {
+	field, ok := decl.(*dsl.Field)
+	return ok && field.Shared
+}
+
 func (l *linker) settable(name dsl.Name) *entry {
-	can := func(e *entry) bool { return !e.removed && (is[*dsl.Threshold](e.decl) || is[*dsl.Modifier](e.decl)) }
+	can := func(e *entry) bool {
+		return !e.removed && (is[*dsl.Threshold](e.decl) || is[*dsl.Modifier](e.decl) || isShared(e.decl))
+	}
 	switch e := l.top.byKey[keyOf("", name.Text)]; {
 	case e != nil && can(e):
 		return e
 	case e != nil && e.removed:
 		l.report(dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
 	case e != nil:
-		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold or a modifier can be set", nameOf(e.decl), dsl.Article(kindOf(e.decl)))
+		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold, a modifier or shared state can be set",
+			nameOf(e.decl), dsl.Article(kindOf(e.decl)))
 		problem.Hint = "change it in a house rule"
 		if is[*dsl.Field](e.decl) {
 			problem.Hint = "give it to a combatant in the encounter"

@@ -39,6 +39,12 @@ func (l *Log) changed(c state.Cell, old, now int64) {
 	switch {
 	case c.Plane.Field == nil:
 		l.relationChanged(c, now != 0)
+	case c.Plane.Shape == state.Global:
+		l.fieldChanged(&explain.Event{Text: "the fight"}, c.Name(), c.Plane.Type, old, now)
+	case c.Plane.Relation == nil && c.Plane.Shape == state.Pair:
+		first, second := l.entrants[c.Who[0]], l.entrants[c.Who[1]]
+		event := &explain.Event{Who: first.ID, With: []string{second.ID}, Text: first.Name + " to " + second.Name}
+		l.fieldChanged(event, c.Name(), c.Plane.Type, old, now)
 	case c.Plane.Relation == nil:
 		owner := l.entrants[c.Who[0]]
 		l.fieldChanged(&explain.Event{Who: owner.ID, Text: owner.Name}, c.Name(), c.Plane.Type, old, now)

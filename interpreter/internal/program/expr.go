@@ -10,7 +10,7 @@ type Op uint8
 const (
 	Const      Op = iota // Value
 	Local                // Var
-	Read                 // Field of Args: [who], [who, member], or for a relation's field [first, second]
+	Read                 // Field of Args: its Owners, and then a member if it has By
 	Related              // Relation between Args [first, second]
 	Call                 // Function with Args; also reads a threshold
 	ToFraction           // [int]

@@ -9,7 +9,10 @@ type Program struct {
 	Title      string
 	Play       Play
 	Enums      []*Enum
-	Fields     []*Field // stats and states; each comes after those that its default and range read
+	Fields     []*Field  // stats and states; each comes after those that its default and range read
+	Shared     []*Field  // the state of the whole fight
+	Pairs      []*Field  // the stats of each ordered pair
+	Preset     []Setting // what settings give the shared state, which wins over an encounter
 	Relations  []*Relation
 	Functions  []*Function
 	Modifiers  []*Modifier
@@ -60,7 +63,7 @@ type Field struct {
 	Stat     bool
 	By       *Enum     // non-nil when it has one value for each member
 	Relation *Relation // non-nil for a relation's field
-	Owners   []*Var    // what Default and Range see: the one combatant, or the relation's parameters
+	Owners   []*Var    // what Default and Range see: nobody for shared state, one combatant, or a pair
 	Default  *Expr     // nil when a value is required; it cannot roll, and reads no state of a combatant
 	Range    Range     // reads no state of a combatant
 }

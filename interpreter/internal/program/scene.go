@@ -6,6 +6,8 @@ import "github.com/clinch-rules/clinch/dsl"
 type Scene struct {
 	Entrants Entrants
 	Bonds    []Bond
+	Shared   []Setting // a later one wins
+	Pairs    []PairSetting
 	Omitted  []string // in words, what its encounter gives that only other rules have
 }
 
@@ -25,6 +27,12 @@ type Bond struct {
 	First, Second int
 	Values        []Setting
 	Span          dsl.Span
+}
+
+// A PairSetting gives a value to a stat of a pair.
+type PairSetting struct {
+	Setting
+	Who [2]int
 }
 
 // A Test is a scene and what is done and expected in it.

@@ -17,6 +17,8 @@ type Fight struct {
 	Generator  string      `json:"generator"`
 	Combatants []Combatant `json:"combatants"`
 	Relations  []Relation  `json:"relations,omitempty"`
+	Shared     *Shared     `json:"shared,omitempty"`
+	Pairs      []Pair      `json:"pairs,omitempty"`
 	Durations  []Duration  `json:"durations,omitempty"`
 	Round      Round       `json:"round"`
 	Over       bool        `json:"over,omitempty"`
@@ -62,10 +64,24 @@ type Relation struct {
 	Unusual []string `json:"unusual,omitempty"` // as for a Combatant
 }
 
+// Shared is the state of the whole fight.
+type Shared struct {
+	State   Values   `json:"state"`
+	Unusual []string `json:"unusual,omitempty"` // as for a Combatant
+}
+
+// A Pair is a stat from Who to With that was given a value.
+type Pair struct {
+	Name  string `json:"name"`
+	Who   string `json:"who"`
+	With  string `json:"with"`
+	Value any    `json:"value"`
+}
+
 // A Duration runs on a state, a relation or a relation's field until it has counted some more ticks of its clock.
 type Duration struct {
 	Field string `json:"field"`
-	Who   string `json:"who"`
+	Who   string `json:"who,omitempty"` // empty for shared state
 	With  string `json:"with,omitempty"`
 	Until string `json:"until"`
 	Of    string `json:"of,omitempty"` // whose turns it counts

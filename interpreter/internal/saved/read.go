@@ -58,11 +58,12 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 func isPadded(data []byte) bool {
 	const few, shortestEntry = 1000, 24
 	var lists struct {
-		Combatants, Relations, Durations []struct{}
-		Round                            struct{ Remembered []struct{} }
+		Combatants, Relations, Pairs, Durations []struct{}
+		Round                                   struct{ Remembered []struct{} }
 	}
 	json.Unmarshal(data, &lists) // decoding in earnest reports any mistake
-	return len(lists.Combatants)+len(lists.Relations)+len(lists.Durations)+len(lists.Round.Remembered) > few+len(data)/shortestEntry
+	entries := len(lists.Combatants) + len(lists.Relations) + len(lists.Pairs) + len(lists.Durations) + len(lists.Round.Remembered)
+	return entries > few+len(data)/shortestEntry
 }
 
 // mostPlaces is how many parts of a file are located. Places are for files that people edit, which are never so large.

@@ -169,7 +169,11 @@ func (r *restorer) turn(p *game.Progress, turn *Turn) {
 func (r *restorer) duration(path string, d Duration) (duration game.Duration, fits bool) {
 	before := len(r.problems)
 	c, known := r.cell(d.Field)
-	c.Who[0] = r.who(path+"/who", d.Who)
+	label := d.Field
+	if d.Who != "" {
+		c.Who[0], label = r.who(path+"/who", d.Who), d.Who+"'s "+d.Field
+	}
+	known = known && (c.Plane.Shape == state.Global) == (d.Who == "")
 	if known && c.Plane.Relation != nil {
 		c.Who[1] = r.who(path+"/with", d.With)
 	}
@@ -184,9 +188,9 @@ func (r *restorer) duration(path string, d Duration) (duration game.Duration, fi
 	case clock < 0:
 		r.errorf(path+"/until", "a duration cannot last until %q", d.Until).WithHint("choose from %q", clocks())
 	case !known || !r.m.State.Exists(c): // what it timed has been dropped, and listed
-		r.drop(path+"/field", false, "the duration of %s's %s", d.Who, d.Field)
+		r.drop(path+"/field", false, "the duration of %s", label)
 	case c.Plane.Timer == nil || !c.Expires(timer):
-		r.drop(path+"/field", true, "the duration of %s's %s, which will no longer end by itself", d.Who, d.Field)
+		r.drop(path+"/field", true, "the duration of %s, which will no longer end by itself", label)
 	default:
 		return game.Duration{Cell: c, Timer: timer}, true
 	}

@@ -22,15 +22,17 @@ func (r *restorer) stage() error {
 	}
 	r.roster = core.RosterOf(scene.Entrants)
 	for i, c := range r.Combatants {
-		stats := r.settings(owner{fmt.Sprint("/combatants/", i, "/stats"), c.ID + "'s ", "", c.Unusual}, c.Stats)
-		state := r.settings(owner{fmt.Sprint("/combatants/", i, "/state"), c.ID + "'s ", "", c.Unusual}, c.State)
-		scene.Entrants[i].Values = append(stats, state...)
+		stats := r.settings(owner{fmt.Sprint("/combatants/", i, "/stats"), c.ID + "'s ", "", state.Each, c.Unusual}, c.Stats)
+		others := r.settings(owner{fmt.Sprint("/combatants/", i, "/state"), c.ID + "'s ", "", state.Each, c.Unusual}, c.State)
+		scene.Entrants[i].Values = append(stats, others...)
 	}
 	for i, relation := range r.Relations {
 		if bond, fits := r.bond(fmt.Sprint("/relations/", i), relation); fits {
 			scene.Bonds = append(scene.Bonds, bond)
 		}
 	}
+	shared := r.shared()
+	scene.Shared, scene.Pairs = append(scene.Shared, shared...), r.pairs()
 	err := r.problems.Err()
 	if err == nil {
 		r.m, err = game.New(r.rules.Rules.Code(compile.Mode{Answers: true}), *scene)
@@ -44,6 +46,10 @@ func (r *restorer) stage() error {
 	for _, bond := range scene.Bonds {
 		r.noteClamped(bond.Values, [2]int{bond.First, bond.Second}, "/relations")
 	}
+	for _, pair := range scene.Pairs {
+		r.noteClamped([]program.Setting{pair.Setting}, pair.Who, "/pairs")
+	}
+	r.noteClamped(shared, [2]int{}, "/shared")
 	return nil
 }
 
@@ -99,22 +105,23 @@ func (r *restorer) bond(path string, saved Relation) (bond program.Bond, fits bo
 		return bond, false
 	}
 	bond.Relation = c.Plane.Relation
-	bond.Values = r.settings(owner{path + "/fields", label + ".", c.Plane.Name + ".", saved.Unusual}, saved.Fields)
+	bond.Values = r.settings(owner{path + "/fields", label + ".", c.Plane.Name + ".", state.Pair, saved.Unusual}, saved.Fields)
 	return bond, true
 }
 
-// An owner is the combatant or the relation that has some values.
+// An owner is the fight, the combatant, the pair or the relation that has some values.
 type owner struct {
 	path    string // of the values in the file
 	label   string // goes before a value's name in a message
 	prefix  string // goes before it in the name of a cell
+	shape   state.Shape
 	unusual []string
 }
 
 func (r *restorer) settings(of owner, values Values) (settings []program.Setting) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		c, fits := r.cell(of.prefix + name)
-		fits = fits && c.Plane.Field != nil && (c.Plane.Relation != nil) == (of.prefix != "")
+		fits = fits && c.Plane.Field != nil && c.Plane.Shape == of.shape && (c.Plane.Relation != nil) == (of.prefix != "")
 		var raw int64
 		if fits {
 			raw, fits = r.value(c.Plane.Type, values[name])

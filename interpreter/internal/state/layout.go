@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -29,7 +31,8 @@ type Layout struct {
 	Marks    map[program.Mark]int // each place's slot in Happened
 
 	// defaulted is a bit set for each combatant, of the stats that nobody gave a value, and that so follow their defaults.
-	defaulted *Plane
+	// There is another for each pair, if pairs have stats.
+	defaulted [Pair + 1]*Plane
 	firstBit  map[*program.Field]int
 }
 
@@ -64,8 +67,8 @@ func (l *Layout) add(p *Plane) *Plane {
 }
 
 func (l *Layout) addVisible() {
-	for _, f := range l.Program.Fields {
-		plane := &Plane{Name: f.Name, Shape: Each, Type: f.Type, Field: f}
+	for _, f := range slices.Concat(l.Program.Fields, l.Program.Shared, l.Program.Pairs) {
+		plane := &Plane{Name: f.Name, Shape: Shape(len(f.Owners)), Type: f.Type, Field: f}
 		if f.By != nil {
 			for _, member := range f.By.Members {
 				plane.slotNames = append(plane.slotNames, f.Name+"["+member+"]")
@@ -98,14 +101,8 @@ func (l *Layout) addBookkeeping() {
 		first.IsDegree, second.IsDegree = true, true
 		l.Relations[relation].Degrees = [2]*Plane{first, second}
 	}
-	bits := 0
-	for _, f := range l.Program.Fields {
-		if f.Stat && f.Default != nil {
-			l.firstBit[f] = bits
-			bits += l.Fields[f].Width
-		}
-	}
-	l.defaulted = l.add(&Plane{Name: "defaulted", Shape: Each, Width: (bits + 63) / 64})
+	l.addDefaulted(Each, l.Program.Fields)
+	l.addDefaulted(Pair, l.Program.Pairs)
 	for _, f := range l.Program.Functions {
 		if f.Kind == program.Defeat {
 			l.Defeats = append(l.Defeats, f)
@@ -119,6 +116,19 @@ func (l *Layout) addBookkeeping() {
 			l.FreeUses[m] = l.add(&Plane{Name: "used " + m.Name, Shape: Shape(min(len(m.Params), 1))})
 			l.PerTurn = append(l.PerTurn, l.FreeUses[m])
 		}
+	}
+}
+
+func (l *Layout) addDefaulted(shape Shape, fields []*program.Field) {
+	bits := 0
+	for _, f := range fields {
+		if f.Stat && f.Default != nil {
+			l.firstBit[f] = bits
+			bits += l.Fields[f].Width
+		}
+	}
+	if bits > 0 {
+		l.defaulted[shape] = l.add(&Plane{Name: "defaulted", Shape: shape, Width: (bits + 63) / 64})
 	}
 }
 

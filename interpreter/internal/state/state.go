@@ -126,11 +126,31 @@ func (s *State) Visit(p *Plane, see func(Cell, int64)) {
 }
 
 // Sheet shows each cell of a combatant's stats and state, each after those that its default and range read.
-func (s *State) Sheet(who int, see func(Cell)) {
-	for _, f := range s.Layout.Program.Fields {
+func (s *State) Sheet(who int, see func(Cell)) { s.cellsOf(s.Layout.Program.Fields, [2]int{who}, see) }
+
+// Shared shows each cell of the shared state.
+func (s *State) Shared(see func(Cell)) { s.cellsOf(s.Layout.Program.Shared, [2]int{}, see) }
+
+// Pairs shows each cell of the stats of pairs, those of a combatant with himself too.
+func (s *State) Pairs(see func(Cell)) {
+	for i := 0; s.Layout.Program.Pairs != nil && i < s.N*s.N; i++ {
+		s.cellsOf(s.Layout.Program.Pairs, [2]int{i / s.N, i % s.N}, see)
+	}
+}
+
+// PairsWith is Pairs for those that one combatant is a part of.
+func (s *State) PairsWith(who int, see func(Cell)) {
+	for other := range s.N {
+		s.cellsOf(s.Layout.Program.Pairs, [2]int{who, other}, see)
+		s.cellsOf(s.Layout.Program.Pairs, [2]int{other, who}, see)
+	}
+}
+
+func (s *State) cellsOf(fields []*program.Field, who [2]int, see func(Cell)) {
+	for _, f := range fields {
 		plane := s.Layout.Fields[f]
 		for slot := range plane.Width {
-			see(Cell{plane, slot, [2]int{who}})
+			see(Cell{plane, slot, who})
 		}
 	}
 }
@@ -153,7 +173,7 @@ func (s *State) defaultedBit(c Cell) (word Cell, mask int64) {
 		return Cell{Plane: s.Layout.Planes[0]}, 0
 	}
 	bit := first + c.Slot
-	return Cell{s.Layout.defaulted, bit / 64, c.Who}, 1 << (bit % 64)
+	return Cell{s.Layout.defaulted[c.Plane.Shape], bit / 64, c.Who}, 1 << (bit % 64)
 }
 
 // A ReadLog lists the cells that are read, so that the enumerator knows what a result depends on.

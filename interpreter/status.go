@@ -75,6 +75,8 @@ type Field struct {
 	Name  string `json:"name"`
 	Value Value  `json:"value"`
 	Usual bool   `json:"usual"` // it equals its default
+	// Hidden says that the rules declare it as bookkeeping, to be left out of what players see.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // A Bond is a relation that exists.
@@ -137,7 +139,7 @@ func (f *Fight) standing(who int) Standing {
 }
 
 func (f *Fight) field(name string, c state.Cell) Field {
-	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c)}
+	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c), c.Plane.Field.Hidden}
 }
 
 // IDs lists the combatants, in the order in which they joined.

@@ -53,6 +53,8 @@ func (t *teller) tell(events []*Event, depth int) {
 		case t.why:
 			t.lines = append(t.lines, Line{depth, event.Kind, event.Text, event.Place})
 			t.tell(event.Parts, depth+1)
+		case event.Hidden:
+			t.tell(consequences(event), depth)
 		case event.Kind == Modifier, event.Skipped, t.fleeting[event]:
 		case event.Kind == While:
 			t.tell(event.Parts, depth)
@@ -122,6 +124,18 @@ func (t *teller) joins(event *Event, depth int, kinds ...Kind) bool {
 	}
 	last.Text += "; " + event.Text
 	return true
+}
+
+// consequences lists the events within a hidden one that are not its own bookkeeping: what it says, and what it sets off.
+func consequences(hidden *Event) (found []*Event) {
+	for _, part := range hidden.Parts {
+		if slices.Contains([]Kind{Say, Emit, Rule, While, Action, Defeat}, part.Kind) {
+			found = append(found, part)
+		} else {
+			found = append(found, consequences(part)...)
+		}
+	}
+	return found
 }
 
 // rolls lists the rolls and choices that went into a score.

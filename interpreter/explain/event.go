@@ -40,7 +40,8 @@ type Event struct {
 	Old     any      `json:"old,omitempty"`
 	Value   any      `json:"value,omitempty"`
 	Skipped bool     `json:"skipped,omitempty"`
-	Place   string   `json:"place,omitempty"` // the file and line of the rule
+	Hidden  bool     `json:"hidden,omitempty"` // it is of a hidden state, rule or let, which only an account with why shows
+	Place   string   `json:"place,omitempty"`  // the file and line of the rule
 	Parts   []*Event `json:"parts,omitempty"`
 }
 

@@ -68,7 +68,10 @@ func (b *book) add(k kind, home string, d program.Decl) *entry {
 	} else {
 		e.Code, e.Was = e.lines(), originally(e.doc)
 	}
-	b.under[home], b.named[[2]string{home, d.Name}], b.at[e.place()] = append(b.under[home], e), e, e
+	b.named[[2]string{home, d.Name}], b.at[e.place()] = e, e
+	if !d.Hidden {
+		b.under[home] = append(b.under[home], e)
+	}
 	return e
 }
 

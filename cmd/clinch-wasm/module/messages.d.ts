@@ -494,6 +494,8 @@ export type Event = {
   old?: unknown;
   value?: unknown;
   skipped?: boolean;
+  /** it is of a hidden state, rule or let, which only an account with why shows */
+  hidden?: boolean;
   /** the file and line of the rule */
   place?: string;
   parts?: Event[];
@@ -515,6 +517,8 @@ export type Field = {
   value: string | number | boolean | null;
   /** it equals its default */
   usual: boolean;
+  /** Hidden says that the rules declare it as bookkeeping, to be left out of what players see. */
+  hidden?: boolean;
 };
 
 /** FightParams name a fight: one that the service keeps, or one that the host keeps. */

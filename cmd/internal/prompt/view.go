@@ -93,7 +93,7 @@ func (s *session) condition(c interpreter.Standing) term.Styled {
 func unusual(fields []interpreter.Field) (notes []string) {
 	for _, field := range fields {
 		switch name := dsl.Words(field.Name); {
-		case field.Usual:
+		case field.Usual, field.Hidden:
 		case field.Value.Type() != "bool":
 			notes = append(notes, name+" "+dsl.Words(field.Value.String()))
 		case field.Value.Bool():
@@ -123,7 +123,9 @@ func (s *session) status(words []string) error {
 	c, table := standingOf(status, who), term.Table{Indent: 2}
 	spell := func(fields []interpreter.Field) (text string) {
 		for _, field := range fields {
-			text += field.Name + "=" + field.Value.String() + " "
+			if !field.Hidden {
+				text += field.Name + "=" + field.Value.String() + " "
+			}
 		}
 		return text
 	}

@@ -28,9 +28,10 @@ type Facts struct {
 	BrokenByChangeRules []*program.Relation
 
 	Turns
-	TurnTimers  bool         // some duration depends on whose turn it is
-	OrderVaries bool         // the turn order reads state
-	Forgettable []state.Memo // the once-per-round rolls that only maneuvers read
+	ComparesClocks bool         // some code reads state.Place, to tell which of two durations is longer
+	TurnTimers     bool         // some duration depends on whose turn it is
+	OrderVaries    bool         // the turn order reads state
+	Forgettable    []state.Memo // the once-per-round rolls that only maneuvers read
 
 	layout *state.Layout
 }
@@ -62,6 +63,7 @@ func Analyze(l *state.Layout) *Facts {
 		f.Maneuvers[m] = f.analyzeManeuver(m)
 	}
 	f.ChangeRules = f.Survey.Of(func(v program.Visitor) { v.Triggers(p.Play.Change) })
+	f.ComparesClocks = l.ComparesClocks()
 	f.TurnTimers = slices.ContainsFunc(l.Timed, func(plane *state.Plane) bool { return plane.Clocks[program.TurnEnds] != state.NoClock })
 	f.reads(func(plane *state.Plane) {
 		f.OrderVaries = f.OrderVaries || plane.Field == nil || !plane.Field.Stat

@@ -39,6 +39,7 @@ func (c *checker) attach(decls []dsl.Decl) []timedRule {
 			c.attachForbid(&forbid{d, order})
 		case *dsl.Rule:
 			r := &rule{&program.Rule{Decl: declOf(&d.Head)}, d, order}
+			r.Hidden = d.Hidden
 			c.program.Rules = append(c.program.Rules, r.Rule)
 			named := map[string]bool{}
 			for _, path := range d.On {

@@ -26,6 +26,7 @@ func (c *checker) declareStat(sym *symbol, d *dsl.Field) {
 	}
 	who := builtIn("who", combatantType)
 	sym.field = &program.Field{Decl: declOf(sym.head), Type: unknown, Stat: d.Keyword == "stat", Owners: []*program.Var{who.variable}}
+	sym.field.Hidden = d.Hidden
 	sym.build = func(s *site) {
 		s = s.nested(who)
 		s.owner = who

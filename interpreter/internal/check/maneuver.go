@@ -130,7 +130,8 @@ func (s *site) checkParts(m *maneuver) {
 				m.Phase = s.withoutDice("a phase").typed(d.Value, s.enumOf[s.program.Play.Phases].valueType())
 			}
 		case *dsl.Let:
-			m.Steps = append(m.Steps, steps.valueStep(m, &d.Head, d.Value))
+			step := steps.valueStep(m, &d.Head, d.Value)
+			step.Hidden, m.Steps = d.Hidden, append(m.Steps, step)
 		case *dsl.Score:
 			m.Steps = append(m.Steps, steps.valueStep(m, &d.Head, d.Value))
 		case *dsl.Outcome:

@@ -24,7 +24,7 @@ func (s *site) statement(stmt dsl.Stmt) *program.Stmt {
 	}
 	switch stmt := stmt.(type) {
 	case *dsl.Let:
-		checked.Kind, checked.Value = program.Let, s.expr(stmt.Value, unknown)
+		checked.Kind, checked.Value, checked.Hidden = program.Let, s.expr(stmt.Value, unknown), stmt.Hidden
 		checked.Var = s.define(&stmt.Head, checked.Value.Type).variable
 	case *dsl.If:
 		checked.Kind, checked.Value = program.If, s.condition(stmt.Cond)
@@ -221,26 +221,23 @@ func (s *site) duration(d *dsl.Duration) *program.Duration {
 	if d == nil {
 		return nil
 	}
-	if d.OrLonger {
-		s.notYet(d.Span, `"or longer"`)
-	}
+	lasts := &program.Duration{Clock: program.RoundEnds, OrLonger: d.OrLonger}
 	switch d.Kind {
 	case dsl.ThisRound:
-		return &program.Duration{Clock: program.RoundEnds, Value: constant(d.Span, intType, 0)}
+		lasts.Value = constant(d.Span, intType, 0)
 	case dsl.NextRound:
-		return &program.Duration{Clock: program.RoundEnds, Value: constant(d.Span, intType, 1)}
+		lasts.Value = constant(d.Span, intType, 1)
 	case dsl.MoreRounds:
-		rounds := s.typed(d.Value, intType)
-		if isConstant(rounds) && rounds.Value < 0 {
-			s.errorf(rounds.Span, "nothing can last %d more rounds", rounds.Value).WithHint("write 0 or more")
+		lasts.Value = s.typed(d.Value, intType)
+		if isConstant(lasts.Value) && lasts.Value.Value < 0 {
+			s.errorf(lasts.Value.Span, "nothing can last %d more rounds", lasts.Value.Value).WithHint("write 0 or more")
 		}
-		return &program.Duration{Clock: program.RoundEnds, Value: rounds}
 	case dsl.TurnEnd, dsl.TurnStart, dsl.ComingTurnEnd:
 		s.needTurns(d.Span, "a duration in turns", `write "until end of this round" or "until end of next round"`)
+		lasts.Clock, lasts.Value, lasts.Current = program.TurnEnds, s.typed(d.Value, combatantType), d.Kind == dsl.ComingTurnEnd
+		if d.Kind == dsl.TurnStart {
+			lasts.Clock = program.TurnStarts
+		}
 	}
-	clock := program.TurnEnds
-	if d.Kind == dsl.TurnStart {
-		clock = program.TurnStarts
-	}
-	return &program.Duration{Clock: clock, Value: s.typed(d.Value, combatantType), Current: d.Kind == dsl.ComingTurnEnd}
+	return lasts
 }

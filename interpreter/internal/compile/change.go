@@ -55,7 +55,7 @@ func (c change) assign() {
 		}
 	}
 	e := c.newEdit()
-	e.set(c.target, claim, x, lasts)
+	e.set(c.target, claim, x, c.orLonger(claim, x, lasts))
 	e.conclude()
 }
 
@@ -74,7 +74,7 @@ func (c change) start() {
 	if len(unnamed) > 0 {
 		existed = c.Keep(c.Load(c.Ref))
 	}
-	e.set(c.target, state.Assigns, one, lasts)
+	e.set(c.target, state.Assigns, one, c.orLonger(state.Assigns, one, lasts))
 	c.Block(func(old *asm.Label) {
 		c.JumpIf(existed, true, old)
 		for _, plane := range unnamed {

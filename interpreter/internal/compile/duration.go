@@ -33,6 +33,34 @@ func (c change) timer(lasts *program.Duration) asm.Operand {
 	return c.Keep(c.Add(c.Mul(ticks, tick), c.clockNumber(lasts.Clock, x)))
 }
 
+// orLonger compiles the timer that a change leaves. That is lasts, unless the statement says "or longer", and the cell
+// has the resulting value already and would keep it longer.
+func (c change) orLonger(claim state.Claim, x, lasts asm.Operand) asm.Operand {
+	if c.s.Lasts == nil || !c.s.Lasts.OrLonger {
+		return lasts
+	}
+	old, endless := c.Load(c.Ref), int64(0)
+	if c.facts.Simultaneous {
+		endless = state.Forever
+	}
+	if claim == state.OnlyAdds {
+		x = c.plus(c.plane.Type, old, x)
+	}
+	if f := c.plane.Field; f != nil {
+		x = field{c.Builder, f, c.owners}.clamp(x)
+	}
+	return c.Keep(c.Native(asm.Anything, func(r *Runtime, v []int64) int64 {
+		switch old, now, running, lasts := v[0], v[1], v[2], v[3]; {
+		case old != now:
+			return lasts
+		case running == 0:
+			return endless
+		default:
+			return r.State.Later(running, lasts)
+		}
+	}, old, x, c.Load(c.Ref.in(c.plane.Timer)), lasts))
+}
+
 // An expiry compiles one tick of a clock, which counts rounds or the turns of who.
 type expiry struct {
 	*edit

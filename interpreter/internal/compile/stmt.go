@@ -24,7 +24,7 @@ func (b *Builder) statement(s *program.Stmt) {
 	defer with(&b.Span, s.Span)()
 	switch s.Kind {
 	case program.Let:
-		b.let(&program.Decl{Name: s.Var.Name, Span: s.Span}, s.Var, s.Value)
+		b.let(&program.Decl{Name: s.Var.Name, Span: s.Span, Hidden: s.Hidden}, s.Var, s.Value)
 	case program.If:
 		b.Block(func(done *asm.Label) {
 			b.Block(func(otherwise *asm.Label) {

@@ -52,9 +52,10 @@ func (w *writer) make(kind string, depth int) string {
 		return w.fill(depth, w.boolForm(depth))
 	case "lasts":
 		if w.rounds {
-			return w.oneOf("", "", " until end of this round", " until end of next round")
+			return w.oneOf("", "", " until end of this round", " until end of next round", " until end of this round or longer")
 		}
-		return w.fill(1, w.oneOf("", "", " until end of this round", " for 1 more round", " until end of <who>'s next turn", " until start of <who>'s next turn"))
+		return w.fill(1, w.oneOf("", "", " until end of this round", " for 1 more round", " until end of <who>'s next turn",
+			" until start of <who>'s next turn", " until end of this round or longer", " until end of <who>'s turn or longer"))
 	case "block":
 		numbers := w.numbers
 		defer func() { w.numbers = numbers }()

@@ -47,7 +47,7 @@ func (l *Log) changed(c state.Cell, old, now int64) {
 		l.fieldChanged(event, c.Name(), c.Plane.Type, old, now)
 	case c.Plane.Relation == nil:
 		owner := l.entrants[c.Who[0]]
-		l.fieldChanged(&explain.Event{Who: owner.ID, Text: owner.Name}, c.Name(), c.Plane.Type, old, now)
+		l.fieldChanged(&explain.Event{Who: owner.ID, Text: owner.Name, Hidden: c.Plane.Field.Hidden}, c.Name(), c.Plane.Type, old, now)
 	case l.state.Exists(c):
 		l.relationFieldChanged(c, old, now)
 	}

@@ -140,7 +140,7 @@ func idle(event *explain.Event) bool {
 
 // about starts an event about a declaration, and perhaps a combatant.
 func (l *Log) about(kind explain.Kind, decl *program.Decl, who int) *explain.Event {
-	event := &explain.Event{Kind: kind, Name: decl.Name, Text: dsl.Words(decl.Name), Place: decl.Span.Place()}
+	event := &explain.Event{Kind: kind, Name: decl.Name, Text: dsl.Words(decl.Name), Place: decl.Span.Place(), Hidden: decl.Hidden}
 	if who != program.Nobody {
 		event.Who = l.entrants[who].ID
 	}

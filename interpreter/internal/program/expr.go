@@ -124,6 +124,7 @@ type Stmt struct {
 	Kind   StmtKind
 	Span   dsl.Span
 	Var    *Var
+	Hidden bool // a Let is bookkeeping
 	Target *Expr
 	Value  *Expr
 	Body   []*Stmt
@@ -147,9 +148,10 @@ const (
 
 // A Duration is how long a change lasts.
 type Duration struct {
-	Clock   Clock
-	Value   *Expr
-	Current bool // with TurnEnds: a turn that is under way counts
+	Clock    Clock
+	Value    *Expr
+	Current  bool // with TurnEnds: a turn that is under way counts
+	OrLonger bool // an equal value that would last longer keeps its own end
 }
 
 // A Setting gives a field a value of its type.

@@ -30,6 +30,8 @@ type Decl struct {
 	Name string
 	Doc  string
 	Span dsl.Span
+	// Hidden marks a state, a rule or a let as bookkeeping, which accounts and handouts leave out.
+	Hidden bool
 }
 
 // Called gives the Name, for code that takes any kind of declaration.

@@ -4,8 +4,8 @@
 // the state alone, so one Schedule serves a fight that is played and the enumerator's thousands. There are two: in turns
 // the combatants act one after another, and in rounds they all declare and then resolve together, a phase at a time.
 //
-// The order of steps is Go code, which keeps its place in the cell state.Place. Compiled code never reads that cell: it has
-// only what the rules do in each step. Where whole fights must be quick, the steps that the same Go code lists for a turn
+// The order of steps is Go code, which keeps its place in the cell state.Place. Compiled code has only what the rules do
+// in each step. Where whole fights must be quick, the steps that the same Go code lists for a turn
 // or a round are compiled into one procedure.
 package schedule
 

@@ -61,6 +61,10 @@ func (t turn) startRound() {
 }
 
 func (t turn) endRound() {
+	if t.Rules.Facts.ComparesClocks { // to the round_end rules, every turn of this round has begun
+		t.Store(t.Global(state.Place), asm.Const(limits.Combatants+1))
+		defer t.Store(t.Global(state.Place), zero)
+	}
 	if t.emits(func() { closeRound(t.Builder) }) {
 		t.Judge(nil)
 	}

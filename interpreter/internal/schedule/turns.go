@@ -110,7 +110,8 @@ type fusion struct {
 // fuses reports whether steps may be fused. A fight that is played may be taken up again after it has ended,
 // so its state must always say how far it has got. A turn that may never end is left to a caller who can stop it.
 func (t *turns) fuses() bool {
-	return t.Code().Specialized() && t.Code().Mode.Use != compile.Playing && !t.Rules().Facts.EndlessTurns
+	facts := t.Rules().Facts
+	return t.Code().Specialized() && t.Code().Mode.Use != compile.Playing && !facts.EndlessTurns && !facts.ComparesClocks
 }
 
 func (t *turns) Auto() vm.Call {

@@ -44,6 +44,8 @@ type Plane struct {
 	Times  *Plane        // for a Timer: the plane that it times
 	Clocks [3]ClockOwner // for each program.Clock, whose turns the timers may count
 
+	keepsLonger bool // some rule sets it with "or longer"
+
 	slotNames []string
 }
 

@@ -1,6 +1,10 @@
 package state
 
-import "github.com/clinch-rules/clinch/interpreter/internal/program"
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
 
 // A Timer is a running duration.
 //
@@ -32,6 +36,32 @@ func DecodeTimer(cell int64) Timer {
 
 // Encode returns the timer's cell.
 func (t Timer) Encode() int64 { return t.Ticks*Tick + int64(t.Clock) + 2*int64(t.Who) }
+
+// Later returns whichever of two timers' cells will run out later, if the turn order stays as it is.
+func (s *State) Later(a, b int64) int64 {
+	if a%Tick == b%Tick {
+		return max(a, b)
+	}
+	if s.timeLeft(DecodeTimer(a)) > s.timeLeft(DecodeTimer(b)) {
+		return a
+	}
+	return b
+}
+
+// timeLeft places a timer's end on a line that has, for each round from this one, each seat's start and end of turn,
+// and then the end of the round.
+func (s *State) timeLeft(t Timer) int64 {
+	rounds, moment := t.Ticks-1, int64(2*s.N)
+	if t.Clock != program.RoundEnds {
+		seat := s.Of(s.Layout.SeatOf, t.Who)
+		moment = 2*seat + program.Truth(t.Clock == program.TurnEnds)
+		begun, underWay := seat < s.Read(Place)-1, s.Read(Turn) == int64(t.Who+1)
+		if begun && (t.Clock == program.TurnStarts || !underWay) {
+			rounds++
+		}
+	}
+	return rounds*int64(2*s.N+1) + moment
+}
 
 // A ClockOwner says whose turns a plane's timers may count, so that a turn need look only at the cells that concern it.
 type ClockOwner uint8
@@ -73,6 +103,7 @@ func (l *Layout) addTimer(plane *Plane, s *program.Stmt) {
 		l.Timed = append(l.Timed, plane)
 	}
 	owner, clock := AnyOwner, s.Lasts.Clock
+	plane.keepsLonger = plane.keepsLonger || s.Lasts.OrLonger
 	if clock != program.RoundEnds && (plane.Relation == nil || !plane.Relation.Mutual) {
 		for i, arg := range s.Target.Args[:plane.Shape] {
 			if arg.Op == program.Local && s.Lasts.Value.Op == program.Local && arg.Var == s.Lasts.Value.Var {
@@ -84,6 +115,13 @@ func (l *Layout) addTimer(plane *Plane, s *program.Stmt) {
 		owner = AnyOwner
 	}
 	plane.Clocks[clock] = owner
+}
+
+// ComparesClocks reports whether an "or longer" may have to compare a duration in turns with another, which reads Place.
+func (l *Layout) ComparesClocks() bool {
+	return slices.ContainsFunc(l.Timed, func(p *Plane) bool {
+		return p.keepsLonger && (p.Clocks[program.TurnEnds] != NoClock || p.Clocks[program.TurnStarts] != NoClock)
+	})
 }
 
 // SetTimer gives a cell a duration, or with Forever none.

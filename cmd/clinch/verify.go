@@ -17,8 +17,8 @@ type verifyCommand struct {
 }
 
 func (c *verifyCommand) Help() string {
-	return `Tries every legal action, choice and roll, whatever the tactics, and looks for a broken invariant, an error in a rule,
-or a situation from which the fight can never end. What it finds is printed as a test to paste into the rules.
+	return `Tries every legal action, choice and roll, whatever the tactics, and looks for a broken invariant, an error in a rule
+or a tactic, or a situation from which the fight can never end. What it finds is printed as a test to paste into the rules.
 A fight too large to search in full is searched for some steps ahead, and then by random walks.
 
 Examples:
@@ -55,16 +55,20 @@ func (c *verifyCommand) Run(ctx context.Context, console *term.Console) error {
 // verifyPrintFinding keeps standard output to what can be appended to a rules file.
 func verifyPrintFinding(console *term.Console, report *verify.Report) {
 	f := report.Finding
-	if console.Err.Error(f.Problem); f.Test == "" {
+	console.Err.Error(f.Problem)
+	if f.Test == "" {
 		return
 	}
 	way := "The shortest way there takes " + term.Count(f.Steps, report.Step) + "."
 	if !f.Shortest {
 		way = "A random walk got there in " + term.Count(f.Steps, report.Step) + ", and there may be a shorter way."
 	}
-	if f.Fails {
+	switch {
+	case f.Fails:
 		way += " This test fails until it is mended:"
-	} else {
+	case f.Kind == verify.Tactic:
+		way += " A test cannot follow a tactic, so this one only shows the way. The error comes where its last line passes:"
+	default:
 		way += " This test shows the way, but does not fail as it stands, since a test cannot give every answer or begin every scene:"
 	}
 	console.Err.Println()

@@ -17,10 +17,12 @@ import (
 )
 
 func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight, r *route) *Finding {
-	played, w := replayed(start, r), newWriter(start)
+	played, w := replayed(withoutTactics(start), r), newWriter(start)
 	f := &Finding{Kind: Error, Problem: r.fault, Steps: len(played.lines)}
 	title, expectation := "this runs without an error", ""
-	if r.fault == nil {
+	if r.inTactic {
+		f.Kind, title = Tactic, "the way to an error in a tactic"
+	} else if r.fault == nil {
 		f.Kind, title = Endless, "the fight cannot get stuck"
 		f.Problem = dsl.Errorf(dsl.Span{}, "this fight can come to where it can never end, whatever anybody does").
 			WithHint("add a way out, such as a maneuver, a duration or a defeat")
@@ -40,6 +42,14 @@ func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight
 	if f.Kind != Endless || f.Steps > 0 {
 		f.Test = w.test(title, played.lines, expectation)
 		f.Fails = fails(ctx, rules, f, title)
+	}
+	if f.Kind == Error && !f.Fails { // it may be in a choose line
+		w.givesTactics = true
+		withTactics := *f
+		withTactics.Test, withTactics.Fails = w.test(title, played.lines, expectation), true
+		if fails(ctx, rules, &withTactics, title) {
+			return &withTactics
+		}
 	}
 	return f
 }
@@ -67,6 +77,8 @@ func fails(ctx context.Context, rules *interpreter.Ruleset, f *Finding, title st
 type writer struct {
 	start *game.Fight
 	names core.Roster // a test can give only plain names
+
+	givesTactics bool
 }
 
 func newWriter(start *game.Fight) *writer {
@@ -117,6 +129,9 @@ func (w *writer) given(who int) string {
 	m := w.start
 	var settings []string
 	m.State.Sheet(who, func(c state.Cell) { settings = w.withSetting(settings, c.Name(), c) })
+	if tactic := m.TacticOf(who); w.givesTactics && slices.Contains(m.Rules().Program.Tactics, tactic) {
+		settings = append(settings, "tactic = "+tactic.Name)
+	}
 	for other, entrant := range m.Entrants {
 		if other != who && entrant.Side == m.Entrants[who].Side {
 			first := slices.IndexFunc(m.Entrants, func(e program.Entrant) bool { return e.Side == entrant.Side })

@@ -13,7 +13,7 @@ import (
 // retrace finds the actions and the dice that lead to a state, and from there to a fault if there is one.
 // The search merged those away, so it takes about as much work again as that did in the states on the way.
 func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
-	r, failing := &route{fault: fault}, s.trying
+	r, failing := &route{fault: fault, inTactic: s.inTactic && fault != nil}, s.trying
 	s.space.Recover(enumerate.Budget{Work: math.MaxInt64, Bytes: 2 * limits.OddsBytes})
 	err := s.m.Try(func() {
 		path := s.pathTo(state)

@@ -28,6 +28,7 @@ type search struct {
 
 	at                  int32               // the state being searched
 	trying              []*schedule.Request // the step being taken there
+	inTactic            bool                // or else tactics are being consulted
 	automatic, deciding []int32             // the states that wait to be searched
 	passing             state.Set
 	readsDeclarations   map[*program.Maneuver]bool
@@ -79,16 +80,26 @@ func (s *search) visit(state int32) {
 	s.at, s.trying = state, nil
 	s.space.Load(state)
 	held := s.bytes() + s.passing.Bytes()
-	switch call := automatic(s.m); {
-	case call.Proc != nil:
+	if call := automatic(s.m); call.Proc != nil {
 		s.space.Follow(call, s.arrive)
-	case s.m.InRounds():
-		s.playEveryRound()
-	default:
-		s.takeEveryAction()
+	} else {
+		s.decide()
 	}
 	s.finish(state)
 	s.space.Held += s.bytes() + s.passing.Bytes() - held
+}
+
+func (s *search) decide() {
+	if s.m.InRounds() {
+		s.playEveryRound()
+	} else {
+		s.takeEveryAction()
+	}
+	// This comes last, so that an error in a maneuver's own requirements is laid to the maneuver.
+	s.trying, s.inTactic = nil, true
+	s.space.Load(s.at)
+	s.space.Spend(consultTactics(s.m))
+	s.inTactic = false
 }
 
 func (s *search) takeEveryAction() {

@@ -1,5 +1,9 @@
-// Package verify searches a fight for a broken invariant, an error in the rules, or a situation from which it can
-// never end. It tries every legal action, every answer to a choice and every roll, and takes no notice of tactics.
+// Package verify searches a fight for a broken invariant, an error in the rules or the tactics, or a situation from
+// which it can never end.
+//
+// A breadth-first search tries every legal action, every answer to a choice and every roll. Tactics don't steer it, but are
+// evaluated in each state for their errors. If its budget runs out, random walks follow. The search keeps only each state's
+// parent, so the actions and dice of a finding are retraced afterward, replayed, and written as a test in the language.
 //
 // Budgets count work rather than time, so a search gives the same result on every machine.
 package verify
@@ -60,6 +64,7 @@ type Kind string
 const (
 	Invariant Kind = "invariant" // one is broken
 	Error     Kind = "error"     // a rule cannot be carried out
+	Tactic    Kind = "tactic"    // a tactic meets an error as it picks an action, which no test can repeat
 	Endless   Kind = "endless"   // whatever anybody does from here, the fight goes on
 )
 
@@ -86,6 +91,8 @@ type route struct {
 	// totals are those of the rolls, in order. A choice among several answers has the position of one, from 1.
 	totals []int64
 	fault  *dsl.Diagnostic // nil if it leads to where the fight cannot end
+	// inTactic says that the fault comes as tactics pick the last step, which is then given as a pass.
+	inTactic bool
 }
 
 // Run searches breadth-first until it finds something, has seen everything or has spent its budget, and in the
@@ -95,17 +102,17 @@ func Run(ctx context.Context, encounter *interpreter.Encounter, options Options)
 	if !(options.Effort >= 0 && options.Effort <= mostEffort) {
 		return nil, fmt.Errorf("the effort must be from 0 to %d", int(mostEffort))
 	}
-	start := withoutTactics(inside.Of(encounter).Fight)
+	start := inside.Of(encounter).Fight
 	if len(start.Entrants) == 0 {
 		return nil, errors.New("there is nobody in this fight")
 	}
 	// A unit of work takes longer in a crowd, whose code isn't specialized and whose states are wide.
 	effort := cmp.Or(options.Effort, 1) / float64(min(1+len(start.Entrants)/9, 3))
 	report := newReport(start.Rules().Program)
-	found, err := newSearch(ctx, start, int64(effort*limits.VerifyWork), report).run()
+	found, err := newSearch(ctx, withTactics(start), int64(effort*limits.VerifyWork), report).run()
 	shortest := found != nil
 	if err == nil && found == nil && report.Limit != "" {
-		found, err = walk(ctx, start, int64(effort*limits.WalkWork), options.Seed, report)
+		found, err = walk(ctx, withTactics(start), int64(effort*limits.WalkWork), options.Seed, report)
 	}
 	if err != nil {
 		return nil, err
@@ -115,16 +122,6 @@ func Run(ctx context.Context, encounter *interpreter.Encounter, options Options)
 		report.Finding.Shortest = shortest
 	}
 	return report, ctx.Err()
-}
-
-// withoutTactics leaves choices to their defaults, as they are in a test.
-func withoutTactics(scene *game.Fight) *game.Fight {
-	m := scene.Clone(scene.Code())
-	m.Entrants = slices.Clone(m.Entrants)
-	for who := range m.Entrants {
-		m.Entrants[who].Tactic = nil
-	}
-	return m
 }
 
 func newReport(rules *program.Program) *Report {

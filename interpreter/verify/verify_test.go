@@ -221,3 +221,31 @@ func TestCanceling(t *testing.T) {
 	_, err = verify.Run(ctx, encounter, verify.Options{Effort: 1000})
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestErrorsInTactics(t *testing.T) {
+	const counting = game + `
+		choice flinch(who): bool = false
+		maneuver add(target) { outcome done otherwise { if flinch(target) or true { target.count = min(target.count + 1, 3) } } }
+	`
+	const fragile = " when 1 / (actor.count - 2) != 0"
+	for name, c := range map[string]struct {
+		rules, combatants string
+		kind              verify.Kind
+	}{
+		"the default tactic":  {turns + counting + "tactic t { add foe" + fragile + " }", pair, verify.Tactic},
+		"in rounds":           {rounds + counting + "tactic t { add foe" + fragile + " }", pair, verify.Tactic},
+		"an encounter's own":  {turns + counting, "ada: {tactic: [add foe" + fragile + "]}, bob: {}", verify.Tactic},
+		"a choose line":       {turns + counting + "tactic t { choose flinch = true" + fragile + " }", pair, verify.Error},
+		"choosing, in rounds": {rounds + counting + "tactic t { choose flinch = true" + fragile + " }", pair, verify.Error},
+	} {
+		t.Run(name, func(t *testing.T) {
+			finding := search(t, c.rules, c.combatants, verify.Options{}).Finding
+			require.NotNil(t, finding)
+			assert.Equal(t, c.kind, finding.Kind)
+			assert.Contains(t, finding.Message, "zero")
+			assert.Equal(t, c.kind == verify.Error, finding.Fails, finding.Test)
+		})
+	}
+	unused := turns + counting + "tactic first { pass }\ntactic second { add foe" + fragile + " }"
+	assert.Nil(t, search(t, unused, pair, verify.Options{}).Finding)
+}

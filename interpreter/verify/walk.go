@@ -36,7 +36,7 @@ func walk(ctx context.Context, start *game.Fight, work int64, seed uint64, repor
 		err := m.Try(func() { w.fight(ctx, most) })
 		report.WalkSteps += len(w.steps)
 		if fault, ok := errors.AsType[*dsl.Diagnostic](err); ok {
-			shortest, most = &route{w.steps, w.totals, fault}, len(w.steps)-1
+			shortest, most = &route{w.steps, w.totals, fault, w.inTactic}, len(w.steps)-1
 		} else if err != nil {
 			return nil, err
 		}
@@ -55,6 +55,9 @@ func (w *walker) fight(ctx context.Context, steps int) {
 		m.State.Journal, m.Effort = m.State.Journal[:0], 0
 		m.Refill()
 		w.steps = append(w.steps, nil)
+		w.inTactic = true
+		w.work -= consultTactics(m)
+		w.inTactic = false
 		m.Player().Play(w.choose(), nil)
 	}
 }

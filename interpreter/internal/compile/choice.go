@@ -17,6 +17,7 @@ type choosing struct{ call }
 // answer is the default, unless the chooser's tactic answers, unless somebody outside the rules does.
 func (c choosing) answer() asm.Operand {
 	f, who, answer := c.f, c.args[0], c.defaultAnswer()
+	usual := answer
 	// ask passes the answer so far to a method of choice, as its fallback.
 	ask := func(method func(choice) int64) asm.Operand {
 		return c.Native(c.Code.boundsOfType(f.Type), func(r *Runtime, v []int64) int64 { return method(choice{r, f, v}) },
@@ -28,8 +29,8 @@ func (c choosing) answer() asm.Operand {
 		answer = ask(choice.byTactic)
 	}
 	switch {
-	case c.Code.Mode.EveryChoice:
-		answer = c.byLot(append(slices.Clip(c.args), answer))
+	case c.Code.Mode.EveryChoice: // the tactic was consulted only for its errors
+		answer = c.byLot(append(slices.Clip(c.args), usual))
 	case c.Code.Mode.Answers:
 		answer = ask(choice.byHost)
 	}

@@ -91,10 +91,19 @@ func grammar() *participle.Parser[File] {
 	return built
 }
 
+// actionGrammar is the part of the grammar below Action. It is built in a tenth of the time, and many commands parse nothing else.
+var actionGrammar = sync.OnceValue(func() *participle.Parser[Action] {
+	return participle.MustBuild[Action](participle.Lexer(definition{}), participle.UseLookahead(0), byHand((*cursor).operand))
+})
+
 // production parses one T, and leaves the cursor after it or at the mistake. The conversion is what
 // participle.ParserForProduction does, which cannot be used because in version 2.1.4 it refuses unions.
 func production[T any](c *cursor) *T {
-	node, err := (*participle.Parser[T])(grammar()).ParseFromLexer(c.PeekingLexer, participle.AllowTrailing(true))
+	return parseWith((*participle.Parser[T])(grammar()), c)
+}
+
+func parseWith[T any](parser *participle.Parser[T], c *cursor) *T {
+	node, err := parser.ParseFromLexer(c.PeekingLexer, participle.AllowTrailing(true))
 	if err != nil {
 		panic(plainError(err))
 	}

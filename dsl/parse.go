@@ -41,7 +41,7 @@ func ParseExpr(source *Source) (Expr, Diagnostics) {
 
 // ParseAction reads an action as it is typed on the command line or at the prompt. With a mistake it gives nil.
 func ParseAction(source *Source) (*Action, Diagnostics) {
-	return parseAll(source, "action", production[Action])
+	return parseAll(source, "action", func(c *cursor) *Action { return parseWith(actionGrammar(), c) })
 }
 
 // ParseTacticLine reads one line of a tactic. With a mistake it gives nil.

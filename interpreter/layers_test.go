@@ -17,7 +17,8 @@ import (
 
 // layers lists the folders from the bottom up, as docs/architecture.md does. One that isn't listed is a part of its parent.
 var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpreter/internal/inside interpreter/internal/strict
-	interpreter/internal/value interpreter/internal/program interpreter/internal/link interpreter/internal/check
+	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
+	interpreter/internal/link interpreter/internal/check
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
 	interpreter/internal/narrate interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
 	interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter

@@ -13,13 +13,13 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -74,7 +74,6 @@ func main() {
 		fmt.Fprintln(os.Stderr, "interrupted")
 		os.Exit(interrupted)
 	})
-	go dsl.ParseAction(&dsl.Source{Text: "pass"}) // builds the parser while the command line is read
 	// Most commands end before they have allocated this much. While it is held, they spend no time collecting garbage,
 	// and since it is never touched it takes no memory.
 	ballast := make([]byte, 16<<20)
@@ -93,7 +92,7 @@ func execute(ctx context.Context, args []string, console *term.Console) int {
 	} else if args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
-	parser := kong.Must(&commands{},
+	parser := kong.Must(commandsFor(args[0]),
 		kong.Name("clinch"), kong.Description(description), kong.Vars{"version": "clinch " + currentVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.KindMapper(reflect.Int, kong.MapperFunc(wholeNumber)), kong.KindMapper(reflect.Uint64, kong.MapperFunc(wholeNumber)),
@@ -108,6 +107,19 @@ func execute(ctx context.Context, args []string, console *term.Console) int {
 		err = term.FileError("write", "the output", failure)
 	}
 	return report(err, call, console.Err)
+}
+
+// commandsFor returns the commands that kong needs for a first argument. Reading the flags of them all takes a tenth of a short run.
+func commandsFor(first string) any {
+	all := reflect.TypeFor[commands]()
+	version, _ := all.FieldByName("Version")
+	for field := range all.Fields() {
+		// Completion lists the other commands.
+		if strings.ToLower(field.Name) == first && field.Name != version.Name && field.Name != "Completion" {
+			return reflect.New(reflect.StructOf([]reflect.StructField{field, version})).Interface()
+		}
+	}
+	return &commands{}
 }
 
 // report says what went wrong, and gives the exit status.

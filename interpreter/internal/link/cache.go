@@ -7,6 +7,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/preparsed"
 )
 
 // A Cache keeps parsed files by name and text. The zero value is ready, and goroutines may share it.
@@ -44,6 +45,11 @@ func (c *Cache) entry(source *dsl.Source) func() parsed {
 	}
 	clean := cmp.Or(old.clean, new(atomic.Pointer[dsl.File]))
 	parse := sync.OnceValue(func() parsed {
+		if _, shipped := Shipped(source.Name); shipped {
+			if file := preparsed.File(source); file != nil {
+				return parsed{source, file, nil}
+			}
+		}
 		file, problems := dsl.Reparse(source, clean.Load())
 		if len(problems) == 0 {
 			clean.Store(file)

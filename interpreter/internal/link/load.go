@@ -213,6 +213,9 @@ func inTests(written string) bool {
 // prefetch has a second goroutine parse the files that file includes into the cache, from the last to the first,
 // until it meets the loader. Files are still read on the loader's goroutine only.
 func (l *loader) prefetch(file *dsl.File) {
+	if _, shipped := Shipped(file.Source.Name); shipped && !l.options.Tests {
+		return // they are preparsed
+	}
 	const leastCost = limits.TotalBytes / limits.Files // so that one budget bounds both the bytes and the files
 	var jobs []func() parsed
 	for _, decl := range slices.Backward(file.Decls) {

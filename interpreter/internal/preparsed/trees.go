@@ -1,0 +1,8 @@
+//go:build !wasm
+
+package preparsed
+
+import _ "embed"
+
+//go:embed trees.bin
+var trees []byte

@@ -19,13 +19,15 @@ type walker struct {
 	m      *game.Fight
 	random *rand.Rand
 	work   int64 // what is left
+	// tacticWork is what is left for consulting tactics, which have a budget of their own so as not to shorten the walks.
+	tacticWork int64
 	route
 }
 
 // walk gives the shortest way to a fault that it comes upon, or nil.
 func walk(ctx context.Context, start *game.Fight, work int64, seed uint64, report *Report) (shortest *route, err error) {
 	m := start.Clone(start.Code())
-	w := &walker{m: m, work: work}
+	w := &walker{m: m, work: work, tacticWork: 2 * work}
 	m.Seed(seed)
 	m.SetDealer(w)
 	w.random = rand.New(&m.Generator)
@@ -55,9 +57,11 @@ func (w *walker) fight(ctx context.Context, steps int) {
 		m.State.Journal, m.Effort = m.State.Journal[:0], 0
 		m.Refill()
 		w.steps = append(w.steps, nil)
-		w.inTactic = true
-		w.work -= consultTactics(m)
-		w.inTactic = false
+		if w.tacticWork > 0 {
+			w.inTactic = true
+			w.tacticWork -= consultTactics(m)
+			w.inTactic = false
+		}
 		m.Player().Play(w.choose(), nil)
 	}
 }

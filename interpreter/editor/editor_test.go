@@ -228,6 +228,10 @@ func TestRename(t *testing.T) {
 		{"tactic ‸calm { pass }\ntactic x { follow calm }\ntest \"t\" { given ada with tactic = calm }", "cool", "2 3 4"},
 		{"modifier a on grip: times 2\nmodifier b on grip: times 3 after ‸a", "first", "2 3"},
 		{"relation ‸lead(a leads b)\ndefine x(a, b) = a leads b\ndefine y(a, b) = lead(a, b)", "guide", "2 4"},
+		{"hidden shared state dark = false\nrule r on pin { ‸dark = not dark }", "night", "2 3 3"},
+		{"stat ‸gap(a, b) = 0\ntest \"t\" {\n given ada\n given bob\n" +
+			" given gap(ada, bob) = 1\n expect gap(ada, bob) == 1\n}", "far", "2 6 7"},
+		{"maneuver m {\n option n = 1\n cost ‸n\n outcome o otherwise\n}", "effort", "3 4"},
 		{family + "modifier x on f.s: 1", "total", "2 4 5 8"},
 		{"define x(who) = who.‸ST", "might", "only build on"},
 		{"threshold ‸a = 1", "size_bonus", "would have an error"},

@@ -16,10 +16,13 @@ type part struct {
 
 // eachPart shows every part of a maneuver, with the function that makes its entry under a home.
 func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) {
-	if m.Phase != nil && m.Phase.Op != program.Const {
-		phase := program.Decl{Name: "phase", Doc: commentAbove(m.Phase.Span), Span: m.Phase.Span}
-		see(part{span: phase.Span}, func(home string) { b.add(step, home, phase) })
+	ifItVaries := func(name string, e *program.Expr) {
+		if e != nil && e.Op != program.Const {
+			see(part{span: e.Span}, func(home string) { b.add(step, home, program.Decl{Name: name, Doc: commentAbove(e.Span), Span: e.Span}) })
+		}
 	}
+	ifItVaries("cost", m.Cost)
+	ifItVaries("phase", m.Phase)
 	for _, r := range m.Requires {
 		see(part{span: r.Span}, func(home string) {
 			if !slices.ContainsFunc(b.Program.Forbids, func(d *program.Decl) bool { return d.Span == r.Span }) {
@@ -31,6 +34,9 @@ func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) 
 	}
 	for _, o := range m.Options {
 		see(part{span: o.Span}, func(home string) { b.add(option, home, o.Decl).note(b.values(o.Var.Type, o.Range)) })
+	}
+	for _, t := range m.Before {
+		see(part{span: t.Span}, func(home string) { b.addRules(home, []*program.Trigger{t}) })
 	}
 	for i, s := range m.Steps {
 		see(part{span: s.Span}, func(home string) { b.addStep(home, m.Steps[:i], s, m.Steps[i+1:]) })
@@ -119,8 +125,14 @@ func (b *book) readManeuvers() {
 
 func (b *book) addManeuver(m *program.Maneuver, families []*program.Family) {
 	e := b.addDeclared(maneuver, "", m.Decl)
-	if m.Free {
+	switch {
+	case m.Free:
 		e.Value = "free"
+	case m.Cost == nil || m.Cost.Op != program.Const:
+	case m.Cost.Value == 0:
+		e.Value = "no action"
+	case m.Cost.Value > 1:
+		e.Value = b.value(m.Cost) + " actions"
 	}
 	if m.Phase != nil && m.Phase.Op == program.Const {
 		e.note("phase: " + words(b.value(m.Phase)))

@@ -50,6 +50,11 @@ func (d *describer) influences(n named) []Influence {
 	owner, _, _ := strings.Cut(n.path, ".")
 	for _, m := range d.maneuversOf(owner) {
 		whole := n.part.Keyword == "maneuver" || n.part.Keyword == "family"
+		if whole {
+			markAttached(nil, m.Before)
+			visitor.Triggers(m.Before)
+			visitor.Exprs(m.Cost)
+		}
 		for _, step := range m.Steps {
 			if whole || step.Name == n.part.Name.Text {
 				markAttached(step.Modifiers, step.Triggers)
@@ -99,7 +104,7 @@ func (d *describer) influencesNamed(found map[string]bool) []Influence {
 		add(forbid, "forbid", nothing)
 	}
 	for _, rule := range d.Program.Rules {
-		add(&rule.Decl, "rule", func() string { return "on " + strings.Join(rule.On, ", ") })
+		add(&rule.Decl, "rule", rule.Occasion)
 	}
 	return list
 }

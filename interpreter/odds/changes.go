@@ -77,10 +77,11 @@ func reachedBy(name string, p *program.Program) (maneuvers []string) {
 		isReached := m.Name == name || slices.ContainsFunc(p.Forbids, func(forbid *program.Decl) bool {
 			return forbid.Name == name && slices.ContainsFunc(m.Requires, func(r *program.Requirement) bool { return r.Name == name })
 		})
+		isNamed := func(t *program.Trigger) bool { return t.Name == name }
+		isReached = isReached || slices.ContainsFunc(m.Before, isNamed)
 		for _, step := range m.Steps {
-			isReached = isReached ||
-				slices.ContainsFunc(step.Modifiers, func(a *program.Applied) bool { return a.Name == name }) ||
-				slices.ContainsFunc(step.Triggers, func(t *program.Trigger) bool { return t.Name == name })
+			isReached = isReached || slices.ContainsFunc(step.Triggers, isNamed) ||
+				slices.ContainsFunc(step.Modifiers, func(a *program.Applied) bool { return a.Name == name })
 		}
 		if isReached {
 			maneuvers = append(maneuvers, m.Name)

@@ -77,14 +77,17 @@ func (t *totals) lasted(rounds int, weight float64) {
 }
 
 // tally counts an entry of Machine.Tallies.
-func (t *totals) tally(index int32, times float64) { t.outcomes[int(index)/len(t.sideOf)] += times }
+func (t *totals) tally(index int32, times float64) {
+	outcome, _, _ := t.ruleset.Rules.Tally(index, len(t.sideOf))
+	t.outcomes[outcome] += times
+}
 
 // tallyStep counts an entry of Machine.Tallies that came of a step of the script.
 func (t *totals) tallyStep(step int, index int32, times float64) {
 	t.tally(index, times)
-	outcome, actor := int(index)/len(t.sideOf), int(index)%len(t.sideOf)
+	outcome, actor, outOfTurn := t.ruleset.Rules.Tally(index, len(t.sideOf))
 	for _, i := range t.steps[step].watched {
-		if t.watched[i].actor == actor {
+		if t.watched[i].actor == actor && !outOfTurn {
 			t.scripted[i][outcome] += times
 		}
 	}

@@ -156,6 +156,7 @@ func (u *usage) maneuver(m *program.Maneuver) {
 	}
 	u.requirements(m)
 	u.visitor.Exprs(m.Cost, m.Phase)
+	u.triggers(m.Before)
 	outcomes := u.outcomesOf(m)
 	for _, step := range m.Steps {
 		u.visitor.Exprs(step.Value)
@@ -201,6 +202,10 @@ func (u *usage) onStmt(s *program.Stmt) bool {
 	switch s.Kind {
 	case program.Assign, program.Change:
 		u.assigned[s.Target.Field] = true
+	case program.Make:
+		if m := s.Action.Maneuver; !u.live[m.Name] {
+			u.maneuver(m)
+		}
 	case program.If:
 		if u.visitor.Exprs(s.Value); u.mayBe(s.Value, true) {
 			u.visitor.Block(s.Body)

@@ -20,6 +20,8 @@ type Facts struct {
 
 	// Simultaneous says that a statement's changes wait, to land together with others.
 	Simultaneous bool
+	// ChangingDefines says that the state may change in the middle of an expression.
+	ChangingDefines bool
 	// ChangeRules are the traits of all the rules on change. If they roll, so may whatever changes state.
 	ChangeRules Traits
 	// Incremental says that a change rule's condition need be tested only when something that it reads has changed.
@@ -58,6 +60,7 @@ func Analyze(l *state.Layout) *Facts {
 	}
 	for _, function := range slices.Concat(p.Functions, p.Invariants) {
 		f.Survey.Function(function)
+		f.ChangingDefines = f.ChangingDefines || function.Changes
 	}
 	for _, m := range p.Maneuvers {
 		f.Maneuvers[m] = f.analyzeManeuver(m)

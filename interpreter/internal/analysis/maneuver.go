@@ -9,7 +9,7 @@ import (
 // A Maneuver holds the facts about one maneuver.
 type Maneuver struct {
 	Vars   []*program.Var // as program.Maneuver.Vars lists them
-	Traits Traits         // of its steps
+	Traits Traits         // of its steps, and of the rules before them
 
 	Requirements []Needs // for each of its requirements
 	Steps        []Needs // for each of its steps that is a let or a score
@@ -28,6 +28,7 @@ type Needs struct {
 func (f *Facts) analyzeManeuver(m *program.Maneuver) *Maneuver {
 	facts := &Maneuver{Vars: m.Vars(), Steps: make([]Needs, len(m.Steps)), Owners: scoreOwners(m)}
 	facts.Traits = f.Survey.Of(func(v program.Visitor) {
+		v.Triggers(m.Before)
 		for _, step := range m.Steps {
 			v.Step(step)
 		}

@@ -10,7 +10,7 @@ import (
 // Traits describe some code with all its calls inlined.
 type Traits struct {
 	Work          int64 // source operations
-	Rolls         bool  // it may roll, or ask a choice
+	Rolls         bool  // it may roll, ask a choice, or call a define that changes the fight
 	Writes        bool
 	ReadsDeclared bool // it looks at the round's declarations
 }
@@ -37,7 +37,7 @@ func (s Survey) Function(f *program.Function) Traits {
 	t, known := s.functions[f]
 	if !known {
 		t = s.Of(func(v program.Visitor) { v.Function(f) })
-		t.Rolls = t.Rolls || f.Kind == program.Choice || slices.ContainsFunc(f.Modifiers, func(m *program.Applied) bool {
+		t.Rolls = t.Rolls || f.Changes || f.Kind == program.Choice || slices.ContainsFunc(f.Modifiers, func(m *program.Applied) bool {
 			return m.Kind == program.PlusDice || m.Kind == program.MinusDice
 		})
 		s.functions[f] = t
@@ -63,7 +63,8 @@ func (s Survey) Of(visit func(program.Visitor)) Traits {
 			}
 		},
 		OnStmt: func(stmt *program.Stmt) bool {
-			t.include(Traits{Work: statementWork, Writes: stmt.Target != nil}, 1)
+			makes := stmt.Kind == program.Make // a maneuver that is made is never inlined, and counts its own work
+			t.include(Traits{Work: statementWork, Rolls: makes, Writes: makes || stmt.Target != nil}, 1)
 			if stmt.Kind == program.For {
 				t.include(s.Exprs(stmt.Value), s.laps)
 				t.include(s.Block(stmt.Body), s.laps)

@@ -38,7 +38,7 @@ func (c *checker) attach(decls []dsl.Decl) []timedRule {
 		case *dsl.Forbid:
 			c.attachForbid(&forbid{d, order})
 		case *dsl.Rule:
-			r := &rule{&program.Rule{Decl: declOf(&d.Head)}, d, order}
+			r := &rule{&program.Rule{Decl: declOf(&d.Head), Before: d.Reaction}, d, order}
 			r.Hidden = d.Hidden
 			c.program.Rules = append(c.program.Rules, r.Rule)
 			named := map[string]bool{}
@@ -48,10 +48,13 @@ func (c *checker) attach(decls []dsl.Decl) []timedRule {
 					continue
 				}
 				named[event], r.On = true, append(r.On, event)
-				if triggers := events[event]; triggers != nil {
+				switch triggers := events[event]; {
+				case r.Before:
+					c.attachBefore(r, path, triggers != nil)
+				case triggers != nil:
 					c.timeEvent(path.Name)
 					timed = append(timed, timedRule{r, event, triggers})
-				} else {
+				default:
 					c.attachRule(r, path, events)
 				}
 			}
@@ -171,10 +174,6 @@ func (c *checker) timeEvent(name dsl.Name) {
 
 func (c *checker) attachRule(r *rule, path *dsl.Path, events map[string]*[]*program.Trigger) {
 	name := path.Name
-	if r.decl.Reaction {
-		c.notYet(path.Span, `a rule "before" a maneuver`)
-		return
-	}
 	if path.Owner.Text != "" {
 		if owner := c.partOwner(path, "outcome"); owner != nil {
 			owner.rules[name.Text] = append(owner.rules[name.Text], r)
@@ -209,6 +208,7 @@ func (s site) attached(attachedTo string) *site {
 func (s *site) trigger(r *rule, attachedTo string) *program.Trigger {
 	trigger := &program.Trigger{Rule: r.Rule}
 	inside := s.attached(attachedTo)
-	s.within(&r.decl.Head, func() { trigger.When, trigger.Body = inside.condition(r.decl.When), inside.block(r.decl.Body) })
+	inside.rule = r
+	s.within(&r.decl.Head, func() { trigger.When, trigger.Body = inside.condition(r.decl.When), inside.nested().body(r.decl.Body) })
 	return trigger
 }

@@ -178,6 +178,7 @@ func (s *site) aggregate(e *dsl.Aggregate, want program.Type) *program.Expr {
 	case op == program.Pick:
 		value = inside.expr(e.Value, want)
 		s.roll(e.Span, "", cause{e.Span, "picks at random"})
+		s.refuseChanges(filter, "the condition of a pick")
 	case dsl.Fold(e.Func.Text) == "count":
 		filter, value = inside.countFilter(e, filter), constant(e.Span, intType, 1)
 	default:

@@ -120,8 +120,8 @@ func (s *site) refusal(action *program.Action, by dsl.Name) {
 // happened checks outcome(…), said(…) and emitted(…).
 func (s *site) happened(e *dsl.Call) *program.Expr {
 	kind := dsl.Fold(e.Name.Text)
-	if s.test == nil {
-		s.errorf(e.Span, "%s(…) only works in a test", kind).WithHint("to react to an outcome, write a rule on maneuver.outcome")
+	if s.test == nil && kind != "outcome" {
+		s.errorf(e.Span, "%s(…) only works in a test", kind).WithHint("to react to something, write a rule on its outcome or effect")
 		return invalid(e.Span)
 	}
 	var only dsl.Expr
@@ -151,13 +151,16 @@ func (s *site) happened(e *dsl.Call) *program.Expr {
 
 // reached builds the test of whether the last "do" passed through any of the marks.
 func (s *site) reached(span dsl.Span, marks []program.Mark) *program.Expr {
-	if !s.test.acted {
+	var last *program.Var
+	if s.test == nil {
+		last = s.lastOutcome(span)
+	} else if !s.test.acted {
 		s.errorf(span, "nothing has been done yet, so there is nothing to ask this about").WithHint(`put a "do" line above it`)
 	}
 	slices.SortFunc(marks, func(a, b program.Mark) int {
 		return cmp.Or(cmp.Compare(a.Span.Source.Name, b.Span.Source.Name), a.Span.Start-b.Span.Start, cmp.Compare(a.Maneuver, b.Maneuver))
 	})
-	return &program.Expr{Op: program.Happened, Type: boolType, Span: span, Marks: slices.Compact(marks)}
+	return &program.Expr{Op: program.Happened, Type: boolType, Span: span, Var: last, Marks: slices.Compact(marks)}
 }
 
 func (s *site) outcomeMarks(path *dsl.Path) []program.Mark {

@@ -57,6 +57,7 @@ type returns struct {
 	want       program.Type
 	declared   bool
 	statements []*program.Stmt
+	changes    bool // the block changes the fight
 }
 
 // calculation checks a define.
@@ -94,7 +95,8 @@ func (s *site) oncePerRound(f *function) {
 
 func (s *site) defineBlock(f *function, d *dsl.Define) {
 	s.returns = &returns{want: f.Type, declared: d.Type != nil}
-	body := s.statements(d.Body)
+	body := s.body(d.Body)
+	f.Changes = s.returns.changes
 	if !s.alwaysReturns(body) {
 		s.errorf(d.Name.Span, "define %s can reach its end without a value", f.Name).WithHint(`end it with a line that starts with "return"`)
 		return
@@ -193,7 +195,7 @@ func (s *site) predicate(f *function, condition dsl.Expr, fewest, most int, form
 }
 
 func (s *site) effect(f *function, d *dsl.Effect) {
-	f.Body = s.statements(d.Body)
+	f.Body = s.body(d.Body)
 	for _, r := range f.rules {
 		f.Triggers = append(f.Triggers, s.trigger(r, title(f.head)))
 	}

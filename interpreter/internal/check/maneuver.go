@@ -34,8 +34,8 @@ type maneuver struct {
 	forbids   []*forbid
 }
 
-// anyOutcome is the key of the rules on a whole maneuver.
-const anyOutcome = ""
+// The keys of the rules on a whole maneuver, and of those before it.
+const anyOutcome, beforeSteps = "", " before"
 
 func (c *checker) declareManeuver(sym *symbol, d *dsl.Maneuver) {
 	m := &maneuver{
@@ -116,6 +116,9 @@ func (s *site) checkOptions(m *maneuver) {
 }
 
 func (s *site) checkParts(m *maneuver) {
+	for _, r := range m.rulesOn(beforeSteps) {
+		m.Before = append(m.Before, s.trigger(r, title(&m.decl.Head)))
+	}
 	steps := s.nested()
 	shared := map[*rule]summarizedTrigger{}
 	for _, part := range m.parts {
@@ -192,7 +195,7 @@ func (s *site) summarized(r *rule, attachedTo string) summarizedTrigger {
 
 // outcome checks an outcome and its rules. Those on the whole maneuver are checked at its first outcome, and shared.
 func (s *site) outcome(m *maneuver, d *dsl.Outcome, shared map[*rule]summarizedTrigger) *program.Step {
-	step := &program.Step{Decl: declOf(&d.Head), Kind: program.OutcomeStep, Value: s.condition(d.When), Body: s.block(d.Body)}
+	step := &program.Step{Decl: declOf(&d.Head), Kind: program.OutcomeStep, Value: s.condition(d.When), Body: s.nested().body(d.Body)}
 	var triggers []summarizedTrigger
 	for _, r := range m.rulesOn(anyOutcome) {
 		if _, checked := shared[r]; !checked {
@@ -254,6 +257,8 @@ func (s *site) tooEarly(name dsl.Name) {
 	d := s.errorf(name.Span, "%s of %s is not worked out yet at this point", title(head), title(&m.decl.Head)).
 		WithNote(head.Name.Span, "%q comes here", name.Text)
 	switch {
+	case s.rule != nil && s.rule.Before:
+		d.WithHint(`a rule "before" a maneuver sees only its actor, its targets and its options`)
 	case s.scope == m.scope && head.Keyword != "option":
 		d.WithHint("options, the cost and the phase are settled before any score or let: move the calculation into a define")
 	case s.attachedTo != "":

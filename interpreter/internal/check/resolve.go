@@ -36,6 +36,7 @@ type checker struct {
 	abandoned   bool // a limit was passed, and nothing more is checked
 
 	stack     []*dsl.Head // the declarations being checked, each needed by the one before
+	made      []*dsl.Head // the maneuvers that a "do" is waiting for
 	nesting   int         // the depth of expressions and statements, summed over the stack
 	work      int
 	suggested int // candidates compared for suggestions
@@ -158,6 +159,8 @@ func (c *checker) cycle(head *dsl.Head, span dsl.Span) {
 	hint := `the language has no recursion, so that every step ends: write "exploding" to roll again, a table for a series of values, ` +
 		`or, in a "replace", "previous" for what is replaced`
 	switch {
+	case slices.ContainsFunc(links, func(h *dsl.Head) bool { return slices.Contains(c.made, h) }):
+		hint = `a circle is allowed only through a "do" that stands in a rule, which then cannot set itself off: move the "do" into one`
 	case slices.ContainsFunc(links, func(h *dsl.Head) bool { return h.Keyword == "rule" }):
 		hint = "a rule cannot set off its own event: change the state directly, or use another effect"
 	case head.Keyword == "maneuver":

@@ -22,11 +22,13 @@ type site struct {
 	maneuver   *maneuver // the enclosing maneuver
 	attachedTo string    // in a modifier, forbid or rule: its score, maneuver or event, as errors call it
 	returns    *returns  // set in a define's block
+	rule       *rule     // the enclosing rule
+	making     *making   // set in the statements of a rule, an effect, an outcome or a define
 }
 
 // A summary is the effects and the size of some code, including all that it calls.
 type summary struct {
-	rolls cause // the first roll or choice
+	rolls cause // the first roll or choice, or in a define the first change to the fight
 	reads cause // the first read of something that changes
 	size  int   // in source operations
 	depth int   // of calls
@@ -146,6 +148,11 @@ func (s *site) roll(span dsl.Span, name string, why cause) {
 		return
 	}
 	const hint = "roll in a maneuver, a rule or an effect, and keep the result in a state that can be read here"
+	if why.does == changesTheFight {
+		s.errorf(span, "%s cannot change the fight, so it cannot use %q", s.noDice, name).
+			WithHint("use it only where dice may be rolled: in a maneuver's steps, a rule or an effect").WithNote(why.span, "%q %s here", name, why.does)
+		return
+	}
 	if name == "" {
 		s.errorf(span, "%s cannot roll dice", s.noDice).WithHint(hint)
 		return

@@ -31,18 +31,15 @@ func (s *site) statement(stmt dsl.Stmt) *program.Stmt {
 		checked.Body, checked.Else = s.block(stmt.Then), s.block(stmt.Else)
 	case *dsl.Return:
 		s.returnValue(stmt, checked)
-	case *dsl.Do:
-		s.notYet(checked.Span, `"do" anywhere but directly in a test`)
 	case *dsl.Given, *dsl.GivenPair, *dsl.Expect:
 		s.errorf(checked.Span, `"given" and "expect" belong directly in a test`).
 			WithHint(`move this line into test "…" { }, outside any other block`)
 	default:
-		if s.returns == nil {
-			s.change(stmt, checked)
-		} else {
-			s.errorf(checked.Span, `a define only works out a value, with "let", "if" and "return"`).
-				WithHint("to change the fight, write an effect; to go through everyone, use sum, count, any or all")
+		if _, loops := stmt.(*dsl.For); s.returns != nil && !loops {
+			s.returns.changes = true
+			s.summary.include(summary{rolls: cause{checked.Span, changesTheFight}})
 		}
+		s.change(stmt, checked)
 	}
 	s.nesting--
 	return checked
@@ -55,7 +52,10 @@ func (s *site) define(head *dsl.Head, t program.Type) *local {
 	return l
 }
 
-// change checks the statements that a define cannot hold.
+// changesTheFight is the cause that confines a define, like a roll, to where it is run exactly once.
+const changesTheFight = "changes the fight"
+
+// change checks the statements that change the fight, or tell of it.
 func (s *site) change(stmt dsl.Stmt, checked *program.Stmt) {
 	switch stmt := stmt.(type) {
 	case *dsl.For:
@@ -69,7 +69,13 @@ func (s *site) change(stmt dsl.Stmt, checked *program.Stmt) {
 		checked.Kind = program.End
 		checked.Target, _ = s.relationTarget(stmt.Relation)
 	case *dsl.Perform:
-		checked.Kind, checked.Value = program.Do, s.perform(stmt.Call)
+		if stmt.Call.Name.Text == "spoil" && !s.isA("effect", stmt.Call.Name) {
+			s.spoil(stmt.Call, checked)
+		} else {
+			checked.Kind, checked.Value = program.Do, s.perform(stmt.Call)
+		}
+	case *dsl.Do:
+		s.do(stmt, checked)
 	case *dsl.Say:
 		checked.Kind, checked.Text = program.Say, s.text(stmt.Text)
 		if s.test == nil {

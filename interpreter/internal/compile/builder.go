@@ -13,17 +13,19 @@ import (
 type Builder struct {
 	cells
 	context
-	vars    map[*program.Var]asm.Operand
-	purpose string   // what a roll here would be for
-	within  string   // the function being compiled
-	returns *returns // set inside a define
+	vars     map[*program.Var]asm.Operand
+	purpose  string   // what a roll here would be for
+	within   string   // the function being compiled
+	returns  *returns // set inside a define
+	spoiling spoiling // set inside a rule
 }
 
 // A context is what the place of a call changes about the code that is called.
 type context struct {
-	pure     bool // in a condition: no dice, and no explanation
-	aloud    bool // explain even so
-	settling bool // in a change rule, whose changes don't trigger it again
+	pure      bool // in a condition: no dice, and no explanation
+	aloud     bool // explain even so
+	settling  bool // in a change rule, whose changes don't trigger it again
+	outOfTurn bool // in a maneuver that the rules make, which cannot change the open turn's actions
 }
 
 var (
@@ -44,6 +46,7 @@ func (b *Builder) bind(vars []*program.Var, args []asm.Operand) {
 
 // apart compiles body with variables of its own, since it may come back to code that is half compiled.
 func (b *Builder) apart(within context, body func()) {
+	defer with(&b.returns, nil)()
 	vars, outer := b.vars, b.context
 	b.vars, b.context = map[*program.Var]asm.Operand{}, within
 	body()

@@ -103,6 +103,7 @@ func (c call) define() asm.Operand {
 
 func (c call) effect() {
 	f := c.f
+	defer with(&c.returns, nil)()
 	for i, param := range f.Params {
 		c.vars[param] = c.Keep(c.args[i])
 	}

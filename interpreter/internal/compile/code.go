@@ -45,6 +45,15 @@ type Outcome struct {
 	Step     *program.Step
 }
 
+// Tally decodes an entry of Runtime.Tallies in a fight of n: a position in Outcomes, who reached it, and whether by a do.
+func (r *Rules) Tally(entry int32, n int) (outcome, actor int, outOfTurn bool) {
+	outcome = int(entry) / n
+	if outcome >= len(r.Outcomes) {
+		return outcome - len(r.Outcomes), int(entry) % n, true
+	}
+	return outcome, int(entry) % n, false
+}
+
 // NewRules lays out and analyzes p, with room for the tests that will run on it.
 func NewRules(p *program.Program, tests []*program.Test) *Rules {
 	layout := state.NewLayout(p, tests)

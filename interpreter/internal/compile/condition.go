@@ -54,7 +54,7 @@ func (b *Builder) jumpOn(e *program.Expr, want bool, to *asm.Label) bool {
 	case program.Happened:
 		b.When(want, to, func(found *asm.Label) {
 			for _, mark := range e.Marks {
-				b.JumpIf(b.Load(Ref{b.Rules.Happened, asm.Const(int64(b.Rules.Marks[mark]))}), true, found)
+				b.jumpIfReached(e.Var, mark, found)
 			}
 		})
 	case program.Allied:

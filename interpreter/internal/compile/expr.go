@@ -22,6 +22,9 @@ func (b *Builder) Value(e *program.Expr) asm.Operand {
 	case program.Local:
 		return b.vars[e.Var]
 	case program.Read, program.Related:
+		if b.facts.ChangingDefines { // the cell may change before the value is used
+			return b.Keep(b.read(e))
+		}
 		return b.read(e)
 	case program.Call:
 		return call{b, e.Function, b.values(e.Args)}.value()

@@ -11,10 +11,13 @@ type Maneuver struct {
 	*Builder
 	m     *program.Maneuver
 	parts *analysis.Maneuver
+	ended *asm.Operand // if set, a Local that takes the outcome's position in Rules.Outcomes, counted from 1
 }
 
 // Maneuver starts on m.
-func (b *Builder) Maneuver(m *program.Maneuver) Maneuver { return Maneuver{b, m, b.facts.Maneuvers[m]} }
+func (b *Builder) Maneuver(m *program.Maneuver) Maneuver {
+	return Maneuver{Builder: b, m: m, parts: b.facts.Maneuvers[m]}
+}
 
 // Perform compiles the maneuver, which has been found legal, as a subroutine.
 func (p Maneuver) Perform(args []asm.Operand) {
@@ -33,6 +36,9 @@ func (p Maneuver) Steps(args []asm.Operand) {
 	p.Span = m.Span
 	p.Note(func(r *Runtime, v []int64) { r.Log.OpenAction(m, v) }, args...)
 	p.Block(func(done *asm.Label) {
+		if len(m.Before) > 0 {
+			p.react(args, done)
+		}
 		for at, step := range m.Steps {
 			if step.Kind != program.OutcomeStep {
 				p.workOut(at)
@@ -64,8 +70,14 @@ func (p Maneuver) outcome(step *program.Step) {
 	p.Note(func(r *Runtime, _ []int64) { r.Log.Outcome(step) })
 	p.cover(step.Span)
 	p.happen(program.Mark{Span: step.Span, Maneuver: p.m.Name})
+	index := p.Rules.outcomeIndex[Outcome{p.m, step}]
+	if p.ended != nil {
+		p.Assign(*p.ended, asm.Const(int64(index+1)))
+	}
 	if p.Code.Mode.Tally {
-		index := p.Rules.outcomeIndex[Outcome{p.m, step}]
+		if p.outOfTurn {
+			index += len(p.Rules.Outcomes)
+		}
 		p.Do(func(r *Runtime, v []int64) { r.Tallies = append(r.Tallies, int32(index*r.State.N)+int32(v[0])) }, p.vars[p.m.Actor])
 	}
 	p.statements(step.Body)

@@ -22,7 +22,7 @@ type Runtime struct {
 
 	Log     narrate.Log
 	Plans   state.Plans
-	Tallies []int32           // with Mode.Tally: an index in Rules.Outcomes times the fight's size, plus the actor
+	Tallies []int32           // with Mode.Tally: the outcomes so far, which Rules.Tally decodes
 	Covered map[dsl.Span]bool // with Mode.Cover
 	Refusal *Refusal          // why the last action that was vetted is not legal
 	Args    []int64           // scratch for the arguments of the next call

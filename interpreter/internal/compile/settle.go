@@ -67,7 +67,7 @@ func (s settling) settle(relations []*program.Relation, withRules bool) {
 	if sized := s.Code.sized; sized != nil {
 		traits.Work *= int64(sized.N * sized.N)
 	}
-	s.apart(context{settling: true}, func() {
+	s.apart(context{settling: true, outOfTurn: s.outOfTurn}, func() {
 		s.Routine(name{names.String(), withRules}, traits, func(b *Builder) {
 			b.TriggersForEveryone(rules)
 			if b.facts.Simultaneous && len(rules) > 0 {

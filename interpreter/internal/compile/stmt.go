@@ -12,7 +12,7 @@ func (b *Builder) statements(block []*program.Stmt) {
 		switch {
 		case b.Dead():
 			return
-		case s.Kind == program.Let || s.Kind == program.Return:
+		case s.Kind == program.Let || s.Kind == program.Return || s.Kind == program.Track:
 			b.statement(s)
 		default:
 			b.Scope(func() { b.statement(s) })
@@ -59,7 +59,16 @@ func (b *Builder) statement(s *program.Stmt) {
 			b.Do(func(r *Runtime, v []int64) { r.Log.Emit(s.Event, v, s.Span) }, args...)
 		}
 	case program.ActAgain, program.EndTurn:
-		b.Block(func(done *asm.Label) { b.changeActions(s, done) })
+		if !b.outOfTurn {
+			b.Block(func(done *asm.Label) { b.changeActions(s, done) })
+		}
+	case program.Track:
+		b.vars[s.Var] = b.Local(0, asm.Anything)
+	case program.Make:
+		b.make(s)
+	case program.Spoil:
+		b.Assign(b.spoiling.spoiled, one)
+		b.Jump(b.spoiling.stop)
 	}
 }
 
@@ -91,7 +100,7 @@ func (b *Builder) let(decl *program.Decl, v *program.Var, e *program.Expr) {
 		countBefore = b.Native(asm.Anything, func(r *Runtime, _ []int64) int64 { return int64(r.Log.Count()) })
 	}
 	x := b.Value(e)
-	if !inDefine { // a define changes no state
+	if !inDefine { // where a define may change state, every read is kept
 		x = b.Keep(x)
 	}
 	b.vars[v] = x
@@ -122,9 +131,12 @@ func (b *Builder) Triggers(triggers []*program.Trigger, who asm.Operand) {
 		restore := with(&b.purpose, t.Name)
 		b.Note(func(r *Runtime, v []int64) { r.Log.OpenRule(t.Rule, int(v[0])) }, who)
 		b.Block(func(skip *asm.Label) {
+			if t.Makes {
+				b.JumpIf(b.Load(b.running(t)), true, skip)
+			}
 			b.unless(t.When, skip)
 			b.cover(t.Span)
-			b.statements(t.Body)
+			b.ruleBody(t)
 		})
 		b.Note(func(r *Runtime, _ []int64) { r.Log.CloseRule() })
 		restore()

@@ -35,7 +35,8 @@ type Scrutiny uint8
 const (
 	InFull    Scrutiny = iota
 	ToResolve          // only as much as working out its options needs, before the round's declarations are known
-	Again              // the requirements of an action that was legal when it was declared
+	Again              // the requirements of an action that was legal when it was declared or begun
+	OutOfTurn          // all but its cost, for a maneuver that the rules make
 )
 
 // A Vetting says how to test an action's legality.
@@ -77,7 +78,7 @@ func (p Maneuver) Vet(combatants []asm.Operand, how Vetting) []asm.Operand {
 			}
 			v.vars[option.Var] = v.Keep(x)
 			args = append(args, v.vars[option.Var])
-			if v.Scrutiny == InFull {
+			if v.Scrutiny == InFull || v.Scrutiny == OutOfTurn {
 				v.inRange(option)
 			}
 		}
@@ -126,13 +127,22 @@ func (v vetter) builtIn(args []asm.Operand) {
 			func(r *Runtime, who []int64) string { return r.Entrants[who[0]].Name + reason },
 		})
 	}
-	if v.Tells || v.Scrutiny == Again { // a tactic is never followed by the defeated
-		require(RefusedDefeated, " is out of the fight", func(fails *asm.Label) { v.JumpIf(v.Load(Ref{v.Rules.Defeat, actor}), true, fails) })
+	inMidStep := v.Scrutiny == Again || v.Scrutiny == OutOfTurn
+	if v.Tells || inMidStep { // a tactic is never followed by the defeated
+		require(RefusedDefeated, " is out of the fight", func(fails *asm.Label) {
+			if !inMidStep || v.facts.Simultaneous {
+				v.JumpIf(v.Load(Ref{v.Rules.Defeat, actor}), true, fails)
+				return
+			}
+			for _, defeat := range v.Rules.Defeats { // what this step has done has yet to be judged
+				call{v.Builder, defeat, args[:1]}.branch(true, fails)
+			}
+		})
 	}
 	for _, target := range args[1:] {
 		require(RefusedSelf, " cannot be both actor and target", func(fails *asm.Label) { v.JumpEqual(actor, target, true, fails) })
 	}
-	if used, kept := v.FreeUse(args); kept {
+	if used, kept := v.FreeUse(args); kept && !inMidStep {
 		require(RefusedRepeat, " has already done that this turn", func(fails *asm.Label) { v.JumpIf(v.Load(used), true, fails) })
 	}
 }

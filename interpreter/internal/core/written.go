@@ -74,6 +74,7 @@ func (r *Ruleset) attachments(see func([]*program.Applied, []*program.Trigger)) 
 		see(f.Modifiers, f.Triggers)
 	}
 	for _, m := range r.Program.Maneuvers {
+		see(nil, m.Before)
 		for _, step := range m.Steps {
 			see(step.Modifiers, step.Triggers)
 		}

@@ -53,7 +53,7 @@ func NewSpace(ctx context.Context, fight *game.Fight, mode compile.Mode, budget 
 
 // NewSpaceOn takes over a fight whose code is compiled for enumerating.
 func NewSpaceOn(ctx context.Context, m *game.Fight, budget Budget) *Space {
-	s := &Space{Fight: m, keyer: state.NewKeyer(&m.State), tallies: len(m.Rules().Outcomes) * len(m.Entrants)}
+	s := &Space{Fight: m, keyer: state.NewKeyer(&m.State), tallies: 2 * len(m.Rules().Outcomes) * len(m.Entrants)}
 	s.enumerator = enumerator{
 		m: &m.Runtime, reads: m.State.TrackReads(), ctx: ctx, budget: budget, listed: make([]uint32, len(m.State.Cells)),
 		memos: map[*vm.Proc]*tree{}, dice: map[value.Dice]*effects{},

@@ -141,6 +141,7 @@ func (f *Fight) PlayOut(rounds int, stop func() bool) (played int) {
 			played++
 			f.State.Commit()
 			if wholeRound != nil {
+				f.Refill()
 				f.Value(wholeRound)
 				continue
 			}

@@ -44,6 +44,13 @@ func (l *Log) Lapse(m *program.Maneuver, args []int64, reason string, span dsl.S
 	l.add(event)
 }
 
+// NotMade tells, in the full account alone, why a maneuver that the rules called for was not made.
+func (l *Log) NotMade(m *program.Maneuver, who int, reason string, span dsl.Span) {
+	event := l.about(explain.Lapse, &program.Decl{Name: m.Name, Span: span}, who)
+	event.Value, event.Text, event.Skipped = reason, l.entrants[who].Name+": "+event.Text+" is not made: "+reason, true
+	l.add(event)
+}
+
 // NoExtraAction tells, in the full account alone, that an "act again" came to nothing.
 func (l *Log) NoExtraAction(span dsl.Span) {
 	const text = "act again is dropped: a turn has it once at most, and not after it has been ended"

@@ -61,7 +61,7 @@ const (
 	DiceAdd     // [dice]
 	Roll        // [dice, combatant]
 
-	Happened // in tests: whether the last do reached any of Marks
+	Happened // whether the last do reached any of Marks; in the rules, Var is that of a Track
 )
 
 // An Expr is a typed expression.
@@ -117,6 +117,9 @@ const (
 	Emit                     // Event with Args
 	ActAgain                 // one more action in this turn
 	EndTurn                  // no more actions in this turn
+	Make                     // Action, out of turn; Var records its outcome, if a Track above has declared it
+	Track                    // Var holds the outcome of the last Make in this body
+	Spoil                    // only in a rule that runs before a maneuver
 )
 
 // A Stmt is a typed statement.
@@ -133,6 +136,7 @@ type Stmt struct {
 	Lasts  *Duration // nil means for good
 	Text   *Text
 	Event  *Event
+	Action *Action
 	Args   []*Expr
 }
 

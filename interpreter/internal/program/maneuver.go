@@ -18,6 +18,7 @@ type Maneuver struct {
 	Phase    *Expr          // a member of Play.Phases that may read options; nil means the first
 	Options  []*Option      // each may read those before it, and no Step
 	Requires []*Requirement // its families', its own, then forbids
+	Before   []*Trigger     // the rules that run before its first step
 	Steps    []*Step        // the last is an outcome with no condition
 }
 

@@ -2,7 +2,11 @@
 // Every name in it is resolved, and nothing in it changes once it is built.
 package program
 
-import "github.com/clinch-rules/clinch/dsl"
+import (
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+)
 
 // A Program is one linked and checked ruleset. Its lists are in file order, base first.
 type Program struct {
@@ -89,7 +93,7 @@ type FunctionKind uint8
 // The kinds of Function, and what each uses beyond Params.
 const (
 	Threshold FunctionKind = iota // Result
-	Define                        // Body (only Let, If and Return), then Result if the body didn't return; Once
+	Define                        // Body, then Result if the body didn't return; Once, Changes
 	Table                         // one parameter; Rows
 	Score                         // Result is the base; Modifiers
 	Choice                        // Result is the default; Answer, Allowing, Range; the first parameter chooses
@@ -98,7 +102,7 @@ const (
 	Effect                        // Body, then Triggers; it has no Type
 )
 
-// A Function is anything that is called. No Function reaches itself.
+// A Function is anything that is called. No Function reaches itself, except by way of a Rule that Makes.
 type Function struct {
 	Decl
 	Kind      FunctionKind
@@ -107,6 +111,7 @@ type Function struct {
 	Body      []*Stmt
 	Result    *Expr
 	Once      bool // once per round; the parameters are up to two combatants, with any enums and bools
+	Changes   bool // its own Body changes the fight, or tells of it
 	Rows      []*Row
 	Modifiers []*Applied
 	Answer    *Var
@@ -156,7 +161,17 @@ type Applied struct {
 // A Rule is declared once, and has a Trigger in each place where it runs.
 type Rule struct {
 	Decl
-	On []string // its events, as written
+	On     []string // its events, as written
+	Before bool     // it runs before the maneuvers in On
+	Makes  bool     // its own body has a Make, so it doesn't run again while it is running
+}
+
+// Occasion says when the rule runs, as it is written.
+func (r *Rule) Occasion() string {
+	if r.Before {
+		return "before " + strings.Join(r.On, ", ")
+	}
+	return "on " + strings.Join(r.On, ", ")
 }
 
 // A Trigger is a rule checked in the scope of one event, whose Vars it reads.

@@ -32,6 +32,11 @@ func (v Visitor) Block(block []*Stmt) {
 		v.Exprs(s.Target, s.Value)
 		v.Exprs(s.Args...)
 		v.Text(s.Text)
+		if s.Action != nil {
+			v.Exprs(s.Action.Actor)
+			v.Exprs(s.Action.Args...)
+			v.Exprs(s.Action.Options...)
+		}
 		for _, setting := range s.With {
 			v.Exprs(setting.Value)
 		}
@@ -87,6 +92,7 @@ func (v Visitor) Maneuver(m *Maneuver) {
 		v.Exprs(requirement.Holds)
 		v.Text(requirement.Reason)
 	}
+	v.Triggers(m.Before)
 	for _, step := range m.Steps {
 		v.Step(step)
 	}
@@ -122,7 +128,8 @@ func (v Visitor) Program(p *Program) {
 	v.Play(&p.Play)
 }
 
-// Reach returns a Visitor that shows every expression to see, and follows each function that is called, once.
+// Reach returns a Visitor that shows every expression to see, and follows each function that is called
+// and each maneuver that is made, once.
 func Reach(see func(*Expr)) Visitor { return following(see, func(*Stmt) {}) }
 
 // Changes is Reach for the statements that change state.
@@ -135,7 +142,7 @@ func Changes(see func(*Stmt)) Visitor {
 }
 
 func following(seeExpr func(*Expr), seeStmt func(*Stmt)) Visitor {
-	followed := map[*Function]bool{}
+	followed := map[any]bool{}
 	var v Visitor
 	v.OnExpr = func(e *Expr) bool {
 		seeExpr(e)
@@ -147,6 +154,10 @@ func following(seeExpr func(*Expr), seeStmt func(*Stmt)) Visitor {
 	}
 	v.OnStmt = func(s *Stmt) bool {
 		seeStmt(s)
+		if s.Kind == Make && !followed[s.Action.Maneuver] {
+			followed[s.Action.Maneuver] = true
+			v.Maneuver(s.Action.Maneuver)
+		}
 		return true
 	}
 	return v

@@ -180,14 +180,9 @@ func performer(r *compile.Runtime, d *state.Declaration) *vm.Proc {
 	}
 	c.perform = r.Code().Proc(name{m}, program.TypesOf(m.Vars()...), d.Args, func(b *compile.Builder, args []asm.Operand) {
 		b.Block(func(lapsed *asm.Label) {
-			b.Maneuver(m).Vet(args[:1+len(m.Params)], compile.Vetting{
-				Scrutiny: compile.Again, Refused: lapsed, Tells: b.Code.Mode.Explain || b.Code.Mode.Cover,
-				Option: func(at int) (asm.Operand, bool) { return args[1+len(m.Params)+at], true },
-			})
+			b.Maneuver(m).Recheck(args, lapsed)
 			b.Maneuver(m).Steps(args)
-			b.Return(zero)
 		})
-		b.Note(func(r *compile.Runtime, v []int64) { r.Log.Lapse(m, v, r.Refusal.Reason, r.Refusal.Span) }, args...)
 	})
 	return c.perform
 }

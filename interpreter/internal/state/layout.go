@@ -27,6 +27,8 @@ type Layout struct {
 	Plan    *Plane // in rounds: what each has declared, as Plans numbers it
 	Defeats []*program.Function
 
+	Running map[*program.Rule]*Plane // for each rule that makes maneuvers, whether it is running
+
 	Happened *Plane               // a flag for each place in the rules that a test asks about
 	Marks    map[program.Mark]int // each place's slot in Happened
 
@@ -50,6 +52,7 @@ func NewLayout(p *program.Program, tests []*program.Test) *Layout {
 		firstBit:  map[*program.Field]int{},
 		Memos:     map[*program.Function]Memo{},
 		FreeUses:  map[*program.Maneuver]*Plane{},
+		Running:   map[*program.Rule]*Plane{},
 		Marks:     map[program.Mark]int{},
 	}
 	l.add(&Plane{Name: "fight", Width: GlobalCells})
@@ -109,6 +112,11 @@ func (l *Layout) addBookkeeping() {
 		}
 		if f.Once {
 			l.addMemo(f)
+		}
+	}
+	for _, rule := range l.Program.Rules {
+		if rule.Makes {
+			l.Running[rule] = l.add(&Plane{Name: "running " + rule.Name, Type: boolean})
 		}
 	}
 	for _, m := range l.Program.Maneuvers {

@@ -18,7 +18,9 @@ type part struct {
 func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) {
 	ifItVaries := func(name string, e *program.Expr) {
 		if e != nil && e.Op != program.Const {
-			see(part{span: e.Span}, func(home string) { b.add(step, home, program.Decl{Name: name, Doc: commentAbove(e.Span), Span: e.Span}) })
+			see(part{span: e.Span}, func(home string) {
+				b.add(step, home, program.Decl{Name: name, Doc: commentAbove(e.Span), Span: e.Span})
+			})
 		}
 	}
 	ifItVaries("cost", m.Cost)

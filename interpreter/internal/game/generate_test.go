@@ -15,6 +15,7 @@ type writer struct {
 	numbers []string // the ints in scope
 	calls   int      // how many of the defines, scores and effects below may be called
 	rolls   bool
+	reacts  bool // it has costs, reactions and a define that changes the fight
 	names   int
 }
 
@@ -91,6 +92,9 @@ func (w *writer) intForm(depth int) string {
 		"(if <bool> then <int> else <int>)", "band(<int>)", "sum", "max")
 	if w.calls > 0 {
 		forms = append(forms, "weigh(<who>, <int>)", "edge(<who>, <who>)")
+	}
+	if w.rolls && w.calls > 2 && w.reacts {
+		forms = append(forms, "spend(<who>, <int>)", "spend(<who>, <int>)")
 	}
 	if w.rolls {
 		forms = append(forms, "roll 1d2 by <who>", "roll 1d3 by <who>", "luck(<who>)", "stake(<who>)", "pick(p for p in everyone).power")
@@ -183,13 +187,20 @@ choice stake(who): 0..2 = 1 allowing answer <= who.power
 `
 
 func (w *writer) ruleset() string {
-	w.rounds = w.upTo(1) == 1
+	w.rounds, w.reacts = w.upTo(1) == 1, w.upTo(1) == 1
 	text, phase, events := "", "", []string{"turn_start", "turn_end", "round_start", "round_end"}
 	if w.rounds {
 		text, events = "play in rounds {\nphases early, late\nactions = min(who.power, 2)\n}", []string{"early", "late", "round_start", "round_end"}
 		phase = "phase if <bool> then early else late\n"
 	} else {
 		text = w.oneOf("play in turns", "play in turns { order = who.pace }", "play in turns { order = who.tally, who.power }")
+	}
+	costs := []string{"", "", "free\n"}
+	if w.reacts {
+		costs = append(costs, "cost 2\n", "cost 1 + push\n")
+	}
+	if w.reacts && !w.rounds {
+		text = w.oneOf(text, "play in turns { actions = 2 }", "play in turns { actions = min(who.power + who.tally, 3) }")
 	}
 	text += commonRules
 	text += w.declare("a b", "", false, "relation tie(a ties b) {\nknots: 0..3 = 1\nwhile <bool> or not a.dazed\n}")
@@ -204,6 +215,9 @@ modifier m5 on edge: at most 4 when <bool>
 modifier m6 on edge: -1d2 when <bool> and who.dazed`)
 	w.calls = 2
 	text += w.declare("who", "n", true, "effect hurt(who, n: int) <block>\nrule after_hurt on hurt when <bool> <block>")
+	if w.reacts {
+		text += w.declare("who", "n", false, "define spend(who, n: int) {\nif <bool> <block>\nwho.tally += 1\nreturn n + <int>\n}")
+	}
 	w.calls = 3
 	for i := range w.upTo(2) {
 		text += w.declare("who", "", w.upTo(5) == 0, fmt.Sprintf("rule changed%d on change when <bool> <block>", i))
@@ -212,7 +226,7 @@ modifier m6 on edge: -1d2 when <bool> and who.dazed`)
 		text += w.declare("who", "", true, fmt.Sprintf("rule timed%d on %s when <bool> <block>", i, w.oneOf(events...)))
 	}
 	for _, name := range []string{"first", "second"} {
-		text += w.declare("actor target", "", false, "maneuver "+name+"(target) {\n"+phase+w.oneOf("", "", "free\n")+`option push: 0..2 = min(1, actor.power)
+		text += w.declare("actor target", "", false, "maneuver "+name+"(target) {\n"+phase+w.oneOf(costs...)+`option push: 0..2 = min(1, actor.power)
 requires able: <bool> or <bool> else "no"`)
 		text += w.declare("actor target", "push", true, "let margin = <int> + roll 1d2 by actor")
 		text += w.declare("actor target", "push margin", true, "outcome good when margin > <int> <block>\noutcome bad otherwise <block>\n}")
@@ -220,9 +234,30 @@ requires able: <bool> or <bool> else "no"`)
 	if !w.rounds {
 		text += w.declare("actor target", "", false, "rule again on first.good when <bool> {\nact again\n}")
 	}
+	if w.reacts {
+		text += w.reactions(events)
+	}
 	text += w.declare("actor foe", "", false, "tactic usual {\nfirst foe push=(<int>) when <bool>\nsecond foe\nfirst foe")
 	text += w.declare("actor who", "", false, "choose stake = <int> when <bool>\n}")
 	return strings.ReplaceAll(text, "‹", "<")
+}
+
+// reactions makes up some rules that make maneuvers, of which one is in no tactic.
+func (w *writer) reactions(events []string) string {
+	text := w.declare("actor target", "", false, "maneuver third(target) {\noutcome good when <bool> <block>\noutcome bad otherwise\n}")
+	do := func() string {
+		return "do <who> " + w.oneOf("first <who> push=(<int>)", "second <who>", "third <who>") + "\n"
+	}
+	text += w.declare("actor target", "push", false,
+		"rule ward before "+w.oneOf("first", "second")+" when <bool> {\n"+do()+"if outcome(good) or <bool> {\nspoil\n}\n}")
+	text += w.declare("actor target", "", false, "rule counter on "+w.oneOf("first.bad", "second", "third")+" {\n"+do()+"}")
+	text += w.declare("who", "", false, "rule opening on "+w.oneOf(append(events, "change")...)+
+		" when <bool> {\nfor foe in everyone if foe.dazed {\ndo who third foe\n}\n}")
+	if !w.rounds {
+		text += w.declare("actor target", "", false, "rule tire on second.bad when <bool> {\nend turn\n}")
+		text += w.declare("who", "", false, w.oneOf("", "hidden rule tidy on turn_end <block>"))
+	}
+	return text
 }
 
 func (w *writer) encounter() string {

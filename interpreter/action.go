@@ -11,6 +11,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // An Action is a maneuver, a pass or a call of an effect, compiled to be used any number of times.
@@ -21,7 +22,7 @@ type Action struct {
 	roster  *core.Roster
 	code    *compile.Code
 	request *schedule.Request
-	rolling []int64
+	rolling []value.Rolled
 }
 
 // A Refusal is an action that the rules don't allow.

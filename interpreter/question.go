@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // A Question is a roll or a choice that a step needs. It is plain data.
@@ -20,8 +20,10 @@ type Question struct {
 	For   string `json:"for"`           // the rules' name for the roll or the choice
 	Place string `json:"place"`
 
-	// A roll has Dice, and takes their total, from Min to Max.
+	// A roll has Dice, and takes their total, from Min to Max, or their faces, as in "[6, 4, 2]".
+	// A pool takes only faces: as many as Pool says, each from Min to Max.
 	Dice    string         `json:"dice,omitempty"`
+	Pool    int            `json:"pool,omitempty"`
 	Min     int64          `json:"min,omitempty"`
 	Max     int64          `json:"max,omitempty"`
 	Against *explain.Event `json:"against,omitempty"` // the score last worked out for the roller, unless the fight is Quiet
@@ -85,7 +87,7 @@ func (f *Fight) Scores() map[string]*explain.Event {
 	return scores
 }
 
-// Answer goes on with a paused step, given a total, an answer, or "" for generated dice or the default.
+// Answer goes on with a paused step, given a total, faces, an answer, or "" for generated dice or the default.
 func (f *Fight) Answer(answer string) (Step, error) {
 	if f.paused == nil {
 		return Step{}, ErrNotPaused
@@ -116,7 +118,7 @@ func (f *Fight) Cancel() bool {
 // A dealer answers one step's questions: from the action's own totals, then from the answers so far, then by asking.
 type dealer struct {
 	fight     *Fight
-	rolling   []int64
+	rolling   []value.Rolled
 	answers   []string
 	used      int
 	replaying bool
@@ -133,7 +135,8 @@ func (d *dealer) ifNeeded() compile.Dealer {
 
 func (d *dealer) checkSpent() error {
 	if len(d.rolling) > 0 {
-		return &AnswerError{Answer: strconv.FormatInt(d.rolling[0], 10), Reason: fmt.Sprintf("there are more totals than rolls: %d is left over", d.rolling[0])}
+		left := d.rolling[0].String()
+		return &AnswerError{Answer: left, Reason: fmt.Sprintf("there are more totals than rolls: %s is left over", left)}
 	}
 	return nil
 }
@@ -179,31 +182,41 @@ func guarded(ask func(Question) (string, bool), question Question) (string, bool
 
 func (d *dealer) Asks(int) bool { return d.replaying || d.fight.options.Ask != nil }
 
-func (d *dealer) Roll(q compile.Question) (int64, bool) {
+func (d *dealer) Roll(q compile.Question) (value.Rolled, bool) {
 	question, answer := d.describeRoll(q), ""
 	if len(d.rolling) > 0 {
-		answer, d.rolling = strconv.FormatInt(d.rolling[0], 10), d.rolling[1:]
+		answer, d.rolling = d.rolling[0].String(), d.rolling[1:]
 	} else if d.Asks(q.Who) {
 		answer = d.next(question)
 	}
 	if answer == "" {
-		return 0, false
+		return value.Rolled{}, false
 	}
-	total, err := strconv.ParseInt(answer, 10, 64)
-	if err != nil {
-		fault.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not a total: give a whole number from %d to %d", answer, question.Min, question.Max)})
+	given, readable := value.ParseRolled(answer)
+	if !readable {
+		wanted := "a total: give a whole number"
+		if q.Each {
+			wanted = fmt.Sprintf("a list of faces: give %d, each", question.Pool)
+		}
+		fault.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not %s from %d to %d", answer, wanted, question.Min, question.Max)})
 	}
-	if err := q.CheckTotal(total); err != nil {
-		fault.Abort(&AnswerError{question, answer, err.Message + ": " + err.Hint})
+	rolled, problem := q.Accept(given)
+	if problem != nil {
+		fault.Abort(&AnswerError{question, answer, problem.Message + ": " + problem.Hint})
 	}
-	return total, true
+	return rolled, true
 }
 
 func (d *dealer) describeRoll(q compile.Question) Question {
 	g := d.fight.game
 	question := Question{For: q.Purpose, Place: q.Span.Place(), Dice: q.Dice.String(), Against: q.Against}
 	question.Min, question.Max = q.Dice.Bounds()
-	if question.Text = "roll " + question.Dice; q.Who >= 0 {
+	if q.Each {
+		question.Pool = int(q.Dice.Count())
+		question.Min, question.Max = q.Dice.FaceBounds()
+	}
+	question.Text = "roll " + question.Dice
+	if q.Who >= 0 {
 		question.Who, question.Text = g.Entrants[q.Who].ID, g.Entrants[q.Who].Name+" rolls "+question.Dice
 	}
 	if q.Purpose != "" {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ import (
 type runCommand struct {
 	encounterArgs
 	Do     []string `sep:"none" placeholder:"ACTION" help:"Take this action in place of tactics. In rounds, \"next\" opens another."`
-	Dice   []string `placeholder:"TOTALS" help:"Use these totals for the first rolls, as in 10,12."`
+	Dice   []string `placeholder:"TOTALS" help:"Use these totals for the first rolls, as in 10,12. A pool takes its faces, as in [6,4,2]."`
 	Seed   *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`
 	Why    bool     `help:"Take every score apart, and give each rule's file and line."`
@@ -69,6 +70,9 @@ func (c *runCommand) Run(ctx context.Context, console *term.Console) error {
 	return nil
 }
 
+// givenRoll finds each total, or list of faces, in --dice.
+var givenRoll = regexp.MustCompile(`\[[^\]]*\]?|[^\s,\[]+`)
+
 func (c *runCommand) script() (script playback.Script, err error) {
 	script.Do, script.Seed = c.Do, seedOr(c.Seed)
 	if c.Rounds != nil {
@@ -76,12 +80,13 @@ func (c *runCommand) script() (script playback.Script, err error) {
 			return script, usagef("--rounds must be from 1 to %d", limits.Rounds)
 		}
 	}
-	for _, word := range strings.Fields(strings.Join(c.Dice, " ")) {
-		total, err := strconv.ParseInt(word, 10, 64)
-		if err != nil {
-			return script, usagef("--dice takes whole totals, as in --dice 10,12, and %q is not one", word)
+	for _, word := range givenRoll.FindAllString(strings.Join(c.Dice, ","), -1) {
+		if _, err := strconv.ParseInt(word, 10, 64); err != nil && !strings.HasSuffix(word, "]") {
+			return script, usagef(`--dice takes whole totals, as in --dice 10,12, or faces, as in --dice "[6,4,2],9", and %q is neither`, word)
 		}
-		script.Dice = append(script.Dice, total)
+		if strings.Trim(word, "[ ]") != "" { // no dice ask for nothing
+			script.Dice = append(script.Dice, word)
+		}
 	}
 	return script, nil
 }

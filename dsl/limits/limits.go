@@ -33,6 +33,8 @@ const (
 
 	// Dice is how many dice one roll may have.
 	Dice = 1000
+	// DiceKinds is how many kinds of dice one roll may add together.
+	DiceKinds = 4
 	// Sides is how many sides a die may have.
 	Sides = 10_000
 	// Explosions is how many times one exploding die is rolled again, in play and in odds alike.
@@ -92,6 +94,8 @@ const (
 	OddsBytes = 1 << 30
 	// OddsTableBytes is the share of that for their tables. The rest is for the garbage that growing a table leaves.
 	OddsTableBytes = OddsBytes * 3 / 4
+	// PoolClasses is how many different results of one pool exact odds may follow, and KeptPools how many of all a ruleset's pools.
+	PoolClasses, KeptPools = 200_000, 1_000_000
 	// SweepPoints is how many values, or pairs of values, one sweep may try.
 	SweepPoints = 2500
 	// Rounds is how long a played or sampled fight may last before it is cut off.

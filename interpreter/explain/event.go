@@ -14,7 +14,7 @@ const (
 	Effect   Kind = "effect"   // Name and Args
 	Score    Kind = "score"    // Name, Who and Value; Old is the base, and Parts are modifiers and the scores within
 	Modifier Kind = "modifier" // Name and Value; Skipped if it changed nothing
-	Roll     Kind = "roll"     // Who rolled the dice Name, and Value is the total
+	Roll     Kind = "roll"     // Who rolled the dice Name, Value is the total, and Faces are those of the dice that count
 	Let      Kind = "let"      // Name and Value; Skipped if that is no number
 	Choice   Kind = "choice"   // Who answered Name with Value; Skipped if that is no
 	Outcome  Kind = "outcome"  // Name
@@ -39,6 +39,7 @@ type Event struct {
 	Args    []Arg    `json:"args,omitempty"`
 	Old     any      `json:"old,omitempty"`
 	Value   any      `json:"value,omitempty"`
+	Faces   []int64  `json:"faces,omitempty"` // they add up to the total, less any number that the dice add, as 1d6+2 does
 	Skipped bool     `json:"skipped,omitempty"`
 	Hidden  bool     `json:"hidden,omitempty"` // it is of a hidden state, rule or let, which only an account with why shows
 	Place   string   `json:"place,omitempty"`  // the file and line of the rule

@@ -177,18 +177,18 @@ type script struct {
 	used int
 }
 
-func (s *script) Roll(q compile.Question) (int64, bool) {
+func (s *script) Roll(q compile.Question) (value.Rolled, bool) {
 	if s.used == len(s.line.Rolling) {
 		fault.Abort(dsl.Errorf(s.line.Span, "too few totals: the rules go on to roll %v", q.Dice).
 			WithHint(`add a total, or leave out "rolling" to follow every roll`).WithNote(q.Span, "the roll is here"))
 	}
-	total := s.line.Rolling[s.used]
+	rolled, problem := q.Accept(s.line.Rolling[s.used])
 	s.used++
-	if problem := q.CheckTotal(total); problem != nil {
+	if problem != nil {
 		fault.Abort(dsl.Errorf(s.line.Span, "total number %d is impossible: %s", s.used, problem.Message).
 			WithHint("%s", problem.Hint).WithNote(q.Span, "the roll is here"))
 	}
-	return total, true
+	return rolled, true
 }
 
 func (*script) Asks(int) bool { return false }

@@ -108,7 +108,7 @@ func (w *writer) test(title string, lines []*line, unwanted string) string {
 			actions = append(actions, w.names.Spell(action))
 		}
 		for _, total := range l.rolling {
-			totals = append(totals, strconv.FormatInt(total, 10))
+			totals = append(totals, total.String())
 		}
 		text = append(text, "  do "+strings.Join(actions, " and ")+clause(" rolling ", totals))
 	}

@@ -7,12 +7,13 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // A line is one "do" of a test.
 type line struct {
 	actions []*program.Action
-	rolling []int64
+	rolling []value.Rolled
 	answers []answer
 }
 
@@ -84,13 +85,20 @@ func (p *replay) next() (total int64, ok bool) {
 }
 
 // Roll generates the dice that come after the route's end, in the rest of its last turn.
-func (p *replay) Roll(q compile.Question) (int64, bool) {
-	total, ok := p.next()
-	if !ok {
-		total = q.Dice.Roll(&p.m.Generator)
+func (p *replay) Roll(q compile.Question) (value.Rolled, bool) {
+	var rolled value.Rolled
+	switch faces := int(q.Dice.Kept()); {
+	case q.Each && len(p.totals) >= faces:
+		rolled.Faces, p.totals = slices.Clone(p.totals[:faces]), p.totals[faces:]
+	case q.Each:
+		rolled.Faces = q.Dice.RollFaces(&p.m.Generator, false).Faces
+	case len(p.totals) > 0:
+		rolled.Total, _ = p.next()
+	default:
+		rolled.Total = q.Dice.Roll(&p.m.Generator)
 	}
-	p.line.rolling = append(p.line.rolling, total)
-	return total, true
+	p.line.rolling = append(p.line.rolling, rolled)
+	return rolled, true
 }
 
 func (*replay) Asks(int) bool { return true }

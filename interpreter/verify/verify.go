@@ -88,7 +88,7 @@ type Finding struct {
 // A route is a way through a fight.
 type route struct {
 	steps [][]*program.Action
-	// totals are those of the rolls, in order. A choice among several answers has the position of one, from 1.
+	// totals are those of the rolls, in order. A pool has its faces, and a choice among several answers the position of one, from 1.
 	totals []int64
 	fault  *dsl.Diagnostic // nil if it leads to where the fight cannot end
 	// inTactic says that the fault comes as tactics pick the last step, which is then given as a pass.

@@ -12,6 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // A walker plays fights with random actions and answers. It is their Dealer.
@@ -105,14 +106,18 @@ func (w *walker) choose() (step []*schedule.Request) {
 }
 
 // Roll now and then gives the lowest or the highest total, where faults tend to hide.
-func (w *walker) Roll(q compile.Question) (int64, bool) {
+func (w *walker) Roll(q compile.Question) (value.Rolled, bool) {
 	const extremeOneIn = 6
-	total := q.Dice.Roll(&w.m.Generator)
-	if low, high := q.Dice.Bounds(); w.random.IntN(extremeOneIn) == 0 {
-		total = []int64{low, high}[w.random.IntN(2)]
+	rolled := q.Dice.RollFaces(&w.m.Generator, false)
+	if w.random.IntN(extremeOneIn) == 0 {
+		rolled = q.Dice.Extreme(w.random.IntN(2) == 1)
 	}
-	w.totals = append(w.totals, total)
-	return total, true
+	if q.Each {
+		w.totals = append(w.totals, rolled.Faces...)
+	} else {
+		w.totals = append(w.totals, rolled.Total)
+	}
+	return rolled, true
 }
 
 func (*walker) Asks(int) bool { return true }

@@ -493,6 +493,8 @@ export type Event = {
   args?: Arg[];
   old?: unknown;
   value?: unknown;
+  /** they add up to the total, less any number that the dice add, as 1d6+2 does */
+  faces?: number[];
   skipped?: boolean;
   /** it is of a hidden state, rule or let, which only an account with why shows */
   hidden?: boolean;
@@ -1360,8 +1362,9 @@ export type Question = {
   /** the rules' name for the roll or the choice */
   for: string;
   place: string;
-  /** A roll has Dice, and takes their total, from Min to Max. */
+  /** A roll has Dice, and takes their total, from Min to Max, or their faces, as in "[6, 4, 2]". A pool takes only faces: as many as Pool says, each from Min to Max. */
   dice?: string;
+  pool?: number;
   min?: number;
   max?: number;
   /** the score last worked out for the roller, unless the fight is Quiet */

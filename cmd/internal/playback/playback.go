@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -20,7 +19,7 @@ import (
 // A Script says what is played.
 type Script struct {
 	Seed   uint64
-	Dice   []int64  // totals for the first rolls
+	Dice   []string // for the first rolls: a total, or faces in square brackets
 	Do     []string // as in odds.Query; with none, everybody follows a tactic
 	Rounds int      // if not 0, the most that are played
 }
@@ -77,7 +76,7 @@ func Play(ctx context.Context, encounter *interpreter.Encounter, script Script, 
 	}
 	if p.rolls < len(p.Dice) {
 		return result, dsl.Errorf(dsl.Span{}, "there are more totals than rolls: --dice has %d, and only %d could be used", len(p.Dice), p.rolls).
-			WithHint("the first one left over is %d", p.Dice[p.rolls])
+			WithHint("the first one left over is %s", p.Dice[p.rolls])
 	}
 	if p.fight.Over() {
 		result.Stop = Over
@@ -93,7 +92,7 @@ func (p *player) deal(q interpreter.Question) (answer string, later bool) {
 	if p.rolls++; p.rolls > len(p.Dice) {
 		return "", false
 	}
-	return strconv.FormatInt(p.Dice[p.rolls-1], 10), false
+	return p.Dice[p.rolls-1], false
 }
 
 // follow plays the script. Nothing is shown until it is known that no action is illegal whatever the dice.

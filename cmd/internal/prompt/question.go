@@ -16,6 +16,9 @@ import (
 // ask puts a paused step's question until it has an answer that will do, or a word that leads away from it.
 func (s *session) ask(q *interpreter.Question) error {
 	text, label := q.Text, fmt.Sprintf("total, %d to %d", q.Min, q.Max)
+	if q.Pool > 0 {
+		label = term.Count(q.Pool, "face")
+	}
 	var answers []string
 	if q.Dice == "" {
 		var offered []string

@@ -50,7 +50,7 @@ func (s Survey) Of(visit func(program.Visitor)) Traits {
 	var t Traits
 	visit(program.Visitor{
 		OnExpr: func(e *program.Expr) bool {
-			t.include(Traits{Work: 1, Rolls: e.Op == program.Roll || e.Op == program.Pick, ReadsDeclared: e.Op == program.Declared}, 1)
+			t.include(Traits{Work: 1, Rolls: e.Rolls(), ReadsDeclared: e.Op == program.Declared}, 1)
 			switch e.Op {
 			case program.Call:
 				t.include(s.Function(e.Function), 1)

@@ -161,3 +161,9 @@ func (b *Builder) Dispatch(pick vm.Dispatcher, selector Operand) {
 
 // Return emits a return from the procedure.
 func (b *Builder) Return(x Operand) { b.Emit(b.Scaled(vm.Instr{Op: vm.Return}, x)) }
+
+// RollEach emits a roll of a pool, and returns its handle.
+func (b *Builder) RollEach(site vm.RollSite, args []Operand) Operand {
+	b.Body.Rolls = append(b.Body.Rolls, site)
+	return b.Compute(vm.Instr{Op: vm.RollEach, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Rolls) - 1)}, Anything)
+}

@@ -24,13 +24,12 @@ func (s *site) dot(e *dsl.Dot, index *dsl.Index) *program.Expr {
 			return s.read(e.Span, e.Name, sym, index, x.Args...)
 		}
 	case x.Type == diceType:
-		if op, found := lookup(s.checker, diceParts, e.Name.Text); found {
-			return s.unindexed(operation(e.Span, op, intType, x), index)
-		}
-		s.errorf(e.Name.Span, "dice have no part called %q", e.Name.Text).WithHint("write count, sides or add")
+		return s.unindexed(s.dicePart(e, x), index)
+	case x.Type == poolType:
+		return s.unindexed(s.poolCount(e, x), index)
 	default:
 		s.errorf(e.Name.Span, "%s is %s, which has no %q", quote(x.Span), describe(x.Type), e.Name.Text).
-			WithHint("only a combatant, a relation, dice or an enum's name can stand before a dot")
+			WithHint("only a combatant, a relation, dice, a pool or an enum's name can stand before a dot")
 	}
 	return invalid(e.Span)
 }
@@ -75,7 +74,11 @@ func (s *site) index(e *dsl.Index) *program.Expr {
 			return invalid(e.Span)
 		}
 	}
-	return s.unindexed(s.expr(e.X, unknown), e)
+	x := s.expr(e.X, unknown)
+	if x.Type == poolType {
+		return s.poolDie(e, x)
+	}
+	return s.unindexed(x, e)
 }
 
 // unindexed returns e, which has a single value, and refuses an index after it.

@@ -8,20 +8,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// totals returns the numbers after "rolling" in the actions, in order.
-func (s *site) totals(actions ...*dsl.Action) (totals []int64) {
-	for _, action := range actions {
-		for _, total := range action.Rolling {
-			if total.Sum == nil {
-				s.notYet(total.Span, "a pool")
-				continue
-			}
-			totals = append(totals, total.Sum.Digits)
-		}
-	}
-	return totals
-}
-
 func exprsOf(words []dsl.Operand) []dsl.Expr {
 	exprs := make([]dsl.Expr, len(words))
 	for i, word := range words {

@@ -164,13 +164,18 @@ func (s *site) loop(span dsl.Span, name dsl.Name, filter dsl.Expr) (*site, *loca
 func (s *site) aggregate(e *dsl.Aggregate, want program.Type) *program.Expr {
 	op, found := lookup(s.checker, aggregateOps, e.Func.Text)
 	if !found {
-		s.suggestOrList(s.errorf(e.Func.Span, "%q cannot go through everyone", e.Func.Text), e.Func.Text, sortedKeys(aggregateOps))
+		s.suggestOrList(s.errorf(e.Func.Span, "%q cannot go through everyone, or a pool", e.Func.Text), e.Func.Text, sortedKeys(aggregateOps))
 		return invalid(e.Span)
 	}
+	var pool []*program.Expr // the third argument, if there is one
+	loop := s.loop
 	if e.Pool != nil {
-		return s.notYet(e.Pool.Where(), `going through anything but "everyone"`)
+		pool, loop = []*program.Expr{s.loopedPool(e, op)}, s.loopOverDice
+		if pool[0].Type != poolType {
+			return invalid(e.Span)
+		}
 	}
-	inside, each, filter := s.loop(e.Span, e.Var, e.Filter)
+	inside, each, filter := loop(e.Span, e.Var, e.Filter)
 	var value *program.Expr
 	switch {
 	case op == program.Any || op == program.All:
@@ -180,20 +185,20 @@ func (s *site) aggregate(e *dsl.Aggregate, want program.Type) *program.Expr {
 		s.roll(e.Span, "", cause{e.Span, "picks at random"})
 		s.refuseChanges(filter, "the condition of a pick")
 	case dsl.Fold(e.Func.Text) == "count":
-		filter, value = inside.countFilter(e, filter), constant(e.Span, intType, 1)
+		filter, value = inside.countFilter(e, each, filter), constant(e.Span, intType, 1)
 	default:
 		value = inside.number(e.Value)
 	}
-	result := operation(e.Span, op, value.Type, filter, value)
+	result := operation(e.Span, op, value.Type, append([]*program.Expr{filter, value}, pool...)...)
 	result.Var = each.variable
 	return result
 }
 
 // countFilter folds the condition of "count(condition for …)" into the loop's filter.
-func (s *site) countFilter(e *dsl.Aggregate, filter *program.Expr) *program.Expr {
+func (s *site) countFilter(e *dsl.Aggregate, each *local, filter *program.Expr) *program.Expr {
 	what := s.expr(e.Value, unknown)
 	switch {
-	case what.Type == unknown || what.Type == combatantType && what.Op == program.Local:
+	case what.Type == unknown || what.Op == program.Local && (what.Type == combatantType || what.Var == each.variable):
 		return filter
 	case what.Type != boolType:
 		s.errorf(what.Span, "count needs a condition or %q, but %s is %s", e.Var.Text, quote(what.Span), describe(what.Type)).

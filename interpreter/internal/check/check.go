@@ -22,6 +22,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // Checked is a ruleset with the names that its tests and fragments may use.
@@ -71,7 +72,7 @@ func (k *Checked) Expr(source *dsl.Source, ids []string) (*program.Expr, error) 
 }
 
 // Action checks an action such as "ada pass", and gives the totals after "rolling", or nil if there are none.
-func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Action, rolling []int64, err error) {
+func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Action, rolling []value.Rolled, err error) {
 	parsed, problems := dsl.ParseAction(source)
 	if err := problems.Err(); err != nil {
 		return nil, nil, err

@@ -172,6 +172,9 @@ func (c *checker) declare(decl dsl.Decl) *symbol {
 		c.declareStacking(sym, d)
 	case *dsl.Event:
 		params, vars := c.parameters(d.Params)
+		for _, param := range params {
+			param.variable.Type = c.stored(param.head.Span, param.variable.Type)
+		}
 		c.newSite().nested(params...)
 		sym.event = &program.Event{Decl: declOf(sym.head), Params: vars}
 		c.program.Events = append(c.program.Events, sym.event)

@@ -33,12 +33,7 @@ func (s *site) dispatch(e dsl.Expr, want program.Type) *program.Expr {
 	case *dsl.Exploding:
 		return s.exploding(e)
 	case *dsl.Roll:
-		if e.Each {
-			return s.notYet(e.Span, `"roll each"`)
-		}
-		rolled := operation(e.Span, program.Roll, intType, s.typed(e.Dice, diceType), s.typed(e.By, combatantType))
-		s.roll(e.Span, "", cause{e.Span, "rolls dice"})
-		return rolled
+		return s.rollDice(e)
 	case *dsl.Unary:
 		return s.unary(e)
 	case *dsl.Binary:
@@ -140,6 +135,7 @@ func (s *site) binary(e *dsl.Binary) *program.Expr {
 		if op != program.Equal && op != program.NotEqual {
 			s.orderable(sides)
 		}
+		s.refusePool(sides[0], "cannot be compared")
 		s.unify(sides)
 		return operation(e.Span, op, boolType, sides...)
 	}
@@ -170,7 +166,7 @@ func (c *checker) orderable(values []*program.Expr) {
 func (s *site) arithmetic(e *dsl.Binary, op program.Op) *program.Expr {
 	left := s.expr(e.Left, unknown)
 	if left.Type == diceType && (op == program.Add || op == program.Sub) {
-		return s.addToDice(e.Span, op, left, s.typed(e.Right, intType))
+		return s.addToDice(e.Span, op, left, s.expr(e.Right, unknown))
 	}
 	right := s.expr(e.Right, unknown)
 	if left.Type == intType && right.Type == diceType && op == program.Add {
@@ -191,6 +187,7 @@ func (s *site) arithmetic(e *dsl.Binary, op program.Op) *program.Expr {
 
 func (s *site) in(e *dsl.In) *program.Expr {
 	values := s.ofOneType(append([]dsl.Expr{e.X}, e.List...), unknown)
+	s.refusePool(values[0], "cannot be compared")
 	s.unify(values)
 	found := operation(e.Span, program.In, boolType, values...)
 	if e.Not {
@@ -206,7 +203,7 @@ func (s *site) text(t *dsl.Text) *program.Text {
 	inside := s.withoutDice("a message")
 	checked := &program.Text{Pieces: t.Pieces}
 	for _, e := range t.Values {
-		checked.Values = append(checked.Values, inside.expr(e, unknown))
+		checked.Values = append(checked.Values, s.refusePool(inside.expr(e, unknown), "cannot stand in a message"))
 	}
 	return checked
 }

@@ -75,6 +75,9 @@ func (s *site) calculation(f *function, d *dsl.Define) {
 		f.Result = s.expr(d.Value, unknown)
 		f.Type = f.Result.Type
 	}
+	if d.Once {
+		f.Type = s.stored(d.Name.Span, f.Type)
+	}
 }
 
 func (s *site) oncePerRound(f *function) {
@@ -85,7 +88,7 @@ func (s *site) oncePerRound(f *function) {
 		if t == combatantType {
 			combatants++
 		}
-		if t == fractionType || t == diceType || t == combatantType && combatants > 2 {
+		if t == fractionType || t == diceType || t == poolType || t == combatantType && combatants > 2 {
 			s.errorf(p.head.Span, `a "once per round" define cannot take %q: it takes up to two combatants, and enums, bools and ints`,
 				p.variable.Name).
 				WithHint("keep only the roll in this define, and do the arithmetic in another")

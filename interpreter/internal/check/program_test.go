@@ -10,6 +10,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	p "github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 func each[T any](items []T, name func(T) string) []string {
@@ -116,7 +117,7 @@ func TestActions(t *testing.T) {
 	assert.Equal(t, "grab", action.Maneuver.Name)
 	assert.Equal(t, []int64{1, 0, 3, 1}, []int64{action.Actor.Value, action.Args[0].Value, action.Options[1].Value, action.Answers[0].Value})
 	assert.Nil(t, action.Options[0])
-	assert.Equal(t, []int64{9, -2}, rolling)
+	assert.Equal(t, []value.Rolled{{Total: 9}, {Total: -2}}, rolling)
 
 	action, rolling, err = checked.Action(source("injure ada 7"), ids)
 	require.NoError(t, err)
@@ -178,7 +179,7 @@ func TestOneBrokenTestLeavesTheOthers(t *testing.T) {
 		each(entrants, func(e p.Entrant) string { return e.Name + " " + e.Side }))
 	assert.Equal(t, []int64{0, 3}, []int64{entrants[0].Values[0].Member, entrants[0].Values[1].Member}, "the one member wins over all")
 	require.Len(t, lines, 7)
-	assert.Equal(t, []int64{9}, lines[1].Rolling)
+	assert.Equal(t, []value.Rolled{{Total: 9}}, lines[1].Rolling)
 	assert.Equal(t, []p.Mark{{Span: checked.Program.Maneuvers[0].Steps[2].Span, Maneuver: checked.Program.Maneuvers[0].Name}},
 		lines[2].Value.Marks)
 	assert.Equal(t, p.Greater, lines[4].Value.Op, "a let is written out")

@@ -71,10 +71,12 @@ func operands(e *p.Expr) []p.Type {
 	case p.Cond:
 		return []p.Type{boolType, e.Type, e.Type}
 	case p.Any, p.All, p.Sum, p.Least, p.Most, p.Pick:
-		return []p.Type{boolType, e.Type}
+		return []p.Type{boolType, e.Type, {Kind: p.Pool}}[:len(e.Args)]
+	case p.PoolCount, p.PoolDie:
+		return []p.Type{{Kind: p.Pool}, intType}[:len(e.Args)]
 	case p.Exploding, p.DiceCount, p.DiceSides, p.DiceAdd:
 		return []p.Type{diceType}
-	case p.Roll:
+	case p.Roll, p.RollEach:
 		return []p.Type{diceType, combatantType}
 	case p.Declared:
 		types := slices.Repeat([]p.Type{combatantType}, 1+e.Pattern.Targets)
@@ -83,7 +85,7 @@ func operands(e *p.Expr) []p.Type {
 		}
 		return types
 	}
-	if e.Type == diceType {
+	if e.Type == diceType && (e.Op != p.Add || e.Args[1].Type != diceType) {
 		return []p.Type{diceType, intType}
 	}
 	return all(e.Type)
@@ -95,13 +97,13 @@ func (a auditor) expr(e *p.Expr, want p.Type) {
 	}
 	types := operands(e)
 	switch {
-	case e.Type != want || e.Type.Kind > p.Combatant || len(types) != len(e.Args):
+	case e.Type != want || e.Type.Kind > p.Pool || len(types) != len(e.Args):
 		require.Fail(a, "wrong type", "%v: %s", e.Span, e.Span.Text())
 	case e.Op == p.Local && !a.bound[e.Var]:
 		require.Fail(a, "out of scope", "%v: %s", e.Span, e.Span.Text())
 	case a.noDice:
 		p.Reach(func(e *p.Expr) {
-			require.False(a, e.Op == p.Roll || e.Op == p.Pick || e.Op == p.Call && e.Function.Kind == p.Choice, "rolls: %v", e.Span)
+			require.False(a, e.Rolls() || e.Op == p.Call && e.Function.Kind == p.Choice, "rolls: %v", e.Span)
 		}).Exprs(e)
 		a.noDice = false
 	}

@@ -14,6 +14,7 @@ var (
 	boolType      = program.Type{Kind: program.Bool}
 	diceType      = program.Type{Kind: program.Dice}
 	combatantType = program.Type{Kind: program.Combatant}
+	poolType      = program.Type{Kind: program.Pool}
 
 	// unknown is the type of an expression with an error. It fits anywhere, so that the error is reported once.
 	// As an expected type it means that any will do.
@@ -86,6 +87,9 @@ func (c *checker) typeOf(t *dsl.Type) program.Type {
 		c.noteUse(t.Name.Span, e.head)
 		return e.valueType()
 	}
+	if name == poolType.String() {
+		return poolType
+	}
 	if c.knownAbsent(name, t.Name) {
 		return unknown
 	}
@@ -127,7 +131,7 @@ func (s *site) ranged(t *dsl.Type, initial dsl.Expr) (program.Type, program.Rang
 		checked := s.expr(initial, unknown)
 		return checked.Type, bounds, checked
 	}
-	declared := s.typeOf(t)
+	declared := s.stored(t.Span, s.typeOf(t))
 	if isNumber(declared) {
 		bounds = program.Range{Min: s.optional(t.Min, declared), Max: s.optional(t.Max, declared)}
 	}
@@ -254,6 +258,10 @@ func (c *checker) mismatch(e *program.Expr, want program.Type) *program.Expr {
 		d.WithHint("say what is %[1]s, as in who.%[2]s is %[1]s", text, c.exampleField(e.Type))
 	case isConstant(e) && want == boolType:
 		d.WithHint("write true or false")
+	case e.Type == poolType:
+		d.WithHint("%s", readingAPool(text))
+	case want == poolType:
+		d.WithHint(`a pool comes from "roll each", as in roll each 3d6 by actor`)
 	case want == combatantType:
 		d.WithHint("name a combatant, such as actor, target or who")
 	case e.Type == combatantType:

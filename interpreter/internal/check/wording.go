@@ -40,6 +40,8 @@ func describe(t program.Type) string {
 		return "a condition (true or false)"
 	case program.Dice:
 		return "dice"
+	case program.Pool:
+		return "a pool"
 	case program.Member:
 		return dsl.Article(t.Enum.Name)
 	case program.Combatant:

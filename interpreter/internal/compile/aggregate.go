@@ -31,18 +31,24 @@ func (b *Builder) everyone(v *program.Var, filter *program.Expr, work int64, bod
 	})
 }
 
-// An aggregate compiles an expression that ranges over everyone. Its Args are a filter and a value.
+// An aggregate compiles an expression that ranges over everyone, or a pool. Its Args are a filter, a value and any pool.
 type aggregate struct {
 	*Builder
 	e *program.Expr
 }
 
-func (a aggregate) each(body func()) { a.everyone(a.e.Var, a.e.Args[0], a.workOf(a.e.Args[1]), body) }
+func (a aggregate) each(body func()) {
+	if a.e.OverPool() != nil {
+		a.eachFace(func(asm.Operand) { body() })
+		return
+	}
+	a.everyone(a.e.Var, a.e.Args[0], a.workOf(a.e.Args[1]), body)
+}
 
 // find goes to a label if the value is as wanted for somebody.
 func (a aggregate) find(want bool, found *asm.Label) {
 	a.Block(func(done *asm.Label) {
-		if want && a.e.Args[0].Op == program.Const {
+		if want && a.e.Args[0].Op == program.Const && a.e.OverPool() == nil {
 			loopGuard{a.Builder, a.e.Var, done}.skipUnless(a.e.Args[1])
 		}
 		a.each(func() { a.branch(a.e.Args[1], want, found) })
@@ -50,6 +56,9 @@ func (a aggregate) find(want bool, found *asm.Label) {
 }
 
 func (a aggregate) sum() asm.Operand {
+	if a.e.OverPool() != nil {
+		return a.sumOverPool()
+	}
 	total := a.NewVariable(zero)
 	a.Update(total, func(done *asm.Label) { loopGuard{a.Builder, a.e.Var, done}.skipUnless(a.e.Args...) }, a.addUp)
 	return total.Operand
@@ -89,9 +98,12 @@ func (a aggregate) extreme(op program.Op) asm.Operand {
 }
 
 func (a aggregate) needSomebody(found asm.Operand) {
-	span := a.e.Span
+	span, nobody := a.e.Span, "nobody"
+	if a.e.OverPool() != nil {
+		nobody = "no die"
+	}
 	a.Assert(func(fine *asm.Label) { a.JumpIf(found, true, fine) }, func(*Runtime, []int64) {
-		fault.Fail(span, "test with any(…) first", "nobody fits the condition, so there is nothing to choose from")
+		fault.Fail(span, "test with any(…) first", "%s fits the condition, so there is nothing to choose from", nobody)
 	})
 }
 

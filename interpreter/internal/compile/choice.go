@@ -42,7 +42,7 @@ func (c choosing) answer() asm.Operand {
 func (c choosing) defaultAnswer() (answer asm.Operand) {
 	rolls := false
 	program.Reach(func(e *program.Expr) {
-		rolls = rolls || e.Op == program.Roll || e.Op == program.Pick || e.Op == program.Call && e.Function.Kind == program.Choice
+		rolls = rolls || e.Rolls() || e.Op == program.Call && e.Function.Kind == program.Choice
 	}).Exprs(c.f.Result)
 	if rolls {
 		return c.Value(c.f.Result)

@@ -23,6 +23,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/pools"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -37,6 +38,8 @@ type Rules struct {
 	outcomeIndex map[Outcome]int
 	codes        sync.Map // a mode and a size to *Code
 	tables       sync.Map // value.Dice to their table of totals
+	poolUses     *pools.Analysis
+	poolTable    vm.PoolTable
 }
 
 // An Outcome is one way for a maneuver to end.
@@ -57,7 +60,7 @@ func (r *Rules) Tally(entry int32, n int) (outcome, actor int, outOfTurn bool) {
 // NewRules lays out and analyzes p, with room for the tests that will run on it.
 func NewRules(p *program.Program, tests []*program.Test) *Rules {
 	layout := state.NewLayout(p, tests)
-	r := &Rules{Layout: layout, Facts: analysis.Analyze(layout), outcomeIndex: map[Outcome]int{}}
+	r := &Rules{Layout: layout, Facts: analysis.Analyze(layout), outcomeIndex: map[Outcome]int{}, poolUses: pools.Analyze(p, tests)}
 	for _, m := range p.Maneuvers {
 		for _, step := range m.Steps {
 			if step.Kind == program.OutcomeStep {

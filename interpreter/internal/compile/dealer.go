@@ -2,18 +2,20 @@ package compile
 
 import (
 	"cmp"
+	"math/rand/v2"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Dealer supplies dice and answers from outside. It may abort the step.
 type Dealer interface {
-	// Roll returns a total that the dice can show, or false to have them generated.
-	Roll(Question) (int64, bool)
+	// Roll returns what Question.Accept has given, or false to have the dice generated.
+	Roll(Question) (value.Rolled, bool)
 	// Asks reports whether Choose should be asked about a combatant's choices.
 	Asks(who int) bool
 	// Choose returns one of the allowed answers.
@@ -26,6 +28,7 @@ type Question struct {
 	Span dsl.Span
 
 	Dice       value.Dice
+	Each       bool // they are a pool, so their faces are needed
 	Purpose    string
 	Against    *explain.Event // the score last worked out for the roller, in code that explains
 	Candidates []int          // for a draw by lot, whom each total picks
@@ -39,36 +42,38 @@ type Question struct {
 func (r *Runtime) SetDealer(dealer Dealer) { r.dealer, r.HostRolls = dealer, dealer != nil || r.Log.On }
 
 // Roll makes a Runtime a vm.Host. It offers the roll to the dealer, and tells it.
-func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) int64 {
-	q := Question{Who: who, Span: site.Span, Dice: dice, Purpose: cmp.Or(site.Purpose, r.Log.Occasion(), site.Within)}
+func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled {
+	q := Question{Who: who, Span: site.Span, Dice: dice, Each: site.Each, Purpose: cmp.Or(site.Purpose, r.Log.Occasion(), site.Within)}
 	if site.Lot {
 		q.Who, q.Candidates = program.Nobody, r.candidates
 	}
 	if q.Who != program.Nobody {
 		q.Against = r.Log.LastScore(q.Who)
 	}
-	total, given := int64(0), false
+	rolled, given := value.Rolled{}, false
 	if r.dealer != nil {
-		total, given = r.dealer.Roll(q)
+		rolled, given = r.dealer.Roll(q)
 	}
 	if !given {
-		total = dice.Roll(&r.Generator)
+		rolled = dice.RollFaces(&r.Generator, false)
 	}
-	if r.Log.On {
-		r.Log.Roll(dice, total, q.Who, q.Candidates, q.Span)
+	if !r.Log.On || r.Log.Full() {
+		return rolled
 	}
-	return total
+	if rolled.Faces == nil {
+		// A copy of the generator leaves later dice as they were, and makes the same faces whenever the step is replayed.
+		unused := r.Generator
+		rolled.Faces = dice.FacesFor(rolled.Total, rand.NewPCG(unused.Uint64(), uint64(r.State.Cells[state.Round]<<32)+uint64(r.Log.Count())))
+	}
+	r.Log.Roll(dice, rolled, site.Each, q.Who, q.Candidates, q.Span)
+	return rolled
 }
 
-// CheckTotal returns an error if the dice cannot show total.
-func (q Question) CheckTotal(total int64) *dsl.Diagnostic {
-	if q.Dice.CanTotal(total) {
-		return nil
+// Accept checks a total or faces that somebody gives for the roll.
+func (q Question) Accept(given value.Rolled) (value.Rolled, *dsl.Diagnostic) {
+	rolled, wrong := q.Dice.Accept(given, q.Each)
+	if wrong != nil {
+		return rolled, dsl.Errorf(q.Span, "%s", wrong.Reason).WithHint("%s", wrong.Hint)
 	}
-	low, high := q.Dice.Bounds()
-	problem := dsl.Errorf(q.Span, "%v cannot total %d", q.Dice, total)
-	if total > low && total < high {
-		return problem.WithHint("a die that shows its highest face is rolled again, and the two are added")
-	}
-	return problem.WithHint("give a total from %d to %d", low, high)
+	return rolled, nil
 }

@@ -1,7 +1,7 @@
 package compile
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
@@ -12,39 +12,40 @@ import (
 )
 
 // applyToDice builds dice or reads a part of them.
-func applyToDice(op program.Op, x, y int64) (int64, error) {
-	p := value.Dice(x).Parts()
+func applyToDice(op program.Op, x, y int64) (result int64, err error) {
+	dice := value.Dice(x)
 	switch op {
-	case program.DiceCount:
-		return p.Count, nil
-	case program.DiceSides:
-		return p.Sides, nil
-	case program.DiceAdd:
-		return p.Add, nil
-	case program.MakeDice:
-		p = value.DiceParts{Count: x, Sides: y}
-	case program.KeepHighest, program.KeepLowest:
-		if y < 1 {
-			return 0, errors.New("at least 1 die must be kept")
+	case program.DiceCount, program.DiceSides:
+		if dice.Mixed() {
+			return 0, fmt.Errorf("%v are dice of several kinds, so they have no one count or number of sides", dice)
 		}
-		p.Keep, p.Lowest = y, op == program.KeepLowest
+		if op == program.DiceCount {
+			return dice.Count(), nil
+		}
+		return dice.Parts().Sides, nil
+	case program.DiceAdd:
+		return dice.Addend(), nil
+	case program.MakeDice:
+		dice, err = value.DiceParts{Count: x, Sides: y}.Pack()
+	case program.KeepHighest, program.KeepLowest:
+		dice, err = dice.Keeping(y, op == program.KeepLowest)
 	case program.Exploding:
-		p.Exploding = true
+		dice, err = dice.Exploding()
 	case program.Add:
-		p.Add += max(min(y, asm.Safe), -asm.Safe)
+		dice, err = dice.Adding(max(min(y, asm.Safe), -asm.Safe))
 	case program.Sub:
-		p.Add -= max(min(y, asm.Safe), -asm.Safe)
+		dice, err = dice.Adding(-max(min(y, asm.Safe), -asm.Safe))
+	case program.Sum:
+		dice, err = dice.Plus(value.Dice(y))
+	case program.RollEach:
+		err = dice.CheckPool()
 	default:
 		panic("compile: not an operation on dice")
 	}
-	if x == 0 && op != program.MakeDice {
-		p.Sides = 6 // the dice of an absent relation have no sides yet
-	}
-	dice, err := p.Pack()
 	return int64(dice), err
 }
 
-// onDice compiles applyToDice, with one argument or two.
+// onDice compiles applyToDice, with one argument or two. Sum adds dice to dice, and RollEach checks that they make a pool.
 func (b *Builder) onDice(op program.Op, args ...asm.Operand) asm.Operand {
 	x, y, span := args[0], args[len(args)-1], b.Span
 	if x.IsConst() && y.IsConst() {
@@ -54,7 +55,9 @@ func (b *Builder) onDice(op program.Op, args ...asm.Operand) asm.Operand {
 	}
 	return b.Native(asm.Anything, func(_ *Runtime, v []int64) int64 {
 		result, err := applyToDice(op, v[0], v[1])
-		if err != nil {
+		if err != nil && (op == program.RollEach || op != program.MakeDice && value.Dice(v[0]).Mixed()) {
+			fault.Fail(span, "keep each kind of dice in a value of its own, and what is added in another", "%v", err)
+		} else if err != nil {
 			fault.Fail(span, "keep the number in bounds with min(…) or max(…)", "%v", err)
 		}
 		return result
@@ -71,7 +74,7 @@ func (b *Builder) roll(dice, who asm.Operand, lot bool) asm.Operand {
 	if dice.IsConst() {
 		site.Dice = value.Dice(dice.Value())
 		totals = asm.Between(site.Dice.Bounds())
-		if site.Dice.Parts().Count == 0 {
+		if site.Dice.Count() == 0 {
 			return asm.Const(totals.Low)
 		}
 		if mode.Use != Enumerating && !mode.Explain {

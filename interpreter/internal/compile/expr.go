@@ -55,6 +55,10 @@ func (b *Builder) Value(e *program.Expr) asm.Operand {
 	case program.Roll:
 		args := b.values(e.Args)
 		return b.roll(args[0], args[1], false)
+	case program.RollEach:
+		return b.rollEach(e)
+	case program.PoolCount, program.PoolDie:
+		return b.readPool(e)
 	case program.MakeDice, program.KeepHighest, program.KeepLowest, program.Exploding,
 		program.DiceCount, program.DiceSides, program.DiceAdd:
 		return b.onDice(e.Op, b.values(e.Args)...)
@@ -143,6 +147,8 @@ func (b *Builder) arithmetic(e *program.Expr) asm.Operand {
 	}
 	args := b.values(e.Args)
 	switch {
+	case e.Type.Kind == program.Dice && e.Args[1].Type.Kind == program.Dice:
+		return b.onDice(program.Sum, args...)
 	case e.Type.Kind == program.Dice:
 		return b.onDice(e.Op, args...)
 	case e.Op == program.Neg:

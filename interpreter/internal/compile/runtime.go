@@ -36,6 +36,7 @@ type Runtime struct {
 // Use sets the code that runs the fight, between steps.
 func (r *Runtime) Use(code *Code) {
 	r.Host, r.code, r.procs, r.Plans = r, code, nil, state.NewPlans()
+	r.Pools = &code.Rules.poolTable
 	r.Log.Start(&r.State, r.Entrants, code.Mode.Explain)
 	r.SetDealer(r.dealer)
 	if code.Mode.Cover && r.Covered == nil {

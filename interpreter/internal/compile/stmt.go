@@ -104,7 +104,7 @@ func (b *Builder) let(decl *program.Decl, v *program.Var, e *program.Expr) {
 		x = b.Keep(x)
 	}
 	b.vars[v] = x
-	if (!inDefine || b.returns.explained) && !reportsItself(e) {
+	if (!inDefine || b.returns.explained) && !reportsItself(e) && v.Type.Kind != program.Pool {
 		b.noteLet(decl, v.Type, x, nobody, countBefore)
 	}
 }

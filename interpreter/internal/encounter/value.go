@@ -46,7 +46,7 @@ func describe(t program.Type) string {
 	}
 	return [...]string{
 		program.Int: "a whole number", program.Fraction: "a number such as 5, 5.75 or 1/3", program.Bool: "yes or no",
-		program.Dice: "dice such as 1d6 or 2d6+1", program.Combatant: "a combatant",
+		program.Dice: "dice such as 1d6 or 2d6+1", program.Combatant: "a combatant", program.Pool: "a pool that the rules roll",
 	}[t.Kind]
 }
 
@@ -146,39 +146,49 @@ func unambiguousNumber(text string) (*big.Rat, error) {
 
 func parseDice(text string) (int64, error) {
 	written, _ := dsl.ParseExpr(&dsl.Source{Text: text})
-	parts, ok := diceParts(written)
-	if !ok || strings.Contains(text, "#") {
+	if strings.Contains(text, "#") {
 		return 0, errUnreadable
 	}
-	packed, err := parts.Pack()
-	return int64(packed), err
+	dice, err := literalDice(written)
+	return int64(dice), err
 }
 
-// diceParts converts a dice expression whose operands are all literal numbers.
-func diceParts(e dsl.Expr) (parts value.DiceParts, ok bool) {
-	readable := true
-	whole := func(e dsl.Expr) int64 {
-		number, ok := e.(*dsl.Number)
-		if ok && number.Places == 0 && number.Digits < 1<<40 {
-			return number.Digits
+// literalDice converts a dice expression whose operands are all literal numbers.
+func literalDice(e dsl.Expr) (value.Dice, error) {
+	whole := func(e dsl.Expr) (int64, bool) {
+		if number, ok := e.(*dsl.Number); ok && number.Places == 0 && number.Digits < 1<<40 {
+			return number.Digits, true
 		}
-		readable = false
-		return 0
+		return 0, false
+	}
+	// then applies an operation to the dice that are its first operand.
+	then := func(operand dsl.Expr, operation func(value.Dice) (value.Dice, error)) (value.Dice, error) {
+		dice, err := literalDice(operand)
+		if err != nil {
+			return 0, err
+		}
+		return operation(dice)
 	}
 	switch e := e.(type) {
 	case *dsl.Dice:
-		parts, ok = value.DiceParts{Count: whole(e.Count), Sides: whole(e.Sides)}, true
+		count, counted := whole(e.Count)
+		if sides, sized := whole(e.Sides); counted && sized {
+			return value.DiceParts{Count: count, Sides: sides}.Pack()
+		}
 	case *dsl.Exploding:
-		parts, ok = diceParts(e.Dice)
-		parts.Exploding = true
+		return then(e.Dice, value.Dice.Exploding)
 	case *dsl.Keep:
-		parts, ok = diceParts(e.Dice)
-		parts.Keep, parts.Lowest = whole(e.Count), e.Lowest
-		ok = ok && parts.Keep > 0
+		if n, ok := whole(e.Count); ok {
+			return then(e.Dice, func(dice value.Dice) (value.Dice, error) { return dice.Keeping(n, e.Lowest) })
+		}
 	case *dsl.Binary:
-		parts, ok = diceParts(e.Left)
 		sign := map[string]int64{"+": 1, "-": -1}[e.Op]
-		parts.Add, ok = parts.Add+sign*whole(e.Right), ok && sign != 0
+		if n, ok := whole(e.Right); ok && sign != 0 {
+			return then(e.Left, func(dice value.Dice) (value.Dice, error) { return dice.Adding(sign * n) })
+		}
+		if sign == 1 {
+			return then(e.Left, func(dice value.Dice) (value.Dice, error) { return then(e.Right, dice.Plus) })
+		}
 	}
-	return parts, ok && readable
+	return 0, errUnreadable
 }

@@ -152,6 +152,9 @@ func (e *enumerator) effectsOf(stop vm.Stop) *effects {
 	if stop.Call.Proc != nil {
 		return e.effectsOfCall(stop.Call)
 	}
+	if stop.Pool != nil {
+		return e.effectsOfPool(stop)
+	}
 	known := e.dice[stop.Dice]
 	if known == nil {
 		totals, listed := stop.Dice.Totals()
@@ -164,7 +167,7 @@ func (e *enumerator) effectsOf(stop vm.Stop) *effects {
 		}
 		e.dice[stop.Dice] = known
 		e.memoBytes += int64(len(totals)) * outcomeBytes
-		e.spend(int64(len(totals)) * (1 + stop.Dice.Parts().Count))
+		e.spend(int64(len(totals)) * (1 + stop.Dice.Count()))
 	}
 	return known
 }

@@ -13,7 +13,7 @@ import (
 // A Goal is shown the Fight at the end of a path. If that will do, it gives any totals that are needed from there on.
 type Goal func() (totals []int64, reached bool)
 
-// Witness finds the totals, in the order of the rolls, that take a call to a goal or, with orFault, to an error
+// Witness finds the totals, in the order of the rolls and with a pool as its faces, that take a call to a goal or, with orFault, to an error
 // in the rules. The Fight is left as it was found.
 func (s *Space) Witness(call vm.Call, goal Goal, orFault bool) (totals []int64, found bool) {
 	return s.witness(call, func(int64) ([]int64, bool) { return goal() }, orFault)
@@ -109,10 +109,7 @@ func likelier(a, b outcome) int { return cmp.Compare(b.p, a.p) }
 // totalsFor gives the totals with which a stop has one of its outcomes.
 func (e *enumerator) totalsFor(stop vm.Stop, o outcome) []int64 {
 	if stop.Call.Proc == nil {
-		if stop.Dice.Parts().Count == 0 {
-			return nil
-		}
-		return []int64{o.result}
+		return e.totalsOfRoll(stop, o.result)
 	}
 	callee := &frame{base: len(e.m.State.Journal)}
 	totals, _ := e.witness(stop.Call, func(result int64) ([]int64, bool) {

@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -13,6 +14,7 @@ type writer struct {
 	rounds  bool
 	people  []string // the combatants in scope
 	numbers []string // the ints in scope
+	pools   []string // the pools in scope
 	calls   int      // how many of the defines, scores and effects below may be called
 	rolls   bool
 	reacts  bool // it has costs, reactions and a define that changes the fight
@@ -58,8 +60,8 @@ func (w *writer) make(kind string, depth int) string {
 		return w.fill(1, w.oneOf("", "", " until end of this round", " for 1 more round", " until end of <who>'s next turn",
 			" until start of <who>'s next turn", " until end of this round or longer", " until end of <who>'s turn or longer"))
 	case "block":
-		numbers := w.numbers
-		defer func() { w.numbers = numbers }()
+		numbers, pools := w.numbers, w.pools
+		defer func() { w.numbers, w.pools = numbers, pools }()
 		var lines []string
 		for range 1 + w.upTo(2) {
 			lines = append(lines, w.statement(depth))
@@ -90,6 +92,9 @@ func (w *writer) intForm(depth int) string {
 	forms = append(forms, "(<int> + <int>)", "(<int> - <int>)", "(<small> * <int>)", "(<int> * <int>)", "min(<int>, <int>)", "max(<int>, <int>)",
 		"abs(<int>)", "floor(<fraction>)", "ceil(<fraction>)", "round(<fraction> * <fraction>)", "trunc(<fraction> - <fraction>)",
 		"(if <bool> then <int> else <int>)", "band(<int>)", "sum", "max")
+	for range w.pools {
+		forms = append(forms, "read", "read", "read", "read", "read", "read")
+	}
 	if w.calls > 0 {
 		forms = append(forms, "weigh(<who>, <int>)", "edge(<who>, <who>)")
 	}
@@ -97,11 +102,16 @@ func (w *writer) intForm(depth int) string {
 		forms = append(forms, "spend(<who>, <int>)", "spend(<who>, <int>)")
 	}
 	if w.rolls {
-		forms = append(forms, "roll 1d2 by <who>", "roll 1d3 by <who>", "luck(<who>)", "stake(<who>)", "pick(p for p in everyone).power")
+		forms = append(forms, "roll 1d2 by <who>", "roll 1d3 by <who>", "luck(<who>)", "stake(<who>)", "pick(p for p in everyone).power",
+			"roll 1d2 + 1d(1 + <who>.power) + <small> by <who>", "pool")
 	}
 	switch form := w.oneOf(forms...); form {
 	case "sum":
 		return escape(w.overEveryone(depth, "sum(<int> for $ in everyone if <bool>)"))
+	case "read":
+		return escape(w.readPool(depth, w.oneOf(w.pools...)))
+	case "pool":
+		return escape(w.readPool(depth, "("+w.rollPool()+")"))
 	case "max":
 		return escape(w.overEveryone(depth, "max(<int> for $ in everyone)"))
 	default:
@@ -144,11 +154,18 @@ func (w *writer) statement(depth int) string {
 	if depth > 0 {
 		forms = append(forms, "if <bool> <block> else <block>", "let", "for")
 	}
+	if w.rolls {
+		forms = append(forms, "pool")
+	}
 	switch form := w.oneOf(forms...); form {
 	case "let":
 		name, value := w.fresh(), w.make("int", 2)
 		w.numbers = append(w.numbers, name)
 		return "let " + name + " = " + value
+	case "pool":
+		name, rolled := w.fresh(), w.rollPool()
+		w.pools = append(slices.Clip(w.pools), name)
+		return "let " + name + " = " + rolled + "\n" + w.statement(depth-1) + "\n" + w.fill(3, "<who>.tally = "+escape(w.readPool(2, name)))
 	case "for":
 		return w.overEveryone(depth, "for $ in everyone if <bool> <block>")
 	default:
@@ -183,6 +200,9 @@ table band(key: int): int {
 }
 stacking terrain = best_and_worst
 define luck(who) once per round = roll 1d2 by who
+define hits(rolled: pool, goal: int) = count(die >= goal for die in rolled)
+define lucky_hits(who, rolled: pool) = count(die > who.tally for die in rolled)
+define hand(who) = roll each (min(who.power, 2))d3 by who
 choice stake(who): 0..2 = 1 allowing answer <= who.power
 `
 

@@ -20,6 +20,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 func TestMain(m *testing.M) {
@@ -96,14 +97,26 @@ type odometer struct {
 	p             float64
 }
 
-func (o *odometer) Roll(q compile.Question) (int64, bool) {
+func (o *odometer) Roll(q compile.Question) (value.Rolled, bool) {
+	if q.Each {
+		var faces []int64
+		for range q.Dice.Count() {
+			faces = append(faces, o.next(q.Dice.Parts().Faces()))
+		}
+		rolled, problem := q.Accept(value.Rolled{Faces: faces})
+		return rolled, problem == nil
+	}
 	totals, _ := q.Dice.Totals()
+	return value.Rolled{Total: o.next(totals)}, true
+}
+
+func (o *odometer) next(totals []value.Total) int64 {
 	if o.used == len(o.digits) {
 		o.digits, o.sizes = append(o.digits, 0), append(o.sizes, len(totals))
 	}
 	total := totals[o.digits[o.used]]
 	o.used, o.p = o.used+1, o.p*total.P
-	return total.Value, true
+	return total.Value
 }
 
 func (*odometer) Asks(int) bool { return false }

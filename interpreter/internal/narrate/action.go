@@ -100,6 +100,9 @@ func (l *Log) aboutCall(kind explain.Kind, decl *program.Decl, params []*program
 	event := l.about(kind, decl, program.Nobody)
 	var spelled []string
 	for i, param := range params {
+		if param.Type.Kind == program.Pool { // its roll has been told
+			continue
+		}
 		event.Args = append(event.Args, explain.Arg{Name: param.Name, Value: l.entrants.Export(param.Type, args[i])})
 		if param.Type.Kind == program.Combatant {
 			spelled = append(spelled, l.entrants[args[i]].Name)
@@ -145,10 +148,15 @@ func (l *Log) Occasion() string {
 }
 
 // Roll tells a roll, which is somebody's, nobody's, or a draw by lot among candidates.
-func (l *Log) Roll(dice value.Dice, total int64, who int, candidates []int, span dsl.Span) {
+func (l *Log) Roll(dice value.Dice, rolled value.Rolled, pool bool, who int, candidates []int, span dsl.Span) {
 	event := l.about(explain.Roll, &program.Decl{Name: dice.String(), Span: span}, who)
-	event.Value = total
+	total := rolled.Total
+	event.Value, event.Faces = total, rolled.Faces
 	switch {
+	case pool:
+		slices.Sort(event.Faces)
+		slices.Reverse(event.Faces)
+		event.Text = fmt.Sprintf("%s rolls %v on %v", l.entrants[who].Name, rolled, dice)
 	case candidates != nil && len(candidates) >= int(total):
 		event.Text = fmt.Sprintf("%s is drawn by lot, of %d", l.entrants[candidates[total-1]].Name, len(candidates))
 	case who == program.Nobody:

@@ -17,7 +17,7 @@ const (
 
 	Neg // [number]
 	Abs // [number]
-	Add // [number, number], or [dice, int]
+	Add // [number, number], [dice, int] or [dice, dice]
 	Sub // [number, number], or [dice, int]
 	Mul // [number, number]
 	Div // [fraction, fraction]
@@ -42,6 +42,7 @@ const (
 	Cond         // [bool, then, else]
 
 	// Each of these binds Var to every combatant in turn. Args are [filter, value]; without a filter it is true.
+	// With a pool as a third argument, all but Pick bind it to each of its dice instead.
 	Any   // value is a bool
 	All   // value is a bool
 	Sum   // value is a number; a count is the sum of 1, with its condition in the filter
@@ -60,6 +61,9 @@ const (
 	DiceSides   // [dice]
 	DiceAdd     // [dice]
 	Roll        // [dice, combatant]
+	RollEach    // as Roll, giving a pool
+	PoolCount   // [pool]
+	PoolDie     // [pool, int]: the face of the nth highest die, or 0
 
 	Happened // whether the last do reached any of Marks; in the rules, Var is that of a Track
 )
@@ -78,6 +82,17 @@ type Expr struct {
 	Pattern  *Pattern
 	Marks    []Mark
 }
+
+// OverPool returns the pool that an aggregate goes through, and nil for any other expression.
+func (e *Expr) OverPool() *Expr {
+	if e.Var != nil && len(e.Args) == 3 {
+		return e.Args[2]
+	}
+	return nil
+}
+
+// Rolls reports whether the operation itself rolls dice or draws lots.
+func (e *Expr) Rolls() bool { return e.Op == Roll || e.Op == RollEach || e.Op == Pick }
 
 // A Mark is an outcome of one maneuver, or a say or an emit statement.
 type Mark struct {

@@ -1,6 +1,9 @@
 package program
 
-import "github.com/clinch-rules/clinch/dsl"
+import (
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
+)
 
 // A Scene is who is in a fight as it begins. In its expressions, a combatant is a Const of his position.
 type Scene struct {
@@ -61,7 +64,7 @@ type TestLine struct {
 	Span    dsl.Span
 	Stmt    *Stmt
 	Actions []*Action
-	Rolling []int64 // nil follows every roll
+	Rolling []value.Rolled // nil follows every roll
 	Value   *Expr
 	About   float64
 	Within  float64 // half a unit of the last digit written, or almost nothing without "about"

@@ -19,6 +19,7 @@ const (
 	Dice           // a value.Dice
 	Member         // its position in the enum, from 1; 0 is what a field of an absent relation reads as
 	Combatant      // its position in the fight, from 0
+	Pool           // a handle that vm.Machine.Pool reads; it is never stored
 )
 
 // A Type is comparable with ==.
@@ -38,7 +39,7 @@ func (t Type) String() string {
 	if t.Kind == Member {
 		return t.Enum.Name
 	}
-	return [...]string{Int: "int", Fraction: "fraction", Bool: "bool", Dice: "dice", Combatant: "combatant"}[t.Kind]
+	return [...]string{Int: "int", Fraction: "fraction", Bool: "bool", Dice: "dice", Combatant: "combatant", Pool: "pool"}[t.Kind]
 }
 
 // Format spells a value of this type. A combatant has no spelling outside a fight, so it gives his position.

@@ -1,5 +1,7 @@
 package program
 
+import "slices"
+
 // A Visitor is shown expressions and statements, each before its parts, and returns whether to go on into them.
 // It doesn't follow calls. Either function may be nil.
 type Visitor struct {
@@ -112,9 +114,12 @@ func (v Visitor) Tactic(t *Tactic) {
 
 // Play visits the rules that time and change trigger.
 func (v Visitor) Play(p *Play) {
-	for _, triggers := range append([][]*Trigger{p.TurnStart, p.TurnEnd, p.RoundStart, p.RoundEnd, p.Change}, p.OnPhase...) {
-		v.Triggers(triggers)
-	}
+	v.Triggers(p.Triggers())
+}
+
+// Triggers lists the rules that time and change trigger.
+func (p *Play) Triggers() []*Trigger {
+	return slices.Concat(p.TurnStart, p.TurnEnd, p.RoundStart, p.RoundEnd, p.Change, slices.Concat(p.OnPhase...))
 }
 
 // Program visits every statement that the program can run.

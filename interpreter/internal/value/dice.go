@@ -3,11 +3,12 @@ package value
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// Dice are packed DiceParts. The zero value is no dice at all, which total 0.
+// Dice are packed DiceParts, or several kinds of them added together (mixed.go). The zero value is no dice at all, which total 0.
 type Dice int64
 
 // DiceParts are the unpacked fields of a dice expression such as 2d6+1.
@@ -62,7 +63,7 @@ func (p DiceParts) Pack() (Dice, error) {
 	return Dice(packed), nil
 }
 
-// Parts unpacks the dice.
+// Parts unpacks dice that are not Mixed.
 func (d Dice) Parts() DiceParts {
 	bits := func(shift, width int) int64 { return int64(d) >> shift & (1<<width - 1) }
 	return DiceParts{
@@ -77,7 +78,18 @@ func (d Dice) Parts() DiceParts {
 
 // String spells the dice as the language does.
 func (d Dice) String() string {
-	p := d.Parts()
+	var kinds []string
+	for kind := range d.Kinds() {
+		kinds = append(kinds, kind.String())
+	}
+	if d.Addend() != 0 {
+		return fmt.Sprintf("%s%+d", strings.Join(kinds, "+"), d.Addend())
+	}
+	return strings.Join(kinds, "+")
+}
+
+// String spells the dice without what they add.
+func (p DiceParts) String() string {
 	text := fmt.Sprintf("%dd%d", p.Count, p.Sides)
 	if p.Exploding {
 		text += " exploding"
@@ -87,9 +99,6 @@ func (d Dice) String() string {
 		text += fmt.Sprintf(" keep lowest %d", p.Keep)
 	case p.Keep > 0:
 		text += fmt.Sprintf(" keep highest %d", p.Keep)
-	}
-	if p.Add != 0 {
-		text += fmt.Sprintf("%+d", p.Add)
 	}
 	return text
 }

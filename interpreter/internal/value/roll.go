@@ -48,9 +48,11 @@ func (p DiceParts) totalOf(draw int64) int64 {
 }
 
 // Table lists the total for each draw, or is nil if the dice aren't rolled in one draw.
-func (d Dice) Table() []int32 {
+func (d Dice) Table() (table []int32) {
+	if d.Mixed() {
+		return nil
+	}
 	p := d.Parts()
-	var table []int32
 	for draw := range p.combinations() {
 		table = append(table, int32(p.totalOf(draw)))
 	}
@@ -59,11 +61,39 @@ func (d Dice) Table() []int32 {
 
 // Roll gives a random total.
 func (d Dice) Roll(generator *rand.PCG) int64 {
-	p := d.Parts()
-	if ways := p.combinations(); ways != 0 {
-		return p.totalOf(draw(generator, ways))
+	if !d.Mixed() {
+		p := d.Parts()
+		if ways := p.combinations(); ways != 0 {
+			return p.totalOf(draw(generator, ways))
+		}
 	}
-	faces := make([]int64, 0, 16) // a constant capacity keeps it on the stack
+	return d.showing(d.AppendFaces(make([]int64, 0, 16), generator, false)).Total // a constant capacity keeps it on the stack
+}
+
+// RollFaces is Roll, with the faces of the dice that count or, with all, of every die. It uses the generator in the same way.
+func (d Dice) RollFaces(generator *rand.PCG, all bool) Rolled {
+	return d.showing(d.AppendFaces(make([]int64, 0, d.Count()), generator, all))
+}
+
+// AppendFaces appends the faces that RollFaces gives.
+func (d Dice) AppendFaces(faces []int64, generator *rand.PCG, all bool) []int64 {
+	for i := range d.kinds() {
+		p, start := d.kind(i), len(faces)
+		faces = p.appendFaces(faces, generator)
+		if !all {
+			faces = faces[:start+len(p.keep(faces[start:]))]
+		}
+	}
+	return faces
+}
+
+func (p DiceParts) appendFaces(faces []int64, generator *rand.PCG) []int64 {
+	if ways := p.combinations(); ways != 0 {
+		for digits, i := draw(generator, ways), int64(0); i < p.Count; digits, i = digits/p.Sides, i+1 {
+			faces = append(faces, 1+digits%p.Sides)
+		}
+		return faces
+	}
 	for range p.Count {
 		last := 1 + draw(generator, p.Sides)
 		face := last
@@ -73,26 +103,37 @@ func (d Dice) Roll(generator *rand.PCG) int64 {
 		}
 		faces = append(faces, face)
 	}
-	if p.Keep != 0 {
-		slices.Sort(faces)
-		if !p.Lowest {
-			slices.Reverse(faces)
-		}
-	}
-	total := p.Add
-	for _, face := range faces[:p.kept()] {
-		total += face
-	}
-	return total
+	return faces
 }
 
-// Work is what a roll is charged against a step's budget of work. Keeping some of the dice takes a sort.
-func (p DiceParts) Work() int64 {
-	const eachDie = 8
-	if p.Keep != 0 {
-		return p.Count * eachDie * int64(bits.Len64(uint64(p.Count)))
+// sum adds something up over the kinds of dice.
+func (d Dice) sum(of func(DiceParts) int64) (sum int64) {
+	for i := range d.kinds() {
+		sum += of(d.kind(i))
 	}
-	return p.Count * eachDie
+	return sum
+}
+
+// Count is how many dice are rolled.
+func (d Dice) Count() int64 {
+	if d.Mixed() {
+		return d.sum(func(p DiceParts) int64 { return p.Count })
+	}
+	return int64(d) & (1<<countBits - 1)
+}
+
+// Kept is how many of the dice count.
+func (d Dice) Kept() int64 { return d.sum(DiceParts.kept) }
+
+// Work is what a roll is charged against a step's budget of work. Keeping some of the dice takes a sort.
+func (d Dice) Work() int64 {
+	const eachDie = 8
+	return d.sum(func(p DiceParts) int64 {
+		if p.Keep != 0 {
+			return p.Count * eachDie * int64(bits.Len64(uint64(p.Count)))
+		}
+		return p.Count * eachDie
+	})
 }
 
 func (p DiceParts) kept() int64 {
@@ -111,8 +152,11 @@ func (p DiceParts) highestFace() int64 {
 
 // Bounds gives the lowest and the highest total.
 func (d Dice) Bounds() (lowest, highest int64) {
-	p := d.Parts()
-	return p.kept() + p.Add, p.kept()*p.highestFace() + p.Add
+	return d.Kept() + d.Addend(), d.sum(func(p DiceParts) int64 { return p.kept() * p.highestFace() }) + d.Addend()
+}
+
+func (d Dice) explodes() bool {
+	return d.sum(DiceParts.highestFace) != d.sum(func(p DiceParts) int64 { return p.Sides })
 }
 
 // CanTotal reports whether some roll gives total.
@@ -121,7 +165,7 @@ func (d Dice) CanTotal(total int64) bool {
 	if total < lowest || total > highest {
 		return false
 	}
-	if !d.Parts().Exploding {
+	if !d.explodes() {
 		return true
 	}
 	// Exploding dice skip some totals, so look in their list. If it is too long to make, assume that the total can come up.

@@ -16,36 +16,52 @@ type Total struct {
 
 // Totals lists every total in rising order. It reports false for dice that would take too long.
 func (d Dice) Totals() ([]Total, bool) {
-	p := d.Parts()
-	widest := float64(p.kept() * p.highestFace())
-	work := float64(p.Count-1) * widest * float64(p.highestFace()) / 2
-	if p.Keep != 0 {
-		work = float64(p.Keep*p.Keep) * widest * float64(p.highestFace()) / 2
+	work, widest := 0.0, 0.0
+	for p := range d.Kinds() {
+		width, laps := float64(p.kept()*p.highestFace()), float64(p.Count-1)
+		if p.Keep != 0 {
+			laps = float64(p.Keep * p.Keep)
+		}
+		work, widest = work+laps*width*float64(p.highestFace())/2+widest*width, widest+width
 	}
 	if work > listingWork {
 		return nil, false
 	}
-	var chances []float64
-	if p.Keep != 0 {
-		chances = p.sumOfKept()
-	} else {
-		chances = p.sumOfAll()
+	chances := []float64{1}
+	for p := range d.Kinds() {
+		if p.Keep != 0 {
+			chances = convolve(chances, p.sumOfKept())
+		} else {
+			chances = convolve(chances, p.sumOfAll())
+		}
 	}
 	var totals []Total
+	lowest, gapless := d.Kept(), !d.explodes()
 	for sum, chance := range chances {
-		if chance > 0 || !p.Exploding && d.CanTotal(int64(sum)+p.Add) { // a possible total stays, even if its chance underflows
-			totals = append(totals, Total{int64(sum) + p.Add, chance})
+		if chance > 0 || gapless && int64(sum) >= lowest { // a possible total stays, even if its chance underflows
+			totals = append(totals, Total{int64(sum) + d.Addend(), chance})
 		}
 	}
 	return totals, true
 }
 
-// faces lists what one die can show, in rising order. An exploding die never stops on a multiple of Sides, except at the limit.
-func (p DiceParts) faces() []Total {
+// convolve gives the probability of each sum of two independent numbers.
+func convolve(a, b []float64) []float64 {
+	sums := make([]float64, len(a)+len(b)-1)
+	for i, p := range a {
+		for j, q := range b {
+			sums[i+j] += p * q
+		}
+	}
+	return sums
+}
+
+// Faces lists what one die can show, in rising order.
+func (p DiceParts) Faces() []Total {
 	var faces []Total
 	chance := 1 / float64(p.Sides)
 	for face := int64(1); face <= p.highestFace(); face++ {
-		if face%p.Sides == 0 && face < p.highestFace() {
+		if !p.canShow(face) {
 			chance /= float64(p.Sides)
 			continue
 		}
@@ -56,7 +72,7 @@ func (p DiceParts) faces() []Total {
 
 // sumOfAll gives the probability of each sum, by convolving the dice one at a time.
 func (p DiceParts) sumOfAll() []float64 {
-	sums, faces := []float64{1}, p.faces()
+	sums, faces := []float64{1}, p.Faces()
 	for range p.Count {
 		next := make([]float64, int64(len(sums))+p.highestFace())
 		for sum, chance := range sums {
@@ -72,7 +88,7 @@ func (p DiceParts) sumOfAll() []float64 {
 // sumOfKept gives the probability of each sum of the kept dice, by dynamic programming over the faces from best to worst:
 // the number of remaining dice that show a face, given that none shows a better one, is binomial.
 func (p DiceParts) sumOfKept() []float64 {
-	faces := p.faces()
+	faces := p.Faces()
 	if p.Lowest {
 		slices.Reverse(faces)
 	}
@@ -88,12 +104,12 @@ func (p DiceParts) sumOfKept() []float64 {
 	for i := len(faces) - 1; i >= 0; i-- {
 		share := faces[i].P / noBetter[i+1]
 		for kept := p.Keep - 1; kept >= 0; kept-- {
-			none := binomial(p.Count-kept, 0, share)
+			none := Binomial(p.Count-kept, 0, share)
 			rest := 1 - none
 			for more := int64(1); kept+more <= p.Keep; more++ {
 				chance := max(rest, 0)
 				if kept+more < p.Keep {
-					chance = binomial(p.Count-kept, more, share)
+					chance = Binomial(p.Count-kept, more, share)
 					rest -= chance
 				}
 				for sum, before := range sums[kept] {
@@ -108,9 +124,12 @@ func (p DiceParts) sumOfKept() []float64 {
 	return sums[p.Keep]
 }
 
-// binomial is the chance of exactly k successes in n tries, where k is less than n.
-func binomial(n, k int64, chance float64) float64 {
-	if chance >= 1 {
+// Binomial is the chance of exactly k successes in n tries.
+func Binomial(n, k int64, chance float64) float64 {
+	switch {
+	case k == n:
+		return math.Pow(chance, float64(n))
+	case chance >= 1:
 		return 0
 	}
 	logFactorial := func(x int64) float64 {

@@ -89,3 +89,67 @@ func TestFractionsAreInLowestTerms(t *testing.T) {
 		assert.False(t, fits, parts)
 	}
 }
+
+func sum(t *testing.T, kinds ...DiceParts) Dice {
+	total := dice(t, kinds[0])
+	for _, kind := range kinds[1:] {
+		var err error
+		total, err = total.Plus(dice(t, kind))
+		require.NoError(t, err)
+	}
+	return total
+}
+
+func TestDiceOfSeveralKindsKeepTheirParts(t *testing.T) {
+	for text, kinds := range map[string][]DiceParts{
+		"3d6+1":                       {{Count: 1, Sides: 6}, {Count: 0, Sides: 8, Add: 1}, {Count: 2, Sides: 6}},
+		"255d127+255d6-2047":          {{Count: 255, Sides: 6, Add: -2047}, {Count: 255, Sides: 127}},
+		"2d20 keep lowest 1+1d4":      {{Count: 1, Sides: 4}, {Count: 2, Sides: 20, Keep: 1, Lowest: true}},
+		"31d8+4d6 keep highest 3+1d6": {{Count: 31, Sides: 8}, {Count: 1, Sides: 6}, {Count: 4, Sides: 6, Keep: 3}},
+		"15d100 exploding+1d8+1d6+15d2 exploding+2047": {
+			{Count: 15, Sides: 100, Exploding: true}, {Count: 1, Sides: 6}, {Count: 1, Sides: 8, Add: 2047}, {Count: 15, Sides: 2, Exploding: true},
+		},
+	} {
+		assert.Equal(t, text, sum(t, kinds...).String())
+	}
+	three := sum(t, DiceParts{Count: 1, Sides: 4}, DiceParts{Count: 1, Sides: 6}, DiceParts{Count: 1, Sides: 8})
+	for message, more := range map[string]Dice{
+		"5 kinds":          sum(t, DiceParts{Count: 1, Sides: 10}, DiceParts{Count: 1, Sides: 12}),
+		"15 of each":       dice(t, DiceParts{Count: 16, Sides: 10}),
+		"128 sides":        dice(t, DiceParts{Count: 1, Sides: 128}),
+		"cannot keep 1":    dice(t, DiceParts{Count: 2, Sides: 20, Keep: 1}),
+		"2048 is too much": dice(t, DiceParts{Count: 1, Sides: 6, Add: 2048}),
+	} {
+		_, err := three.Plus(more)
+		assert.ErrorContains(t, err, message)
+	}
+}
+
+func TestFacesMakeTheirTotal(t *testing.T) {
+	for _, d := range []Dice{
+		dice(t, DiceParts{Count: 3, Sides: 6, Add: -1}), dice(t, DiceParts{Count: 20, Sides: 6}), dice(t, DiceParts{Count: 3, Sides: 2, Exploding: true}),
+		dice(t, DiceParts{Count: 9, Sides: 4, Keep: 2, Lowest: true}), sum(t, DiceParts{Count: 1, Sides: 8}, DiceParts{Count: 2, Sides: 3, Exploding: true}),
+	} {
+		plain, faced := rand.NewPCG(1, 2), rand.NewPCG(1, 2)
+		for range 100 {
+			require.Equal(t, d.Roll(plain), d.RollFaces(faced, false).Total, "%v uses the generator alike", d)
+		}
+		totals, _ := d.Totals()
+		for _, total := range totals {
+			rolled, wrong := d.Accept(Rolled{Faces: d.FacesFor(total.Value, plain)}, false)
+			require.Nil(t, wrong, "%v totals %d", d, total.Value)
+			require.Equal(t, total.Value, rolled.Total, d)
+		}
+	}
+}
+
+func TestMadeUpFacesAreFair(t *testing.T) {
+	const rolls = 6000
+	generator, triples := rand.NewPCG(1, 2), 0.0
+	for range rolls {
+		if faces := dice(t, DiceParts{Count: 3, Sides: 6}).FacesFor(6, generator); faces[0] == 2 && faces[1] == 2 {
+			triples++
+		}
+	}
+	assert.InDelta(t, 0.1, triples/rolls, 0.015, "2, 2, 2 is one of the ten ways to make 6")
+}

@@ -39,6 +39,11 @@ func (m *Machine) execute(body *Body, in *Instr, r []int64) (result int64, stop 
 			} else {
 				r[in.A] = m.Run(m.callAt(body, in, r))
 			}
+		case RollEach:
+			if s.Reads != nil {
+				return 0, in
+			}
+			r[in.A] = m.rollEach(&body.Rolls[in.K], value.Dice(r[in.B]), r[in.B+1])
 		case NextCombatant, Charge:
 			outOfWork(body.Spans[body.pcOf(in)])
 		case Add, Sub, Mul:

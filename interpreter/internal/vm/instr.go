@@ -39,6 +39,7 @@ const (
 
 	Draw
 	Roll
+	RollEach
 	CallNative
 	CallProc
 	Fork
@@ -106,6 +107,7 @@ var ops = [...]struct {
 
 	Draw:       {"draw", "rA = a total from the table of roll[C], by combatant rB*K + L", SetsA | scalesB},
 	Roll:       {"roll", "rA = a total of the dice rC at roll[K], by combatant rB", SetsA | readsB | readsC | Stops},
+	RollEach:   {"roll.each", "rA = a pool of the dice rB at roll[K], given C registers from there", SetsA | readsArgs | Stops},
 	CallNative: {"native", "rA = native[K](C registers from rB)", SetsA | readsArgs | Clobbers},
 	CallProc:   {"call", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers},
 	Fork:       {"fork", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},

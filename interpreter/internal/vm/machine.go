@@ -20,16 +20,19 @@ type Machine struct {
 	HostRolls bool
 	// Effort grows by the length of each procedure that is run, which shows up the cost of rules that have no loops.
 	Effort int64
+	// Pools are those that the enumerator follows.
+	Pools *PoolTable
 
-	stack  []int64
-	top    int
-	budget int64
+	scratch poolScratch
+	stack   []int64
+	top     int
+	budget  int64
 }
 
 // A Host is what a Machine's code was compiled against. Natives know its real type.
 type Host interface {
-	// Roll returns the total of some dice that a combatant rolls.
-	Roll(site *RollSite, dice value.Dice, who int) int64
+	// Roll returns how some dice fall that a combatant rolls. Faces are needed only for a pool.
+	Roll(site *RollSite, dice value.Dice, who int) value.Rolled
 }
 
 // Seed restarts the generator. The scrambling keeps neighboring seeds from giving related dice.
@@ -50,7 +53,12 @@ func (m *Machine) Try(step func()) error {
 }
 
 // Refill gives the machine a new step's budget of work.
-func (m *Machine) Refill() { m.budget = limits.StepWork }
+func (m *Machine) Refill() {
+	m.budget = limits.StepWork
+	if len(m.scratch.pools) > 0 && m.top == 0 {
+		m.scratch.pools, m.scratch.runs = m.scratch.pools[:0], m.scratch.runs[:0]
+	}
+}
 
 // Spent is how much of this step's budget has been used.
 func (m *Machine) Spent() int64 { return limits.StepWork - m.budget }
@@ -100,21 +108,25 @@ func (m *Machine) peekGuarded(p *Proc) (result int64, err error) {
 }
 
 func (m *Machine) roll(site *RollSite, dice value.Dice, who int64) int64 {
-	parts := dice.Parts()
-	if parts.Count == 0 {
-		return parts.Add
+	count := dice.Count()
+	if count == 0 {
+		return dice.Addend()
 	}
 	// Only dice that have no table count as work, so that it is the same however the roll was compiled.
-	if parts.Count > value.FewDice {
-		m.budget -= parts.Work()
-		if m.budget < 0 {
-			outOfWork(site.Span)
-		}
+	if count > value.FewDice {
+		m.charge(site, dice)
 	}
 	if m.HostRolls {
-		return m.Host.Roll(site, dice, int(who))
+		return m.Host.Roll(site, dice, int(who)).Total
 	}
 	return dice.Roll(&m.Generator)
+}
+
+func (m *Machine) charge(site *RollSite, dice value.Dice) {
+	m.budget -= dice.Work()
+	if m.budget < 0 {
+		outOfWork(site.Span)
+	}
 }
 
 // Start is the position from which Resume runs a whole procedure.
@@ -137,8 +149,9 @@ func (m *Machine) Resume(body *Body, after int, registers []int64) (result int64
 // A Stop is a roll, or a call that may roll.
 type Stop struct {
 	Register int32 // takes the total or the result
-	Call     Call  // zero for a roll
+	Call     Call  // with no Proc for a roll
 	Dice     value.Dice
+	Pool     *PoolSite // set for a roll of a pool, which has Call.Args too
 }
 
 // StopAt describes the stop at a position.
@@ -146,6 +159,10 @@ func (m *Machine) StopAt(body *Body, pc int, registers []int64) Stop {
 	in := &body.Code[pc]
 	if in.Op == Roll {
 		return Stop{Register: in.A, Dice: value.Dice(registers[in.C])}
+	}
+	if in.Op == RollEach {
+		args := registers[in.B : in.B+in.C]
+		return Stop{Register: in.A, Call: Call{Args: args}, Dice: value.Dice(args[0]), Pool: body.Rolls[in.K].Pool}
 	}
 	return Stop{Register: in.A, Call: m.callAt(body, in, registers)}
 }

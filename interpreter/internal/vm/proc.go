@@ -52,7 +52,9 @@ type RollSite struct {
 	Purpose string // the let, score, modifier or rule that it is for, if the procedure knows
 	Within  string // the function that it stands in
 	Lot     bool   // it draws one of several, rather than being anybody's roll
+	Each    bool   // it is of a pool
 
+	Pool  *PoolSite  // for RollEach, when enumerating
 	Dice  value.Dice // if they are a constant
 	Table []int32    // for Draw: the total of each equally likely way in which they can fall
 }

@@ -1,0 +1,4 @@
+rules: ../../testdata/examples/pools.rules
+combatants:
+  ada: {skill: 40}
+  bob: {reflexes: 40}

@@ -1,0 +1,4 @@
+rules: ../../testdata/examples/siege.rules
+combatants:
+  ada: {attacking: true, strength: 50}
+  bob: {strength: 50}

@@ -1,0 +1,33 @@
+package enumerate
+
+import (
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// effectsOfPool gives one pool from each class that the rules can tell apart. Sorting them into classes runs some of
+// the rules, so it is remembered as a call is: by its arguments, and the cells that it read.
+func (e *enumerator) effectsOfPool(stop vm.Stop) *effects {
+	return e.recall(e.treeOf(&stop.Pool.Key), stop.Call.Args, func() *frame {
+		classes, listed := stop.Pool.List(&e.m.Machine, stop.Call.Args, e.spend)
+		if !listed {
+			fault.Abort(ErrTooLarge)
+		}
+		paths := make([]path, len(classes))
+		for i, class := range classes {
+			paths[i].outcome = outcome{p: class.P, result: class.Value}
+		}
+		return &frame{waves: []*wave{{paths: paths}}}
+	})
+}
+
+// totalsOfRoll spells a roll's result for a witness: a total, a pool's faces, or nothing if there were no dice.
+func (e *enumerator) totalsOfRoll(stop vm.Stop, result int64) []int64 {
+	switch {
+	case stop.Pool != nil:
+		return e.m.Pool(result).Faces()
+	case stop.Dice.Count() == 0:
+		return nil
+	}
+	return []int64{result}
+}

@@ -85,7 +85,8 @@ func (s *site) change(stmt dsl.Stmt, checked *program.Stmt) {
 		s.emit(stmt, checked)
 	case *dsl.EndTurn:
 		checked.Kind = program.EndTurn
-		s.needTurns(stmt.Span, `"end turn"`, `in rounds everything is declared first: rule the other maneuvers out with "requires" and "declared"`)
+		s.needTurns(stmt.Span, `"end turn"`,
+			`in rounds everything is declared first: rule the other maneuvers out with "requires" and "declared"`)
 	case *dsl.ActAgain:
 		checked.Kind = program.ActAgain
 		s.needTurns(stmt.Span, `"act again"`, `in rounds, raise "actions" in the play declaration`)

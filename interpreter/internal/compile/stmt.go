@@ -92,7 +92,7 @@ func (b *Builder) changeActions(s *program.Stmt, done *asm.Label) {
 
 func (b *Builder) let(decl *program.Decl, v *program.Var, e *program.Expr) {
 	inDefine := b.returns != nil
-	if !inDefine {
+	if !inDefine || b.purpose == "" {
 		defer with(&b.purpose, v.Name)()
 	}
 	countBefore := asm.Const(program.NoMax)

@@ -40,7 +40,7 @@ func HTML(rules *interpreter.Ruleset, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return s.html()
+	return s.html(), nil
 }
 
 func compose(rules *interpreter.Ruleset, options Options) (*sheet, error) {

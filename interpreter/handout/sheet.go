@@ -1,11 +1,8 @@
 package handout
 
 import (
-	_ "embed"
-	"html/template"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A sheet is a handout in no particular format. All its text is plain, and on one line except for Code.
@@ -56,15 +53,4 @@ func (s *sheet) add(title, intro string, cards ...card) {
 	if cards = slices.DeleteFunc(cards, func(c card) bool { return !c.filled() }); len(cards) > 0 {
 		s.Sections = append(s.Sections, section{title, intro, cards})
 	}
-}
-
-//go:embed sheet.html
-var pageSource string
-
-var page = sync.OnceValue(func() *template.Template { return template.Must(template.New("sheet").Parse(pageSource)) })
-
-func (s *sheet) html() (string, error) {
-	var out strings.Builder
-	err := page().Execute(&out, s)
-	return out.String(), err
 }

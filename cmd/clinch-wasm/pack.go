@@ -80,8 +80,11 @@ func goOutput(args ...string) (string, error) {
 func build(folder string) error {
 	path := filepath.Join(folder, "clinch.wasm")
 	args := []string{"build", "-o", path, "-trimpath", "-ldflags=-s -w", "-gcflags=all=-l"}
-	for _, hot := range []string{"math/rand/v2", modulePath + "/interpreter/internal/value", modulePath + "/interpreter/internal/enumerate"} {
+	for _, hot := range []string{"runtime", "internal/runtime/...", "math/bits", "math/rand/v2", "slices"} {
 		args = append(args, "-gcflags="+hot+"=")
+	}
+	for _, hot := range []string{"value", "state", "vm", "schedule", "game", "compile", "enumerate", "graph"} {
+		args = append(args, "-gcflags="+modulePath+"/interpreter/internal/"+hot+"=")
 	}
 	command := exec.Command("go", append(args, modulePath+"/cmd/clinch-wasm")...)
 	command.Env, command.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr

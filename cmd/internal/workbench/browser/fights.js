@@ -14,7 +14,7 @@ async function sitDown(page, fight, ...habits) {
 
 async function roll(page, question, total) {
   await asks(page, question);
-  await page.getByLabel(/^The total/).fill(total);
+  await page.getByLabel(/^Total/).fill(total);
   await page.keyboard.press("Enter");
 }
 

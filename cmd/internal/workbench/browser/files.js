@@ -140,6 +140,24 @@ export function fileTests() {
     await shows(page.locator(".checks"), "No mistakes");
   });
 
+  const cave = {
+    "cave.rules": `extends "./bout.rules"\nshared state dark = false\nstat distance(a, b): 0..100 = 1\n`,
+    "bout.rules": bout["bout.rules"],
+    "cave.yaml": "rules: ./cave.rules\ncombatants:\n  ada: {}\n  bob: {}\n",
+  };
+  scenario("shared state and the stats of a pair are set at the Table too", { files: cave, hosts: ["served"] }, async (page, host) => {
+    await button(page, "Table").click();
+    await page.getByLabel("Dark").check();
+    await page.getByLabel("Distance from ada to bob").fill("4");
+    await save(page);
+    await says(page, "Saved cave.yaml");
+    assert.match(host.read("cave.yaml"), /shared:\s+dark: true\s+relations:\s+- \{distance: \[ada, bob\], value: 4\}/);
+    await button(page, "Pass").click();
+    await page.getByLabel("Distance from bob to ada").fill("7");
+    await page.keyboard.press("Enter");
+    await shows(page.locator(".log"), /distance.*7/);
+  });
+
   const for5e = { "ours.rules": 'extends "5e"\nreplace unarmed_damage = 2\n' };
   scenario("a folder with only a house rule opens on that rule's system", { files: for5e, hosts: ["served"] }, async (page) => {
     await shows(editorOf(page), "unarmed_damage = 2");

@@ -103,7 +103,9 @@ export function Curve() {
         <select aria-label="Stat" value={shown.stat} onChange={(event) => pick(shown.who, event.currentTarget.value)}>
           {axes.value.map(({ who, stat }) => who === shown.who && <option value={stat}>{words(stat)}</option>)}
         </select>
-        from {end("from")} to {end("to")}
+        <span class="row">
+          from {end("from")} to {end("to")}
+        </span>
       </div>
       <Trouble text={error ?? lines.after.troubles[0]} />
       <div class={`plot ${dimming}`}>

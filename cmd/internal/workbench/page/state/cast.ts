@@ -1,12 +1,12 @@
 // Changes at the Table to who is in the fight. Before the first move each is an edit of the encounter; after it, a step of the fight.
 import { batch } from "@preact/signals";
-import type { Bond } from "clinch";
+import type { Bond, PairStat } from "clinch";
 import { call } from "../service/call";
 import { edit, files, textOf } from "./files";
-import { isUnderWay, step, upToDate } from "./game";
+import { editsShown, isUnderWay, step, upToDate } from "./game";
 import { tell } from "./notice";
 import { baseName, isShipped, mentionOf, stemOf } from "./paths";
-import { withCombatant, withValue, withoutCombatant, withoutRelation } from "./rewrite";
+import { withCombatant, withPairValue, withValue, withoutCombatant, withoutRelation } from "./rewrite";
 import { copyOf } from "./saving";
 import { after, chooseEncounter, encounter, withSheets } from "./setup";
 
@@ -23,10 +23,15 @@ async function editEncounter(change: (text: string, path: string) => string) {
     chooseEncounter(path);
   });
   if (path !== name) tell(`${name} is an example, so the change is in a copy: ${path}.`);
+  await editsShown(); // or the field would show its old value meanwhile
 }
 
-export const setField = (who: string, field: string, value: string) =>
+/** Without a combatant, it sets shared state. */
+export const setField = (who: string | undefined, field: string, value: string) =>
   isUnderWay.value ? step("set", { who, field, value }) : editEncounter((text) => withValue(text, who, field, value));
+
+export const setPair = (pair: Omit<PairStat, "value">, value: string) =>
+  isUnderWay.value ? step("set", { who: pair.who, with: pair.with, field: pair.name, value }) : editEncounter((text) => withPairValue(text, pair, value));
 
 export const remove = (who: string) => (isUnderWay.value ? step("remove", { who }) : editEncounter((text) => withoutCombatant(text, who)));
 

@@ -67,6 +67,9 @@ export const obstacle = computed(() => (isUnderWay.value ? undefined : (base.val
 export const game = computed(() => (isUnderWay.value ? games.value[encounter.value] : obstacle.value ? undefined : opening.value.value?.game));
 export const now = computed(() => game.value?.position);
 
+/** The fight without its past, which grows and is no part of a question about the present. */
+export const present = computed(() => now.value && { ...now.value.state, log: [], undo: [], redo: [] });
+
 function seat(key: string, seated: Game | undefined) {
   batch(() => {
     games.value = { ...games.value, [key]: seated };
@@ -74,9 +77,12 @@ function seat(key: string, seated: Game | undefined) {
   });
 }
 
+/** Waits until a fight that has not begun shows every edit. */
+export const editsShown = () => settled(base).then(() => settled(opening));
+
 /** The fight, once it shows every edit that has been made. */
 export async function upToDate(): Promise<Game> {
-  if (!isUnderWay.value) await settled(base).then(() => settled(opening));
+  if (!isUnderWay.value) await editsShown();
   if (!game.value || (!isUnderWay.value && opening.value.stale)) throw new Error(obstacle.value ?? "The fight is not ready yet.");
   return game.value;
 }
@@ -123,7 +129,7 @@ export const takeUpRules = () =>
 /** What the fight's own rules declare. */
 export const fightRules = live({
   question: () => (view.value === "table" ? fingerprintOf(now.value) : undefined),
-  answer: (_, { signal }) => call("describe", { state: now.value?.state }, "typing", signal),
+  answer: (_, { signal }) => call("describe", { state: present.value }, "typing", signal),
 });
 
 const opened = async (state: Position["state"], kept?: Kept): Promise<Game> => ({ position: await call("start", { state, stateless: true }), workings: [], kept });

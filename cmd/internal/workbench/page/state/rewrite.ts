@@ -51,10 +51,17 @@ function keysOf(doc: Document, who: string): YAMLMap {
   return (entry.value = own);
 }
 
-/** Gives a combatant a value for a field, such as ST or DR[neck]. An empty value leaves it to its default. */
-export const withValue = (text: string, who: string, field: string, value: string) =>
+function sharedKeys(doc: Document): YAMLMap {
+  const known = pairIn(doc.contents, "shared")?.value;
+  const keys = isMap(known) ? known : new YAMLMap();
+  if (keys !== known) doc.set("shared", keys);
+  return keys;
+}
+
+/** Gives a value to a field, such as ST or DR[neck], of a combatant or else of the shared state. An empty value leaves it to its default. */
+export const withValue = (text: string, who: string | undefined, field: string, value: string) =>
   rewrite(text, (doc) => {
-    const keys = keysOf(doc, who);
+    const keys = who === undefined ? sharedKeys(doc) : keysOf(doc, who);
     const [, name = field, member] = /^(.*)\[(.*)\]$/.exec(field) ?? [];
     const members = pairIn(keys, name)?.value;
     if (member && isMap(members) && !members.anchor) setIn(members, member, value);
@@ -86,6 +93,15 @@ export const withoutRelation = (text: string, bond: { name: string; who: string;
   rewrite(text, (doc) => {
     const pair = String([bond.who, bond.with].map(fold));
     dropRelations(doc, (name, between) => name === fold(bond.name) && (String(between) === pair || (!!bond.mutual && String(between.toReversed()) === pair)));
+  });
+
+/** Gives a value to a stat of a pair, which an encounter lists among its relations. */
+export const withPairValue = (text: string, pair: { name: string; who: string; with: string }, value: string) =>
+  rewrite(withoutRelation(text, pair), (doc) => {
+    if (value === "") return;
+    const [old, entry] = [pairIn(doc.contents, "relations"), doc.createNode({ [pair.name]: [pair.who, pair.with], value }, { flow: true })];
+    if (isSeq(old?.value)) old.value.add(entry);
+    else doc.set(old?.key ?? "relations", doc.createNode([...(isMap(old?.value) ? [old.value] : []), entry]));
   });
 
 /** Leaves out the values of some stats, and any use of some tactics. */

@@ -174,7 +174,7 @@ const described = (given: { value: Stack | undefined }, subject: () => string) =
 export const rulesBefore = described(stackBefore, () => baseRules.value);
 export const rulesAfter = described(stackAfter, () => baseRules.value + rulesPath.value);
 
-const sheetNamesIn = ({ stats, state, tactics }: InspectDescription) => [...stats, ...state, ...tactics].map(({ name }) => name);
+const sheetNamesIn = ({ stats, state, shared, tactics }: InspectDescription) => [...stats, ...state, ...shared, ...tactics].map(({ name }) => name);
 
 /** The stats, state and tactics that only the house rule has. */
 export const addedNames = computed(() => {

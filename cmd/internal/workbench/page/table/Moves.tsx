@@ -5,9 +5,9 @@ import { Dialog } from "../parts/Dialog";
 import { Input } from "../parts/Input";
 import { heading, marginOf, percent, points, words } from "../parts/words";
 import { call } from "../service/call";
-import { fightRules, now } from "../state/game";
+import { fightRules, present } from "../state/game";
 import { messageOf } from "../state/live";
-import { actor, aim, declaredActions, inRounds, moves, nameOf, take, target, targets } from "./actor";
+import { actor, aim, declaredActions, inRounds, moves, nameOf, standing, take, target, targets } from "./actor";
 
 const titleOf = (move: Offer) => heading(move.maneuver) + (move.targets?.length ? ` › ${move.targets.map(nameOf).join(" and ")}` : "");
 const maneuverOf = (move: Offer) => fightRules.value.value?.maneuvers.find(({ name }) => name === move.maneuver);
@@ -43,7 +43,7 @@ function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectMa
   const action = move.action.replace(option, "") + spelled.join("");
   useEffect(() => {
     const asking = new AbortController();
-    call("odds", { state: now.value?.state, do: [...declaredActions.value, action] }, "brief", asking.signal).then(
+    call("odds", { state: present.value, do: [...declaredActions.value, action] }, "brief", asking.signal).then(
       (result) => setVerdict({ odds: result.actions?.at(-1) }),
       (error) => asking.signal.aborted || setVerdict({ trouble: messageOf(error) }),
     );
@@ -94,7 +94,8 @@ export function Moves() {
   if (!fightRules.value.value) return <Trouble text={fightRules.value.error} />;
   const adjusted = adjusting && maneuverOf(adjusting);
   const isPlain = (move: Offer) => (maneuverOf(move)?.outcomes.length ?? 0) <= 1 && !maneuverOf(move)?.options.length;
-  const legal = value?.moves.filter((move) => !move.refusal) ?? [];
+  const isOnAlly = ({ targets = [] }: Offer) => standing.value.some(({ id, side }) => side === actor.value?.side && targets.includes(id));
+  const legal = value?.moves.filter((move) => !move.refusal).sort((a, b) => Number(isOnAlly(a)) - Number(isOnAlly(b))) ?? [];
   return (
     <div class={stale ? "stale" : ""}>
       <Trouble text={error} />

@@ -1,18 +1,19 @@
 import type { Field, InspectField, Standing } from "clinch";
 import { useState } from "preact/hooks";
-import { Trouble } from "../parts/Card";
+import { Card, Trouble } from "../parts/Card";
 import { FilePicker } from "../parts/FilePicker";
 import { Input } from "../parts/Input";
 import { heading, words } from "../parts/words";
-import { remove, setField } from "../state/cast";
+import { remove, setField, setPair } from "../state/cast";
 import { perform } from "../state/commands";
 import { adjust, fightRules, isUnderWay, now, opening } from "../state/game";
 import { scene } from "../state/setup";
-import { nameOf } from "./actor";
+import { actor, nameOf, standing, target } from "./actor";
 
-const setter = (who: Standing, field: string) => (value: string) => perform(() => setField(who.id, field, value));
+const setter = (who: Standing | undefined, field: string) => (value: string) => perform(() => setField(who?.id, field, value));
 
-function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]; declared: InspectField[] | undefined }) {
+/** Without a combatant, they are the shared state. */
+function Fields({ who, fields, declared = [] }: { who?: Standing; fields: Field[]; declared: InspectField[] | undefined }) {
   return (
     <div class="fields">
       {fields.map(({ name, value, usual }) => {
@@ -21,7 +22,7 @@ function Fields({ who, fields, declared = [] }: { who: Standing; fields: Field[]
         return (
           <label key={name} class={usual ? "usual" : ""} title={about?.doc}>
             <span>{label}</span>
-            <Input label={`${nameOf(who.id)}: ${label}`} type={about?.type} value={String(value)} onChange={setter(who, name)} />
+            <Input label={who ? `${nameOf(who.id)}: ${label}` : label} type={about?.type} value={String(value)} onChange={setter(who, name)} />
           </label>
         );
       })}
@@ -103,10 +104,37 @@ function Sheet({ who, isActing, isBrief }: { who: Standing; isActing: boolean; i
   );
 }
 
+/** What is no one combatant's: the shared state, and the stats between whoever is to act and each possible target. */
+function Scene() {
+  const [rules, status, who] = [fightRules.value.value, now.value?.status, actor.value?.id];
+  if (!rules || !status || rules.shared.length + rules.pairs.length === 0) return null;
+  const others = target.value ? [target.value] : standing.value.map(({ id }) => id).filter((id) => id !== who);
+  const pairs = who ? rules.pairs.flatMap((stat) => others.map((other) => ({ stat, pair: { name: stat.name, who, with: other } }))) : [];
+  return (
+    <Card title="The scene" class="scene">
+      <Fields fields={status.shared ?? []} declared={rules.shared} />
+      <div class="fields wide">
+        {pairs.map(({ stat, pair }) => {
+          const label = `${heading(pair.name)} from ${nameOf(pair.who)} to ${nameOf(pair.with)}`;
+          const given = status.pairs?.find((other) => other.name === pair.name && other.who === pair.who && other.with === pair.with);
+          const value = String(given?.value ?? stat.default?.value ?? "");
+          return (
+            <label key={label} title={stat.doc}>
+              <span>{label}</span>
+              <Input label={label} type={stat.type} value={value} placeholder="usual" onChange={(typed) => perform(() => setPair(pair, typed))} />
+            </label>
+          );
+        })}
+      </div>
+    </Card>
+  );
+}
+
 export function Sheets({ combatants, acting }: { combatants: Standing[]; acting: string | undefined }) {
   const mostInFull = 4;
   return (
     <div class="sheets">
+      <Scene />
       {combatants.map((who) => (
         <Sheet key={who.id} who={who} isActing={who.id === acting} isBrief={combatants.length > mostInFull} />
       ))}

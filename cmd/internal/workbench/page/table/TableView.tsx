@@ -11,10 +11,12 @@ import { Sheets } from "./Sheets";
 import { Turn } from "./Turn";
 
 function Switch({ label, habit }: { label: string; habit: keyof typeof habits.value }) {
-  const isOn = !!(isUnderWay.value ? now.value?.table : habits.value)?.[habit];
+  const set = isUnderWay.value ? now.value?.table : habits.value;
+  const isImplied = habit === "askChoices" && !!set?.realDice;
+  const isOn = isImplied || !!set?.[habit];
   return (
     <label class="check">
-      <input type="checkbox" checked={isOn} onChange={() => perform(() => setHabits({ [habit]: !isOn }))} />
+      <input type="checkbox" checked={isOn} disabled={isImplied} onChange={() => perform(() => setHabits({ [habit]: !isOn }))} />
       {label}
     </label>
   );
@@ -74,11 +76,11 @@ export function TableView() {
       </div>
       <div class="middle" ref={middle} tabIndex={-1} onClickCapture={ignoreSecondClick}>
         <Asides />
-        <div class="row">
+        <div class="row habits">
           <Switch label="We roll real dice" habit="realDice" />
           <Switch label="Ask us at each choice" habit="askChoices" />
         </div>
-        {position && <Turn position={position} />}
+        {position ? <Turn position={position} /> : !obstacle.value && <p class="hint">Setting the table…</p>}
         {position && <Diagram status={position.status} />}
       </div>
       <Sheets combatants={position?.status.combatants ?? []} acting={position?.status.turn} />

@@ -10,14 +10,18 @@ import { Moves } from "./Moves";
 /** One line of text, which is cleared when it is entered and comes back if it is refused. */
 function Entry(props: { label: string; button: string; isNumeric?: boolean; onEnter(text: string): Promise<boolean> }) {
   const [text, setText] = useState("");
+  const field = useRef<HTMLInputElement>(null);
   async function submit(event: Event) {
     event.preventDefault();
     setText("");
-    if (text.trim() && !(await props.onEnter(text.trim()))) setText((typed) => typed || text);
+    if (!text.trim() || (await props.onEnter(text.trim()))) return;
+    setText((typed) => typed || text);
+    if (props.isNumeric) requestAnimationFrame(() => field.current?.value === text && field.current.select()); // to be typed over
   }
   return (
     <form class="row entry" onSubmit={submit}>
       <input
+        ref={field}
         type="text"
         inputMode={props.isNumeric ? "numeric" : undefined}
         autocapitalize="off"
@@ -45,7 +49,7 @@ function Asking({ question, position: { status, scores } }: { question: Question
       <div class="row" ref={answers}>
         {dice ? (
           <>
-            <Entry label={`The total, from ${min} to ${max}`} button="Enter" isNumeric={min >= 0} onEnter={answer} />
+            <Entry label={`Total, ${min} to ${max}`} button="Enter" isNumeric={min >= 0} onEnter={answer} />
             <button onClick={() => answer()}>Roll for me</button>
           </>
         ) : (

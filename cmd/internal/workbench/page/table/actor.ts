@@ -3,7 +3,7 @@ import { computed, signal } from "@preact/signals";
 import type { Moves, MovesParams } from "clinch";
 import { call } from "../service/call";
 import { perform } from "../state/commands";
-import { adjust, fightRules, now, step, upToDate } from "../state/game";
+import { adjust, fightRules, now, present, step, upToDate } from "../state/game";
 import { live } from "../state/live";
 import { view } from "../state/setup";
 
@@ -49,7 +49,7 @@ export const moves = live<MovesParams, Moves & { who: string }>({
   question() {
     const position = now.value;
     if (view.value !== "table" || !position || position.question || position.status.over || !actor.value) return undefined;
-    return { state: position.state, who: actor.value.id, on: target.value, declared: declaredActions.value };
+    return { state: present.value, who: actor.value.id, on: target.value, declared: declaredActions.value };
   },
   async answer(params, { signal }, meanwhile) {
     meanwhile({ who: params.who, ...(await call("moves", params, "typing", signal)) });

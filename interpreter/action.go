@@ -10,6 +10,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -78,6 +79,14 @@ func (f *Fight) current(a *Action) (*Action, error) {
 	if a.roster == f.roster && a.code == f.game.Code() {
 		return a, nil
 	}
+	for _, e := range append([]*program.Expr{a.request.Action.Actor}, a.request.Args...) {
+		// Its text might now fit somebody else, whose id differs only in letter case.
+		if e != nil && e.Op == program.Const && e.Type.Kind == program.Combatant {
+			if _, err := f.roster.Exactly(a.roster.IDs[e.Value]); err != nil {
+				return nil, err
+			}
+		}
+	}
 	again, err := f.Prepare(a.text)
 	if err == nil {
 		again.orPass = a.orPass
@@ -133,6 +142,7 @@ func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
 	}
 	return f.step(describe, func() {
 		f.game.Automatic = auto
+		f.catchUp()
 		if f.ruleset.InRounds() {
 			f.playRound(auto, actions)
 			return
@@ -175,6 +185,7 @@ func (f *Fight) playTurn() {
 	if f.game.Over() && !f.game.Unsettled() {
 		fault.Abort(ErrOver)
 	}
+	f.needTurn()
 	if !f.game.PlayTurn() {
 		who := f.game.Turn()
 		fault.Fail(f.game.TacticOf(who).Span, `let the tactic come to a maneuver that has a cost, to "end turn" or to pass`,
@@ -240,13 +251,26 @@ func (f *Fight) Check(actions ...*Action) error {
 func (f *Fight) Advance() (Step, error) { return f.run(command{Kind: advanceCommand}) }
 
 // BeginTurn ends any other open turn and begins that of who, for a host that runs initiative itself.
-// Going back in the turn order begins a new round.
+// Going back in the turn order begins a new round, unless the fight is Hosted.
 func (f *Fight) BeginTurn(who string) (Step, error) {
 	return f.run(command{Kind: beginCommand, Who: who})
 }
 
 // EndTurn ends the open turn, though it has an action left.
 func (f *Fight) EndTurn() (Step, error) { return f.run(command{Kind: endCommand}) }
+
+// BeginRound ends any open turn and the round that is under way, and begins the next. In rounds it is Advance.
+func (f *Fight) BeginRound() (Step, error) { return f.run(command{Kind: roundCommand}) }
+
+// End ends a Hosted fight. It has a Winner if only one side is left.
+func (f *Fight) End() (Step, error) { return f.run(command{Kind: overCommand}) }
+
+// needTurn aborts where the next turn is wanted, and only the host can say whose that is.
+func (f *Fight) needTurn() {
+	if f.game.Hosted() && !f.ruleset.InRounds() && f.game.Turn() < 0 {
+		fault.Abort(ErrNoTurn)
+	}
+}
 
 // Finish calls Auto until the fight is over, a step pauses, or the last of a number of further rounds has ended.
 // It shows each step to see, which may be nil.
@@ -270,4 +294,7 @@ func (f *Fight) Finish(ctx context.Context, rounds int, see func(Step)) error {
 	return nil
 }
 
-var errNoTurns = errors.New("these rules are played in rounds, so there are no turns")
+var (
+	errNoTurns   = errors.New("these rules are played in rounds, so there are no turns")
+	errNotHosted = errors.New("defeats end this fight: a host can end only one that was started as hosted")
+)

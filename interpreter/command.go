@@ -18,6 +18,7 @@ type command struct {
 	Name    string            `json:"name,omitempty"` // of a field or a relation
 	Text    string            `json:"text,omitempty"` // a value, or a combatant's sheet
 	Fields  map[string]string `json:"fields,omitempty"`
+	Edits   []command         `json:"edits,omitempty"`
 }
 
 type commandAction struct {
@@ -32,6 +33,9 @@ const (
 	advanceCommand  commandKind = "advance"
 	beginCommand    commandKind = "begin turn"
 	endCommand      commandKind = "end turn"
+	roundCommand    commandKind = "begin round"
+	overCommand     commandKind = "end"
+	batchCommand    commandKind = "batch"
 	setCommand      commandKind = "set"
 	relateCommand   commandKind = "relate"
 	unrelateCommand commandKind = "unrelate"
@@ -57,23 +61,54 @@ func (f *Fight) run(c command) (Step, error) {
 		}
 		f.game.Automatic = false
 		switch c.Kind {
-		case advanceCommand:
-			f.game.Advance(schedule.Anyone)
-		case beginCommand:
-			f.game.Advance(fault.Must(f.roster.Find(c.Who)))
-		case endCommand:
-			f.game.EndTurn()
+		case advanceCommand, beginCommand, endCommand, roundCommand, overCommand:
+			f.catchUp()
+			f.passTime(c)
 		default:
-			f.edit(c)
+			f.edit(c) // first, since the host may know nothing of somebody who is leaving
+			f.hearHost()
 			f.game.Each((*game.Fight).Settle)
 		}
 	})
 }
 
+func (f *Fight) passTime(c command) {
+	switch g := f.game; {
+	case c.Kind == advanceCommand && g.Hosted() && !g.InRounds():
+		f.needTurn()
+	case c.Kind == advanceCommand:
+		g.Advance(schedule.Anyone)
+	case c.Kind == beginCommand:
+		g.Advance(f.find(c.Who))
+	case c.Kind == endCommand:
+		g.EndTurn()
+	case g.Over():
+		fault.Abort(ErrOver)
+	case c.Kind == roundCommand:
+		g.BeginRound()
+	case g.Hosted():
+		g.End()
+	default:
+		fault.Abort(errNotHosted)
+	}
+}
+
+// find gives a combatant's position. A host's own ids are matched exactly.
+func (f *Fight) find(id string) int {
+	if f.game.Hosted() {
+		return fault.Must(f.roster.Exactly(id))
+	}
+	return fault.Must(f.roster.Find(id))
+}
+
 func (f *Fight) edit(c command) {
 	switch c.Kind {
+	case batchCommand:
+		for _, edit := range c.Edits {
+			f.edit(edit)
+		}
 	case setCommand:
-		if c.Fields == nil {
+		if c.Fields == nil && c.Name != "" { // as the first format of saves has it
 			c.Fields = map[string]string{c.Name: c.Text}
 		}
 		f.set(c.Who, c.Fields)

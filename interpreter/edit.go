@@ -4,78 +4,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// Each change here is a step, after which the change rules and while conditions run as usual.
-// A value is a number, a bool, a Value, or a string as an encounter file would have it.
-
-// Set changes a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
-// If who is "", the field is shared state. Stats that were left to their defaults follow. A tactic is a name, a []string of lines, or "" for none.
-func (f *Fight) Set(who, field string, value any) (Step, error) {
-	return f.run(command{Kind: setCommand, Who: who, Name: field, Text: spell(value)})
-}
-
-// SetAll is Set for several values of one combatant, as one step. Stats are set before the state whose ranges they give.
-func (f *Fight) SetAll(who string, values map[string]any) (Step, error) {
-	return f.run(command{Kind: setCommand, Who: who, Fields: spellAll(values)})
-}
-
-// SetPair changes a stat of an ordered pair, such as the distance from who to with. The other way round is a value of its own.
-func (f *Fight) SetPair(stat, who, with string, value any) (Step, error) {
-	return f.Relate(stat, who, with, map[string]any{encounter.PairKey: value})
-}
-
-// Relate starts a relation, or changes the given fields of one that exists.
-func (f *Fight) Relate(relation, who, with string, fields map[string]any) (Step, error) {
-	return f.run(command{Kind: relateCommand, Name: relation, Who: who, With: with, Fields: spellAll(fields)})
-}
-
-// Unrelate ends a relation, if it exists.
-func (f *Fight) Unrelate(relation, who, with string) (Step, error) {
-	return f.run(command{Kind: unrelateCommand, Name: relation, Who: who, With: with})
-}
-
-// Add brings a combatant into the fight. He acts last until the next round.
-func (f *Fight) Add(c Combatant) (Step, error) {
-	source, err := c.source()
-	if err != nil {
-		return Step{}, err
-	}
-	return f.run(command{Kind: addCommand, Who: c.ID, Text: source.Text})
-}
-
-// Remove takes a combatant out of the fight, which ends his relations and drops the tactic lines that name him.
-func (f *Fight) Remove(who string) (Step, error) {
-	return f.run(command{Kind: removeCommand, Who: who})
-}
-
-func spellAll(values map[string]any) map[string]string {
-	spelled := map[string]string{}
-	for name, value := range values {
-		spelled[name] = spell(value)
-	}
-	return spelled
-}
-
-func spell(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case []string: // a tactic's lines
-		return strings.Join(value, "\n")
-	}
-	return fmt.Sprint(value)
-}
+// This file carries out the changes of a Batch.
 
 // described is the combatants as an encounter, with no more than what a change needs to be read among them.
 func (f *Fight) described() *encounter.Encounter {
@@ -97,7 +35,7 @@ func (f *Fight) set(id string, values map[string]string) {
 		f.setShared(values)
 		return
 	}
-	who, e := fault.Must(f.roster.Find(id)), f.described()
+	who, e := f.find(id), f.described()
 	combatant := e.Combatants[who]
 	setsTactic := false
 	for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -109,7 +47,7 @@ func (f *Fight) set(id string, values map[string]string) {
 	fields := f.ruleset.core.Program.Fields // each comes after those that it depends on
 	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int { return slices.Index(fields, a.Field) - slices.Index(fields, b.Field) })
 	for _, setting := range changed.Values {
-		f.game.Editor().Apply(setting, [2]int{who})
+		f.apply(setting, [2]int{who})
 	}
 	if len(combatant.Values) < len(values) {
 		entrants := slices.Clone(f.game.Entrants)
@@ -124,6 +62,13 @@ func (f *Fight) set(id string, values map[string]string) {
 	}
 }
 
+func (f *Fight) apply(setting program.Setting, who [2]int) {
+	if f.bound.asks[dsl.Fold(setting.Field.Name)] != nil && setting.Field.Stat {
+		fault.Abort(fmt.Errorf("%s is bound to the host, so it cannot be set", setting.Field.Name))
+	}
+	f.game.Editor().Apply(setting, who)
+}
+
 func (f *Fight) setShared(values map[string]string) {
 	e := &encounter.Encounter{}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -131,21 +76,29 @@ func (f *Fight) setShared(values map[string]string) {
 	}
 	settings := f.resolve(e).Shared
 	for _, setting := range settings[:len(settings)-len(f.ruleset.core.Program.Preset)] { // presets are for how a fight begins
-		f.game.Editor().Apply(setting, [2]int{})
+		f.apply(setting, [2]int{})
 	}
 }
 
 // relate starts or ends a relation, or sets a stat of a pair.
 func (f *Fight) relate(c command) {
-	e := f.described()
+	// Reading it among the two alone keeps a batch for every pair of a crowd quick.
+	who, e := [2]int{f.find(c.Who), f.find(c.With)}, &encounter.Encounter{}
+	for _, position := range slices.Compact(slices.Clone(who[:])) {
+		e.Combatants = append(e.Combatants, &encounter.Combatant{ID: encounter.Text{Text: f.roster.IDs[position]}})
+	}
 	e.Relations = append(e.Relations, core.Pair(c.Name, c.Who, c.With, c.Fields))
-	switch scene := f.resolve(e); {
-	case scene.Pairs != nil:
-		f.game.Editor().Apply(scene.Pairs[0].Setting, scene.Pairs[0].Who)
-	case c.Kind == relateCommand:
-		f.game.Editor().Relate(scene.Bonds[0])
-	default:
-		f.game.Editor().Unrelate(scene.Bonds[0])
+	scene := f.resolve(e)
+	if scene.Pairs != nil {
+		f.apply(scene.Pairs[0].Setting, who)
+		return
+	}
+	bond := scene.Bonds[0]
+	bond.First, bond.Second = who[0], who[1]
+	if c.Kind == relateCommand {
+		f.game.Editor().Relate(bond)
+	} else {
+		f.game.Editor().Unrelate(bond)
 	}
 }
 
@@ -156,7 +109,7 @@ func (f *Fight) add(id, sheet string) {
 }
 
 func (f *Fight) remove(id string) {
-	who := fault.Must(f.roster.Find(id))
+	who := f.find(id)
 	f.game.Editor().Isolate(who)
 	entrants := slices.Delete(slices.Clone(f.game.Entrants), who, who+1)
 	roster := core.RosterOf(entrants)
@@ -168,8 +121,13 @@ func (f *Fight) remove(id string) {
 
 // recast moves the fight to a new machine. The old one stays as it is, for Undo.
 func (f *Fight) recast(entrants []program.Entrant) {
+	if len(f.recasts)*len(f.game.State.Cells) > limits.BatchCells {
+		fault.Abort(fmt.Errorf("this batch changes who is in the fight too often: it copies over %d values, so split it", limits.BatchCells))
+	}
 	g := fault.Must(f.game.WithEntrants(f.ruleset.code(f.options, len(entrants)), entrants))
 	g.SetDealer(f.dealer.ifNeeded())
 	g.Refill()
 	f.present = present{f.ruleset, g, core.RosterOf(entrants)}
+	f.recasts = append(f.recasts, g)
+	f.attach()
 }

@@ -67,7 +67,7 @@ func TestABadEditChangesNothing(t *testing.T) {
 		"has no value":             failure(f.Set("ada", "ST", nil)),
 		"two different combatants": failure(f.Relate("hold", "ada", "ada", nil)),
 		"pinned_lie_down":          failure(f.Relate("hold", "ada", "bob", map[string]any{"pinned": true})),
-		"two combatants":           failure(f.Add(interpreter.Combatant{ID: "Ada"})),
+		"two combatants":           failure(f.Add(interpreter.Combatant{ID: "ada"})),
 		"needs an ID":              failure(f.Add(interpreter.Combatant{})),
 		"something other than":     failure(f.Add(interpreter.Combatant{ID: "cy", Sheet: func() {}})),
 	} {

@@ -18,16 +18,21 @@ type Encounter struct {
 
 // A Combatant describes somebody from Go.
 type Combatant struct {
-	// ID is how actions and events name him. It may be any text.
+	// ID is how actions and events name him. It may be any text, and two may differ only in letter case.
 	ID string
 	// Sheet is a map or a struct with the keys that an encounter file gives a combatant:
 	// any stats and state, and "name", "side" and "tactic". A struct's fields go by their names or their json tags.
 	Sheet any
+	// Lenient lets Sheet be the host's own object: its nulls, and the keys that the rules don't know, are ignored.
+	Lenient bool
 }
 
-func (c Combatant) source() (*dsl.Source, error) {
+func (c Combatant) source(r *Ruleset) (*dsl.Source, error) {
 	if c.Sheet == nil {
 		c.Sheet = struct{}{}
+	}
+	if c.Lenient {
+		c.Sheet = encounter.Known(c.Sheet, r.core.Program)
 	}
 	source, problem := encounter.SourceOf(c.ID, c.Sheet)
 	if problem != nil {
@@ -49,7 +54,7 @@ func readCombatant(source *dsl.Source) (*encounter.Combatant, error) {
 func (r *Ruleset) Encounter(combatants ...Combatant) (*Encounter, error) {
 	described := &encounter.Encounter{}
 	for _, c := range combatants {
-		source, err := c.source()
+		source, err := c.source(r)
 		if err != nil {
 			return nil, err
 		}
@@ -128,6 +133,9 @@ func (e *Encounter) WithPair(stat, who, with, value string) (*Encounter, error) 
 func (e *Encounter) Start(options Options) (*Fight, error) {
 	g := e.core.Fight.Clone(e.core.Fight.Code())
 	g.Seed(options.Seed)
+	if options.Hosted {
+		g.Host()
+	}
 	if !g.Rules().Facts.ChangeRules.Rolls {
 		if err := g.Try(func() { g.Run(g.Settle()) }); err != nil {
 			return nil, err

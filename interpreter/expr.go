@@ -39,9 +39,15 @@ func (f *Fight) Read(e *Expr) (v Value, err error) {
 			return v, err
 		}
 	}
-	raw, err := f.game.Peek(e.proc)
+	var raw int64
+	if f.bound.eager == nil && f.bound.whiles == nil {
+		f.forgetAnswers()
+		raw, err = f.game.Peek(e.proc)
+	} else {
+		err = f.look(func() { raw = f.game.Value(e.proc) })
+	}
 	if err != nil {
-		return v, err
+		return v, orPanic(err)
 	}
 	return valueOf(f.game, e.t, raw), nil
 }
@@ -62,7 +68,9 @@ func (f *Fight) Why(text string) (v Value, events []*explain.Event, err error) {
 		return v, nil, err
 	}
 	defer f.game.Use(f.game.Code())
-	f.game.Use(f.ruleset.code(Options{}, len(f.roster.IDs)))
+	mode := f.game.Code().Mode
+	mode.Explain = true
+	f.game.Use(f.ruleset.codeIn(mode, len(f.roster.IDs)))
 	err = f.look(func() {
 		v = valueOf(f.game, e.Type, f.game.Value(f.game.Code().Breakdown(e)))
 		events = f.game.Log.Take()

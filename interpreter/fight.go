@@ -8,6 +8,8 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/saved"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
@@ -15,6 +17,7 @@ import (
 // The errors for a step that is asked for at the wrong time.
 var (
 	ErrOver      = errors.New("the fight is over")
+	ErrNoTurn    = errors.New("the host owns time in this fight, and no turn is open: begin one")
 	ErrPaused    = errors.New("the fight is waiting for an answer: give it, or cancel the step")
 	ErrNotPaused = errors.New("the fight is not waiting for an answer")
 )
@@ -26,6 +29,9 @@ type Options struct {
 	// Quiet leaves out all events but those of emit statements, which makes steps several times as fast.
 	// A Step's Changes are then valid only until the next step.
 	Quiet bool
+	// Hosted leaves time to the host. Turns come in the order of its actions and of BeginTurn, a round begins only at
+	// BeginRound, and the fight goes on until End, whoever is defeated. A saved fight keeps this setting as it was.
+	Hosted bool
 	// Ask, if set, is offered every roll and choice. It gives a total or an answer, or "" for generated dice or
 	// the default. With later set, the step pauses instead, until Fight.Answer. It must not use the Fight.
 	Ask func(Question) (answer string, later bool)
@@ -37,8 +43,11 @@ func Later(Question) (answer string, later bool) { return "", true }
 // A Fight is some combatants under a ruleset.
 type Fight struct {
 	fightView
+	fightSource
 	options Options
 	present
+	bound    bindings
+	recasts  []*game.Fight // the machines that this step has moved to
 	dropped  []string
 	history  history
 	paused   *pause
@@ -66,16 +75,37 @@ type Step struct {
 // A Change is one value that differs after a step. A relation that starts or ends is a bool under its own name,
 // and its fields are named as in "bond.strength". A stat with a value for each member is named as in "armor[head]".
 type Change struct {
-	Who   string `json:"who"`            // empty for shared state
-	With  string `json:"with,omitempty"` // the second combatant of a relation, or of a stat of a pair
-	Field string `json:"field"`
-	Old   Value  `json:"old"`
-	New   Value  `json:"new"`
+	Who   string   `json:"who"`            // empty for shared state
+	With  string   `json:"with,omitempty"` // the second combatant of a relation, or of a stat of a pair
+	Field string   `json:"field"`
+	Old   Value    `json:"old"`
+	New   Value    `json:"new"`
+	Lasts Duration `json:"lasts,omitzero"`
+}
+
+// A Duration says when a value returns to its default, or a relation ends. The zero value is never.
+type Duration struct {
+	Until string `json:"until"`        // "end of round", "end of turn" or "start of turn"
+	Of    string `json:"of,omitempty"` // whose turn
+	Count int64  `json:"count"`        // 1 for the next such moment, 2 for the one after
+}
+
+func lasting(g *game.Fight, c state.Cell) Duration {
+	if c.Plane.Timer == nil || g.State.Get(c.In(c.Plane.Timer)) == 0 {
+		return Duration{}
+	}
+	timer := state.DecodeTimer(g.State.Get(c.In(c.Plane.Timer)))
+	d := Duration{Until: saved.Clocks[timer.Clock], Count: timer.Ticks}
+	if timer.Clock != program.RoundEnds {
+		d.Of = g.Entrants[timer.Who].ID
+	}
+	return d
 }
 
 func newFight(r *Ruleset, roster *core.Roster, g *game.Fight, options Options) *Fight {
 	f := &Fight{options: options, present: present{r, g, roster}}
 	f.fightView = inside.Expose(&f.game)
+	f.fightSource = inside.Offer(f.forSearch)
 	g.Use(r.code(options, len(roster.IDs)))
 	return f
 }
@@ -86,6 +116,8 @@ func (f *Fight) Ruleset() *Ruleset { return f.ruleset }
 // Clone gives a fight that goes its own way from here, with the same dice to come and nothing to undo.
 func (f *Fight) Clone() *Fight {
 	clone := newFight(f.ruleset, f.roster, f.game.Clone(f.game.Code()), f.options)
+	clone.bound.asks = f.bound.asks
+	clone.attach()
 	if f.paused != nil {
 		paused := *f.paused
 		paused.Answers = slices.Clone(paused.Answers)
@@ -109,18 +141,17 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if err == nil {
 		err = f.dealer.checkSpent()
 	}
-	events := before.game.Log.Take()
-	if f.game != before.game {
-		events = append(events, f.game.Log.Take()...)
+	events, recasts := before.game.Log.Take(), f.recasts
+	f.recasts = nil
+	for _, g := range recasts {
+		events = append(events, g.Log.Take()...)
 	}
 	asked := f.dealer.finish()
 	if err != nil {
 		before.game.State.Rewind(0)
 		f.present, before.game.Generator = before, generator
-		if stopped, ok := err.(hostPanic); ok {
-			panic(stopped.value)
-		}
-		if !errors.Is(err, errPause) {
+		f.attach()
+		if !errors.Is(orPanic(err), errPause) {
 			return Step{}, err
 		}
 		asked.question.SoFar = events
@@ -133,9 +164,9 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 		f.changes = nil
 	}
 	f.gatherChanges(before.game)
-	if f.game != before.game {
-		f.gatherChanges(f.game)
-		f.game.State.Journal = nil
+	for _, g := range recasts {
+		f.gatherChanges(g)
+		g.State.Journal = nil
 	}
 	f.history.record(before, generator)
 	return Step{Events: events, Changes: f.changes}, nil
@@ -143,7 +174,7 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 
 func (f *Fight) gatherChanges(g *game.Fight) {
 	g.State.Changes(func(c state.Cell, old, now int64) {
-		change := Change{Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}}
+		change := Change{Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}, Lasts: lasting(g, c)}
 		if c.Plane.Shape != state.Global {
 			change.Who = g.Entrants[c.Who[0]].ID
 		}
@@ -156,8 +187,19 @@ func (f *Fight) gatherChanges(g *game.Fight) {
 
 // look runs body, which may change the machine but not roll, and then undoes whatever it did.
 func (f *Fight) look(body func()) error {
+	return f.peek(func() {
+		if f.hearHost() && !f.game.Rules().Facts.ChangeRules.Rolls {
+			f.game.Each((*game.Fight).Settle)
+			f.game.Log.Take()
+		}
+		body()
+	})
+}
+
+// peek is look without the latest of the host's values.
+func (f *Fight) peek(body func()) error {
 	err := f.game.Try(body)
 	f.game.State.Rewind(0)
 	f.game.Log.Take()
-	return err
+	return orPanic(err)
 }

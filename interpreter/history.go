@@ -67,6 +67,7 @@ func (f *Fight) swapPresent(r *record) {
 	generator := f.game.Generator
 	f.present, r.present = r.present, f.present
 	f.game.Generator, r.generator = r.generator, generator
+	f.attach()
 }
 
 // Undo takes back the last step, dice and all, and reports whether there was one.

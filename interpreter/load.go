@@ -218,10 +218,14 @@ func (r *Ruleset) Set(settings ...string) (*Ruleset, error) {
 
 // code is for a fight of n. Explanations cost more than unrolling would save, so only quiet code is compiled for a size.
 func (r *Ruleset) code(options Options, n int) *compile.Code {
-	if options.Quiet {
-		return r.core.Rules.Sized(compile.Mode{Answers: true}, n)
+	return r.codeIn(compile.Mode{Answers: true, Explain: !options.Quiet}, n)
+}
+
+func (r *Ruleset) codeIn(mode compile.Mode, n int) *compile.Code {
+	if mode.Explain {
+		return r.core.Rules.Code(mode)
 	}
-	return r.core.Rules.Code(compile.Mode{Answers: true, Explain: true})
+	return r.core.Rules.Sized(mode, n)
 }
 
 func parseValue(text string, t program.Type) (int64, error) {

@@ -27,10 +27,10 @@ func (f *Fight) Moves(who string, declared ...*Action) ([]Move, error) {
 // MovesOn is Moves without those that have targets but not this one. An empty target leaves nothing out.
 func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, err error) {
 	err = f.look(func() {
-		actor := fault.Must(f.roster.Find(who))
+		actor := f.find(who)
 		isTarget := func(*program.Expr) bool { return true }
 		if target != "" {
-			wanted := int64(fault.Must(f.roster.Find(target)))
+			wanted := int64(f.find(target))
 			isTarget = func(arg *program.Expr) bool { return arg.Value == wanted }
 		}
 		var before []*schedule.Request

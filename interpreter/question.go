@@ -166,18 +166,28 @@ func (d *dealer) next(question Question) string {
 	return strings.TrimSpace(d.answers[d.used-1])
 }
 
-// A hostPanic carries a panic of Options.Ask out of its step, so that the step is undone before it goes on.
+// A hostPanic carries a panic of Options.Ask or of a bound stat out of its step, so that the step is undone before it goes on.
 type hostPanic struct{ value any }
 
 func (hostPanic) Error() string { return "the host panicked" }
 
 func guarded(ask func(Question) (string, bool), question Question) (string, bool) {
-	defer func() {
-		if stopped := recover(); stopped != nil {
-			fault.Abort(hostPanic{stopped})
-		}
-	}()
+	defer abortOnPanic()
 	return ask(question)
+}
+
+func abortOnPanic() {
+	if stopped := recover(); stopped != nil {
+		fault.Abort(hostPanic{stopped})
+	}
+}
+
+// orPanic returns an error, unless it is a hostPanic, which it lets go on.
+func orPanic(err error) error {
+	if stopped, ok := err.(hostPanic); ok {
+		panic(stopped.value)
+	}
+	return err
 }
 
 func (d *dealer) Asks(int) bool { return d.replaying || d.fight.options.Ask != nil }

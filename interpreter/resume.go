@@ -29,12 +29,17 @@ func (f *Fight) Dropped() []string { return slices.Clone(f.dropped) }
 // Reload moves the fight onto other rules, as saving it and resuming it under them would, and gives what was dropped.
 // It is a step that can be undone. After an error the fight is as it was.
 func (f *Fight) Reload(r *Ruleset) (dropped []string, err error) {
-	moved, err := r.restore(&saved.File{Fight: *f.describe()}, f.options)
+	described, err := f.describe()
+	if err != nil {
+		return nil, err
+	}
+	moved, err := r.restore(&saved.File{Fight: *described}, f.options)
 	if err != nil {
 		return nil, err
 	}
 	before := f.present
 	f.present, f.paused = moved.present, moved.paused
+	f.attach()
 	f.history.record(before, before.game.Generator)
 	return moved.dropped, nil
 }

@@ -29,7 +29,7 @@ type SaveOptions struct {
 
 // SaveWith is Save with options.
 func (f *Fight) SaveWith(options SaveOptions) []byte {
-	s := f.describe()
+	s, _ := f.describe() // it is better to keep a bound stat's earlier values than to lose the fight
 	if options.Bare {
 		s.Rules.Files = nil
 	} else if options.Folder != "" && len(s.Rules.Files) > 0 {
@@ -46,8 +46,9 @@ func fullPath(files link.Files, folder string) string {
 	return filepath.ToSlash(files.Identify(folder))
 }
 
-func (f *Fight) describe() *saved.Fight {
-	s := saved.Describe(f.game)
+func (f *Fight) describe() (*saved.Fight, error) {
+	g, err := f.snapshot()
+	s := saved.Describe(g)
 	play := s.Rules.Play
 	s.Rules = f.ruleset.saved()
 	s.Rules.Play = play
@@ -55,7 +56,7 @@ func (f *Fight) describe() *saved.Fight {
 		step, _ := json.Marshal(p.Command) // it is plain data
 		s.Paused = &saved.Pause{Step: step, Answers: append([]string{}, p.Answers...), Question: p.question.saved()}
 	}
-	return s
+	return s, err
 }
 
 func (r *Ruleset) saved() saved.Rules {

@@ -9,12 +9,22 @@ import (
 // Over reports whether the fight has ended.
 func (f *Fight) Over() bool { return f.game.Over() }
 
-// Winner is the side that is left when the fight is over. It is empty before then, and after a draw.
+// Winner is the one side that is left when the fight is over. It is empty before then, and after a draw.
 func (f *Fight) Winner() string {
-	if survivor := f.game.Survivor(); f.game.Over() && survivor >= 0 {
-		return f.game.Entrants[survivor].Side
+	if sides := f.Sides(); f.Over() && len(sides) == 1 {
+		return sides[0]
 	}
 	return ""
+}
+
+// Sides lists the sides that have somebody who is undefeated.
+func (f *Fight) Sides() (sides []string) {
+	for who, entrant := range f.game.Entrants {
+		if f.game.Defeat(who) == nil && !slices.Contains(sides, entrant.Side) {
+			sides = append(sides, entrant.Side)
+		}
+	}
+	return sides
 }
 
 // Round is how many rounds have begun.
@@ -37,6 +47,7 @@ type Status struct {
 	Round      int        `json:"round"`
 	Turn       string     `json:"turn,omitempty"`
 	Over       bool       `json:"over"`
+	Hosted     bool       `json:"hosted,omitempty"` // the host owns time
 	Winner     string     `json:"winner,omitempty"`
 	Order      []string   `json:"order,omitempty"` // in turns
 	Combatants []Standing `json:"combatants"`
@@ -76,17 +87,19 @@ type Field struct {
 	Value Value  `json:"value"`
 	Usual bool   `json:"usual"` // it equals its default
 	// Hidden says that the rules declare it as bookkeeping, to be left out of what players see.
-	Hidden bool `json:"hidden,omitempty"`
+	Hidden bool     `json:"hidden,omitempty"`
+	Lasts  Duration `json:"lasts,omitzero"`
 }
 
 // A Bond is a relation that exists.
 type Bond struct {
-	Name   string  `json:"name"`
-	Who    string  `json:"who"`
-	With   string  `json:"with"`
-	Mutual bool    `json:"mutual,omitempty"`
-	Text   string  `json:"text"` // such as "ada sees bob"
-	Fields []Field `json:"fields"`
+	Name   string   `json:"name"`
+	Who    string   `json:"who"`
+	With   string   `json:"with"`
+	Mutual bool     `json:"mutual,omitempty"`
+	Text   string   `json:"text"` // such as "ada sees bob"
+	Fields []Field  `json:"fields"`
+	Lasts  Duration `json:"lasts,omitzero"`
 }
 
 // Status describes the whole fight.
@@ -94,7 +107,9 @@ func (f *Fight) Status() (Status, error) {
 	g := f.game
 	status := Status{Round: f.Round(), Over: f.Over(), Winner: f.Winner(), Combatants: []Standing{}, Relations: []Bond{}}
 	status.Turn, _ = f.Turn()
+	status.Hosted = g.Hosted()
 	err := f.look(func() {
+		f.storeLazy()
 		for who := range g.Entrants {
 			status.Combatants = append(status.Combatants, f.standing(who))
 			if !f.ruleset.InRounds() {
@@ -109,7 +124,10 @@ func (f *Fight) Status() (Status, error) {
 		})
 		for _, relation := range g.Rules().Program.Relations {
 			g.State.Visit(g.Rules().Relations[relation], func(c state.Cell, _ int64) {
-				bond := Bond{relation.Name, g.Entrants[c.Who[0]].ID, g.Entrants[c.Who[1]].ID, relation.Mutual, g.Entrants.Phrase(relation, c.Who[0], c.Who[1]), []Field{}}
+				bond := Bond{
+					Name: relation.Name, Who: g.Entrants[c.Who[0]].ID, With: g.Entrants[c.Who[1]].ID, Mutual: relation.Mutual,
+					Text: g.Entrants.Phrase(relation, c.Who[0], c.Who[1]), Fields: []Field{}, Lasts: lasting(g, c),
+				}
 				for _, field := range relation.Fields {
 					bond.Fields = append(bond.Fields, f.field(field.Name, state.Cell{Plane: g.Rules().Fields[field], Who: c.Who}))
 				}
@@ -139,7 +157,7 @@ func (f *Fight) standing(who int) Standing {
 }
 
 func (f *Fight) field(name string, c state.Cell) Field {
-	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c), c.Plane.Field.Hidden}
+	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c), c.Plane.Field.Hidden, lasting(f.game, c)}
 }
 
 // IDs lists the combatants, in the order in which they joined.

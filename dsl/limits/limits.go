@@ -25,6 +25,8 @@ const (
 	SheetValues = 4000
 	// Cells is how many values one fight may store. A relation stores its fields for every pair.
 	Cells = 1 << 24
+	// BatchCells is how many values one step may copy. It copies the fight for each combatant who joins, leaves or changes sides.
+	BatchCells = 1 << 25
 	// Actions is how many actions one combatant may have in a turn or a round.
 	Actions = 100
 	// TurnManeuvers is how many maneuvers a tactic may make in one turn, which only "cost 0" can come near.

@@ -32,7 +32,10 @@ type situation struct {
 }
 
 func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *situation, err error) {
-	m := inside.Of(fight)
+	m, err := inside.Copy(fight)
+	if err != nil {
+		return nil, err
+	}
 	roster := core.RosterOf(m.Entrants)
 	s = &situation{start: odds.FromFight(fight), m: m.Clone(m.Rules().Code(compile.Mode{Answers: true})), roster: roster, on: -1}
 	if s.who, err = roster.Find(q.Who); err == nil && q.On != "" {

@@ -24,18 +24,19 @@ type Start struct {
 	ruleset *core.Ruleset
 	roster  *core.Roster
 	machine *game.Fight
+	err     error // from a function that is bound to a stat
 }
 
 // FromEncounter starts before the first turn.
 func FromEncounter(e *interpreter.Encounter) Start {
 	staged := inside.Of(e)
-	return Start{staged.Ruleset, staged.Roster, staged.Fight}
+	return Start{staged.Ruleset, staged.Roster, staged.Fight, nil}
 }
 
 // FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.
 func FromFight(f *interpreter.Fight) Start {
-	m := inside.Of(f)
-	return Start{inside.Of(f.Ruleset()), core.RosterOf(m.Entrants), m.Clone(m.Code())}
+	g, err := inside.Copy(f)
+	return Start{inside.Of(f.Ruleset()), core.RosterOf(g.Entrants), g, err}
 }
 
 // Next stands in Query.Do between one round's actions and the next's.

@@ -53,6 +53,9 @@ type watched struct {
 }
 
 func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
+	if start.err != nil {
+		return nil, start.err
+	}
 	switch {
 	case q.Rounds < 0 || q.Sample < 0 || !(q.Effort >= 0):
 		return nil, errors.New("the rounds, the sample and the effort cannot be negative")

@@ -23,6 +23,7 @@ const (
 	Over          ErrorKind = "over"
 	Paused        ErrorKind = "paused"
 	NotPaused     ErrorKind = "notPaused"
+	NoTurn        ErrorKind = "noTurn" // the fight is hosted, and the step needs a turn to be open
 	NoFight       ErrorKind = "noFight"
 	Limit         ErrorKind = "limit" // of the service itself
 	Canceled      ErrorKind = "canceled"
@@ -108,6 +109,8 @@ func errorOf(err error) *Error {
 		failure.Kind = BadAnswer
 	case errors.Is(err, interpreter.ErrOver):
 		failure.Kind = Over
+	case errors.Is(err, interpreter.ErrNoTurn):
+		failure.Kind = NoTurn
 	case errors.Is(err, interpreter.ErrPaused):
 		failure.Kind = Paused
 	case errors.Is(err, interpreter.ErrNotPaused):

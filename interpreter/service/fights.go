@@ -104,6 +104,9 @@ type startParams struct {
 	Fight string `json:"fight,omitempty"`
 	// Stateless leaves the fight to the host, as "state", and keeps nothing.
 	Stateless bool `json:"stateless,omitempty"`
+	// Hosted leaves time to the host. Turns come in the order of its actions and of "beginTurn", a round begins only at
+	// "beginRound", and the fight goes on until "end". A saved fight keeps this setting as it was.
+	Hosted bool `json:"hosted,omitempty"`
 	// Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log,
 	// the declarations and the latest steps to undo.
 	Table *arrangement `json:"table,omitempty"`
@@ -172,6 +175,8 @@ func (c *call) start(p startParams) (reply started, err error) {
 		return reply, badParams(`"fight" is an id of at most %d bytes, for a fight that isn't stateless`, longestID)
 	case isGiven(p.State) && len(p.Encounter)+len(p.Sheets)+len(p.Edits) > 0:
 		return reply, badParams(`give either "state" or an encounter`)
+	case p.Hosted && (p.Table != nil || isGiven(p.State)):
+		return reply, badParams(`"hosted" is for a new fight that isn't at a table; a saved one stays as it was`)
 	case isGiven(p.State):
 		begin = c.beginSaved
 	}
@@ -206,7 +211,9 @@ func (c *call) beginEncounter(p startParams, reply *started) (*table, error) {
 		return seat(tabletop.Start(e, *reply.Seed, tabletop.Settings{}))
 	}
 	t := &table{}
-	t.fight, err = e.Start(t.options(*reply.Seed))
+	options := t.options(*reply.Seed)
+	options.Hosted = p.Hosted
+	t.fight, err = e.Start(options)
 	return t, err
 }
 

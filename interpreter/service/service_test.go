@@ -201,3 +201,17 @@ func FuzzCall(f *testing.F) {
 		}
 	})
 }
+
+func TestAHostedFight(t *testing.T) {
+	s := New(nil)
+	answered(t, s, "start", `{"fight": "f", "hosted": true, "encounter": {"rules": "gurps", "combatants": {"aB": {}, "Ab": {}}}}`)
+	assert.Equal(t, NoTurn, failed(t, s, "auto", `{"fight": "f"}`).Kind)
+	answered(t, s, "beginRound", `{"fight": "f"}`)
+	assert.Equal(t, BadParams, failed(t, s, "apply", `{"fight": "f", "changes": [{}]}`).Kind)
+	assert.Contains(t, answered(t, s, "apply", `{"fight": "f", "changes": [
+		{"add": {"who": "a-1", "sheet": {"ST": 12, "DX": null, "sprite": {}}, "lenient": true}},
+		{"relate": {"relation": "hold", "who": "a-1", "with": "aB"}}, {"remove": {"who": "Ab"}}]}`), `"who":"a-1","with":"aB"`)
+	assert.Contains(t, answered(t, s, "act", `{"fight": "f", "parts": [{"do": "injure", "values": ["aB", 99]}, {"who": "a-1", "do": "pass"}]}`),
+		`"round":1,"over":false`)
+	assert.Contains(t, answered(t, s, "end", `{"fight": "f"}`), `"winner":"a-1"`)
+}

@@ -124,18 +124,26 @@ func (t *table) take(step stepper) (interpreter.Step, error) {
 type actParams struct {
 	stepParams
 	Actions texts `json:"actions,omitempty"`
+	// Parts are more actions, after those, given as values that need no quoting.
+	Parts []interpreter.ActionParts `json:"parts,omitempty"`
 }
 
-func prepare(f *interpreter.Fight, texts []string) ([]*interpreter.Action, error) {
-	if most := limits.Combatants * limits.Actions; len(texts) > most {
+func prepare(f *interpreter.Fight, texts []string, parts ...interpreter.ActionParts) ([]*interpreter.Action, error) {
+	if most := limits.Combatants * limits.Actions; len(texts)+len(parts) > most {
 		return nil, errorf(Limit, "there are too many actions: the limit is %d", most)
 	}
-	return f.PrepareAll(texts...)
+	actions, err := f.PrepareAll(texts...)
+	for i := 0; err == nil && i < len(parts); i++ {
+		var action *interpreter.Action
+		action, err = f.Build(parts[i])
+		actions = append(actions, action)
+	}
+	return actions, err
 }
 
 func (c *call) takeActions(p actParams, take func(*interpreter.Fight, ...*interpreter.Action) (interpreter.Step, error)) (stepped, error) {
 	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
-		actions, err := prepare(f, p.Actions)
+		actions, err := prepare(f, p.Actions, p.Parts...)
 		if err != nil {
 			return interpreter.Step{}, err
 		}
@@ -144,7 +152,7 @@ func (c *call) takeActions(p actParams, take func(*interpreter.Fight, ...*interp
 }
 
 func (c *call) act(p actParams) (stepped, error) {
-	if p.Actions == nil {
+	if p.Actions == nil && p.Parts == nil {
 		return stepped{}, badParams(`give "actions", such as "ada pass"; "moves" lists them`)
 	}
 	return c.takeActions(p, (*interpreter.Fight).Act)
@@ -198,9 +206,11 @@ func (c *call) beginTurn(p whoParams) (stepped, error) {
 	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.BeginTurn(p.Who) })
 }
 
-func (c *call) remove(p whoParams) (stepped, error) {
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Remove(p.Who) })
+func (c *call) beginRound(p stepParams) (stepped, error) {
+	return c.step(p, (*interpreter.Fight).BeginRound)
 }
+
+func (c *call) end(p stepParams) (stepped, error) { return c.step(p, (*interpreter.Fight).End) }
 
 // answerParams answer a paused step. Without "ask", it pauses again at any further question.
 type answerParams struct {
@@ -214,62 +224,4 @@ func (c *call) giveAnswer(p answerParams) (stepped, error) {
 		p.Ask = []asked{askDice, askChoices}
 	}
 	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Answer(string(p.Answer)) })
-}
-
-// setParams change one value of a combatant.
-type setParams struct {
-	stepParams
-	edit
-}
-
-func (c *call) set(p setParams) (stepped, error) {
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
-		if p.With != "" {
-			return f.SetPair(p.Field, p.Who, p.With, p.Value)
-		}
-		return f.Set(p.Who, p.Field, p.Value)
-	})
-}
-
-// relationParams name a relation from one combatant to another.
-type relationParams struct {
-	stepParams
-	Relation string `json:"relation"`
-	Who      string `json:"who"`
-	With     string `json:"with"`
-}
-
-// relateParams give a relation's fields too.
-type relateParams struct {
-	relationParams
-	Fields map[string]scalar `json:"fields,omitempty"`
-}
-
-func (c *call) relate(p relateParams) (stepped, error) {
-	fields := map[string]any{}
-	for name, value := range p.Fields {
-		fields[name] = value
-	}
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
-		return f.Relate(p.Relation, p.Who, p.With, fields)
-	})
-}
-
-func (c *call) unrelate(p relationParams) (stepped, error) {
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Unrelate(p.Relation, p.Who, p.With) })
-}
-
-// addParams bring a combatant in, under an id of the host's own.
-type addParams struct {
-	whoParams
-	// Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic".
-	Sheet object `json:"sheet,omitempty"`
-}
-
-func (c *call) add(p addParams) (stepped, error) {
-	combatant := interpreter.Combatant{ID: p.Who}
-	if isGiven(p.Sheet) {
-		combatant.Sheet = p.Sheet
-	}
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Add(combatant) })
 }

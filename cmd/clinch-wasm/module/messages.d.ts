@@ -31,10 +31,14 @@ export interface Methods {
   finish: { params: FinishParams; result: Stepped };
   /** Go on until somebody is about to act. */
   advance: { params: StepParams; result: Stepped };
+  /** End any open turn and the round that is under way, and begin the next. */
+  beginRound: { params: StepParams; result: Stepped };
   /** Begin a combatant's turn, for a host that runs initiative itself. */
   beginTurn: { params: WhoParams; result: Stepped };
   /** End the open turn. */
   endTurn: { params: StepParams; result: Stepped };
+  /** End a hosted fight. */
+  end: { params: StepParams; result: Stepped };
   /** Give a paused step its dice or its choice. */
   answer: { params: AnswerParams; result: Stepped };
   /** Drop a paused step. */
@@ -47,7 +51,7 @@ export interface Methods {
   reload: { params: ReloadParams; result: Reloaded };
   /** Change a table's declarations, or who is asked for dice. */
   arrange: { params: ArrangeParams; result: Position };
-  /** Change a combatant's stat, state, name, side or tactic. */
+  /** Change a combatant's stat, state, name, side or tactic, shared state, or a stat of a pair. */
   set: { params: SetParams; result: Stepped };
   /** Start a relation, or change its fields. */
   relate: { params: RelateParams; result: Stepped };
@@ -57,6 +61,8 @@ export interface Methods {
   add: { params: AddParams; result: Stepped };
   /** Take a combatant out of a fight. */
   remove: { params: WhoParams; result: Stepped };
+  /** Make several changes as one step. */
+  apply: { params: ApplyParams; result: Stepped };
   /** Read an expression. */
   eval: { params: EvalParams; result: Evaluated };
   /** Read an expression, and explain its scores. */
@@ -118,9 +124,25 @@ export type ActParams = {
   /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
   onward?: boolean;
   actions?: string | string[];
+  /** Parts are more actions, after those, given as values that need no quoting. */
+  parts?: ActionParts[];
 };
 
-/** AddParams bring a combatant in, under an id of the host's own. */
+/** ActionParts are an action as values, which need no quoting. A value is a number, a bool, a Value, or a string for an id, a member of an enum, dice or a fraction. */
+export type ActionParts = {
+  /** empty for an effect */
+  who?: string;
+  /** a maneuver, "pass" or an effect */
+  do: string;
+  /** Targets are a maneuver's, and Values an effect's. */
+  targets?: string[];
+  values?: unknown[];
+  options?: Record<string, unknown>;
+  /** Choosing answers choices ahead of time. */
+  choosing?: Record<string, unknown>;
+};
+
+/** AddParams bring a combatant in. */
 export type AddParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
@@ -139,6 +161,8 @@ export type AddParams = {
   who: string;
   /** Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic". */
   sheet?: Record<string, unknown>;
+  /** Lenient lets the sheet be the host's own object: its nulls, and the keys that the rules don't know, are ignored. */
+  lenient?: boolean;
 };
 
 /** Advice is a combatant's moves, ranked. The Do of each is what to do now, after any that Query.Declared has. */
@@ -177,6 +201,25 @@ export type AnswerParams = {
   onward?: boolean;
   /** Answer is the dice's total or a choice. Left out, it has the dice generated or takes the default. */
   answer?: string | number | boolean;
+};
+
+/** ApplyParams hold changes that are made in order, as one step. The rules see only the end result. */
+export type ApplyParams = {
+  /** Fight is the id of a kept fight. */
+  fight?: string;
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
+  state?: Record<string, unknown>;
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
+  ask?: ("dice" | "choices")[];
+  /** Why has the account take every score apart, and give each rule's place. */
+  why?: boolean;
+  /** Follows has the step undone with the one before it, as suits a turn that plays itself. It is for a table, where each other step and each answer is undone by itself. */
+  follows?: boolean;
+  /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
+  onward?: boolean;
+  changes: HostChange[];
 };
 
 /** An Arg is a named value. */
@@ -251,6 +294,7 @@ export type Bond = {
   /** such as "ada sees bob" */
   text: string;
   fields: Field[];
+  lasts?: Duration;
 };
 
 /** Catalog is what is shipped. */
@@ -267,6 +311,7 @@ export type Change = {
   field: string;
   old: string | number | boolean | null;
   new: string | number | boolean | null;
+  lasts?: Duration;
 };
 
 /** Checked is every mistake and warning in some files. */
@@ -361,6 +406,16 @@ export type DocumentParams = {
   /** Set gives thresholds other values, each as in "size_bonus=2". */
   set?: string | string[];
   file: string;
+};
+
+/** A Duration says when a value returns to its default, or a relation ends. The zero value is never. */
+export type Duration = {
+  /** "end of round", "end of turn" or "start of turn" */
+  until: string;
+  /** whose turn */
+  of?: string;
+  /** 1 for the next such moment, 2 for the one after */
+  count: number;
 };
 
 /** An Edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic". Without "who" it sets shared state, and with "with" a stat of a pair. */
@@ -521,6 +576,7 @@ export type Field = {
   usual: boolean;
   /** Hidden says that the rules declare it as bookkeeping, to be left out of what players see. */
   hidden?: boolean;
+  lasts?: Duration;
 };
 
 /** FightParams name a fight: one that the service keeps, or one that the host keeps. */
@@ -575,6 +631,15 @@ export type HandoutParams = {
   onlyChanges?: boolean;
   /** a page to print, rather than Markdown */
   html?: boolean;
+};
+
+/** A HostChange is one of the changes that "apply" makes together. It has exactly one key, which takes what the method of that name does. */
+export type HostChange = {
+  set?: Edit;
+  relate?: Relating;
+  unrelate?: Related;
+  add?: Newcomer;
+  remove?: Leaver;
 };
 
 /** Hovered has no hover where there is no name. */
@@ -844,6 +909,11 @@ export type KeptParams = {
   fight: string;
 };
 
+/** A Leaver is taken out of the fight. */
+export type Leaver = {
+  who: string;
+};
+
 /** A Line is one line of an account. Its Text holds users' text as they wrote it, so escape it for its medium. */
 export type Line = {
   depth: number;
@@ -912,6 +982,15 @@ export type MovesParams = {
   declared?: string | string[];
   /** Odds adds the chance of each outcome to each legal move. */
   odds?: boolean;
+};
+
+/** A Newcomer is brought in under an id of the host's own. */
+export type Newcomer = {
+  who: string;
+  /** Sheet has the keys that an encounter file gives a combatant: any stats and state, "name", "side" and "tactic". */
+  sheet?: Record<string, unknown>;
+  /** Lenient lets the sheet be the host's own object: its nulls, and the keys that the rules don't know, are ignored. */
+  lenient?: boolean;
 };
 
 /** Nothing is an empty object. */
@@ -1385,7 +1464,7 @@ export type Refusal = {
   place: string;
 };
 
-/** RelateParams give a relation's fields too. */
+/** RelateParams start a relation, or change its fields. */
 export type RelateParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
@@ -1401,6 +1480,21 @@ export type RelateParams = {
   follows?: boolean;
   /** Onward has the step go on, as "advance" does, until somebody is about to act or to answer. At a table that is past the turns of those who are automatic. */
   onward?: boolean;
+  relation: string;
+  who: string;
+  with: string;
+  fields?: Record<string, string | number | boolean>;
+};
+
+/** Related names a relation from one combatant to another. */
+export type Related = {
+  relation: string;
+  who: string;
+  with: string;
+};
+
+/** Relating gives a relation's fields too. */
+export type Relating = {
   relation: string;
   who: string;
   with: string;
@@ -1563,7 +1657,7 @@ export type Seating = {
   canRedo: boolean;
 };
 
-/** SetParams change one value of a combatant. */
+/** SetParams change one value. */
 export type SetParams = {
   /** Fight is the id of a kept fight. */
   fight?: string;
@@ -1633,6 +1727,8 @@ export type StartParams = {
   fight?: string;
   /** Stateless leaves the fight to the host, as "state", and keeps nothing. */
   stateless?: boolean;
+  /** Hosted leaves time to the host. Turns come in the order of its actions and of "beginTurn", a round begins only at "beginRound", and the fight goes on until "end". A saved fight keeps this setting as it was. */
+  hosted?: boolean;
   /** Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log, the declarations and the latest steps to undo. */
   table?: Arrangement;
 };
@@ -1666,6 +1762,8 @@ export type Status = {
   round: number;
   turn?: string;
   over: boolean;
+  /** the host owns time */
+  hosted?: boolean;
   winner?: string;
   /** in turns */
   order?: string[];

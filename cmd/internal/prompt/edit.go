@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
@@ -139,6 +140,9 @@ func (s *session) add(words []string) error {
 	id, sheet := unquote(words[0]), byName(settings)
 	if extension := filepath.Ext(id); slices.Contains([]string{".gcs", ".yaml", ".yml", ".json"}, strings.ToLower(extension)) {
 		sheet["sheet"], id = id, strings.TrimSuffix(filepath.Base(id), extension)
+	}
+	if slices.ContainsFunc(s.Fight.IDs(), func(known string) bool { return dsl.Fold(known) == dsl.Fold(id) }) {
+		return hinted(`give each its own ID; with "name" they can still be shown alike`, "there are two combatants %q", id)
 	}
 	return s.edit(fmt.Sprintf("%s joins the fight.", id),
 		func() (interpreter.Step, error) { return s.Fight.Add(interpreter.Combatant{ID: id, Sheet: sheet}) })

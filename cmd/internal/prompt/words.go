@@ -72,6 +72,9 @@ func startingWith(word string, names []string) (found []string) {
 
 // matching lists the names that a word may stand for: the first that it spells whole, or else all that it begins.
 func matching(word string, names []string) []string {
+	if i := slices.Index(names, unquote(word)); i >= 0 {
+		return names[i : i+1]
+	}
 	found := startingWith(word, names)
 	if i := slices.IndexFunc(found, func(name string) bool { return dsl.Fold(name) == dsl.Fold(unquote(word)) }); i >= 0 {
 		return found[i : i+1]

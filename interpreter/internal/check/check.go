@@ -102,10 +102,7 @@ func (k *Checked) Tactic(lines []dsl.Line, ids []string) (*program.Tactic, error
 // fragment runs check on text from outside the rules, such as a typed action, with the combatants' ids in scope.
 func fragment[T any](k *Checked, ids []string, kind string, span dsl.Span, check func(*site) *T) (*T, error) {
 	c := &checker{ruleset: k.names, anyCase: true}
-	c.ids, c.combatants = ids, make(map[string]int, len(ids))
-	for position, id := range ids {
-		c.combatants[dsl.Fold(id)] = position
-	}
+	c.ids, c.combatants = ids, program.PositionsOf(ids)
 	s := c.newSite()
 	result := check(s)
 	c.limitSize(&dsl.Head{Span: span, Keyword: "this", Name: dsl.Name{Text: kind}}, *s.summary)

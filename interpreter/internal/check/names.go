@@ -41,10 +41,7 @@ func (c *checker) global(name dsl.Name, keywords ...string) *symbol {
 }
 
 func (c *checker) combatant(id string, span dsl.Span) *program.Expr {
-	if len(c.combatants) == 0 {
-		return nil
-	}
-	position, found := c.combatants[dsl.Fold(id)]
+	position, found := c.combatants.Find(id)
 	if !found {
 		return nil
 	}
@@ -57,7 +54,7 @@ func (s *site) ref(name dsl.Name, want program.Type) *program.Expr {
 		return found
 	}
 	if s.anyCase {
-		if spelling := s.respell(name.Text, s.visibleNames(want)); spelling != "" {
+		if spelling := s.respell(name.Text, s.visibleNames(want)); spelling != "" && !s.combatants.Alike(spelling) {
 			name.Text = spelling
 			if found := s.value(name, want); found != nil {
 				return found

@@ -41,7 +41,7 @@ type checker struct {
 	work      int
 	suggested int // candidates compared for suggestions
 
-	combatants map[string]int // by folded id
+	combatants program.Positions
 	ids        []string
 	anyCase    bool   // names match by dsl.Fold, as in a fragment
 	test       *test  // set while a test is checked

@@ -36,7 +36,7 @@ func (s *site) scene(body []dsl.Stmt) program.Scene {
 		positions[folded], ids = len(ids), append(ids, entrant.ID)
 		scene.Entrants = append(scene.Entrants, entrant)
 	}
-	s.ids, s.combatants = ids, positions
+	s.ids, s.combatants = ids, program.PositionsOf(ids)
 	scene.Shared, scene.Pairs = s.program.Preset, s.givenPairs(body)
 	return scene
 }

@@ -9,6 +9,7 @@ import (
 
 func (c *checker) declareShared(sym *symbol, d *dsl.Field) {
 	sym.field = &program.Field{Decl: declOf(sym.head), Type: unknown}
+	sym.field.Hidden = d.Hidden
 	sym.build = func(s *site) {
 		s.field(sym.field, d)
 		c.program.Shared = append(c.program.Shared, sym.field)

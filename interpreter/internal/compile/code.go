@@ -91,6 +91,8 @@ type Mode struct {
 	TacticsOnly bool // no maneuver is made but those of the combatants' tactics
 	Tally       bool // report each outcome in Runtime.Tallies
 	Cover       bool // report the parts that take effect in Runtime.Covered
+	// Asked names the stats, with a space after each, that are read from Runtime.Ask rather than from their cells.
+	Asked string
 }
 
 // Code is Rules compiled in one Mode. Goroutines may share it.

@@ -1,6 +1,9 @@
 package compile
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
@@ -109,6 +112,10 @@ func (b *Builder) read(e *program.Expr) asm.Operand {
 	// Nobody is related to himself, which removes one lap from every unrolled loop.
 	if b.Rules.PlaneOf(e).Relation != nil && args[0] == args[1] {
 		return zero
+	}
+	if e.Op == program.Read && e.Field.Stat && slices.Contains(strings.Fields(b.Code.Mode.Asked), e.Field.Name) {
+		plane := b.Rules.Fields[e.Field]
+		return b.Native(b.Code.bounds[plane.ID], func(r *Runtime, v []int64) int64 { return r.Ask(plane, int(v[0]), int(v[len(v)-1])) }, args...)
 	}
 	return b.Load(b.locate(e, args))
 }

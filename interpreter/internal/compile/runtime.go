@@ -19,6 +19,8 @@ type Runtime struct {
 	Entrants program.Entrants
 	// Automatic says that tactics are playing the fight, so that the default one answers choices for those who have none.
 	Automatic bool
+	// Ask gives the value of a stat that Mode.Asked names.
+	Ask func(stat *state.Plane, who, with int) int64
 
 	Log     narrate.Log
 	Plans   state.Plans
@@ -136,9 +138,12 @@ func (r *Runtime) Survivor() int {
 	return program.Nobody
 }
 
-// FindOver ends the fight when at most one side is left, unless that side is all there ever was.
+// FindOver ends the fight when at most one side is left, unless that side is all there ever was, or the host says when it ends.
 func (r *Runtime) FindOver() {
 	s, over := &r.State, true
+	if s.Cells[state.HostsEnd] != 0 {
+		return
+	}
 	if survivor := r.Survivor(); survivor != program.Nobody {
 		side, rivals := s.Of(s.Layout.Side, survivor), false
 		for who := range s.N {

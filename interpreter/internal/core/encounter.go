@@ -139,13 +139,19 @@ func (r *Ruleset) Lacks(setting string, others []*Ruleset) bool {
 	return !declares(r) && slices.ContainsFunc(others, declares)
 }
 
-// Find gives a combatant's position, by his id in any letter case.
+// Find gives a combatant's position, by his id as program.Positions matches it.
 func (r *Roster) Find(id string) (int, error) {
-	if who := slices.Index(r.IDs, id); who >= 0 {
-		return who, nil
+	if !slices.Contains(r.IDs, id) {
+		if who, found := program.PositionsOf(r.IDs).Find(id); found {
+			return who, nil
+		}
 	}
-	folded := dsl.Fold(id)
-	if who := slices.IndexFunc(r.IDs, func(known string) bool { return dsl.Fold(known) == folded }); who >= 0 {
+	return r.Exactly(id)
+}
+
+// Exactly is Find for an id that a program gives.
+func (r *Roster) Exactly(id string) (int, error) {
+	if who := slices.Index(r.IDs, id); who >= 0 {
 		return who, nil
 	}
 	problem := dsl.Errorf(Typed("combatant", id).Span, "nobody in this fight is called %q", id)
@@ -184,10 +190,7 @@ func (r *Roster) Spell(action *program.Action) string {
 		if e.Type.Kind == program.Combatant {
 			return Word(r.IDs[e.Value])
 		}
-		if text := e.Type.Format(e.Value); !strings.ContainsAny(text, "/ ") {
-			return text
-		}
-		return "(" + e.Type.Format(e.Value) + ")"
+		return Literal(e.Type, e.Value)
 	}
 	switch {
 	case action.Effect != nil:
@@ -213,6 +216,15 @@ func (r *Roster) Spell(action *program.Action) string {
 		words = append(words, "choosing", strings.Join(answers, ", "))
 	}
 	return strings.Join(words, " ")
+}
+
+// Literal spells any value but a combatant as one word of an action.
+func Literal(t program.Type, raw int64) string {
+	text := t.Format(raw)
+	if strings.ContainsAny(text, "/ ") {
+		return "(" + text + ")"
+	}
+	return text
 }
 
 // Word spells a combatant's id as one word of an action, in quotes unless it is a plain name.

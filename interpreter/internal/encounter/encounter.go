@@ -122,15 +122,6 @@ func (c *Combatant) own(key string) *Text {
 	return nil
 }
 
-// Find gives the position of the combatant with that ID.
-func (e *Encounter) Find(id Text) (int, *dsl.Diagnostic) {
-	if at := e.position(id.Text); at >= 0 {
-		return at, nil
-	}
-	problem := dsl.Errorf(id.Span, "there is no combatant %q", id.Text)
-	return 0, hintAmong(problem, id.Text, e.ids())
-}
-
 func (e *Encounter) position(id string) int {
 	id = dsl.Fold(id)
 	return slices.IndexFunc(e.Combatants, func(c *Combatant) bool { return dsl.Fold(c.ID.Text) == id })

@@ -3,11 +3,14 @@ package encounter
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
 // Read reads an encounter file. After a mistake it gives what it could read, so that Resolve can report the rest,
@@ -30,6 +33,14 @@ func Read(source *dsl.Source) (*Encounter, dsl.Diagnostics) {
 	e := &Encounter{Description: topComment(source.Text), Span: start}
 	for _, p := range root.pairs {
 		r.topKey(e, p)
+	}
+	for i, c := range e.Combatants[:min(len(e.Combatants), limits.Combatants)] {
+		// In YAML, which people type, ids that differ only in spelling are a slip. In JSON they are a program's own.
+		if first := e.Combatants[e.position(c.ID.Text)]; first != c && strict.Syntax(source) != nil {
+			r.twice(c.ID, first.ID)
+			e.Combatants = slices.Delete(e.Combatants, i, i+1)
+			break
+		}
 	}
 	if len(e.Combatants) == 0 && r.errors == 0 {
 		r.errorf(start, "this encounter has no combatants").

@@ -41,7 +41,7 @@ type resolver struct {
 	encounter  *Encounter
 	program    *program.Program
 	fieldNames []string
-	positions  map[string]int // of the combatants, by folded ID
+	positions  program.Positions
 	sheets     map[string]*Sheet
 	values     int                              // taken from sheets so far
 	unmodeled  []string                         // for each sheet, its traits that matter and have no rules
@@ -58,23 +58,24 @@ func fieldNames(fields []*program.Field) []string {
 func normalized(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
 
 func (r *resolver) entrants() (entrants []program.Entrant) {
-	r.positions = map[string]int{}
+	ids := namesOf(r.encounter.Combatants, func(c *Combatant) string { return normalized(c.ID.Text) })
+	r.positions = program.PositionsOf(ids)
 	sides := map[string]string{}
 	uses := map[string]int{}
 	for i, given := range r.encounter.Combatants {
-		id := normalized(given.ID.Text)
-		if first, taken := r.positions[dsl.Fold(id)]; taken {
-			r.errorf(given.ID.Span, "there are two combatants %q", id).WithHint(`give each its own ID; with "name" they can still be shown alike`).
-				WithNote(r.encounter.Combatants[first].ID.Span, "the first is here")
+		id := ids[i]
+		if first, _ := r.positions.Find(id); first != i {
+			r.twice(given.ID, r.encounter.Combatants[first].ID)
 		} else if id == "" {
 			r.errorf(given.ID.Span, "a combatant needs an ID")
 		}
-		r.positions[dsl.Fold(id)] = i
 
 		c := r.ownPart(r.withSheets(*given))
 		side := cmp.Or(normalized(c.Side.Text), id)
-		side = cmp.Or(sides[dsl.Fold(side)], side)
-		sides[dsl.Fold(side)] = side
+		if !r.positions.Alike(side) { // those whose ids differ only in spelling are no allies for that
+			side = cmp.Or(sides[dsl.Fold(side)], side)
+			sides[dsl.Fold(side)] = side
+		}
 		name := c.Name.Text // only displayed, so it stays as it was written
 		if strings.TrimSpace(name) == "" {
 			name = id
@@ -198,10 +199,14 @@ func (r *resolver) bonds(relations []*Relation) (bonds []program.Bond) {
 }
 
 func (r *resolver) position(id Text) int {
-	if at, known := r.positions[dsl.Fold(id.Text)]; known {
+	if at, known := r.positions.Find(id.Text); known {
 		return at
 	}
-	_, problem := r.encounter.Find(id)
-	r.add(problem)
+	hintAmong(r.errorf(id.Span, "there is no combatant %q", id.Text), id.Text, r.encounter.ids())
 	return -1
+}
+
+func (p *problems) twice(id, first Text) {
+	p.errorf(id.Span, "there are two combatants %q", id.Text).WithHint(`give each its own ID; with "name" they can still be shown alike`).
+		WithNote(first.Span, "the first is here")
 }

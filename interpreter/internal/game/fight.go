@@ -82,7 +82,7 @@ func (f *Fight) Toward(want int) vm.Call {
 // Conclude starts the next step that follows from the last decision, if there is one.
 func (f *Fight) Conclude() vm.Call {
 	step := f.Next(f.Turn())
-	if !step.Kind.Concludes() {
+	if !step.Kind.Concludes() || step.Kind == schedule.EndRound && f.hostsTurns() {
 		return vm.Call{}
 	}
 	return f.Start(step)
@@ -108,9 +108,10 @@ func (f *Fight) EndTurn() {
 // It reports false if it gave up on a turn that is still open after limits.TurnManeuvers.
 func (f *Fight) PlayTurn() (ended bool) {
 	f.Each((*Fight).Settle)
+	onlyThis := f.hostsTurns() && f.Turn() >= 0
 	for call, steps := f.Auto(), 0; call.Proc != nil; call, steps = f.Auto(), steps+1 {
 		f.Run(call)
-		if f.Resting() {
+		if f.Resting() || onlyThis && f.Turn() < 0 {
 			break
 		}
 		if steps > limits.TurnManeuvers && f.Turn() >= 0 {

@@ -13,6 +13,7 @@ import (
 // Progress is all that a fight holds between steps, beyond its generator and what a scene can give.
 type Progress struct {
 	Unsettled, Over bool
+	Hosted          bool
 	Round           int
 	UnderWay        bool // a round has begun and not ended
 	Passed          int  // in turns, how many seats have had their turn or are having it
@@ -55,7 +56,7 @@ const (
 func (f *Fight) Progress() Progress {
 	s, layout := &f.State, f.State.Layout
 	p := Progress{
-		Unsettled: f.Unsettled(), Over: f.Over(), Round: f.Round(), UnderWay: !f.BetweenRounds(),
+		Unsettled: f.Unsettled(), Over: f.Over(), Hosted: f.Hosted(), Round: f.Round(), UnderWay: !f.BetweenRounds(),
 		Passed: int(max(s.Cells[state.Place]-1, 0)), Turn: f.Turn(), Actions: int(s.Cells[state.Actions]),
 		Again: s.Cells[state.ActedAgain] != 0, Reorder: s.Cells[state.OrderStale] != 0, Idle: s.Cells[state.Idle] != 0,
 	}
@@ -118,6 +119,10 @@ func (f *Fight) Restore(p Progress) {
 		state.Turn: int64(p.Turn + 1), state.Actions: int64(p.Actions), state.ActedAgain: program.Truth(p.Again),
 		state.OrderStale: program.Truth(p.Reorder), state.Unsettled: program.Truth(p.Unsettled), state.Idle: program.Truth(p.Idle),
 	})
+	if p.Hosted {
+		f.Host()
+		s.Cells[state.Over] = program.Truth(p.Over)
+	}
 	schedule.Seat(s, p.Seats)
 	for who, defeat := range p.Defeats {
 		s.SetOf(layout.Defeat, who, int64(slices.Index(layout.Defeats, defeat)+1))

@@ -52,3 +52,35 @@ func (e Entrants) Compose(text *Text, values []int64) string {
 	}
 	return composed.String()
 }
+
+// Positions find combatants by their ids.
+type Positions struct{ exact, folded map[string]int }
+
+// PositionsOf indexes some ids. Of two that are the same, it finds the first.
+func PositionsOf(ids []string) Positions {
+	p := Positions{make(map[string]int, len(ids)), make(map[string]int, len(ids))}
+	for position, id := range ids {
+		if _, taken := p.exact[id]; taken {
+			continue
+		}
+		p.exact[id] = position
+		folded := dsl.Fold(id)
+		if _, taken := p.folded[folded]; taken {
+			position = Nobody
+		}
+		p.folded[folded] = position
+	}
+	return p
+}
+
+// Find matches an id exactly, or else in any spelling that dsl.Fold makes equal, unless that would fit several.
+func (p Positions) Find(id string) (position int, found bool) {
+	if position, found = p.exact[id]; found || len(p.exact) == 0 {
+		return position, found
+	}
+	position, found = p.folded[dsl.Fold(id)]
+	return position, found && position != Nobody
+}
+
+// Alike reports whether several ids differ from one only in spelling.
+func (p Positions) Alike(id string) bool { return p.folded[dsl.Fold(id)] == Nobody }

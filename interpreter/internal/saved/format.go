@@ -22,6 +22,7 @@ type Fight struct {
 	Durations  []Duration  `json:"durations,omitempty"`
 	Round      Round       `json:"round"`
 	Over       bool        `json:"over,omitempty"`
+	Hosted     bool        `json:"hosted,omitempty"`
 	Unsettled  bool        `json:"unsettled,omitempty"`
 	Paused     *Pause      `json:"paused,omitempty"`
 }
@@ -88,8 +89,8 @@ type Duration struct {
 	Count int64  `json:"count"`
 }
 
-// clocks spell Duration.Until, by program.Clock.
-func clocks() []string { return []string{"end of round", "end of turn", "start of turn"} }
+// Clocks spell Duration.Until, by program.Clock.
+var Clocks = []string{"end of round", "end of turn", "start of turn"}
 
 // A Round is the fight's place in time.
 type Round struct {

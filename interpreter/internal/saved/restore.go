@@ -108,6 +108,7 @@ func (r *restorer) function(name string, fits func(*program.Function) bool) *pro
 func (r *restorer) progress() game.Progress {
 	round := r.Round
 	p := game.Progress{Unsettled: r.Unsettled, Over: r.Over, Round: round.Number, UnderWay: round.UnderWay, Passed: round.TurnsBegun, Reorder: round.Reorder, Turn: -1}
+	p.Hosted = r.Hosted
 	inTurns := round.UnderWay && !r.program.Play.Rounds
 	seats := 0
 	if inTurns {
@@ -177,7 +178,7 @@ func (r *restorer) duration(path string, d Duration) (duration game.Duration, fi
 	if known && c.Plane.Relation != nil {
 		c.Who[1] = r.who(path+"/with", d.With)
 	}
-	clock := slices.Index(clocks(), d.Until)
+	clock := slices.Index(Clocks, d.Until)
 	timer := state.Timer{Clock: program.Clock(max(clock, 0)), Ticks: d.Count}
 	if timer.Clock != program.RoundEnds {
 		timer.Who = r.who(path+"/of", d.Of)
@@ -186,7 +187,7 @@ func (r *restorer) duration(path string, d Duration) (duration game.Duration, fi
 	switch {
 	case len(r.problems) > before:
 	case clock < 0:
-		r.errorf(path+"/until", "a duration cannot last until %q", d.Until).WithHint("choose from %q", clocks())
+		r.errorf(path+"/until", "a duration cannot last until %q", d.Until).WithHint("choose from %q", Clocks)
 	case !known || !r.m.State.Exists(c): // what it timed has been dropped, and listed
 		r.drop(path+"/field", false, "the duration of %s", label)
 	case c.Plane.Timer == nil || !c.Expires(timer):

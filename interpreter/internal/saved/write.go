@@ -21,7 +21,7 @@ func Describe(m *game.Fight) *Fight {
 		Version: Version, Rules: Rules{Play: playOf(m.Rules().Program)}, Generator: hex.EncodeToString(generator[len(generatorMark):]),
 		Combatants: []Combatant{}, Relations: w.relations(), Round: w.round(p), Over: p.Over, Unsettled: p.Unsettled,
 	}
-	s.Shared, s.Pairs = w.shared(), w.pairs()
+	s.Shared, s.Pairs, s.Hosted = w.shared(), w.pairs(), p.Hosted
 	for who, defeat := range p.Defeats {
 		s.Combatants = append(s.Combatants, w.combatant(who, defeat))
 	}
@@ -111,7 +111,7 @@ func (w writer) relations() (relations []Relation) {
 }
 
 func (w writer) duration(d game.Duration) Duration {
-	written := Duration{Field: d.Cell.Name(), Until: clocks()[d.Timer.Clock], Count: d.Timer.Ticks}
+	written := Duration{Field: d.Cell.Name(), Until: Clocks[d.Timer.Clock], Count: d.Timer.Ticks}
 	if d.Cell.Plane.Shape != state.Global {
 		written.Who = w.id(d.Cell.Who[0])
 	}

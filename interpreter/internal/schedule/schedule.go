@@ -22,7 +22,7 @@ import (
 // A Schedule orders the steps of one fight under one Code. A vm.Call that it returns is valid until the next.
 type Schedule interface {
 	// Next returns the next step on the way to a decision by a combatant, or by Anyone in the turn order. It changes nothing.
-	// Going back in the turn order begins a new round.
+	// Going back in the turn order begins a new round, unless state.HostsOrder is set.
 	Next(want int) Step
 	// Start moves the fight on to a step, and returns what must then be run. A decision is left to tactics.
 	Start(Step) vm.Call
@@ -64,6 +64,12 @@ type Step struct {
 	Who   int   // whose turn it is a part of
 	place int64 // what state.Place holds from then on
 }
+
+// In turns, a host may start these steps between any two turns.
+var (
+	RoundsEnd   = Step{Kind: EndRound}
+	RoundsStart = Step{Kind: StartRound, place: 1}
+)
 
 // Kind says what a Step is.
 type Kind uint8

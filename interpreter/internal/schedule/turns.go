@@ -40,6 +40,7 @@ func (t *turns) next(at position, want int) (Step, position) {
 		return step(Decide, at.open, position{at.place, at.open, false})
 	case at.open != program.Nobody:
 		return step(EndTurn, at.open, position{at.place, program.Nobody, false})
+	case want != Anyone && t.State.Cells[state.HostsOrder] != 0: // it is his turn, wherever the round stands
 	case at.place == 0:
 		return step(StartRound, 0, position{1, program.Nobody, false})
 	case seat < at.place-1 || seat >= int64(t.State.N):

@@ -75,6 +75,8 @@ const (
 	Unsettled    // the fight has been set up or edited, and the change rules have yet to run
 	RuleHolds    // some change rule's condition holds, so it will run after any change at all
 	Answers      // the answers given with the current action, as Plans numbers them
+	HostsOrder   // a turn that is asked for by name never ends or begins a round
+	HostsEnd     // defeats don't end the fight
 	GlobalCells
 )
 

@@ -28,7 +28,8 @@ func (c *Cache) find(recipe core.Recipe, stack []string) *Ruleset {
 	candidates := slices.Clone(c.recent)
 	c.mutex.Unlock()
 	for _, known := range candidates {
-		sameSettings := slices.EqualFunc(known.core.Recipe.Options.Set, recipe.Options.Set, func(a, b *dsl.Source) bool { return a.Text == b.Text })
+		sameSettings := slices.EqualFunc(known.core.Recipe.Options.Set, recipe.Options.Set,
+			func(a, b *dsl.Source) bool { return a.Text == b.Text })
 		if sameSettings && slices.Equal(known.stack, stack) && recipe.Files.StillHold(known.core.Linked.Sources) {
 			c.promote(known)
 			return known.from(recipe)

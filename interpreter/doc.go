@@ -3,8 +3,8 @@
 // A [Loader] compiles a [Ruleset] once. That is immutable, so goroutines may share it. Each [Fight] then goes
 // a [Step] at a time, and a step that fails changes nothing. A Fight is not safe for concurrent use.
 //
-// Names of combatants, stats and maneuvers match whatever their letter case, unless that would fit two ids. A mistake in a file, in an action
-// or in a rule as it runs is a *dsl.Diagnostic, which errors.As finds; an illegal action is a [*Refusal].
+// Names of combatants, stats and maneuvers match whatever their letter case, unless that would fit two ids. A mistake in a file, in
+// an action or in a rule as it runs is a *dsl.Diagnostic, which errors.As finds; an illegal action is a [*Refusal].
 package interpreter
 
 import (

@@ -45,7 +45,9 @@ func (f *Fight) set(id string, values map[string]string) {
 	scene := f.resolve(e)
 	changed := scene.Entrants[who]
 	fields := f.ruleset.core.Program.Fields // each comes after those that it depends on
-	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int { return slices.Index(fields, a.Field) - slices.Index(fields, b.Field) })
+	slices.SortStableFunc(changed.Values, func(a, b program.Setting) int {
+		return slices.Index(fields, a.Field) - slices.Index(fields, b.Field)
+	})
 	for _, setting := range changed.Values {
 		f.apply(setting, [2]int{who})
 	}

@@ -54,7 +54,8 @@ func FuzzPlay(f *testing.F) {
 var (
 	comments = regexp.MustCompile(`#.*`)
 	tokens   = regexp.MustCompile(`\d*d\d+|\d+|\w+|[-+*/<>=]+`)
-	extremes = []string{"0", "1", "-1", "1/3", "999999999999999999", "(-999999999999999999 * 9)", "1000", "0d6", "1d1", "1000d10000", "1d2 exploding"}
+	extremes = []string{"0", "1", "-1", "1/3", "999999999999999999", "(-999999999999999999 * 9)", "1000", "0d6", "1d1", "1000d10000",
+		"1d2 exploding"}
 )
 
 // swapped puts others in place of some words, numbers and operators, which leaves rules that load far more often than

@@ -202,7 +202,8 @@ func TestIDsAreTheHostsOwn(t *testing.T) {
 
 func TestAHostsOwnObjectIsASheetOnRequest(t *testing.T) {
 	f := onField(interpreter.Options{}, "a")
-	sheet := map[string]any{"id": 7, "Size": 3, "spot": nil, "sprite": []int{1}, "sheet": "x.png", "armor": map[string]any{"arm": 2, "leg": nil, "tail": 1}}
+	sheet := map[string]any{"id": 7, "Size": 3, "spot": nil, "sprite": []int{1}, "sheet": "x.png",
+		"armor": map[string]any{"arm": 2, "leg": nil, "tail": 1}}
 	_, err := f.Add(interpreter.Combatant{ID: "b", Sheet: sheet})
 	require.Error(t, err)
 	must(f.Add(interpreter.Combatant{ID: "b", Sheet: sheet, Lenient: true}))

@@ -20,7 +20,7 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
 	interpreter/internal/link interpreter/internal/check
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
-	interpreter/internal/pools interpreter/internal/narrate interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
+	interpreter/internal/narrate interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
 	interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
@@ -33,22 +33,30 @@ func layerOf(folder string) int {
 	return slices.Index(layers, folder)
 }
 
+// eachGoFile shows the project's Go source.
+func eachGoFile(t *testing.T, see func(name string, text []byte)) {
+	project, seen := os.DirFS(".."), 0
+	require.NoError(t, fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name != "." && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")) {
+			return fs.SkipDir
+		}
+		if strings.HasSuffix(name, ".go") {
+			see(name, must(fs.ReadFile(project, name)))
+			seen++
+		}
+		return err
+	}))
+	require.NotZero(t, seen)
+}
+
 // eachEngineFile shows the source of dsl and interpreter, without their tests and the benchmarks.
 func eachEngineFile(t *testing.T, see func(name string, text []byte)) {
-	project, seen := os.DirFS(".."), 0
-	for _, root := range []string{"dsl", "interpreter"} {
-		require.NoError(t, fs.WalkDir(project, root, func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && (name == "interpreter/bench" || entry.IsDir() && strings.HasPrefix(entry.Name(), ".")) {
-				return fs.SkipDir
-			}
-			if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-				see(name, must(fs.ReadFile(project, name)))
-				seen++
-			}
-			return err
-		}))
-	}
-	require.NotZero(t, seen)
+	engine, leftOut := regexp.MustCompile(`^(dsl|interpreter)/`), regexp.MustCompile(`^interpreter/bench/|_test.go$`)
+	eachGoFile(t, func(name string, text []byte) {
+		if engine.MatchString(name) && !leftOut.MatchString(name) {
+			see(name, text)
+		}
+	})
 }
 
 func TestImportsRunOneWayAndStayOffTheMachine(t *testing.T) {

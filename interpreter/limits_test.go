@@ -128,7 +128,8 @@ func TestCallsThatReadNothingCountInExactOdds(t *testing.T) {
 }
 
 func TestAChoiceAtTheEndOfTheIntsIsListed(t *testing.T) {
-	e := must(between(poking("", "target.marks = far(actor)", "define top = 922337203685477580 * 10 + 7\nchoice far(who): (top - 1)..top = top"), "a", "b"))
+	e := must(between(poking("", "target.marks = far(actor)",
+		"define top = 922337203685477580 * 10 + 7\nchoice far(who): (top - 1)..top = top"), "a", "b"))
 	step := must(must(e.Start(interpreter.Options{Ask: interpreter.Later})).Do("a poke b"))
 	assert.Equal(t, []string{"9223372036854775806", "9223372036854775807"}, step.Question.Answers)
 }

@@ -257,7 +257,8 @@ func (d *dealer) Choose(q compile.Question) int64 {
 	}
 	raw, err := parseValue(answer, t)
 	if err != nil || !slices.Contains(q.Allowed, raw) {
-		fault.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not an answer: choose from %s", answer, strings.Join(question.Answers, ", "))})
+		fault.Abort(&AnswerError{question, answer, fmt.Sprintf("%q is not an answer: choose from %s", answer,
+			strings.Join(question.Answers, ", "))})
 	}
 	return raw
 }

@@ -33,7 +33,8 @@ func firstSave() string { return fileText("testdata/version1.json") }
 
 func TestTheFirstFormatOpens(t *testing.T) {
 	save := firstSave()
-	for _, asSaved := range []string{save, "\uFEFF" + strings.ReplaceAll(save, "\n", "\r\n"), must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(save))} {
+	for _, asSaved := range []string{save, "\uFEFF" + strings.ReplaceAll(save, "\n", "\r\n"),
+		must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(save))} {
 		f := must(reopen(asSaved))
 		assert.Equal(t, "ada", f.Question().Who)
 		must(f.Answer("2"))
@@ -45,7 +46,8 @@ func TestTheFirstFormatOpens(t *testing.T) {
 }
 
 func TestASaveFindsItsRulesFromAnyFolder(t *testing.T) {
-	e := must(interpreter.Loader{Disk: true, Set: []string{"success_dice=2d6"}}.Open(examples+"bout.yaml", []string{examples + "bout-house.rules"}))
+	e := must(interpreter.Loader{Disk: true, Set: []string{"success_dice=2d6"}}.Open(examples+"bout.yaml",
+		[]string{examples + "bout-house.rules"}))
 	f := must(e.Start(interpreter.Options{}))
 	t.Chdir(t.TempDir())
 	save := must(interpreter.ReadSave("fight.json", f.Save()))
@@ -93,7 +95,8 @@ func TestASaveFindsItsRulesOrUsesItsCopies(t *testing.T) {
 func TestASaveOpensUnderEditedRules(t *testing.T) {
 	f := must(reopen(firstSave(), "2 * speed", "3 * speed", "stat speed", "stat fresh = 4\nstat speed", "arm | leg", "head | leg | arm"))
 	assert.NotEqual(t, must(interpreter.ReadSave("", []byte(firstSave()))).Fingerprint(), f.Ruleset().Fingerprint())
-	for text, want := range map[string]string{"ada.vigor": "18", "bob.vigor": "30", "ada.fresh": "4", "ada.armor[leg]": "2", "ada.reach": "1/3"} {
+	for text, want := range map[string]string{"ada.vigor": "18", "bob.vigor": "30", "ada.fresh": "4", "ada.armor[leg]": "2",
+		"ada.reach": "1/3"} {
 		assert.Equal(t, want, eval(f, text), text)
 	}
 }

@@ -157,7 +157,8 @@ func (f *Fight) standing(who int) Standing {
 }
 
 func (f *Fight) field(name string, c state.Cell) Field {
-	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c), c.Plane.Field.Hidden, lasting(f.game, c)}
+	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c), c.Plane.Field.Hidden,
+		lasting(f.game, c)}
 }
 
 // IDs lists the combatants, in the order in which they joined.

@@ -62,8 +62,9 @@ func (v Value) ratio() (num, den int64, err error) {
 		return value.Fraction(v.raw).Num(), value.Fraction(v.raw).Den(), nil
 	case program.Int, program.Bool:
 		return v.raw, 1, nil
+	default:
+		return 0, 1, fmt.Errorf("%v is not a number: its type is %s", v, v.Type())
 	}
-	return 0, 1, fmt.Errorf("%v is not a number: its type is %s", v, v.Type())
 }
 
 // String spells the value as the language does, and a combatant as his id.

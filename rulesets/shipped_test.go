@@ -151,7 +151,8 @@ func TestMostHouseRulesAreShort(t *testing.T) {
 				}
 			}
 		}
-		if all++; lines > short {
+		all++
+		if lines > short {
 			long = append(long, house.Name)
 		}
 	}

@@ -44,7 +44,8 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	progress := console.Err.Progress("comparing")
 	q.Progress = progress.Set
 	comparison, err := odds.Compare(ctx, encounter, variants, q)
-	if progress.Clear(); err != nil {
+	progress.Clear()
+	if err != nil {
 		return err
 	}
 	if c.CSV.isPrinted() {

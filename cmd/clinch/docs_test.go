@@ -81,7 +81,8 @@ func tryCommand(t *testing.T, folder, line, shown string) {
 		file, err := os.OpenFile(filepath.Join(folder, args[n+1]), os.O_RDWR|os.O_CREATE, 0o666)
 		require.NoError(t, err)
 		defer file.Close()
-		if command.Args = args[:n]; args[n] == "<" {
+		command.Args = args[:n]
+		if args[n] == "<" {
 			command.Stdin = file
 		} else {
 			command.Stdout = file

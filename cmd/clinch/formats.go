@@ -46,7 +46,8 @@ func (e *export) IsBool() bool { return true }
 
 func (e *export) Decode(ctx *kong.DecodeContext) error {
 	token, ending := ctx.Scan.Peek(), "."+ctx.Value.Name
-	if e.isWanted = true; token.IsValue() && strings.EqualFold(filepath.Ext(token.String()), ending) {
+	e.isWanted = true
+	if token.IsValue() && strings.EqualFold(filepath.Ext(token.String()), ending) {
 		e.file = ctx.Scan.Pop().String()
 	} else if token.Type == kong.FlagValueToken {
 		return fmt.Errorf("the file's name must end in %s", ending)

@@ -27,7 +27,8 @@ func TestLinksLeadToFilesAndHeadings(t *testing.T) {
 				target = filepath.Join(filepath.Dir(page), path)
 			}
 			_, err := os.Stat(target)
-			if followed++; assert.NoError(t, err, "a link in %s", page) && anchor != "" {
+			followed++
+			if assert.NoError(t, err, "a link in %s", page) && anchor != "" {
 				assert.Contains(t, anchorsOf(t, target), anchor, "%s links to %s", page, link[1])
 			}
 		}

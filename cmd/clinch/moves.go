@@ -77,7 +77,8 @@ func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
 	case c.JSON:
 		return console.Out.JSON(report)
 	}
-	if advice.Offers(console.Out, report.Moves); report.Best != nil {
+	advice.Offers(console.Out, report.Moves)
+	if report.Best != nil {
 		console.Out.Println()
 		advice.Ranking(console.Out, report.Best, c.All)
 	}

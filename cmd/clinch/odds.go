@@ -85,7 +85,8 @@ func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
 	progress := console.Err.Progress("sampling")
 	q.Progress = progress.Set
 	result, err := odds.Of(ctx, odds.FromEncounter(each[0]), q)
-	if progress.Clear(); err != nil {
+	progress.Clear()
+	if err != nil {
 		return err
 	}
 	return c.show(console, formats{
@@ -107,7 +108,8 @@ func (e *encounterArgs) title(q odds.Query) string {
 			parts = append(parts, file)
 		}
 	}
-	if parts = slices.Concat(parts, e.Set, e.Tactic); q.Do != nil {
+	parts = slices.Concat(parts, e.Set, e.Tactic)
+	if q.Do != nil {
 		parts = append(parts, "after "+strings.Join(q.Do, ", "))
 	}
 	if q.Until != "" {

@@ -100,7 +100,8 @@ func seedOr(asked *uint64) uint64 {
 }
 
 func runEnding(result playback.Result) string {
-	switch rounds := term.Count(result.Fight.Round(), "round"); result.Stop {
+	rounds := term.Count(result.Fight.Round(), "round")
+	switch result.Stop {
 	case playback.Over:
 		return playback.Ending(result.Fight)
 	case playback.ScriptDone:

@@ -54,6 +54,7 @@ func (c *showCommand) Run(console *term.Console) error {
 		return present(c, console, sheet, printSheet)
 	case inspect.EncounterFile:
 		return c.showEncounter(console)
+	case inspect.RulesFile:
 	}
 	rules, err := loader.Load(append([]string{c.File}, c.Rules...)...)
 	if err != nil {

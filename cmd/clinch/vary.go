@@ -53,7 +53,8 @@ func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title str
 	progress := console.Err.Progress("varying")
 	q.Progress = progress.Set
 	sweep, err := odds.Vary(ctx, e, variants, f.axes, q)
-	if progress.Clear(); err != nil {
+	progress.Clear()
+	if err != nil {
 		return err
 	}
 	report, notes := sweepReport{Sweep: sweep}, []string(nil)

@@ -22,7 +22,8 @@ func clinchFight(file string, rounds int, seed uint64) fight {
 	m.Seed(seed)
 	return func() int {
 		copy(m.State.Cells, start.State.Cells)
-		if m.PlayOut(rounds, nil); m.Over() {
+		m.PlayOut(rounds, nil)
+		if m.Over() {
 			return m.Survivor()
 		}
 		return stopped
@@ -40,7 +41,8 @@ func TestEveryEnginePlaysTheSameBouts(t *testing.T) {
 	const n = 5000
 	want := winners(goBout(7), n)
 	for name, f := range map[string]fight{
-		"Clinch": clinchFight(boutFile, boutRounds, 7), "expr": formulaBout(exprEngine(7)), "cel-go": formulaBout(celEngine(7)), "gopher-lua": luaBout(7),
+		"Clinch": clinchFight(boutFile, boutRounds, 7), "expr": formulaBout(exprEngine(7)), "cel-go": formulaBout(celEngine(7)),
+		"gopher-lua": luaBout(7),
 	} {
 		assert.Equal(t, want, winners(f, n), name)
 	}
@@ -70,7 +72,8 @@ func TestTheSingleExpressionsAgree(t *testing.T) {
 		cast[1].Injury = injury
 		for _, single := range singles {
 			for _, evaluate := range []engine{exprEngine(1), celEngine(1)} {
-				assert.EqualValues(t, must(f.Eval(single.text)).Int(), evaluate(single.formula, &cast[single.actor], &cast[1-single.actor]), single.text)
+				assert.EqualValues(t, must(f.Eval(single.text)).Int(), evaluate(single.formula, &cast[single.actor], &cast[1-single.actor]),
+					single.text)
 			}
 		}
 	}

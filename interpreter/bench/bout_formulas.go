@@ -51,7 +51,8 @@ func (d dialect) formulas() (formulas [formulaCount]string) {
 	formulas[grapple] = d.let("attack", "roll()", succeeds("attack", agility+" - 3 + 2 * "+spare)+
 		" && (attack <= 4 || !"+d.let("answer", "roll()", succeeds("answer", defense))+") ? 1 : 0")
 	formulas[pin] = contest(leverage, swap(leverage))
-	formulas[strangle] = "a.Holding ? " + contest("a.ST + 2 * "+spare+" - "+penalty("a.Hands == 1", "5"), d.max("f.ST", "f.HT")) + " - f.DR : 0"
+	formulas[strangle] = "a.Holding ? " + contest("a.ST + 2 * "+spare+" - "+penalty("a.Hands == 1", "5"), d.max("f.ST", "f.HT")) +
+		" - f.DR : 0"
 	formulas[takedown] = contest(d.max("a.ST", agility), swap(d.max("a.ST", agility)))
 	fallen := "(f.Pinning || a.HP - a.Injury <= 0)"
 	formulas[aftermath] = fallen + " || " + swap(fallen) + " ? 1 : 0"
@@ -90,7 +91,8 @@ func formulaBout(evaluate engine) fight {
 		for turn := range 2 * boutRounds {
 			actor, foe := &both[turn%2], &both[1-turn%2]
 			m := move(evaluate(chooseMove, actor, foe))
-			if m.apply(evaluate(m, actor, foe), actor, foe); actor.hasBeaten(foe) {
+			m.apply(evaluate(m, actor, foe), actor, foe)
+			if actor.hasBeaten(foe) {
 				return turn % 2
 			}
 		}

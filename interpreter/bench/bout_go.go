@@ -32,7 +32,8 @@ func goBout(seed uint64) fight {
 		for range boutRounds {
 			for who := range 2 {
 				actor, foe := &both[who], &both[1-who]
-				if actor.act(foe, d); actor.hasBeaten(foe) {
+				actor.act(foe, d)
+				if actor.hasBeaten(foe) {
 					return who
 				}
 			}

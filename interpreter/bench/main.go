@@ -73,7 +73,8 @@ func singleSteps() (entries []*entry) {
 	beside("prepared action", strangling(), func(evaluate engine) {
 		ada, bob := &struggle[0], &struggle[1]
 		if damage := evaluate(strangle, ada, bob); damage > 0 {
-			if strangle.apply(damage, ada, bob); evaluate(aftermath, ada, bob) != 0 {
+			strangle.apply(damage, ada, bob)
+			if evaluate(aftermath, ada, bob) != 0 {
 				bob.Injury = 0
 			}
 		}

@@ -188,7 +188,8 @@ func (m *melee) strangle(who, foe int) bool {
 		effort -= 5
 	}
 	if injury := m.quickContest(effort, max(other.strength(), other.ht)) - other.dr; injury > 0 {
-		if hold.choking = true; hold.neck {
+		hold.choking = true
+		if hold.neck {
 			injury = injury * 3 / 2
 		}
 		m.injure(foe, injury)

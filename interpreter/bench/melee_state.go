@@ -105,7 +105,8 @@ func (f *fighter) bestSkill() int { return max(f.dx, f.grappling) }
 
 // nimble is a skill less shock and being held.
 func (m *melee) nimble(who, skill int) int {
-	if skill -= m.all[who].shock; m.hampered(who) {
+	skill -= m.all[who].shock
+	if m.hampered(who) {
 		return skill - 4
 	}
 	return skill
@@ -186,7 +187,8 @@ func (m *melee) injure(who, amount int) {
 	}
 	total := m.roll3d6()
 	if margin := marginOf(total, f.ht); margin < 0 {
-		if f.stunned, f.posture, f.armed = true, prone, false; margin <= -5 || total == 18 || total == 17 && f.ht < 16 {
+		f.stunned, f.posture, f.armed = true, prone, false
+		if margin <= -5 || total == 18 || total == 17 && f.ht < 16 {
 			f.knockOut()
 		}
 	}

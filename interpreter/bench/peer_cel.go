@@ -60,7 +60,8 @@ func celEngine(seed uint64) engine {
 	d, scope := newDice(seed), &celScope{}
 	options := []cel.EnvOption{
 		ext.Bindings(), ext.Math(),
-		cel.Function("roll", cel.Overload("roll", nil, cel.IntType, cel.FunctionBinding(func(...ref.Val) ref.Val { return types.Int(d.roll3d6()) }))),
+		cel.Function("roll", cel.Overload("roll", nil, cel.IntType,
+			cel.FunctionBinding(func(...ref.Val) ref.Val { return types.Int(d.roll3d6()) }))),
 	}
 	for t, names := range map[*cel.Type]string{
 		cel.IntType: "ST DX HT HP Skill SM DR Dodge Parry Hands StrangleAbove Injury", cel.BoolType: "Prone Stunned Holding Pinning",

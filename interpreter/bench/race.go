@@ -54,7 +54,8 @@ func report(out io.Writer, entries []*entry) error {
 			for lap, time := range e.laps {
 				ratios = append(ratios, time/entries[i].laps[lap])
 			}
-			if ratio = fmt.Sprintf("%.2f×", median(ratios)); median(ratios) > 1000 {
+			ratio = fmt.Sprintf("%.2f×", median(ratios))
+			if median(ratios) > 1000 {
 				ratio = fmt.Sprintf("%.0f×", median(ratios))
 			}
 		}

@@ -70,7 +70,8 @@ func (t *teller) tell(events []*Event, depth int) {
 		default:
 			t.lines = append(t.lines, Line{Depth: depth, Kind: event.Kind, Text: event.Text})
 			told := len(t.lines)
-			if t.tell(event.Parts, depth+1); len(t.lines) == told && (event.Kind == Rule || event.Kind == Expiry || event.Kind == Phase) {
+			t.tell(event.Parts, depth+1)
+			if len(t.lines) == told && (event.Kind == Rule || event.Kind == Expiry || event.Kind == Phase) {
 				t.lines = t.lines[:told-1]
 			}
 		}

@@ -9,7 +9,7 @@ const (
 	Round    Kind = "round"    // Value is its number
 	Phase    Kind = "phase"    // Name; its Parts are the changes that several of its actions or rules made together
 	Action   Kind = "action"   // Who did the maneuver Name to With; Args are its options
-	Lapse    Kind = "lapse"    // as Action, but it was no longer legal; Value is the reason; Skipped for an illegal "do" or a dropped "act again"
+	Lapse    Kind = "lapse"    // as Action, but illegal; Value is the reason; Skipped for an illegal "do" or a dropped "act again"
 	Rule     Kind = "rule"     // Name, and Who for a rule that runs for each combatant
 	Effect   Kind = "effect"   // Name and Args
 	Score    Kind = "score"    // Name, Who and Value; Old is the base, and Parts are modifiers and the scores within

@@ -192,6 +192,7 @@ func (d *describer) maneuver(m *program.Maneuver) Maneuver {
 			described.Scores = append(described.Scores, entry(&step.Decl))
 		case program.OutcomeStep:
 			described.Outcomes = append(described.Outcomes, entry(&step.Decl))
+		case program.LetStep:
 		}
 	}
 	return described

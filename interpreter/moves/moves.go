@@ -62,7 +62,8 @@ func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, erro
 		}
 		// The rules at the start of the turn may rule it out, or it may rule out something that is declared.
 		if refusal, ok := errors.AsType[*interpreter.Refusal](err); ok {
-			if offer.Refusal, err = refusal, nil; refusal.Action != offer.Action {
+			offer.Refusal, err = refusal, nil
+			if refusal.Action != offer.Action {
 				refusal.Action, refusal.Reason = offer.Action, "it would rule out "+refusal.Action+": "+refusal.Reason
 			}
 		}

@@ -73,7 +73,8 @@ func (a *Axis) addRange(text string) error {
 		return fmt.Errorf("%q is not a range: give two numbers, as in 8..20, and perhaps a step that isn't 0, as in 8..20:4", text)
 	}
 	direction := 1
-	if step.Abs(step); from.Cmp(to) > 0 {
+	step.Abs(step)
+	if from.Cmp(to) > 0 {
 		direction, step = -1, step.Neg(step)
 	}
 	for x := from; x.Cmp(to) != direction; x.Add(x, step) {

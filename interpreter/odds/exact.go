@@ -35,10 +35,12 @@ func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 			spread.Visit(t.stopAt)
 			result = r.result()
 			result.Maneuvers = r.maneuvers(nil)
-		} else if g := newGraph(c, space); p.Rounds > 0 {
-			result = g.playRounds(r, g.enter(spread, t))
 		} else {
-			result = g.playOut(r, g.enter(spread, t))
+			g, play := newGraph(c, space), (*fightGraph).playOut
+			if p.Rounds > 0 {
+				play = (*fightGraph).playRounds
+			}
+			result = play(g, r, g.enter(spread, t))
 		}
 		result.States = space.Len()
 	})
@@ -58,7 +60,8 @@ func (g *fightGraph) enter(spread *enumerate.Spread, t *totals) (start arrivals)
 			continue
 		}
 		m.SetRound(0)
-		if state.To = g.space.Intern(); !g.meetsUntil(m) {
+		state.To = g.space.Intern()
+		if !g.meetsUntil(m) {
 			start.add(rounds, state)
 			continue
 		}
@@ -91,7 +94,8 @@ func (g *fightGraph) playRounds(r report, start arrivals) *Result {
 		r.lasted(w.round, p)
 	}
 	for w.finishRound(); w.round < g.Rounds && w.goesOn(spent); w.finishRound() {
-		if w.beginRound(); w.round > 100*limits.Rounds {
+		w.beginRound()
+		if w.round > 100*limits.Rounds {
 			fault.Abort(enumerate.ErrTooLarge)
 		}
 	}
@@ -147,7 +151,8 @@ func (g *fightGraph) playOut(r report, start arrivals) *Result {
 	longer := g.chartLengths(r.totals, start, stopping)
 
 	result := r.result()
-	if result.Maneuvers, result.Length = r.maneuvers(looping.outcomes), nil; stopping > 0 {
+	result.Maneuvers, result.Length = r.maneuvers(looping.outcomes), nil
+	if stopping > 0 {
 		result.Length = &Length{Mean: rounds / stopping, Rounds: grown(r.lengths, 1), Longer: longer}
 	}
 	return result
@@ -202,10 +207,12 @@ func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (
 	}
 	g.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
 	w.allowed = max(leastWork, g.space.Work()*operationsInUnit/4)
-	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < w.allowed && w.round < limits.Rounds; w.finishRound() {
+	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < w.allowed &&
+		w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()
 	}
-	if t.lasted(w.round, 0); longer < rounding*stopping {
+	t.lasted(w.round, 0)
+	if longer < rounding*stopping {
 		return 0
 	}
 	return longer

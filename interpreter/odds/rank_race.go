@@ -44,7 +44,8 @@ func (r *ranker) race(ctx context.Context) error {
 	return nil
 }
 
-func (r *ranker) heat(ctx context.Context, start *game.Fight, code *compile.Code, running []*contender, each chunk, budget int64) (work int64, err error) {
+func (r *ranker) heat(ctx context.Context, start *game.Fight, code *compile.Code, running []*contender, each chunk,
+	budget int64) (work int64, err error) {
 	type task struct {
 		*contender
 		chunk

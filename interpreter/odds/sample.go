@@ -113,7 +113,8 @@ func newPlayer(ctx context.Context, c *compiled, start *game.Fight, code *compil
 // pace gives the usual work of a turn in a fight of this size, and the turns in a round. In rounds, a round is one turn.
 func (p *plan) pace() (turnWork int64, turnsInRound int) {
 	n := int64(len(p.sideOf))
-	if turnWork = 250 * min(n, 8); p.inRounds() {
+	turnWork = 250 * min(n, 8)
+	if p.inRounds() {
 		return 3 * n * turnWork, 1
 	}
 	return turnWork, int(n)
@@ -135,7 +136,8 @@ func (p *plan) usualHorizon() int {
 // spend counts the work of some turns, in about nanoseconds, and reports whether it has passed the limit of work.
 func (p *player) spend(turns int) bool {
 	p.work += max(int64(turns)*p.turnWork, p.m.Effort/4) + p.m.Spent()/2
-	if p.m.Effort = 0; p.work < p.checkAt {
+	p.m.Effort = 0
+	if p.work < p.checkAt {
 		return false
 	}
 	const interval = 1 << 22

@@ -128,7 +128,8 @@ func (s *Sweep) answerAt(ctx context.Context, point int, variants []Variant, q Q
 	found := make([]sweptAnswer, len(variants))
 	for i, variant := range variants {
 		e, lacked, err := s.stage(variant.Encounter, point, variants)
-		if found[i].err = err; err == nil {
+		found[i].err = err
+		if err == nil {
 			encounters, omitted, staged = append(encounters, e), append(omitted, lacked), append(staged, &found[i])
 			found[i].warnings = newWarnings(variant.Encounter, e)
 		}
@@ -150,7 +151,8 @@ func (s *Sweep) answerAt(ctx context.Context, point int, variants []Variant, q Q
 		return nil, failure
 	}
 	for i, a := range answers {
-		if staged[i].answer = a; failure != nil {
+		staged[i].answer = a
+		if failure != nil {
 			staged[i].answer = answer{err: failure}
 		}
 	}

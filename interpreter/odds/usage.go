@@ -47,7 +47,8 @@ func newUsage(a answer) *usage {
 	}
 	for _, action := range u.actions {
 		for i, given := range action.Options {
-			if v := action.Maneuver.Options[i].Var; given != nil {
+			v := action.Maneuver.Options[i].Var
+			if given != nil {
 				u.options[v] = append(u.options[v], given)
 			}
 		}
@@ -143,7 +144,8 @@ func (u *usage) requirements(m *program.Maneuver) {
 		u.visitor.Exprs(option.Default, option.Range.Min, option.Range.Max)
 	}
 	for _, requirement := range m.Requires {
-		if u.visitor.Exprs(requirement.Holds); u.mayBe(requirement.Holds, false) {
+		u.visitor.Exprs(requirement.Holds)
+		if u.mayBe(requirement.Holds, false) {
 			u.live[requirement.Name] = true
 		}
 	}
@@ -182,7 +184,8 @@ func (u *usage) function(f *program.Function) {
 
 func (u *usage) modifiers(modifiers []*program.Applied) {
 	for _, m := range modifiers {
-		if u.visitor.Exprs(m.When); u.mayBe(m.When, true) {
+		u.visitor.Exprs(m.When)
+		if u.mayBe(m.When, true) {
 			u.live[m.Name] = true
 			u.visitor.Exprs(m.Amount)
 		}
@@ -191,7 +194,8 @@ func (u *usage) modifiers(modifiers []*program.Applied) {
 
 func (u *usage) triggers(triggers []*program.Trigger) {
 	for _, t := range triggers {
-		if u.visitor.Exprs(t.When); u.mayBe(t.When, true) {
+		u.visitor.Exprs(t.When)
+		if u.mayBe(t.When, true) {
 			u.live[t.Name] = true
 			u.visitor.Block(t.Body)
 		}
@@ -207,7 +211,8 @@ func (u *usage) onStmt(s *program.Stmt) bool {
 			u.maneuver(m)
 		}
 	case program.If:
-		if u.visitor.Exprs(s.Value); u.mayBe(s.Value, true) {
+		u.visitor.Exprs(s.Value)
+		if u.mayBe(s.Value, true) {
 			u.visitor.Block(s.Body)
 		}
 		if u.mayBe(s.Value, false) {

@@ -12,7 +12,8 @@ func (u *usage) mayBe(condition *program.Expr, want bool) bool {
 	if condition == nil {
 		return want
 	}
-	switch args := condition.Args; condition.Op {
+	args := condition.Args
+	switch condition.Op {
 	case program.Not:
 		return u.mayBe(args[0], !want)
 	case program.And, program.Or:

@@ -120,7 +120,8 @@ func (w *walk) turn() {
 			}
 			sums[state] += from.P * p[i]
 		}
-		if operations += 4 + len(to); w.totals != nil {
+		operations += 4 + len(to)
+		if w.totals != nil {
 			w.countTallies(w.totals, from.To, from.P)
 		}
 	}
@@ -144,7 +145,8 @@ func (w *walk) expandMoving() {
 	}
 	for i := 0; waiting > 0 && i < len(w.moving); i++ {
 		if state := w.moving[i].To; w.isOpen(state) {
-			if waiting--; 2*w.round <= w.Rounds {
+			waiting--
+			if 2*w.round <= w.Rounds {
 				w.expandIfAllMayFit(state)
 			} else {
 				w.expandIfRestMayFit(state, waiting)

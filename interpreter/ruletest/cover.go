@@ -41,7 +41,8 @@ func (s *suite) coverage() *Coverage {
 		if !own[span.Source] {
 			continue
 		}
-		if coverage.Parts++; reached[span] {
+		coverage.Parts++
+		if reached[span] {
 			coverage.Reached++
 		} else {
 			coverage.Missed = append(coverage.Missed, parts[span])

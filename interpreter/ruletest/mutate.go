@@ -58,7 +58,8 @@ func (s *suite) mutate(ctx context.Context, progress func(done, total int)) *Mut
 		if fates[i] == caught {
 			killers[m.decl] = append([]int{killer}, killers[m.decl][:min(len(killers[m.decl]), 3)]...)
 		}
-		if done++; progress != nil {
+		done++
+		if progress != nil {
 			progress(done, len(mutants))
 		}
 	})
@@ -66,6 +67,7 @@ func (s *suite) mutate(ctx context.Context, progress func(done, total int)) *Mut
 	mutation := &Mutation{Survivors: []Survivor{}}
 	for i, m := range mutants {
 		switch fates[i] {
+		case uncounted:
 		case caught:
 			mutation.Caught++
 		case survived:

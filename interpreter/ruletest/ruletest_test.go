@@ -82,7 +82,8 @@ func TestFailuresSayWhy(t *testing.T) {
 	} {
 		failure := report(t, ruletest.Options{}, base+scene("x", lines)).Tests[0].Failure
 		if assert.NotNil(t, failure, lines) {
-			assert.Contains(t, strings.Join(append([]string{failure.Message}, failure.Values...), "|")+"$", why+map[bool]string{true: "$"}[failure.Values != nil], lines)
+			assert.Contains(t, strings.Join(append([]string{failure.Message}, failure.Values...), "|")+"$",
+				why+map[bool]string{true: "$"}[failure.Values != nil], lines)
 		}
 	}
 }

@@ -105,7 +105,8 @@ func (t *trial) actWithDice(m *game.Fight) vm.Call {
 	t.play.Refill()
 	if t.inquiry != nil && len(t.spread.States) == 1 { // with several states there is no one story to tell
 		defer func() {
-			t.inquiry.account = slices.DeleteFunc(explain.Account(t.play.Log.Take(), false), func(l explain.Line) bool { return l.Kind == explain.Round })
+			t.inquiry.account = slices.DeleteFunc(explain.Account(t.play.Log.Take(), false),
+				func(l explain.Line) bool { return l.Kind == explain.Round })
 		}()
 	}
 	t.act(t.play, t.play.Code())
@@ -123,7 +124,8 @@ func (t *trial) expect() {
 	condition := t.m.Code().Expression(t.line.Value)
 	var failing []enumerate.Edge
 	for _, state := range t.spread.States {
-		if t.spread.Space.Load(state.To); t.m.Value(condition) == 0 {
+		t.spread.Space.Load(state.To)
+		if t.m.Value(condition) == 0 {
 			failing = append(failing, state)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 func TestEditorMethodsCountAsJavaScriptDoes(t *testing.T) {
-	const place = `{"file": "ours.rules", "offset": 31, "files": {"ours.rules": "extends \"gurps\" # 😀\nreplace size_bonus = 5\nremove nothing"}}`
+	const place = `{"file": "ours.rules", "offset": 31,
+		"files": {"ours.rules": "extends \"gurps\" # 😀\nreplace size_bonus = 5\nremove nothing"}}`
 	for method, want := range map[string]string{
 		"complete":   `"start":{"offset":29,"line":1,"character":8}`,
 		"hover":      `"declaration":"threshold size_bonus = 3"`,
@@ -19,7 +20,8 @@ func TestEditorMethodsCountAsJavaScriptDoes(t *testing.T) {
 		require.Nil(t, failure)
 		assert.Contains(t, string(result), want)
 	}
-	result, failure := New(nil).Call(t.Context(), "marks", []byte(`{"file": "a.rules", "rules": "gurps", "files": {"a.rules": "replace size_bonsu = 5"}}`))
+	result, failure := New(nil).Call(t.Context(), "marks",
+		[]byte(`{"file": "a.rules", "rules": "gurps", "files": {"a.rules": "replace size_bonsu = 5"}}`))
 	require.Nil(t, failure)
 	assert.Contains(t, string(result), `"start":{"offset":8,"line":0,"character":8}`)
 }

@@ -204,7 +204,8 @@ func (c *call) beginEncounter(p startParams, reply *started) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reply.Warnings = diagnosticsOf(e.Warnings()); p.Seed == nil {
+	reply.Warnings = diagnosticsOf(e.Warnings())
+	if p.Seed == nil {
 		reply.Seed = new(uint64(rand.Uint32()))
 	}
 	if p.Table != nil {

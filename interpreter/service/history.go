@@ -69,7 +69,8 @@ type reloaded struct {
 func (c *call) reload(p reloadParams) (reloaded, error) {
 	return using(c, p.fightParams, func(t *table) (result reloaded, err error) {
 		var rules *interpreter.Ruleset
-		if loader := c.loader(rulesParams{sent: p.sent, Set: p.Set}); len(p.Rules) > 0 {
+		loader := c.loader(rulesParams{sent: p.sent, Set: p.Set})
+		if len(p.Rules) > 0 {
 			rules, err = loader.Load(p.Rules...)
 		} else {
 			rules, err = loader.Reread(t.fight.Ruleset())

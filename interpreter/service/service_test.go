@@ -211,7 +211,8 @@ func TestAHostedFight(t *testing.T) {
 	assert.Contains(t, answered(t, s, "apply", `{"fight": "f", "changes": [
 		{"add": {"who": "a-1", "sheet": {"ST": 12, "DX": null, "sprite": {}}, "lenient": true}},
 		{"relate": {"relation": "hold", "who": "a-1", "with": "aB"}}, {"remove": {"who": "Ab"}}]}`), `"who":"a-1","with":"aB"`)
-	assert.Contains(t, answered(t, s, "act", `{"fight": "f", "parts": [{"do": "injure", "values": ["aB", 99]}, {"who": "a-1", "do": "pass"}]}`),
+	assert.Contains(t, answered(t, s, "act",
+		`{"fight": "f", "parts": [{"do": "injure", "values": ["aB", 99]}, {"who": "a-1", "do": "pass"}]}`),
 		`"round":1,"over":false`)
 	assert.Contains(t, answered(t, s, "end", `{"fight": "f"}`), `"winner":"a-1"`)
 }

@@ -75,7 +75,8 @@ func (s *shelf) weigh(t *table) error {
 		more += rules.Size()
 	}
 	if s.weight+more > limits.KeptCells {
-		return errorf(Limit, "the kept fights are too large together: the limit is %d values; close some, or pass them as state", limits.KeptCells)
+		return errorf(Limit, "the kept fights are too large together: the limit is %d values; close some, or pass them as state",
+			limits.KeptCells)
 	}
 	if rules.fights == 0 {
 		s.rules = append(s.rules, rules)

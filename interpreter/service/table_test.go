@@ -60,7 +60,8 @@ func TestUnusedAgreesWithCompare(t *testing.T) {
 	s := New(nil)
 	const fight, house, query = `"encounter": "gurps/duel"`, `"gurps/arm-lock"`, `"sample": 300, "maneuvers": true`
 	before, after := answered(t, s, "odds", `{%s, %s}`, fight, query), answered(t, s, "odds", `{%s, %s, "rules": %s}`, fight, query, house)
-	unused := answered(t, s, "unused", `{"before": {%[1]s, "result": %s}, "after": {%[1]s, "result": %[3]s, "rules": %s}}`, fight, before, after, house)
+	unused := answered(t, s, "unused", `{"before": {%[1]s, "result": %s}, "after": {%[1]s, "result": %[3]s, "rules": %s}}`, fight,
+		before, after, house)
 	assert.Contains(t, unused, `{"kind":"maneuver","name":"arm_lock"}`)
 	assert.Contains(t, answered(t, s, "compare", `{%s, %s, "house": %s}`, fight, query, house), unused[1:len(unused)-1])
 }

@@ -26,7 +26,8 @@ func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight
 		f.Kind, title = Endless, "the fight cannot get stuck"
 		f.Problem = dsl.Errorf(dsl.Span{}, "this fight can come to where it can never end, whatever anybody does").
 			WithHint("add a way out, such as a maneuver, a duration or a defeat")
-		if expectation = w.differences(played.m); f.Steps == 0 {
+		expectation = w.differences(played.m)
+		if f.Steps == 0 {
 			f.Problem.Message = "this fight can never end, whatever anybody does"
 			f.Problem.WithHint("it ends when defeats leave one side standing, so see that one can come about")
 		}
@@ -36,7 +37,8 @@ func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight
 			f.Kind, title = Invariant, "the invariant "+invariant.Name+" holds"
 		}
 	}
-	if f.Message = f.Problem.Message; f.Problem.Span.Source != nil {
+	f.Message = f.Problem.Message
+	if f.Problem.Span.Source != nil {
 		f.Place = f.Problem.Span.Place()
 	}
 	if f.Kind != Endless || f.Steps > 0 {

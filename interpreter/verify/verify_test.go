@@ -29,7 +29,8 @@ maneuver yield { outcome done otherwise { actor.down = true } }
 )
 
 func search(t require.TestingT, rules, combatants string, options verify.Options) *verify.Report {
-	loader := interpreter.Loader{Texts: map[string]string{"game.rules": rules, "fight.yaml": "rules: ./game.rules\ncombatants: {" + combatants + "}"}}
+	loader := interpreter.Loader{Texts: map[string]string{"game.rules": rules,
+		"fight.yaml": "rules: ./game.rules\ncombatants: {" + combatants + "}"}}
 	encounter, err := loader.Open("fight.yaml", nil)
 	require.NoError(t, err)
 	report, err := verify.Run(context.Background(), encounter, options)
@@ -58,7 +59,8 @@ func TestFindings(t *testing.T) {
 		"rare dice in a call": {turns + game + never + `
 			define luck(who) = roll 3d6 by who + roll 3d6 by who + roll (who.count)d6 by who
 			maneuver pray { outcome heard when luck(actor) == 36 + 6 * actor.count { actor.count += 1 }
-				outcome unheard otherwise }`, pair, verify.Invariant, 3, "do ada pray rolling 18, 18\n  do bob pass\n  do ada pray rolling 18, 18, 6\n"},
+				outcome unheard otherwise }`, pair, verify.Invariant, 3,
+			"do ada pray rolling 18, 18\n  do bob pass\n  do ada pray rolling 18, 18, 6\n"},
 		"options": {turns + game + never + `
 			maneuver aim(target) { option high: 0..5 = 0
 				option low: 0..high = 0
@@ -72,13 +74,15 @@ func TestFindings(t *testing.T) {
 				outcome not_got otherwise }`, "ada: {}, bob: {tactic: meek}", verify.Invariant, 1, "do ada ask bob choosing give=2 rolling 4"},
 		"an error as a turn starts": {turns + game + `
 			maneuver poke(target) { outcome poked otherwise { target.count = 1 } }
-			rule share on turn_start when who.count == 1 { who.count = floor(6 / (roll 1d6 by who - 5)) }`, pair, verify.Error, 2, "do bob pass rolling 5"},
+			rule share on turn_start when who.count == 1 { who.count = floor(6 / (roll 1d6 by who - 5)) }`, pair, verify.Error, 2,
+			"do bob pass rolling 5"},
 		"an error in a requirement": {turns + game + `
 			maneuver split { option ways: 0..2 = 1
 				requires even: 6 / ways > 0 else "no"
 				outcome done otherwise }`, pair, verify.Error, 1, "do ada split ways=0"},
 		"the defeated's turn": {turns + game + never + `
-			rule rot on turn_end when who.down { who.count += 1 }`, `Old Tom: {side: a}, "<b>": {side: a}, cy: {}`, verify.Invariant, 4, "given combatant2 with side = old_tom"},
+			rule rot on turn_end when who.down { who.count += 1 }`, `Old Tom: {side: a}, "<b>": {side: a}, cy: {}`, verify.Invariant, 4,
+			"given combatant2 with side = old_tom"},
 		"broken from the start": {turns + game + never, "ada: {count: 2}, bob: {}", verify.Invariant, 0, "given ada with count = 2"},
 		"declared together": {rounds + game + never + `
 			choice duck(who): bool = false
@@ -148,7 +152,8 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 			outcome high when amount == 500 or luck == 1 { actor.count = 1 }
 			outcome low otherwise }`, pair, verify.Options{})
 	assert.Nil(t, report.Finding)
-	assert.Equal(t, []any{false, "", []string{"bid.amount"}, []string{"luck"}}, []any{report.Complete, report.Limit, report.Bounded, report.ByGM})
+	assert.Equal(t, []any{false, "", []string{"bid.amount"}, []string{"luck"}},
+		[]any{report.Complete, report.Limit, report.Bounded, report.ByGM})
 }
 
 // The search is held against a plain one, of a counter that each of two players moves by a die, around a ring.

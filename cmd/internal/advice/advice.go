@@ -24,7 +24,8 @@ func Offers(w *term.Writer, offers []moves.Offer) {
 		}
 	}
 	w.Println(term.Bold.Of("Legal"))
-	if w.Table(legal); slices.ContainsFunc(offers, func(offer moves.Offer) bool { return offer.Refusal != nil }) {
+	w.Table(legal)
+	if slices.ContainsFunc(offers, func(offer moves.Offer) bool { return offer.Refusal != nil }) {
 		w.Println()
 		w.Println(term.Bold.Of("Not now"))
 		w.Table(refused)

@@ -68,7 +68,8 @@ func printChanges(w *term.Writer, column odds.Column) {
 	for _, verb := range []string{"replaced", "amended", "removed", "declared"} {
 		var names []string
 		for _, change := range column.Changes {
-			if name := change.Name; change.Verb == verb && len(change.Parts) == 0 {
+			name := change.Name
+			if change.Verb == verb && len(change.Parts) == 0 {
 				names = append(names, name)
 			} else if change.Verb == verb {
 				names = append(names, name+" ("+strings.Join(change.Parts, ", ")+")")

@@ -35,7 +35,8 @@ func number(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
 func readingCells(r *odds.Reading, withInterval bool) []string {
 	cells := make([]string, 3)
 	if r != nil {
-		if cells[0] = number(r.Value); r.Interval != nil {
+		cells[0] = number(r.Value)
+		if r.Interval != nil {
 			cells[1], cells[2] = number(r.Interval[0]), number(r.Interval[1])
 		}
 	}
@@ -102,7 +103,8 @@ func SweepCSV(s *odds.Sweep) []byte {
 	}
 	header = append(header, "method")
 	for _, figure := range s.Figures {
-		if header = append(header, Label(figure)); isSampled {
+		header = append(header, Label(figure))
+		if isSampled {
 			header = append(header, Label(figure)+" low", Label(figure)+" high")
 		}
 	}

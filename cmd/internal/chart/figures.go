@@ -42,6 +42,7 @@ func Label(f odds.Figure) string {
 		return dsl.Words(f.Of) + ", tries a fight"
 	case odds.OutcomeKind:
 		return dsl.Words(f.Of) + ": " + dsl.Words(f.Name)
+	case odds.ActionKind:
 	}
 	if f.Name == "" {
 		return f.Of + ": " + skipped

@@ -170,7 +170,8 @@ func (c *canvas) sheets(s *odds.Sweep) {
 			} else {
 				c.rect(from, c.y, to-from, math.Ceil(height), colorOf(i))
 			}
-			if c.y += height; !isNamed && place == len(points)/2 {
+			c.y += height
+			if !isNamed && place == len(points)/2 {
 				c.text(barsAt-8, c.y, toRight+isFaint, counted(len(points)-2*named, "more sheet"))
 			}
 		}

@@ -127,7 +127,8 @@ func grouped(values []odds.Value, sample *odds.Sample) (bars []bar) {
 		for ; next < len(values) && (next == first || math.Floor(number(next)/width) == math.Floor(number(first)/width)); next++ {
 			b.p += values[next].P
 		}
-		if b.interval = sample.IntervalOf(b.p); next-1 > first {
+		b.interval = sample.IntervalOf(b.p)
+		if next-1 > first {
 			b.label += " to " + values[next-1].Text
 		}
 		bars = append(bars, b)

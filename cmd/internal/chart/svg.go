@@ -74,7 +74,8 @@ func (c *canvas) line(x1, y1, x2, y2 float64, color string, thickness float64) {
 }
 
 func (c *canvas) heading(title, note string) {
-	if c.y += lineHeight + 8; note != "" {
+	c.y += lineHeight + 8
+	if note != "" {
 		title += ": " + note
 	}
 	c.text(padding, c.y, `font-size="14" font-weight="600"`, title)
@@ -102,7 +103,8 @@ func (c *canvas) finish(notes []string, play, method string) []byte {
 	c.y += 8
 	for i, note := range append(notes[:len(notes):len(notes)], strings.TrimSpace(play+" "+method)) {
 		for _, line := range c.wrap(note, 0.95) {
-			if c.y += lineHeight; i < len(notes) {
+			c.y += lineHeight
+			if i < len(notes) {
 				c.text(padding, c.y, "", line)
 			} else {
 				c.text(padding, c.y, isFaint, line)

@@ -120,7 +120,8 @@ func (c *canvas) curves(s *odds.Sweep) {
 			if r != nil && last != nil && areNumbers {
 				c.line(left+width*at[i-1], y(last.Value), x, y(r.Value), colorOf(n), 2)
 			}
-			if last = r; r == nil {
+			last = r
+			if r == nil {
 				continue
 			}
 			if r.Interval != nil {
@@ -151,7 +152,8 @@ func (c *canvas) heatMap(s *odds.Sweep, series odds.Series) {
 			x, style := mapAt+width*float64(j), centered+` font-size="12"`
 			if r := point.Readings[0]; r != nil {
 				color, isDark := shade(sc.share(r.Value), s.Figures[0].IsChance())
-				if c.rect(x, c.y, width-1, height-1, color); isDark {
+				c.rect(x, c.y, width-1, height-1, color)
+				if isDark {
 					style += ` fill="#fff"`
 				}
 			}

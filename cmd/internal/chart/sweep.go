@@ -51,7 +51,8 @@ func place(s *odds.Sweep, point odds.Point) string {
 // Sweep prints a table, with a curve for one axis and as a heat map for two. The findings go under it.
 func Sweep(w *term.Writer, s *odds.Sweep, findings []string) {
 	findings = slices.Concat(summary(s), findings)
-	switch shown := withShortValues(s); {
+	shown := withShortValues(s)
+	switch {
 	case len(s.Axes) == 2:
 		for i, series := range shown.Series {
 			printHeatMap(w, shown, series, heatMapTitle(s, i))
@@ -200,7 +201,8 @@ func printCurves(w *term.Writer, s *odds.Sweep) {
 	for i, name := range seriesNames(s) {
 		label := string(marks[min(i, len(marks)-1)]) + " " + name
 		table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of(label))
-		if room -= 2 + max(term.Width(label), len("~100.0%")); i > 0 {
+		room -= 2 + max(term.Width(label), len("~100.0%"))
+		if i > 0 {
 			table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of("change"))
 			room -= 2 + changeWidth(s, i)
 		}
@@ -212,7 +214,8 @@ func printCurves(w *term.Writer, s *odds.Sweep) {
 		before := s.Series[0].Points[j].Readings[0]
 		for i, series := range s.Series {
 			r := series.Points[j].Readings[0]
-			if cells = append(cells, Spell(main, r)); i > 0 {
+			cells = append(cells, Spell(main, r))
+			if i > 0 {
 				cells = append(cells, spellChange(main, odds.Between(before, r)))
 			}
 			if r != nil && len(curve) > 0 {

@@ -13,7 +13,8 @@ func (s *session) complete(before string) []string {
 		return append(commandNames(), openers...)
 	}
 	first, _ := choose(words[0], "", append(commandNames(), openers...))
-	switch rest := words[1:]; first {
+	rest := words[1:]
+	switch first {
 	case "odds":
 		if len(rest) == 0 {
 			return openers

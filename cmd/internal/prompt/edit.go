@@ -214,7 +214,8 @@ func (s *session) hand(words []string, automatic bool) error {
 			if err != nil {
 				return err
 			}
-			if s.Automatic = slices.DeleteFunc(s.Automatic, func(id string) bool { return id == who }); automatic {
+			s.Automatic = slices.DeleteFunc(s.Automatic, func(id string) bool { return id == who })
+			if automatic {
 				s.Automatic = append(s.Automatic, who)
 			}
 		}

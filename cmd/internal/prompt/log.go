@@ -35,7 +35,8 @@ func (s *session) markdown() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "# %s\n\n", escape(s.Fight.Ruleset().Title()))
 	for i, line := range s.Log {
-		switch indent := strings.Repeat("  ", line.Depth); {
+		indent := strings.Repeat("  ", line.Depth)
+		switch {
 		case line.Kind == explain.Round && i == 0:
 			fmt.Fprintf(&text, "## %s\n\n", escape(line.Text))
 		case line.Kind == explain.Round:

@@ -92,7 +92,8 @@ func (s *session) condition(c interpreter.Standing) term.Styled {
 
 func unusual(fields []interpreter.Field) (notes []string) {
 	for _, field := range fields {
-		switch name := dsl.Words(field.Name); {
+		name := dsl.Words(field.Name)
+		switch {
 		case field.Usual, field.Hidden:
 		case field.Value.Type() != "bool":
 			notes = append(notes, name+" "+dsl.Words(field.Value.String()))

@@ -45,7 +45,8 @@ func appendWord(words []string, word string) []string {
 }
 
 func unquote(word string) string {
-	if text, _ := dsl.ParseExpr(&dsl.Source{Text: word}); strings.HasPrefix(word, `"`) {
+	text, _ := dsl.ParseExpr(&dsl.Source{Text: word})
+	if strings.HasPrefix(word, `"`) {
 		if quoted, ok := text.(*dsl.String); ok {
 			return quoted.Value
 		}
@@ -91,7 +92,8 @@ func choose(word, what string, names []string) (string, error) {
 		return "", fmt.Errorf("%q could be %s", unquote(word), either(found))
 	}
 	problem := dsl.Errorf(dsl.Span{}, "%q is not %s", unquote(word), what)
-	if problem.WithSuggestion(unquote(word), names); problem.Hint == "" && len(names) > 0 && len(names) <= mostListed {
+	problem.WithSuggestion(unquote(word), names)
+	if problem.Hint == "" && len(names) > 0 && len(names) <= mostListed {
 		problem.WithHint("try %s", either(names))
 	}
 	return "", problem

@@ -78,7 +78,8 @@ func (w *Writer) Chart(indent int, shares []Share) {
 	columns := min(longest, max(longest/4, w.Width-indent-label-percentage-note-3*len(gutter)))
 	table := Table{Indent: indent, Right: []int{1}}
 	for _, share := range shares {
-		if bar := Cyan.Of(Bar(share.P, columns)); note > 0 {
+		bar := Cyan.Of(Bar(share.P, columns))
+		if note > 0 {
 			table.Row(share.Label, Percent(share.P), Dim.Of(share.Note), bar)
 		} else {
 			table.Row(share.Label, Percent(share.P), bar)

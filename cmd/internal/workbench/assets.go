@@ -14,7 +14,8 @@ import (
 var bundle embed.FS
 
 // policy lets the page load only its own files. Each way of hosting it adds what its scripts may do.
-const policy = "default-src 'none'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'"
+const policy = "default-src 'none'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'"
 
 func assets() fs.FS {
 	inner, _ := fs.Sub(bundle, "assets") // the name is valid
@@ -26,7 +27,8 @@ func WriteSite(dir string) error {
 	const served = `<meta name="host" content="server">`
 	const static = `<meta name="host" content="static">` + "\n" +
 		`<meta http-equiv="Content-Security-Policy" content="` + policy + `; script-src 'self' 'wasm-unsafe-eval'">`
-	if old, err := os.ReadFile(filepath.Join(dir, "index.html")); err == nil && !bytes.Contains(old, []byte(`<meta name="host" content="static">`)) {
+	if old, err := os.ReadFile(filepath.Join(dir, "index.html")); err == nil &&
+		!bytes.Contains(old, []byte(`<meta name="host" content="static">`)) {
 		return term.FileError("write", filepath.Join(dir, "index.html"), fs.ErrExist)
 	}
 	if err := os.MkdirAll(filepath.Join(dir, "engine"), 0o777); err != nil {

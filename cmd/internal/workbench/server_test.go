@@ -106,7 +106,8 @@ func TestOnlyThePageItselfIsAnswered(t *testing.T) {
 		{"an origin on another port", b.URL(), []string{"Origin", "http://127.0.0.1"}, http.StatusForbidden},
 		{"a hidden origin", b.URL(), []string{"Origin", "null"}, http.StatusForbidden},
 	} {
-		for _, route := range [][2]string{{"GET", ""}, {"GET", "main.js"}, {"GET", "files"}, {"POST", "call/catalog"}, {"PUT", "file?path=a.rules"}} {
+		for _, route := range [][2]string{{"GET", ""}, {"GET", "main.js"}, {"GET", "files"}, {"POST", "call/catalog"},
+			{"PUT", "file?path=a.rules"}} {
 			response, body := b.send(route[0], c.base+route[1], "{}", c.headers...)
 			assert.Equal(t, c.want, response.StatusCode, "%s: %s", c.name, route)
 			assert.Contains(t, response.Header.Get("Content-Security-Policy"), "default-src 'none'")

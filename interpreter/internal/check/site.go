@@ -150,7 +150,8 @@ func (s *site) roll(span dsl.Span, name string, why cause) {
 	const hint = "roll in a maneuver, a rule or an effect, and keep the result in a state that can be read here"
 	if why.does == changesTheFight {
 		s.errorf(span, "%s cannot change the fight, so it cannot use %q", s.noDice, name).
-			WithHint("use it only where dice may be rolled: in a maneuver's steps, a rule or an effect").WithNote(why.span, "%q %s here", name, why.does)
+			WithHint("use it only where dice may be rolled: in a maneuver's steps, a rule or an effect").
+			WithNote(why.span, "%q %s here", name, why.does)
 		return
 	}
 	if name == "" {

@@ -155,7 +155,8 @@ func (r *Roster) Exactly(id string) (int, error) {
 		return who, nil
 	}
 	problem := dsl.Errorf(Typed("combatant", id).Span, "nobody in this fight is called %q", id)
-	if problem.Hint = "the combatants are " + strings.Join(r.IDs, ", "); len(r.IDs) == 0 {
+	problem.Hint = "the combatants are " + strings.Join(r.IDs, ", ")
+	if len(r.IDs) == 0 {
 		problem.Hint = "add somebody first"
 	}
 	return 0, problem

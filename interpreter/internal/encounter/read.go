@@ -144,6 +144,7 @@ func (r *reader) text(key Text, n *node) Text {
 		r.errorf(n.Span, "%s has no value", key.Text).WithHint("give it one, or take the line out")
 	case list, mapping:
 		r.errorf(n.Span, "%s takes a single value", key.Text).WithHint("put text that holds a colon or starts with a bracket in quotes")
+	case scalar, null, broken:
 	}
 	return n.Text
 }

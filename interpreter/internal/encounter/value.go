@@ -66,6 +66,7 @@ func parse(text string, t program.Type) (int64, error) {
 		if at := indexByName(t.Enum.Members, text); at >= 0 {
 			return int64(at + 1), nil
 		}
+	case program.Combatant, program.Pool: // no sheet holds one
 	}
 	return 0, errUnreadable
 }

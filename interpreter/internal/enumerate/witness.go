@@ -13,8 +13,8 @@ import (
 // A Goal is shown the Fight at the end of a path. If that will do, it gives any totals that are needed from there on.
 type Goal func() (totals []int64, reached bool)
 
-// Witness finds the totals, in the order of the rolls and with a pool as its faces, that take a call to a goal or, with orFault, to an error
-// in the rules. The Fight is left as it was found.
+// Witness finds the totals, in the order of the rolls and with a pool as its faces, that take a call to a goal or, with orFault, to
+// an error in the rules. The Fight is left as it was found.
 func (s *Space) Witness(call vm.Call, goal Goal, orFault bool) (totals []int64, found bool) {
 	return s.witness(call, func(int64) ([]int64, bool) { return goal() }, orFault)
 }

@@ -30,7 +30,8 @@ func (w *writer) fill(depth int, form string) string {
 	var text strings.Builder
 	for {
 		before, rest, found := strings.Cut(form, "<")
-		if text.WriteString(before); !found {
+		text.WriteString(before)
+		if !found {
 			return text.String()
 		}
 		var kind string
@@ -50,7 +51,8 @@ func (w *writer) make(kind string, depth int) string {
 	case "int":
 		return w.fill(depth, w.intForm(depth))
 	case "fraction":
-		return w.fill(depth, w.oneOf("<who>.pace", "1.5", "(<int> / 3)", "(<who>.load + <int>)", "(<int> / (1 + <who>.power))", "min(<who>.load, <int> / 2)"))
+		return w.fill(depth, w.oneOf("<who>.pace", "1.5", "(<int> / 3)", "(<who>.load + <int>)", "(<int> / (1 + <who>.power))",
+			"min(<who>.load, <int> / 2)"))
 	case "bool":
 		return w.fill(depth, w.boolForm(depth))
 	case "lasts":
@@ -85,11 +87,13 @@ func (w *writer) overEveryone(depth int, form string) string {
 }
 
 func (w *writer) intForm(depth int) string {
-	forms := append([]string{"<small>", "<who>.power", "<who>.harm", "<who>.tally", "clock", "gap(<who>, <who>)", "tie(<who>, <who>).knots", "<who>.guard[<who>.mood]"}, w.numbers...)
+	forms := append([]string{"<small>", "<who>.power", "<who>.harm", "<who>.tally", "clock", "gap(<who>, <who>)",
+		"tie(<who>, <who>).knots", "<who>.guard[<who>.mood]"}, w.numbers...)
 	if depth <= 0 {
 		return w.oneOf(forms...)
 	}
-	forms = append(forms, "(<int> + <int>)", "(<int> - <int>)", "(<small> * <int>)", "(<int> * <int>)", "min(<int>, <int>)", "max(<int>, <int>)",
+	forms = append(forms, "(<int> + <int>)", "(<int> - <int>)", "(<small> * <int>)", "(<int> * <int>)", "min(<int>, <int>)",
+		"max(<int>, <int>)",
 		"abs(<int>)", "floor(<fraction>)", "ceil(<fraction>)", "round(<fraction> * <fraction>)", "trunc(<fraction> - <fraction>)",
 		"(if <bool> then <int> else <int>)", "band(<int>)", "sum", "max")
 	for range w.pools {
@@ -123,12 +127,14 @@ func (w *writer) intForm(depth int) string {
 func escape(text string) string { return strings.ReplaceAll(text, "<", "‹") }
 
 func (w *writer) boolForm(depth int) string {
-	forms := []string{"<who>.dazed", "lit[<who>.mood]", "<who>.mood is calm", "<who> ties <who>", "anyone ties <who>", "pact(<who>, <who>)", "allied(<who>, <who>)", "<int> <order> <int>"}
+	forms := []string{"<who>.dazed", "lit[<who>.mood]", "<who>.mood is calm", "<who> ties <who>", "anyone ties <who>",
+		"pact(<who>, <who>)", "allied(<who>, <who>)", "<int> <order> <int>"}
 	if w.rounds && w.calls > 1 {
 		forms = append(forms, "declared(<who>, first)")
 	}
 	if depth > 0 {
-		forms = append(forms, "(not <bool>)", "(<bool> and <bool>)", "(<bool> or <bool>)", "<fraction> <order> <fraction>", "<int> in (<small>, <int>)", "any")
+		forms = append(forms, "(not <bool>)", "(<bool> and <bool>)", "(<bool> or <bool>)", "<fraction> <order> <fraction>",
+			"<int> in (<small>, <int>)", "any")
 	}
 	if form := w.oneOf(forms...); form != "any" {
 		return form
@@ -138,14 +144,16 @@ func (w *writer) boolForm(depth int) string {
 
 func (w *writer) statement(depth int) string {
 	forms := []string{
-		"<who>.harm += <int><lasts>", "<who>.harm += 1", "<who>.tally = <int><lasts>", "<who>.dazed = <bool><lasts>", "<who>.mood = " + w.oneOf("calm", "wild") + "<lasts>",
+		"<who>.harm += <int><lasts>", "<who>.harm += 1", "<who>.tally = <int><lasts>", "<who>.dazed = <bool><lasts>",
+		"<who>.mood = " + w.oneOf("calm", "wild") + "<lasts>",
 		"clock += <int><lasts>", "lit[<who>.mood] = <bool><lasts>",
 		"<who>.load += <fraction>", "end tie(<who>, <who>)", "end pact(<who>, <who>)",
 	}
 	if a, b := w.oneOf(w.people...), w.oneOf(w.people...); a != b {
 		guard := fmt.Sprintf("if %s is not %s {\n", a, b)
 		pair := "(" + a + ", " + b + ")"
-		forms = append(forms, guard+"start tie"+pair+"<lasts>\n}", guard+"start tie"+pair+" with knots = <int>\n}", guard+"start pact"+pair+"<lasts>\n}",
+		forms = append(forms, guard+"start tie"+pair+"<lasts>\n}", guard+"start tie"+pair+" with knots = <int>\n}",
+			guard+"start pact"+pair+"<lasts>\n}",
 			"if tie"+pair+" {\ntie"+pair+".knots += 1<lasts>\n}")
 	}
 	if w.calls > 2 {
@@ -210,7 +218,8 @@ func (w *writer) ruleset() string {
 	w.rounds, w.reacts = w.upTo(1) == 1, w.upTo(1) == 1
 	text, phase, events := "", "", []string{"turn_start", "turn_end", "round_start", "round_end"}
 	if w.rounds {
-		text, events = "play in rounds {\nphases early, late\nactions = min(who.power, 2)\n}", []string{"early", "late", "round_start", "round_end"}
+		text, events = "play in rounds {\nphases early, late\nactions = min(who.power, 2)\n}",
+			[]string{"early", "late", "round_start", "round_end"}
 		phase = "phase if <bool> then early else late\n"
 	} else {
 		text = w.oneOf("play in turns", "play in turns { order = who.pace }", "play in turns { order = who.tally, who.power }")
@@ -246,7 +255,8 @@ modifier m6 on edge: -1d2 when <bool> and who.dazed`)
 		text += w.declare("who", "", true, fmt.Sprintf("rule timed%d on %s when <bool> <block>", i, w.oneOf(events...)))
 	}
 	for _, name := range []string{"first", "second"} {
-		text += w.declare("actor target", "", false, "maneuver "+name+"(target) {\n"+phase+w.oneOf(costs...)+`option push: 0..2 = min(1, actor.power)
+		text += w.declare("actor target", "", false, "maneuver "+name+"(target) {\n"+phase+w.oneOf(costs...)+
+			`option push: 0..2 = min(1, actor.power)
 requires able: <bool> or <bool> else "no"`)
 		text += w.declare("actor target", "push", true, "let margin = <int> + roll 1d2 by actor")
 		text += w.declare("actor target", "push margin", true, "outcome good when margin > <int> <block>\noutcome bad otherwise <block>\n}")
@@ -283,7 +293,8 @@ func (w *writer) reactions(events []string) string {
 func (w *writer) encounter() string {
 	text := "combatants:\n"
 	for who := range 2 + w.upTo(1) {
-		text += fmt.Sprintf("  c%d: {power: %d, pace: %d.5, guard: {wild: %d}, side: s%d, dazed: %t}\n", who, w.upTo(3), w.upTo(2), w.upTo(2), min(who, 1+w.upTo(1)), w.upTo(3) == 0)
+		text += fmt.Sprintf("  c%d: {power: %d, pace: %d.5, guard: {wild: %d}, side: s%d, dazed: %t}\n", who, w.upTo(3), w.upTo(2),
+			w.upTo(2), min(who, 1+w.upTo(1)), w.upTo(3) == 0)
 	}
 	text += w.oneOf("", "shared: {clock: 2, lit: {wild: true}}\n")
 	return text + w.oneOf("", "relations: [{tie: [c0, c1]}]", "relations: [{pact: [c1, c0]}]", "relations: [{gap: [c1, c0], value: 4}]")

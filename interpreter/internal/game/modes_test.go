@@ -145,7 +145,8 @@ func replayed(start *game.Fight) (map[string]float64, error) {
 		if err := m.Try(func() { m.PlayOut(2, nil) }); err != nil {
 			return nil, err
 		}
-		if odds[situation(m)] += dice.p; !dice.advance() {
+		odds[situation(m)] += dice.p
+		if !dice.advance() {
 			return odds, nil
 		}
 	}
@@ -156,7 +157,8 @@ func enumerated(space *enumerate.Space) (map[string]float64, error) {
 	odds, m := map[string]float64{}, space.Fight
 	var follow func(state int32, p float64, rounds int)
 	follow = func(state int32, p float64, rounds int) {
-		if space.Load(state); m.BetweenRounds() {
+		space.Load(state)
+		if m.BetweenRounds() {
 			rounds--
 		}
 		if m.Over() || rounds < 0 {
@@ -191,7 +193,8 @@ func TestEnumeratingAgreesWithReplayingEveryRoll(t *testing.T) {
 			enumerate.NewSpaceOn(context.Background(), start.Clone(start.Rules().Code(compile.Mode{Use: compile.Enumerating})), budget),
 		} {
 			got, err := enumerated(space)
-			if require.Equal(t, wantErr != nil, err != nil, "%v, %v", wantErr, err); err == nil {
+			require.Equal(t, wantErr != nil, err != nil, "%v, %v", wantErr, err)
+			if err == nil {
 				require.InDeltaMapValues(t, want, got, 1e-12)
 			}
 		}

@@ -56,8 +56,9 @@ func (t Type) Format(raw int64) string {
 			return "nothing"
 		}
 		return t.Enum.Members[raw-1]
+	default:
+		return strconv.FormatInt(raw, 10)
 	}
-	return strconv.FormatInt(raw, 10)
 }
 
 // Export gives a value as an int64, a bool, a float64 or a string, and the member that an absent relation lacks as nil.

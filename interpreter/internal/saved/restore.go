@@ -107,7 +107,8 @@ func (r *restorer) function(name string, fits func(*program.Function) bool) *pro
 
 func (r *restorer) progress() game.Progress {
 	round := r.Round
-	p := game.Progress{Unsettled: r.Unsettled, Over: r.Over, Round: round.Number, UnderWay: round.UnderWay, Passed: round.TurnsBegun, Reorder: round.Reorder, Turn: -1}
+	p := game.Progress{Unsettled: r.Unsettled, Over: r.Over, Round: round.Number, UnderWay: round.UnderWay, Passed: round.TurnsBegun,
+		Reorder: round.Reorder, Turn: -1}
 	p.Hosted = r.Hosted
 	inTurns := round.UnderWay && !r.program.Play.Rounds
 	seats := 0

@@ -147,7 +147,8 @@ func (r *restorer) noteClamped(settings []program.Setting, who [2]int, path stri
 	for _, setting := range settings {
 		c := state.Cell{Plane: r.rules.Rules.Fields[setting.Field], Slot: int(max(setting.Member-1, 0)), Who: who}
 		if was, now := setting.Value.Value, r.m.State.Get(c); was != now {
-			r.drop(path, true, "%s = %s, which is out of range: the nearest is %s", r.m.Editor().Label(c), c.Plane.Type.Format(was), c.Plane.Type.Format(now))
+			r.drop(path, true, "%s = %s, which is out of range: the nearest is %s", r.m.Editor().Label(c), c.Plane.Type.Format(was),
+				c.Plane.Type.Format(now))
 		}
 	}
 }

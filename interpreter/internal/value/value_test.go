@@ -127,8 +127,10 @@ func TestDiceOfSeveralKindsKeepTheirParts(t *testing.T) {
 
 func TestFacesMakeTheirTotal(t *testing.T) {
 	for _, d := range []Dice{
-		dice(t, DiceParts{Count: 3, Sides: 6, Add: -1}), dice(t, DiceParts{Count: 20, Sides: 6}), dice(t, DiceParts{Count: 3, Sides: 2, Exploding: true}),
-		dice(t, DiceParts{Count: 9, Sides: 4, Keep: 2, Lowest: true}), sum(t, DiceParts{Count: 1, Sides: 8}, DiceParts{Count: 2, Sides: 3, Exploding: true}),
+		dice(t, DiceParts{Count: 3, Sides: 6, Add: -1}), dice(t, DiceParts{Count: 20, Sides: 6}),
+		dice(t, DiceParts{Count: 3, Sides: 2, Exploding: true}),
+		dice(t, DiceParts{Count: 9, Sides: 4, Keep: 2, Lowest: true}),
+		sum(t, DiceParts{Count: 1, Sides: 8}, DiceParts{Count: 2, Sides: 3, Exploding: true}),
 	} {
 		plain, faced := rand.NewPCG(1, 2), rand.NewPCG(1, 2)
 		for range 100 {

@@ -143,7 +143,8 @@ func (s *Sheet) index(c *character) {
 		seen := map[string]bool{}
 		for _, spelled := range t.spellings {
 			k := key(spelled.name)
-			if known, listed := s.levels[k]; spelled.level.given() && !seen[k] {
+			known, listed := s.levels[k]
+			if spelled.level.given() && !seen[k] {
 				s.levels[k], seen[k] = known.plus(spelled.level), true
 			} else if !listed {
 				s.levels[k] = number{}

@@ -26,12 +26,29 @@ type chunk struct {
 func chunkAfter(fights int) int { return min(max(fights/32, 1), 1024) }
 
 func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
+	all, sample, err := p.playPart(ctx, reason, Part{})
+	if err != nil {
+		return nil, err
+	}
+	return sampled(all, sample), nil
+}
+
+func sampled(all *totals, sample *Sample) *Result {
+	r := report{all, Sampled, float64(sample.Fights)}
+	result := r.result()
+	sample.Margin = wilson(r.whole/2, r.whole).Margin()
+	result.Sample, result.Maneuvers = sample, r.maneuvers(nil)
+	return result
+}
+
+// playPart plays the chunks of a sample that are one part's.
+func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals, *Sample, error) {
 	start, mode := p.fight()
 	mode.Use = compile.Sampling
 	if !start.Rules().Facts.ChangeRules.Rolls {
 		// Every fight would settle alike.
 		if err := start.Try(func() { start.Each((*game.Fight).Settle) }); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	code := start.Specialize(mode)
@@ -40,12 +57,15 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 	if p.Sample == 0 {
 		sample.Wanted = max(int(min(p.scaled(usualSample), math.MaxInt32)), p.leastFights)
 	}
-	budget, all := p.scaled(limits.SampleWork), c.newTotals()
+	budget, all := p.scaled(limits.SampleWork)/int64(max(part.Of, 1)), c.newTotals()
 	var work, wasted int64
 	var spare []*totals
 	dealt, chunks := 0, 0
 	err := inOrder(ctx, p.Cores, job[*chunk]{
 		next: func() (*chunk, bool) {
+			for ; !part.has(chunks) && dealt < sample.Wanted; chunks++ {
+				dealt += chunkAfter(dealt)
+			}
 			k := &chunk{number: chunks, fights: min(chunkAfter(dealt), sample.Wanted-dealt)}
 			if last := len(spare) - 1; last >= 0 {
 				k.totals, spare = spare[last], spare[:last]
@@ -70,14 +90,7 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 			return spent < budget || sample.Fights < p.leastFights && work < limits.SampleWork
 		},
 	})
-	if err != nil {
-		return nil, err
-	}
-	r := report{all, Sampled, float64(sample.Fights)}
-	result := r.result()
-	sample.Margin = wilson(r.whole/2, r.whole).Margin()
-	result.Sample, result.Maneuvers = sample, r.maneuvers(nil)
-	return result, nil
+	return all, sample, err
 }
 
 func leastButZero(x, y int) int {

@@ -51,6 +51,8 @@ func Methods() []Method {
 		method("handout", (*call).handout, "Write rules out for players."),
 		method("verify", (*call).verify, "Search an encounter for a broken invariant, an error or a fight that cannot end."),
 		method("compare", (*call).compare, "Give the same odds without some house rules and with each."),
+		method("part", (*call).part, "Work out one part of a fight's odds, for a host that shares them among several engines."),
+		method("pool", (*call).pool, "Give the odds that some parts add up to."),
 		method("unused", (*call).unused, "Tell what a house rule adds or changes that had no part in some odds."),
 		method("vary", (*call).vary, "Give odds over the values of one or two thresholds or stats."),
 		method("best", (*call).best, "Rank a combatant's moves by the chance of winning."),

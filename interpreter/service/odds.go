@@ -83,6 +83,45 @@ func (c *call) odds(p oddsParams) (*oddsReply, error) {
 	return &oddsReply{result, warned}, err
 }
 
+// partParams ask for one part of the odds of an encounter's whole fight.
+type partParams struct {
+	encounterParams
+	Part odds.Part `json:"part"`
+}
+
+// A partReply has exact odds, which the first part may give, or else counts for "pool".
+type partReply struct {
+	Exact  *oddsReply   `json:"exact,omitempty"`
+	Counts *odds.Counts `json:"counts,omitempty"`
+}
+
+func (c *call) part(p partParams) (reply partReply, err error) {
+	start, warned, err := c.situation(situationParams{encounterParams: p.encounterParams})
+	if err != nil {
+		return reply, err
+	}
+	exact, counts, err := odds.OfPart(c.ctx, start, p.Part)
+	if exact != nil {
+		return partReply{Exact: &oddsReply{exact, warned}}, err
+	}
+	return partReply{Counts: counts}, err
+}
+
+// poolParams hold the counts of different parts of one encounter's odds.
+type poolParams struct {
+	encounterParams
+	Counts []odds.Counts `json:"counts"`
+}
+
+func (c *call) pool(p poolParams) (*oddsReply, error) {
+	e, err := c.encounter(p.encounterParams)
+	if err != nil {
+		return nil, err
+	}
+	result, err := odds.Pool(odds.FromEncounter(e), p.Counts)
+	return &oddsReply{result, warningsOf(e)}, err
+}
+
 // compareParams ask for the same odds without some house rules and with each.
 type compareParams struct {
 	encounterParams
@@ -124,7 +163,7 @@ func (c *call) compare(p compareParams) (*oddsComparison, error) {
 // played is an encounter with what "odds" gave for its whole fight, with "maneuvers".
 type played struct {
 	encounterParams
-	Result odds.Result `json:"result"`
+	Result oddsReply `json:"result"`
 }
 
 // unusedParams hold one fight without a house rule and with it.
@@ -139,14 +178,17 @@ type unusedList struct {
 }
 
 func (c *call) unused(p unusedParams) (list unusedList, err error) {
+	if p.Before.Result.Result == nil || p.After.Result.Result == nil {
+		return list, badParams(`give "before" and "after", each with the "result" of "odds"`)
+	}
 	before, beforeErr := c.encounter(p.Before.encounterParams)
 	after, afterErr := c.encounter(p.After.encounterParams)
 	if err = cmp.Or(beforeErr, afterErr); err != nil {
 		return list, err
 	}
 	list.Unused, err = odds.UnusedBetween(
-		odds.Played{Encounter: before, Result: &p.Before.Result},
-		odds.Played{Encounter: after, Result: &p.After.Result},
+		odds.Played{Encounter: before, Result: p.Before.Result.Result},
+		odds.Played{Encounter: after, Result: p.After.Result.Result},
 	)
 	return list, err
 }

@@ -89,6 +89,10 @@ export interface Methods {
   verify: { params: VerifyParams; result: VerifyReport };
   /** Give the same odds without some house rules and with each. */
   compare: { params: CompareParams; result: OddsComparison };
+  /** Work out one part of a fight's odds, for a host that shares them among several engines. */
+  part: { params: PartParams; result: PartReply };
+  /** Give the odds that some parts add up to. */
+  pool: { params: PoolParams; result: OddsReply };
   /** Tell what a house rule adds or changes that had no part in some odds. */
   unused: { params: UnusedParams; result: UnusedList };
   /** Give odds over the values of one or two thresholds or stats. */
@@ -1068,6 +1072,17 @@ export type OddsComparison = {
   warnings?: Diagnostic[];
 };
 
+/** Counts are what came of the fights of one Part. A host only passes them on to Pool. */
+export type OddsCounts = {
+  sample: OddsSample;
+  /** each is a count, the winning side plus 1, and the defeats */
+  endings: number[][];
+  unfinished: number;
+  lengths: number[];
+  outcomes: number[];
+  moments: number[][];
+};
+
 /** A Difference is a figure's reading under a variant, and how far that is from the one before. */
 export type OddsDifference = {
   value: number;
@@ -1173,6 +1188,13 @@ export type OddsParams = {
   exact?: boolean;
   /** Effort scales the budgets of work and the usual size of a sample. 0 means 1, which is about two seconds. */
   effort?: number;
+};
+
+/** A Part is one of several that the odds of a whole fight are split into, for a host whose threads share no memory, such as a browser. Each has its share of the usual sample and of its budget. */
+export type OddsPart = {
+  /** from 0 */
+  index: number;
+  of: number;
 };
 
 /** A Player is a combatant who follows a tactic. */
@@ -1394,6 +1416,28 @@ export type PairStat = {
   value: string | number | boolean | null;
 };
 
+/** PartParams ask for one part of the odds of an encounter's whole fight. */
+export type PartParams = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  encounter?: string | Record<string, unknown>;
+  /** Sheets are the paths of character sheets, each of which adds a combatant. */
+  sheets?: string | string[];
+  /** Edits change the encounter's combatants, in order. */
+  edits?: Edit[];
+  part: OddsPart;
+};
+
+/** A PartReply has exact odds, which the first part may give, or else counts for "pool". */
+export type PartReply = {
+  exact?: OddsReply;
+  counts?: OddsCounts;
+};
+
 /** Places are stretches of files. */
 export type Places = {
   places: EditorLocation[];
@@ -1412,7 +1456,23 @@ export type Played = {
   sheets?: string | string[];
   /** Edits change the encounter's combatants, in order. */
   edits?: Edit[];
-  result: OddsResult;
+  result: OddsReply;
+};
+
+/** PoolParams hold the counts of different parts of one encounter's odds. */
+export type PoolParams = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  encounter?: string | Record<string, unknown>;
+  /** Sheets are the paths of character sheets, each of which adds a combatant. */
+  sheets?: string | string[];
+  /** Edits change the encounter's combatants, in order. */
+  edits?: Edit[];
+  counts: OddsCounts[];
 };
 
 /** A Position is how a fight stands. */

@@ -64,6 +64,7 @@ export function Caveats() {
     sample?.givenUp ? `A fight still going after ${count(sample.givenUp, "round")} is unfinished: it is nobody's win, and the mean length leaves it out.` : undefined,
   );
   const omitted = omittedNames.value.length > 0 && `${labels.value.before}, the rules have no ${someOf(omittedNames.value.map(words))}, so that is left out of the encounter.`;
-  const notes = [...unusedNotes(unused.value.error ? [] : (unused.value.value ?? [])), omitted, cutOff].filter(Boolean);
+  const warnings = odds.after.value.value?.warnings?.slice(0, 3).map(({ message }) => message) ?? [];
+  const notes = [...unusedNotes(unused.value.error ? [] : (unused.value.value ?? [])), omitted, cutOff, ...warnings].filter(Boolean);
   return notes.length === 0 ? null : <div class={`caveats ${freshness()}`}>{notes.map((note) => <p>{note}</p>)}</div>;
 }

@@ -11,7 +11,7 @@ const transport = isStatic ? inWorkers() : overHTTP;
 const queues: Partial<Record<Lane, Promise<unknown>>> = {};
 
 /** A worker has one core. The server gives a long calculation all of them, so there those take turns. */
-const queueOf = (lane: Lane) => (!isStatic && (lane === "closer" || lane === "before") ? "after" : lane);
+const queueOf = (lane: Lane) => (!isStatic && lane === "before" ? "after" : lane);
 
 /** Calls the service. A call that is aborted while it waits its turn is never sent. */
 export function call<M extends keyof Methods>(

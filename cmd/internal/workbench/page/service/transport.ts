@@ -3,9 +3,9 @@ import type { Methods } from "clinch";
 /**
  * Requests in one lane are answered in order, and no lane waits for another:
  * "typing" is for what follows a key or a click, "brief" for first estimates, and "tests" for tests.
- * The rest are for long calculations: a closer estimate, and full odds without the house rule and with it.
+ * The rest are for long calculations: the odds without the house rule and with it, and helpers that take parts of either.
  */
-export type Lane = "typing" | "brief" | "tests" | "closer" | "before" | "after";
+export type Lane = "typing" | "brief" | "tests" | "before" | "after" | `helper ${number}`;
 
 export interface Problem {
   kind: string;

@@ -4,7 +4,7 @@ import type { OddsSweep } from "clinch";
 import { call } from "../service/call";
 import { live } from "./live";
 import { remembered } from "./memory";
-import { efforts, settling, situations } from "./odds";
+import { quickly, settling, situations } from "./odds";
 import { addedNames, encounter, rulesAfter, scene, view } from "./setup";
 import type { Situation } from "./setup";
 
@@ -59,7 +59,7 @@ const curveOf = (kind: keyof typeof situations) =>
       return view.value === "odds" && given && vary.value && !(kind === "before" && isAdded.value) ? { ...given, vary: vary.value } : undefined;
     },
     async answer(params, { signal, pause }, meanwhile) {
-      meanwhile(await call("vary", { ...params, effort: efforts.first }, "brief", signal));
+      meanwhile(await call("vary", { ...params, effort: quickly }, "brief", signal));
       await pause(4 * settling); // the main figures come first
       return call("vary", { ...params, effort: 0.3 }, kind, signal);
     },

@@ -1,15 +1,18 @@
 // The odds of the fight without the house rule and with it. Each side is worked out alone, so that an edit redoes only its own.
 import { computed } from "@preact/signals";
-import type { OddsResult } from "clinch";
+import type { Methods, OddsCounts } from "clinch";
 import { call, isStatic } from "../service/call";
+import type { Lane } from "../service/transport";
 import { live } from "./live";
 import { after, before, encounter, view } from "./setup";
 import type { Situation } from "./setup";
 
+type Odds = Methods["odds"]["result"];
+
 export const situations = { before, after };
 
-/** The shares of the usual work that a first estimate and a closer one get. */
-export const efforts = { first: 0.01, closer: 0.1 };
+/** The share of the usual work that a first estimate gets. */
+export const quickly = 0.01;
 
 /** How long the user must leave things alone, in milliseconds, before a longer calculation starts. */
 export const settling = 250;
@@ -19,15 +22,38 @@ const tooLarge = new Set<string>();
 
 async function estimate(params: Situation, signal: AbortSignal) {
   const sample = tooLarge.has(params.encounter) ? (isStatic ? 500 : 1500) : undefined;
-  const result = await call("odds", { ...params, maneuvers: true, effort: efforts.first, sample }, "brief", signal);
+  const result = await call("odds", { ...params, maneuvers: true, effort: quickly, sample }, "brief", signal);
   if (result.method !== "exact") tooLarge.add(params.encounter);
   return result;
+}
+
+/** The lanes that help with a sample. The server has no need of them, since each of its calls uses every core. */
+const helpers = isStatic ? (["helper 1", "helper 2", "helper 3"] as const).slice(0, navigator.hardwareConcurrency - 1) : [];
+
+/** Each lane takes the next part until none is left, and the figures sharpen as they come. The first part may give exact odds. */
+async function inParts(params: Situation, own: Lane, outer: AbortSignal, meanwhile: (rough: Odds) => void): Promise<Odds> {
+  const parts = 8;
+  const [counted, finished] = [[] as OddsCounts[], new AbortController()];
+  const signal = AbortSignal.any([outer, finished.signal]);
+  let taken = 0;
+  const whole = new Promise<Odds>((resolve, reject) => {
+    const work = async (lane: Lane) => {
+      while (taken < parts) {
+        const { exact, counts } = await call("part", { ...params, part: { index: taken++, of: parts } }, lane, signal);
+        if (exact) return resolve(exact);
+        const isLast = counted.push(...(counts ? [counts] : [])) === parts;
+        call("pool", { ...params, counts: [...counted] }, "typing", signal).then(isLast ? resolve : meanwhile, reject);
+      }
+    };
+    for (const lane of [own, ...helpers]) work(lane).catch(reject);
+  });
+  return whole.finally(() => finished.abort());
 }
 
 const isWanted = computed(() => view.value === "rules" || view.value === "odds");
 
 const oddsOf = (kind: keyof typeof situations) =>
-  live<Situation, OddsResult>({
+  live<Situation, Odds>({
     subject: () => encounter.value,
     question: () => (isWanted.value ? situations[kind].value : undefined),
     async answer(params, { signal, pause }, meanwhile) {
@@ -35,11 +61,7 @@ const oddsOf = (kind: keyof typeof situations) =>
       if (first.method === "exact") return first;
       meanwhile(first);
       await pause(settling);
-      // The two run side by side where they can, and the closer estimate is dropped if the full odds come first.
-      const overtaken = new AbortController();
-      const closer = call("odds", { ...params, maneuvers: true, effort: efforts.closer }, "closer", AbortSignal.any([signal, overtaken.signal]));
-      closer.then(meanwhile, () => {}); // the full odds meet any failure too
-      return call("odds", { ...params, maneuvers: true }, kind, signal).finally(() => overtaken.abort());
+      return inParts(params, kind, signal, meanwhile);
     },
   });
 

@@ -37,14 +37,15 @@ function Arrow({ from, to, bonds, isLabeled }: { from: Point; to: Point; bonds: 
 }
 
 function Picture({ status, drawn }: { status: Status; drawn: Standing[] }) {
-  const height = drawn.length > 4 ? 320 : drawn.length > 2 ? 220 : 100;
+  const height = drawn.length > 4 ? 340 : drawn.length > 2 ? 220 : 100;
   const placeOf = (id: string): Point => {
-    const angle = (2 * Math.PI * drawn.findIndex((who) => who.id === id)) / drawn.length;
-    return { x: width / 2 - 130 * Math.cos(angle), y: height / 2 - 8 - (height / 2 - 36) * Math.sin(angle) };
+    // In a ring nobody is halfway up, so each name can go on the outside, clear of the arrows.
+    const angle = (2 * Math.PI * drawn.findIndex((who) => who.id === id)) / drawn.length + (drawn.length > few ? Math.PI / drawn.length / (1 + (drawn.length % 2)) : 0);
+    return { x: width / 2 - 130 * Math.cos(angle), y: height / 2 - 8 - (height / 2 - (drawn.length > few ? 46 : 36)) * Math.sin(angle) };
   };
   const pairs = drawn.flatMap((from) => drawn.map((to) => ({ from, to, bonds: status.relations.filter((bond) => bond.who === from.id && bond.with === to.id) })));
   return (
-    <svg viewBox={`0 0 ${width} ${height}`} height={1.15 * height} aria-hidden="true">
+    <svg viewBox={`0 0 ${width} ${height}`} style={{ maxHeight: `${1.15 * height}px` }} aria-hidden="true">
       <marker id="tip" viewBox="0 0 10 10" refX="7" refY="5" markerWidth="5" markerHeight="5" orient="auto">
         <path d="M0 0L10 5L0 10z" />
       </marker>
@@ -53,7 +54,7 @@ function Picture({ status, drawn }: { status: Status; drawn: Standing[] }) {
         <g class={`figure ${defeat ? "out" : ""} ${id === status.turn ? "acting" : ""}`} transform={`translate(${placeOf(id).x} ${placeOf(id).y})`}>
           <circle r={radius} />
           <text class="initial">{[...name][0]?.toUpperCase()}</text>
-          <text y={radius + 13}>{shortened(nameOf(id))}</text>
+          <text y={drawn.length > few && placeOf(id).y < height / 2 - 9 ? -radius - 10 : radius + 13}>{shortened(nameOf(id))}</text>
         </g>
       ))}
     </svg>
@@ -61,7 +62,7 @@ function Picture({ status, drawn }: { status: Status; drawn: Standing[] }) {
 }
 
 const detailsOf = (bond: Bond) =>
-  bond.fields.flatMap(({ name, value }) => (value === false ? [] : [value === true ? words(name) : words(`${name} ${value}`)])).join(" · ");
+  bond.fields.flatMap(({ name, value, hidden }) => (value === false || hidden ? [] : [value === true ? words(name) : words(`${name} ${value}`)])).join(" · ");
 
 /** Who stands in what relation to whom, as a picture and as a list. */
 export function Diagram({ status }: { status: Status }) {

@@ -16,7 +16,7 @@ const setter = (who: Standing | undefined, field: string) => (value: string) => 
 function Fields({ who, fields, declared = [] }: { who?: Standing; fields: Field[]; declared: InspectField[] | undefined }) {
   return (
     <div class="fields">
-      {fields.map(({ name, value, usual }) => {
+      {fields.filter(({ hidden }) => !hidden).map(({ name, value, usual }) => {
         const about = declared.find((field) => field.name === name.replace(/\[.*/, ""));
         const label = heading(name.replace(/\[(.*)\]/, ", $1"));
         return (
@@ -71,7 +71,7 @@ function Role({ who }: { who: Standing }) {
 }
 
 const unusual = (fields: Field[]) =>
-  fields.flatMap(({ name, value, usual }) => (usual ? [] : [value === true ? words(name) : words(`${name}\u00a0${value}`)])).join(" · ");
+  fields.flatMap(({ name, value, usual, hidden }) => (usual || hidden ? [] : [value === true ? words(name) : words(`${name}\u00a0${value}`)])).join(" · ");
 
 /** Fields are drawn only while they are open, since a crowd has thousands. In a crowd, the state is folded away too. */
 function Sheet({ who, isActing, isBrief }: { who: Standing; isActing: boolean; isBrief: boolean }) {

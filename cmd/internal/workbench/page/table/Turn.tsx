@@ -1,7 +1,7 @@
 import type { Position, Question } from "clinch";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Card } from "../parts/Card";
-import { heading, sideName, words } from "../parts/words";
+import { count, heading, sideName, words } from "../parts/words";
 import { perform } from "../state/commands";
 import { adjust, isUnderWay, restart, step } from "../state/game";
 import { actor, declared, declaredActions, declaring, inRounds, nameOf, play, standing, take } from "./actor";
@@ -40,7 +40,7 @@ function Asking({ question, position: { status, scores } }: { question: Question
   const answers = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => answers.current?.querySelector<HTMLElement>("input, .primary")?.focus({ preventScroll: true }), [question]);
   const answer = (given?: string) => play(() => step("answer", { answer: given }));
-  const { dice, min = 0, max = 0 } = question;
+  const { dice, pool, min = 0, max = 0 } = question;
   const isOfAMove = isUnderWay.value && (inRounds.value || status.turn); // a roll that begins a turn would only be asked for again
   const cancel = isOfAMove && <button onClick={() => play(() => adjust("cancel", {}))}>Cancel</button>;
   return (
@@ -49,7 +49,7 @@ function Asking({ question, position: { status, scores } }: { question: Question
       <div class="row" ref={answers}>
         {dice ? (
           <>
-            <Entry label={`Total, ${min} to ${max}`} button="Enter" isNumeric={min >= 0} onEnter={answer} />
+            <Entry label={`${pool ? `${count(pool, "face")}, each` : "Total,"} ${min} to ${max}`} button="Enter" isNumeric={!pool && min >= 0} onEnter={answer} />
             <button onClick={() => answer()}>Roll for me</button>
           </>
         ) : (

@@ -276,7 +276,7 @@ func (f *Fight) needTurn() {
 // It shows each step to see, which may be nil.
 func (f *Fight) Finish(ctx context.Context, rounds int, see func(Step)) error {
 	last := f.game.Round() + rounds
-	for !f.game.Over() && len(f.game.Entrants) > 0 && (f.game.Round() < last || !f.game.BetweenRounds()) {
+	for !f.Finished(last) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -292,6 +292,11 @@ func (f *Fight) Finish(ctx context.Context, rounds int, see func(Step)) error {
 		}
 	}
 	return nil
+}
+
+// Finished reports whether Finish would stop here: the fight is over, has nobody in it, or has played a round to its end.
+func (f *Fight) Finished(round int) bool {
+	return f.Over() || len(f.game.Entrants) == 0 || f.Round() >= round && f.BetweenRounds()
 }
 
 var (

@@ -20,7 +20,8 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
 	interpreter/internal/link interpreter/internal/check
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
-	interpreter/internal/narrate interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
+	interpreter/internal/narrate interpreter/internal/pools
+	interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
 	interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves

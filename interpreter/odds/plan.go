@@ -7,6 +7,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
@@ -130,57 +131,61 @@ func (p *plan) players() (players []Player) {
 	return players
 }
 
-// readScript cuts Do into steps, as Fight.Act would take them: a round's effects come before it,
-// and effects alone make no round.
+// Cut divides a script, as in Query.Do, into what Fight.Act takes at once: each action in a game of turns, and each round's
+// actions in a game of rounds. It returns their positions in the script.
+func (s Start) Cut(script []string) (groups [][]int, err error) {
+	inRounds := s.ruleset.Program.Play.Rounds
+	for i, text := range script {
+		isNext := strings.EqualFold(strings.TrimSpace(text), Next)
+		if isNext && !inRounds {
+			return nil, dsl.Errorf(core.Typed("action", text).Span, "these rules are played in turns, so there is no round to open").
+				WithHint("leave it out: each action is its actor's turn")
+		}
+		if i == 0 || !inRounds {
+			groups = append(groups, nil)
+		}
+		if isNext {
+			groups = append(groups, nil)
+		} else {
+			groups[len(groups)-1] = append(groups[len(groups)-1], i)
+		}
+	}
+	return groups, nil
+}
+
+// readScript checks Do and turns it into steps. A round's effects come before it, and effects alone make no round.
 func (p *plan) readScript(mayRoll bool) error {
-	var round step
-	hasEffects := false
-	endRound := func() {
-		if len(round.actions)+len(round.standIns) > 0 || !hasEffects {
-			p.steps = append(p.steps, round)
-		}
-		round, hasEffects = step{}, false
-	}
-	for i, text := range p.Do {
-		source := &dsl.Source{Name: "action", Text: text}
-		whole := source.Span(0, len(text))
-		if strings.EqualFold(strings.TrimSpace(text), Next) {
-			if !p.inRounds() {
-				return dsl.Errorf(whole, "these rules are played in turns, so there is no round to open").
-					WithHint("leave it out: each action is its actor's turn")
+	groups, err := p.Cut(p.Do)
+	for _, group := range groups {
+		var together step
+		for _, i := range group {
+			if actor, ok := p.standIns[i]; ok {
+				if actor != nobody {
+					together.standIns = append(together.standIns, actor)
+				}
+				continue
 			}
-			endRound()
-			continue
-		}
-		if actor, ok := p.standIns[i]; ok {
-			if actor == nobody {
-				hasEffects = true
-			} else if p.inRounds() {
-				round.standIns = append(round.standIns, actor)
-			} else {
-				p.steps = append(p.steps, step{standIns: []int{actor}})
+			source := core.Typed("action", p.Do[i]).Span
+			action, rolling, err := p.ruleset.Checked.Action(source.Source, p.roster.IDs)
+			switch {
+			case err != nil:
+				return err
+			case rolling != nil && !mayRoll:
+				return dsl.Errorf(source, "odds follow every roll, so an action cannot give its totals").
+					WithHint(`leave out "rolling", or run the fight instead`)
+			case action.Effect == nil:
+				p.addAction(&together, i, action)
+			default:
+				var alone step
+				p.addAction(&alone, i, action)
+				p.steps = append(p.steps, alone)
 			}
-			continue
 		}
-		action, rolling, err := p.ruleset.Checked.Action(source, p.roster.IDs)
-		switch {
-		case err != nil:
-			return err
-		case rolling != nil && !mayRoll:
-			return dsl.Errorf(whole, "odds follow every roll, so an action cannot give its totals").
-				WithHint(`leave out "rolling", or run the fight instead`)
-		case p.inRounds() && action.Effect == nil:
-			p.addAction(&round, i, action)
-		default:
-			var alone step
-			p.addAction(&alone, i, action)
-			p.steps, hasEffects = append(p.steps, alone), true
+		if len(together.actions)+len(together.standIns) > 0 || len(group) == 0 {
+			p.steps = append(p.steps, together)
 		}
 	}
-	if p.inRounds() && len(p.Do) > 0 {
-		endRound()
-	}
-	return nil
+	return err
 }
 
 func (p *plan) addAction(s *step, place int, action *program.Action) {

@@ -173,10 +173,9 @@ func (c *call) finish(p finishParams) (stepped, error) {
 		return stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
 	}
 	return c.steps(p.stepParams, func(f *interpreter.Fight, take taker) error {
-		m := inside.Of(f)
 		last, told, work := f.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
 		for range limits.Undo / 2 {
-			if f.Over() || f.Round() >= last && m.BetweenRounds() || told > limits.Events || work > limits.StepWork {
+			if f.Finished(last) || told > limits.Events || work > limits.StepWork {
 				break
 			}
 			step, err := take(byTactic)
@@ -186,7 +185,7 @@ func (c *call) finish(p finishParams) (stepped, error) {
 			if step.Question != nil || c.ctx.Err() != nil {
 				break
 			}
-			told, work = told+len(explain.Account(step.Events, true)), work+m.Spent()
+			told, work = told+len(explain.Account(step.Events, true)), work+inside.Of(f).Spent()
 		}
 		return c.ctx.Err()
 	})

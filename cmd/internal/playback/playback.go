@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
@@ -98,7 +97,11 @@ func (p *player) deal(q interpreter.Question) (answer string, later bool) {
 // follow plays the script. Nothing is shown until it is known that no action is illegal whatever the dice.
 func (p *player) follow(ctx context.Context) (Stop, error) {
 	start := odds.FromFight(p.fight)
-	stop, played, err := p.perform(ctx)
+	steps, err := p.steps(start)
+	if err != nil {
+		return "", err
+	}
+	stop, played, err := p.perform(ctx, steps)
 	if p.strayed { // otherwise this very fight has shown each action to be possible
 		if err := odds.Refused(ctx, start, p.Do); err != nil {
 			return "", err
@@ -110,11 +113,7 @@ func (p *player) follow(ctx context.Context) (Stop, error) {
 	return stop, err
 }
 
-func (p *player) perform(ctx context.Context) (stop Stop, played []interpreter.Step, err error) {
-	steps, err := p.steps()
-	if err != nil || p.strayed {
-		return "", nil, err
-	}
+func (p *player) perform(ctx context.Context, steps [][]*interpreter.Action) (stop Stop, played []interpreter.Step, err error) {
 	for _, actions := range steps {
 		rolls := p.rolls
 		step, err := p.act(actions)
@@ -159,25 +158,20 @@ func (p *player) act(actions []*interpreter.Action) (interpreter.Step, error) {
 	}
 }
 
-// steps cuts the script into single actions or, in rounds, into rounds.
-func (p *player) steps() ([][]*interpreter.Action, error) {
-	steps := [][]*interpreter.Action{nil}
-	for i, text := range p.Do {
-		next := strings.EqualFold(strings.TrimSpace(text), odds.Next)
-		if next || i > 0 && !p.fight.Ruleset().InRounds() {
-			steps = append(steps, nil)
+// steps prepares the actions of each step of the script.
+func (p *player) steps(start odds.Start) ([][]*interpreter.Action, error) {
+	groups, err := start.Cut(p.Do)
+	steps := make([][]*interpreter.Action, len(groups))
+	for i, group := range groups {
+		for _, at := range group {
+			action, err := p.fight.Prepare(p.Do[at])
+			if err != nil {
+				return nil, err
+			}
+			steps[i] = append(steps[i], action)
 		}
-		if next {
-			p.strayed = !p.fight.Ruleset().InRounds()
-			continue
-		}
-		action, err := p.fight.Prepare(text)
-		if err != nil {
-			return nil, err
-		}
-		steps[len(steps)-1] = append(steps[len(steps)-1], action)
 	}
-	return steps, nil
+	return steps, err
 }
 
 // Ending says who has won a fight that is over.

@@ -35,7 +35,7 @@ var (
 )
 
 func (c *Code) newBuilder(a *asm.Builder, within context) *Builder {
-	return &Builder{cells: cells{a, c, c.Rules, c.Rules.Facts}, context: within, vars: map[*program.Var]asm.Operand{}}
+	return &Builder{cells: cells{numbers{a}, c, c.Rules, c.Rules.Facts}, context: within, vars: map[*program.Var]asm.Operand{}}
 }
 
 func (b *Builder) bind(vars []*program.Var, args []asm.Operand) {

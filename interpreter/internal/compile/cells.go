@@ -11,7 +11,7 @@ import (
 // cells is the layer of a Builder that reaches the fight: its cells, its combatants and its Runtime.
 // Here, and only here, the grades of code differ.
 type cells struct {
-	*asm.Builder
+	numbers
 	Code  *Code
 	Rules *Rules
 	facts *analysis.Facts

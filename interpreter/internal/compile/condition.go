@@ -75,28 +75,6 @@ func (b *Builder) jumpOn(e *program.Expr, want bool, to *asm.Label) bool {
 	return true
 }
 
-// jumpComparison compares two values of a type.
-func (b *Builder) jumpComparison(op program.Op, t program.Type, x, y asm.Operand, want bool, to *asm.Label) {
-	if t.Kind == program.Fraction {
-		b.jumpRatios(op, b.Unpack(x), b.Unpack(y), want, to)
-	} else {
-		b.jumpRatios(op, asm.Whole(x), asm.Whole(y), want, to)
-	}
-}
-
-// jumpRatios compares by cross-multiplying, which for whole numbers folds away.
-func (b *Builder) jumpRatios(op program.Op, left, right asm.Ratio, want bool, to *asm.Label) {
-	x, y := b.Mul(left.Num, right.Den), b.Mul(right.Num, left.Den)
-	switch op {
-	case program.Equal, program.NotEqual:
-		b.JumpEqual(x, y, want == (op == program.Equal), to)
-	case program.Less, program.GreaterEqual:
-		b.JumpLess(x, y, want == (op == program.Less), to)
-	default:
-		b.JumpLess(y, x, want == (op == program.Greater), to)
-	}
-}
-
 // unlessWithin goes to a label if x is outside a range, or is no member of its enum.
 func (b *Builder) unlessWithin(r program.Range, t program.Type, x asm.Operand, to *asm.Label) {
 	if t.Kind == program.Member {

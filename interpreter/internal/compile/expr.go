@@ -193,23 +193,3 @@ func (b *Builder) ratio(e *program.Expr) asm.Ratio {
 		return b.Unpack(b.Value(e))
 	}
 }
-
-// plus adds two numbers of a type.
-func (b *Builder) plus(t program.Type, x, y asm.Operand) asm.Operand {
-	if t.Kind == program.Fraction {
-		return b.Pack(b.AddRatios(b.Unpack(x), b.Unpack(y)))
-	}
-	return b.Add(x, y)
-}
-
-// extreme is the Min or the Max of two values of a type.
-func (b *Builder) extreme(op program.Op, t program.Type, x, y asm.Operand) asm.Operand {
-	switch {
-	case t.Kind == program.Fraction:
-		return b.Either(func(otherwise *asm.Label) { b.jumpComparison(program.Less, t, x, y, op != program.Min, otherwise) },
-			func() asm.Operand { return x }, func() asm.Operand { return y })
-	case op == program.Min:
-		return b.Min(x, y)
-	}
-	return b.Max(x, y)
-}

@@ -212,3 +212,10 @@ func TestAHostsOwnObjectIsASheetOnRequest(t *testing.T) {
 	_, err = must(f.Eval("2d6")).AsInt()
 	assert.ErrorContains(t, err, "2d6 is not a number")
 }
+
+func TestAQuestionSaysWhatADefenderRollsFor(t *testing.T) {
+	f := must(must(interpreter.Loader{}.Open("gurps/duel", nil)).Start(interpreter.Options{Ask: interpreter.Later}))
+	question := must(f.Do("ada grapple bob choosing defense=dodge, retreat=false rolling 9")).Question
+	assert.Equal(t, "Bob rolls 3d6 for dodging (defense score 8)", question.Text)
+	assert.EqualValues(t, 8, question.Against.Value)
+}

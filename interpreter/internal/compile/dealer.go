@@ -49,6 +49,7 @@ func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled
 	}
 	if q.Who != program.Nobody {
 		q.Against = r.Log.LastScore(q.Who)
+		q.Purpose = cmp.Or(r.Log.Response(q.Who), q.Purpose)
 	}
 	rolled, given := value.Rolled{}, false
 	if r.dealer != nil {

@@ -103,6 +103,22 @@ func (l *Log) CloseScore(t program.Type, total int64, user int) {
 // LastScore returns the score that a combatant's next roll is likely to be against, or nil.
 func (l *Log) LastScore(who int) *explain.Event { return l.lastScore[l.entrants[who].ID] }
 
+// Response names what a combatant rolls for during somebody else's maneuver.
+// That is the score that his LastScore is based on, such as a dodge. It is empty if there is none.
+func (l *Log) Response(who int) string {
+	score := l.LastScore(who)
+	for _, event := range slices.Backward(l.open) {
+		switch {
+		case event.Kind != explain.Action && event.Kind != explain.Rule:
+		case event.Kind == explain.Rule || event.Who == l.entrants[who].ID || score == nil || baseOf(score) == nil:
+			return ""
+		default:
+			return baseOf(score).Name
+		}
+	}
+	return ""
+}
+
 // baseOf finds the score within a score that gave it its base, if one did.
 func baseOf(score *explain.Event) *explain.Event {
 	for _, part := range score.Parts {

@@ -22,7 +22,8 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
 	interpreter/internal/narrate interpreter/internal/pools
 	interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
-	interpreter/internal/graph interpreter/internal/enumerate interpreter/internal/encounter
+	interpreter/internal/graph interpreter/internal/enumerate
+	interpreter/internal/neural interpreter/internal/best interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
 	interpreter/handout interpreter/editor interpreter/service cmd`)

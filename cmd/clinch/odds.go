@@ -20,13 +20,15 @@ type queryFlags struct {
 	Ask    []string `sep:"none" placeholder:"EXPR" help:"Give the odds of each value that this has when the fight stops."`
 	Until  string   `placeholder:"EXPR" help:"Stop after the first turn, or round, that leaves this true."`
 	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`
+	Best   bool     `help:"Let everyone play as well as they can, rather than follow a tactic."`
+	Learn  bool     `help:"Learn best play, even where it could be solved."`
 	Sample *int     `placeholder:"N" xor:"method" help:"Play so many fights, rather than work out exact odds."`
 	Exact  bool     `xor:"method" help:"Keep to exact odds, however long they take."`
 	Seed   uint64   `placeholder:"N" help:"Draw another sample. One seed always gives the same."`
 }
 
 func (f *queryFlags) query() (odds.Query, error) {
-	q := odds.Query{Do: f.Do, Then: f.Then, Ask: f.Ask, Until: f.Until, Exact: f.Exact, Seed: f.Seed}
+	q := odds.Query{Do: f.Do, Then: f.Then, Ask: f.Ask, Until: f.Until, Best: f.Best, Learn: f.Learn, Exact: f.Exact, Seed: f.Seed}
 	if f.Rounds != nil {
 		if q.Rounds = *f.Rounds; q.Rounds < 1 {
 			return q, errors.New("--rounds must be 1 or more")

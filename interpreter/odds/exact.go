@@ -25,10 +25,17 @@ func (a *arrivals) add(rounds int, e edge) {
 
 func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 	m, mode := p.fight()
-	space := enumerate.NewSpace(ctx, m, mode, p.budget())
+	var space *enumerate.Space
+	if p.play != nil {
+		space = p.play.Space()
+	} else {
+		space = enumerate.NewSpace(ctx, m, mode, p.budget())
+	}
 	err = space.Fight.Try(func() {
 		c := p.compile(space.Fight.Code())
-		t, spread := c.newTotals(), space.Spread(0)
+		space.Load(0)
+		space.Fight.SetRound(m.Round())
+		t, spread := c.newTotals(), space.Spread(space.Intern())
 		c.follow(spread, t.tallyStep)
 		r := report{t, Exact, 1}
 		if !p.playsOn() {
@@ -206,7 +213,7 @@ func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (
 		longer -= p
 	}
 	g.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
-	w.allowed = max(leastWork, g.space.Work()*operationsInUnit/4)
+	w.allowed = max(leastWork, g.space.Work()*enumerate.ArithmeticInUnit/4)
 	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < w.allowed &&
 		w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()

@@ -25,6 +25,10 @@ const looks, firstJudged = 32, 4
 // expandIfAllMayFit expands a state of a graph whose every state will be needed. It gives up if this one alone
 // takes a large share of the budget, or if the frontier is both wide and still growing fast.
 func (g *fightGraph) expandIfAllMayFit(state int32) {
+	if g.play != nil { // the states have all been met already, in solving
+		g.expand(state)
+		return
+	}
 	f, work := &g.forecast, g.space.Work()
 	g.space.Allow(work + min(f.budget-work, f.budget/looks*firstJudged))
 	g.expand(state)
@@ -40,7 +44,9 @@ func (g *fightGraph) expandIfAllMayFit(state int32) {
 // expandIfRestMayFit expands a state near the last round, where only so many more are sure to be needed.
 func (g *fightGraph) expandIfRestMayFit(state int32, waiting int) {
 	g.expand(state)
-	g.forecast.look(g, waiting)
+	if g.play == nil {
+		g.forecast.look(g, waiting)
+	}
 }
 
 // look takes a look if one is due, and reports whether it is one to judge by. It gives up if the waiting states,

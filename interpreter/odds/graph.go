@@ -31,7 +31,8 @@ const (
 
 func newGraph(c *compiled, space *enumerate.Space) *fightGraph {
 	g := &fightGraph{compiled: c, space: space, forecast: forecast{budget: c.budget().Work}}
-	g.Graph = graph.New(graph.Meter{Spend: g.spend, Hold: func(bytes int64) { space.Held = bytes }})
+	held := space.Held
+	g.Graph = graph.New(graph.Meter{Spend: g.spend, Hold: func(bytes int64) { space.Held = held + bytes }})
 	return g
 }
 
@@ -115,8 +116,5 @@ func (g *fightGraph) countTallies(t *totals, state int32, visits float64) {
 
 // spend counts plain arithmetic against the budget.
 func (g *fightGraph) spend(operations int) {
-	g.space.Spend(1 + int64(operations)/operationsInUnit)
+	g.space.Spend(1 + int64(operations)/enumerate.ArithmeticInUnit)
 }
-
-// operationsInUnit is how many multiplications and additions take about as long as a unit of the budget.
-const operationsInUnit = 32

@@ -59,6 +59,11 @@ type Query struct {
 	// Maneuvers asks for Result.Maneuvers.
 	Maneuvers bool `json:"maneuvers,omitempty"`
 
+	// Best has everybody follow best play, as the tactic "best" has one combatant.
+	Best bool `json:"best,omitempty"`
+	// Learn has best play learned, even where it could be solved.
+	Learn bool `json:"learn,omitempty"`
+
 	// Sample, if it isn't 0, plays so many fights rather than trying for exact odds.
 	Sample int `json:"sample,omitempty"`
 	// Seed decides the dice of a sample.
@@ -113,7 +118,15 @@ func (p *plan) answer(ctx context.Context) (*Result, error) {
 		if err := p.refused(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.findBest(ctx); err != nil {
+		return nil, err
+	}
+	switch {
+	case p.Sample > 0:
 		return p.sample(ctx, Asked)
+	case !p.canBeExact():
+		return p.sample(ctx, Guided)
 	}
 	result, err := p.exact(ctx)
 	switch {

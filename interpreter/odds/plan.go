@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
@@ -27,6 +28,9 @@ type plan struct {
 	leastFights int    // how many a sample plays, whatever its budget
 	stream      uint64 // sets its dice apart from those of other samples with the same seed
 	horizon     int    // the rounds after which a sampled fight is cut off
+
+	play  *best.Play        // once it has been found, if anybody follows it
+	usual []*program.Tactic // with Query.Best, the tactics that it has replaced
 
 	// standIns are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
 	standIns map[int]int
@@ -66,6 +70,9 @@ func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 		return nil, errors.New("there is nobody in this fight")
 	}
 	p := &plan{Start: start, Query: q, standIns: standIns, othersFollow: q.Then}
+	if q.Best {
+		p.giveBest()
+	}
 	if err := p.readScript(false); err != nil {
 		return nil, err
 	}
@@ -208,6 +215,7 @@ func (p *plan) addAction(s *step, place int, action *program.Action) {
 // fight gives the machine to compile for, with the mode to do it in.
 func (p *plan) fight() (*game.Fight, compile.Mode) {
 	m := p.machine.Clone(p.machine.Code())
+	m.Guide = nil
 	// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
 	m.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
 		who := slices.Index(p.roster.IDs, player.Who)

@@ -26,7 +26,7 @@ func (r report) share(weight, of float64) (float64, *Interval) {
 	if r.method == Exact {
 		return min(weight/of, 1), nil
 	}
-	return weight / of, wilson(weight, of)
+	return weight / of, r.widen(wilson(weight, of))
 }
 
 // mean gives the mean of some numbers, each with its weight.
@@ -51,6 +51,9 @@ func (r report) mean(numbers, weights []float64) (float64, *Interval) {
 
 func (r report) result() *Result {
 	result := &Result{Method: r.method, Sides: r.sides, Wins: map[string]float64{}, Asks: []Answer{}, Endings: []Ending{}}
+	if r.play != nil {
+		result.Best = describeBest(r.play)
+	}
 	won := make([]float64, 1+len(r.sides)) // after the draws
 	for _, key := range slices.Sorted(maps.Keys(r.endings)) {
 		if weight := *r.endings[key]; weight > 0 {

@@ -28,6 +28,8 @@ type Result struct {
 
 	// Players are whose play the figures assume, if tactics had a part in them.
 	Players []Player `json:"players,omitempty"`
+	// Best is set if any of them follows best play.
+	Best *Best `json:"best,omitempty"`
 	// Omitted is what was given or asked for a comparison, but has no place in these rules.
 	Omitted []string `json:"omitted,omitempty"`
 	// Replaced are the actions of Query.Do that only other rules of a comparison have. Their actors followed their tactics.
@@ -73,6 +75,7 @@ const (
 	Asked    Reason = "asked"   // by Query.Sample
 	TooSlow  Reason = "budget"  // exact odds would pass their budget, which Query.Exact lifts
 	TooLarge Reason = "memory"  // exact odds would not fit in memory
+	Guided   Reason = "best"    // best play was learned, or decides within Query.Do
 	Matched  Reason = "matched" // it is compared with a sample that was cut off, and so is cut off alike
 )
 

@@ -36,7 +36,7 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 func sampled(all *totals, sample *Sample) *Result {
 	r := report{all, Sampled, float64(sample.Fights)}
 	result := r.result()
-	sample.Margin = wilson(r.whole/2, r.whole).Margin()
+	sample.Margin = r.widen(wilson(r.whole/2, r.whole)).Margin()
 	result.Sample, result.Maneuvers = sample, r.maneuvers(nil)
 	return result
 }
@@ -52,6 +52,9 @@ func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals,
 		}
 	}
 	code := start.Specialize(mode)
+	if p.play != nil {
+		start.Guide = p.play
+	}
 	c := p.compile(code)
 	sample := &Sample{Wanted: p.Sample, Seed: p.Seed, Reason: reason}
 	if p.Sample == 0 {
@@ -119,9 +122,15 @@ func newPlayer(ctx context.Context, c *compiled, start *game.Fight, code *compil
 	m := start.Clone(code)
 	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m}
 	p.turnWork, p.turnsInRound = c.pace()
+	if c.play != nil {
+		p.turnWork *= guidedCost
+	}
 	p.afterTurn = p.shouldStop
 	return p
 }
+
+// guidedCost is about how many times as long a turn takes under best play, less the larger budget that this deserves.
+const guidedCost = 25
 
 // pace gives the usual work of a turn in a fight of this size, and the turns in a round. In rounds, a round is one turn.
 func (p *plan) pace() (turnWork int64, turnsInRound int) {

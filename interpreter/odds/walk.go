@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 )
 
 // A walk carries probability through the graph a turn at a time, keeping all fights in the same round.
@@ -73,7 +74,7 @@ func (w *walk) dropTrapped() {
 			continue
 		}
 		to, _ := w.Edges(queue[0])
-		w.spend(operationsInUnit * len(to))
+		w.spend(enumerate.ArithmeticInUnit * len(to))
 		for _, state := range to {
 			if _, met := sources[state]; !met {
 				queue = append(queue, state)

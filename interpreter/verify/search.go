@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -10,7 +11,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
-	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -19,11 +19,10 @@ import (
 // A search goes breadth-first through the states of a Space. Besides those in which somebody decides, it keeps
 // those between the calls of a turn, where many paths meet. Those in the middle of a round are too many to keep.
 type search struct {
-	space   *enumerate.Space
-	m       *game.Fight
-	courses map[int][]*course
-	work    int64
-	report  *Report
+	space  *enumerate.Space
+	m      *game.Fight
+	work   int64
+	report *Report
 	graph
 
 	at                  int32               // the state being searched
@@ -31,20 +30,24 @@ type search struct {
 	inTactic            bool                // or else tactics are being consulted
 	automatic, deciding []int32             // the states that wait to be searched
 	passing             state.Set
-	readsDeclarations   map[*program.Maneuver]bool
 }
 
 func newSearch(ctx context.Context, start *game.Fight, work int64, report *Report) *search {
 	space := enumerate.NewSpace(ctx, start, compile.Mode{EveryChoice: true}, enumerate.Budget{Work: work, Bytes: limits.OddsTableBytes})
 	return &search{
-		space: space, m: space.Fight, courses: map[int][]*course{}, work: work, report: report,
-		graph: graph{nodes: []node{{parent: -1}}}, automatic: []int32{0}, readsDeclarations: map[*program.Maneuver]bool{},
+		space: space, m: space.Fight, work: work, report: report,
+		graph: graph{nodes: []node{{parent: -1}}}, automatic: []int32{0},
 	}
 }
 
 // run gives the way to the first thing that is wrong, or nil.
 func (s *search) run() (*route, error) {
 	err := s.m.Try(s.breadthFirst)
+	lister := s.space.Lister()
+	s.report.Bounded = append(s.report.Bounded, lister.Bounded...)
+	if lister.Testing != nil {
+		s.trying = []*schedule.Request{lister.Testing}
+	}
 	if fault, ok := errors.AsType[*dsl.Diagnostic](err); ok {
 		return s.retrace(s.at, fault)
 	}
@@ -106,9 +109,9 @@ func (s *search) takeEveryAction() {
 	who := s.m.Turn()
 	s.trying = []*schedule.Request{s.m.Menu().Pass(who)}
 	s.space.Follow(begin(s.m, s.trying), s.arrive)
-	for _, c := range s.coursesOf(who) {
-		s.space.FollowAny(&c.results, func(follow func(vm.Call)) {
-			for s.trying = range slices.Chunk(s.legal(c), 1) {
+	for _, c := range s.space.Lister().Listings(who) {
+		s.space.FollowAny(&c.Topic, func(follow func(vm.Call)) {
+			for s.trying = range slices.Chunk(s.space.Lister().Append(nil, c), 1) {
 				follow(begin(s.m, s.trying))
 			}
 		}, s.arrive)
@@ -123,7 +126,7 @@ func (s *search) playEveryRound() {
 			s.space.Follow(call, s.arrive)
 		}
 		s.m.State.Rewind(0)
-		s.space.Spend(vetWork * int64(len(s.trying)+len(s.m.Entrants)))
+		s.space.Spend(enumerate.VetWork * int64(len(s.trying)+len(s.m.Entrants)))
 	}
 }
 
@@ -148,4 +151,17 @@ func (s *search) arrive() {
 		}
 	}
 	s.link(s.at, state)
+}
+
+// steps gives every step that may be taken now: in turns a legal action, and in rounds a set of declarations,
+// which may yet be refused as a whole. Each is valid until the next.
+func (s *search) steps() iter.Seq[[]*schedule.Request] {
+	if !s.m.InRounds() {
+		return slices.Chunk(s.space.Lister().AppendAll([]*schedule.Request{s.m.Menu().Pass(s.m.Turn())}, s.m.Turn()), 1)
+	}
+	everybody := make([]int, len(s.m.Entrants))
+	for who := range everybody {
+		everybody[who] = who
+	}
+	return s.space.Lister().Plans(everybody)
 }

@@ -13,7 +13,12 @@ import (
 // withTactics returns a copy of a fight in which every choice consults its chooser's tactic, and so meets any error in that.
 func withTactics(scene *game.Fight) *game.Fight {
 	g := scene.Clone(scene.Code())
-	g.Automatic = true
+	g.Automatic, g.Entrants = true, slices.Clone(g.Entrants)
+	for who, entrant := range g.Entrants {
+		if entrant.Tactic == program.Best {
+			g.Entrants[who].Tactic = nil
+		}
+	}
 	return g
 }
 

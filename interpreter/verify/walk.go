@@ -9,6 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
@@ -78,10 +79,13 @@ func (w *walker) choose() (step []*schedule.Request) {
 		return step
 	}
 	add := func(who int) bool {
-		moves := movesOf(m, who)
+		if m.Defeat(who) != nil {
+			return false
+		}
+		moves := m.Menu().Moves(who)
 		for range min(tries, tries*len(moves)) {
 			c := moves[w.random.IntN(len(moves))]
-			w.work -= vetWork * int64(2+len(step)+len(c.Request.Options))
+			w.work -= enumerate.VetWork * int64(2+len(step)+len(c.Request.Options))
 			note(append(slices.Clip(step), c.Request))
 			if request := c.Pick(w.random.IntN); request != nil && m.Allows(note(append(slices.Clip(step), request))...) {
 				step = append(step, request)

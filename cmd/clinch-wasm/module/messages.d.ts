@@ -350,6 +350,10 @@ export type CompareParams = {
   rounds?: number;
   /** Maneuvers asks for Result.Maneuvers. */
   maneuvers?: boolean;
+  /** Best has everybody follow best play, as the tactic "best" has one combatant. */
+  best?: boolean;
+  /** Learn has best play learned, even where it could be solved. */
+  learn?: boolean;
   /** Sample, if it isn't 0, plays so many fights rather than trying for exact odds. */
   sample?: number;
   /** Seed decides the dice of a sample. */
@@ -1034,6 +1038,20 @@ export type OddsAxis = {
   folder?: string;
 };
 
+/** Best says how the best play that some odds assume was found. */
+export type OddsBest = {
+  /** those that follow it */
+  sides: string[];
+  /** "solved" or "learned" */
+  method: string;
+  /** Gap is the most that a side was found to gain by changing its play. */
+  gap: number;
+  /** Margin is how far learned play may leave a chance from that of perfect play. The result's intervals include it. */
+  margin?: number;
+  /** Bounded are the options, as "maneuver.option", that had too many values for all to be tried. */
+  bounded?: string[];
+};
+
 /** A Change is something that a house rule does to a declaration. */
 export type OddsChange = {
   /** declared, replaced, amended or removed */
@@ -1180,6 +1198,10 @@ export type OddsParams = {
   rounds?: number;
   /** Maneuvers asks for Result.Maneuvers. */
   maneuvers?: boolean;
+  /** Best has everybody follow best play, as the tactic "best" has one combatant. */
+  best?: boolean;
+  /** Learn has best play learned, even where it could be solved. */
+  learn?: boolean;
   /** Sample, if it isn't 0, plays so many fights rather than trying for exact odds. */
   sample?: number;
   /** Seed decides the dice of a sample. */
@@ -1266,6 +1288,8 @@ export type OddsReply = {
   maneuvers?: OddsManeuver[];
   /** Players are whose play the figures assume, if tactics had a part in them. */
   players?: OddsPlayer[];
+  /** Best is set if any of them follows best play. */
+  best?: OddsBest;
   /** Omitted is what was given or asked for a comparison, but has no place in these rules. */
   omitted?: string[];
   /** Replaced are the actions of Query.Do that only other rules of a comparison have. Their actors followed their tactics. */
@@ -1304,6 +1328,8 @@ export type OddsResult = {
   maneuvers?: OddsManeuver[];
   /** Players are whose play the figures assume, if tactics had a part in them. */
   players?: OddsPlayer[];
+  /** Best is set if any of them follows best play. */
+  best?: OddsBest;
   /** Omitted is what was given or asked for a comparison, but has no place in these rules. */
   omitted?: string[];
   /** Replaced are the actions of Query.Do that only other rules of a comparison have. Their actors followed their tactics. */
@@ -1953,6 +1979,10 @@ export type VaryParams = {
   rounds?: number;
   /** Maneuvers asks for Result.Maneuvers. */
   maneuvers?: boolean;
+  /** Best has everybody follow best play, as the tactic "best" has one combatant. */
+  best?: boolean;
+  /** Learn has best play learned, even where it could be solved. */
+  learn?: boolean;
   /** Sample, if it isn't 0, plays so many fights rather than trying for exact odds. */
   sample?: number;
   /** Seed decides the dice of a sample. */

@@ -159,6 +159,12 @@ func (b *Builder) Dispatch(pick vm.Dispatcher, selector Operand) {
 	b.Compute(vm.Instr{Op: vm.Dispatch, B: b.Register(selector), K: int64(len(b.Body.Dispatchers) - 1)}, Anything)
 }
 
+// Choose emits a choice that only the enumerator can run, whose answers a Go function lists.
+func (b *Builder) Choose(within Interval, offer func(vm.Host, []int64) *vm.Offer, args ...Operand) Operand {
+	b.Body.Offers = append(b.Body.Offers, offer)
+	return b.Compute(vm.Instr{Op: vm.Choose, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Offers) - 1)}, within)
+}
+
 // Return emits a return from the procedure.
 func (b *Builder) Return(x Operand) { b.Emit(b.Scaled(vm.Instr{Op: vm.Return}, x)) }
 

@@ -25,7 +25,7 @@ func (b *Builder) Effect(f *program.Function, args []asm.Operand) { call{b, f, a
 func (c call) traits() analysis.Traits {
 	t := c.facts.Survey.Function(c.f)
 	// A choice that nobody is asked about is no cause for the enumerator to stop.
-	if c.f.Kind == program.Choice && !c.Code.Mode.EveryChoice {
+	if c.f.Kind == program.Choice && !c.Code.Mode.EveryChoice && !c.Code.Mode.OpenChoices {
 		t.Rolls = c.facts.Survey.Exprs(c.f.Result).Rolls
 	}
 	return t

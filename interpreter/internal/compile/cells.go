@@ -86,7 +86,7 @@ func (c *cells) pair(plane *state.Plane, first, second asm.Operand) Ref {
 // Load reads a cell.
 func (c *cells) Load(r Ref) asm.Operand {
 	address, fixed := c.address(r)
-	within, constant, op := c.Code.bounds[r.plane.ID], c.Code.isConstant(r.plane), vm.Load
+	within, constant, op := c.Code.bounds[r.plane.ID], c.Code.IsConstant(r.plane), vm.Load
 	switch {
 	case fixed && constant && !c.Dead():
 		return asm.Const(c.Code.sized.Cells[address])

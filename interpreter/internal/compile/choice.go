@@ -23,7 +23,7 @@ func (c choosing) answer() asm.Operand {
 		return c.Native(c.Code.boundsOfType(f.Type), func(r *Runtime, v []int64) int64 { return method(choice{r, f, v}) },
 			append(slices.Clip(c.args), answer)...)
 	}
-	if c.Code.Specialized() && who.IsConst() {
+	if c.Code.Specialized() && who.IsConst() && c.Code.specialized.chooser(int(who.Value())) != program.Best {
 		answer = c.byTactic(c.Code.specialized.chooser(int(who.Value())), answer)
 	} else {
 		answer = ask(choice.byTactic)
@@ -31,8 +31,11 @@ func (c choosing) answer() asm.Operand {
 	switch {
 	case c.Code.Mode.EveryChoice: // the tactic was consulted only for its errors
 		answer = c.byLot(append(slices.Clip(c.args), usual))
+	case c.Code.Mode.OpenChoices:
+		offer := func(host vm.Host, v []int64) *vm.Offer { return choice{host.(*Runtime), f, v}.offer() }
+		answer = c.Choose(c.Code.boundsOfType(f.Type), offer, append(slices.Clip(c.args), answer)...)
 	case c.Code.Mode.Answers:
-		answer = ask(choice.byHost)
+		answer = ask(choice.finalAnswer)
 	}
 	c.Note(func(r *Runtime, v []int64) { r.Log.Choice(f, int(v[0]), v[1]) }, who, answer)
 	return answer
@@ -133,6 +136,11 @@ func (c choice) run(name any, body func(c choosing, last asm.Operand) asm.Operan
 
 func (c choice) byTactic() int64 {
 	tactic := c.chooser(c.who())
+	if _, given := c.given(); tactic == program.Best && c.Adviser != nil && !given && len(c.allowed()) > 1 {
+		if answer, advised := c.Adviser.Advise(c.f); advised && c.allows(answer) {
+			return answer
+		}
+	}
 	if !answers(tactic, c.f) {
 		return c.fallback()
 	}
@@ -196,6 +204,23 @@ func (c choice) given() (answer int64, found bool) {
 		}
 	}
 	return answer, found
+}
+
+// offer lists the answers that the enumerator should try.
+func (c choice) offer() *vm.Offer {
+	offer := &vm.Offer{Name: c.f.Name, Who: c.who(), Side: int(c.State.Of(c.State.Layout.Side, c.who())), Answers: []int64{c.byHost()}}
+	if _, given := c.given(); c.Free[offer.Who] && !given {
+		offer.Answers = append(offer.Answers, slices.DeleteFunc(c.allowed(), func(answer int64) bool { return answer == c.fallback() })...)
+	}
+	return offer
+}
+
+func (c choice) finalAnswer() int64 {
+	answer := c.byHost()
+	if c.Adviser != nil {
+		c.Adviser.Observe(answer)
+	}
+	return answer
 }
 
 // byHost takes an answer that was given ahead of time, or else asks the dealer.

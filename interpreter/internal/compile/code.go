@@ -88,6 +88,7 @@ type Mode struct {
 	Explain     bool // record events
 	Answers     bool // choices may be answered with an action or by a Dealer
 	EveryChoice bool // a choice is a die with a side for each allowed answer
+	OpenChoices bool // the enumerator stops at each choice, and tries all answers for those in Runtime.Free; refusals have no Reason
 	TacticsOnly bool // no maneuver is made but those of the combatants' tactics
 	Tally       bool // report each outcome in Runtime.Tallies
 	Cover       bool // report the parts that take effect in Runtime.Covered
@@ -152,6 +153,9 @@ func (r *Runtime) Specialize(mode Mode) *Code {
 			continue
 		}
 		tactics = append(tactics, tactic)
+		if tactic == program.Best {
+			mode.Answers, mode.TacticsOnly = true, false
+		}
 		for _, line := range tactic.Lines {
 			mode.Answers = mode.Answers || len(line.Answers) > 0
 			if line.Maneuver != nil && !slices.Contains(used, line.Maneuver) {
@@ -182,8 +186,8 @@ func (c *Code) FixedOrder() bool {
 	return c.Specialized() && !c.Rules.Facts.OrderVaries && c.sized.Cells[state.OrderStale] == 0
 }
 
-// isConstant reports whether a plane cannot change while this code is in use.
-func (c *Code) isConstant(p *state.Plane) bool {
+// IsConstant reports whether a plane cannot change while this code is in use.
+func (c *Code) IsConstant(p *state.Plane) bool {
 	switch {
 	case !c.Specialized():
 		return false
@@ -191,6 +195,15 @@ func (c *Code) isConstant(p *state.Plane) bool {
 		return !c.mutable[p]
 	}
 	return p == c.Rules.Side || (p == c.Rules.Seated || p == c.Rules.SeatOf) && c.FixedOrder()
+}
+
+// Serves reports whether specialized code holds for another state of the same combatants, since nothing that it takes to be
+// constant differs there.
+func (c *Code) Serves(s *state.State) bool {
+	return !slices.ContainsFunc(c.Rules.Planes, func(p *state.Plane) bool {
+		from, to := s.Bases[p.ID], s.Bases[p.ID+1]
+		return c.IsConstant(p) && !slices.Equal(s.Cells[from:to], c.sized.Cells[from:to])
+	})
 }
 
 // fitting returns c, unless something from outside the program is too large for it to unroll.

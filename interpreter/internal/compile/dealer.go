@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
@@ -22,6 +23,14 @@ type Dealer interface {
 	Choose(Question) int64
 }
 
+// An Adviser answers choices from what has happened in the running step, which it is told of in code with Mode.Answers.
+type Adviser interface {
+	// Observe is told the result of each roll and each choice.
+	Observe(result int64)
+	// Advise returns an answer to the choice that the step has come to, or false to leave it to its default.
+	Advise(choice *program.Function) (int64, bool)
+}
+
 // A Question is a roll or a choice that a step needs.
 type Question struct {
 	Who  int // program.Nobody for a roll that is nobody's
@@ -39,7 +48,9 @@ type Question struct {
 }
 
 // SetDealer says who answers questions. Nil leaves dice to the generator, and choices to tactics and defaults.
-func (r *Runtime) SetDealer(dealer Dealer) { r.dealer, r.HostRolls = dealer, dealer != nil || r.Log.On }
+func (r *Runtime) SetDealer(dealer Dealer) {
+	r.dealer, r.HostRolls = dealer, dealer != nil || r.Log.On || r.Adviser != nil
+}
 
 // Roll makes a Runtime a vm.Host. It offers the roll to the dealer, and tells it.
 func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled {
@@ -57,6 +68,13 @@ func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled
 	}
 	if !given {
 		rolled = dice.RollFaces(&r.Generator, false)
+	}
+	switch {
+	case r.Adviser != nil && site.Each:
+		pool, _ := r.Pools.Intern(value.AppendPool(nil, slices.Clone(rolled.Faces)))
+		r.Adviser.Observe(pool)
+	case r.Adviser != nil:
+		r.Adviser.Observe(rolled.Total)
 	}
 	if !r.Log.On || r.Log.Full() {
 		return rolled

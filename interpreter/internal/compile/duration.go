@@ -72,7 +72,7 @@ type expiry struct {
 func (b *Builder) Expire(clock program.Clock, who asm.Operand) {
 	var planes []*state.Plane
 	for _, plane := range b.Rules.Timed {
-		if plane.Clocks[clock] != state.NoClock && !b.Code.isConstant(plane) {
+		if plane.Clocks[clock] != state.NoClock && !b.Code.IsConstant(plane) {
 			planes = append(planes, plane)
 		}
 	}

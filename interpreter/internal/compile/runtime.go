@@ -21,6 +21,10 @@ type Runtime struct {
 	Automatic bool
 	// Ask gives the value of a stat that Mode.Asked names.
 	Ask func(stat *state.Plane, who, with int) int64
+	// Adviser answers the choices of those whose tactic is program.Best.
+	Adviser Adviser
+	// Free says, with Mode.OpenChoices, whose choices are open.
+	Free []bool
 
 	Log     narrate.Log
 	Plans   state.Plans

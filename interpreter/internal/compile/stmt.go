@@ -147,8 +147,19 @@ func (b *Builder) Triggers(triggers []*program.Trigger, who asm.Operand) {
 func (b *Builder) TriggersForEveryone(triggers []*program.Trigger) {
 	for i, t := range triggers {
 		b.Span = t.Span
-		work := b.facts.Survey.Of(func(v program.Visitor) { v.Triggers(triggers[i : i+1]) }).Work
-		b.combatants(work, func(who asm.Operand, _ *asm.Label) { b.Triggers(triggers[i:i+1], who) })
+		traits := b.facts.Survey.Of(func(v program.Visitor) { v.Triggers(triggers[i : i+1]) })
+		run := func(b *Builder, who []asm.Operand) asm.Operand {
+			b.Body.Concealed = true
+			b.Triggers(triggers[i:i+1], who[0])
+			return zero
+		}
+		b.combatants(traits.Work, func(who asm.Operand, _ *asm.Label) {
+			if b.Code.Mode.OpenChoices && b.facts.Simultaneous && traits.Rolls {
+				b.Invoke(Subroutine{Name: t, Traits: traits, Params: []*program.Var{{Type: combatant}}, Body: run}, who)
+			} else {
+				b.Triggers(triggers[i:i+1], who)
+			}
+		})
 	}
 }
 

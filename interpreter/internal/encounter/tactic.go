@@ -3,6 +3,7 @@ package encounter
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -13,9 +14,10 @@ import (
 func (r *resolver) tactic(c *Combatant) *program.Tactic {
 	lines := c.Lines
 	if written := c.Tactic.Text; strings.TrimSpace(written) != "" {
-		names := namesOf(r.program.Tactics, func(t *program.Tactic) string { return t.Name })
+		tactics := append(slices.Clip(r.program.Tactics), program.Best)
+		names := namesOf(tactics, func(t *program.Tactic) string { return t.Name })
 		if at := indexByName(names, written); at >= 0 {
-			return r.program.Tactics[at]
+			return tactics[at]
 		}
 		if !r.startsAsLine(written) {
 			problem := r.errorf(c.Tactic.Span, "these rules have no tactic %q", written).WithHint("give a list of the tactic's lines instead")

@@ -5,9 +5,9 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// effectsOfPool gives one pool from each class that the rules can tell apart. Sorting them into classes runs some of
+// resultsOfPool gives one pool from each class that the rules can tell apart. Sorting them into classes runs some of
 // the rules, so it is remembered as a call is: by its arguments, and the cells that it read.
-func (e *enumerator) effectsOfPool(stop vm.Stop) *effects {
+func (e *enumerator) resultsOfPool(stop vm.Stop) *Results {
 	return e.recall(e.treeOf(&stop.Pool.Key), stop.Call.Args, func() *frame {
 		classes, listed := stop.Pool.List(&e.m.Machine, stop.Call.Args, e.spend)
 		if !listed {
@@ -15,9 +15,9 @@ func (e *enumerator) effectsOfPool(stop vm.Stop) *effects {
 		}
 		paths := make([]path, len(classes))
 		for i, class := range classes {
-			paths[i].outcome = outcome{p: class.P, result: class.Value}
+			paths[i].Outcome = Outcome{P: class.P, result: class.Value}
 		}
-		return &frame{waves: []*wave{{paths: paths}}}
+		return &frame{body: &vm.Body{}, waves: []*wave{{paths: paths}}}
 	})
 }
 

@@ -1,7 +1,8 @@
 // Package enumerate finds every result of a step, with its probability.
 //
 // It runs the same code as play does, forking at each roll. Paths that reach a fork with the same live
-// registers and the same writes are merged, and what a call can do is remembered by the cells that it read.
+// registers and the same writes are merged, and what a call can do is memoized by the cells that it read.
+// In code for best play it forks at each open choice too, and the results are then a game tree with its equal branches merged.
 package enumerate
 
 import (
@@ -29,10 +30,15 @@ type enumerator struct {
 	frames []*frame
 	depth  int
 
-	memos     map[*vm.Proc]*tree
-	memoBytes int64
-	dice      map[value.Dice]*effects
-	listed    []uint32 // scratch for finding a list's first mention of each cell
+	memos      map[*vm.Proc]*tree
+	memoBytes  int64
+	dice       map[value.Dice]*Results
+	listed     []uint32 // scratch for finding a list's first mention of each cell
+	firstReads []int32  // scratch for those mentions
+	salts      map[*vm.Proc]uint64
+
+	script  []int64 // the results that the next rolls and choices must have
+	breadth int     // if not 0, a wave of more paths is thinned
 
 	ctx        context.Context
 	budget     Budget
@@ -41,59 +47,77 @@ type enumerator struct {
 	otherBytes func() int64
 }
 
-// An outcome is one thing that a roll or a call can do.
-type outcome struct {
-	p       float64
-	result  int64
-	writes  []int64 // address, value, address, value…
-	pending []state.Pending
-}
-
-// effects are all that a roll or a call can do.
-type effects struct {
-	outcomes []outcome
-	tallies  []Edge
-}
-
 // explore runs a call down every path. With a sink, it is called at the end of each with the machine in that
 // state. Without one, the paths are gathered in the frame's last wave. The machine is left as it was found.
 func (e *enumerator) explore(call vm.Call, sink func(p float64)) *frame {
 	f := e.enter(call, sink)
 	e.m.State.Pending = e.m.State.Pending[:0]
-	e.advance(f, vm.Start, 1)
+	e.advance(f, vm.Start, 0, 1)
 	e.m.State.Rewind(f.base)
 	for w := f.nextWave(); w != nil; w = f.nextWave() {
+		e.thin(w)
 		for i := range w.paths {
 			e.fork(f, w, &w.paths[i])
 		}
 		f.recycle(w)
+	}
+	if sink == nil {
+		e.thin(f.waves[0])
 	}
 	e.m.State.Pending = e.m.State.Pending[:0]
 	e.depth--
 	return f
 }
 
+func (e *enumerator) thin(w *wave) {
+	if e.breadth != 0 && len(w.paths) > e.breadth {
+		w.thin(e.breadth)
+	}
+}
+
 // fork carries a path on past its stop, once for each thing that can happen there.
 func (e *enumerator) fork(f *frame, w *wave, from *path) {
 	m := e.m
-	e.apply(from.writes)
+	e.apply(from.Writes)
 	w.restore(from, f.registers)
 	stop := m.StopAt(f.body, w.pc, f.registers)
-	possible := e.effectsOf(stop)
-	for _, tally := range possible.tallies {
-		f.tally(Edge{tally.To, from.p * tally.P})
+	var scratch *buffer
+	if f.sink == nil { // a sink may explore other calls, while these results are still in use
+		scratch = &f.callee
+	}
+	possible := e.resultsOf(stop, scratch)
+	g := graft{root: from.From, p: from.P}
+	if len(possible.Links)+len(possible.Tallies) > 0 {
+		g = f.graft(from, possible, e.salt(stop, from, w.pc))
 	}
 	mark := len(m.State.Journal)
-	for i := range possible.outcomes {
-		o := &possible.outcomes[i]
-		e.apply(o.writes)
+	for i := range possible.Outcomes {
+		o := &possible.Outcomes[i]
+		e.apply(o.Writes)
 		m.State.Pending = append(append(m.State.Pending[:0], from.pending...), o.pending...)
 		w.restore(from, f.registers)
 		f.registers[stop.Register] = o.result
-		e.advance(f, w.pc, from.p*o.p)
+		node, p := g.place(o.From, o.P)
+		e.advance(f, w.pc, node, p)
 		m.State.Rewind(mark)
 	}
 	m.State.Rewind(f.base)
+}
+
+// salt stands for all that a chooser within a stop has seen before it: the whole path, unless the stop's call is concealed.
+func (e *enumerator) salt(stop vm.Stop, from *path, pc int) uint64 {
+	callee := stop.Call.Proc
+	if callee == nil || !callee.Body().Concealed {
+		return state.Mix(from.hash + uint64(pc) + 1)
+	}
+	if e.salts[callee] == 0 {
+		e.salts[callee] = uint64(len(e.salts) + 1)
+	}
+	salt := state.Mix(e.salts[callee])
+	for _, arg := range stop.Call.Args {
+		salt = state.Mix(salt + uint64(arg))
+	}
+	return salt
 }
 
 func (e *enumerator) apply(writes []int64) {
@@ -102,29 +126,31 @@ func (e *enumerator) apply(writes []int64) {
 	}
 }
 
-// advance runs one path to its next stop, or to its end.
-func (e *enumerator) advance(f *frame, after int, p float64) {
+// advance runs a path, which a node leads to with probability p, to its next stop, or to its end.
+func (e *enumerator) advance(f *frame, after int, node int32, p float64) {
 	m := e.m
 	m.Refill()
 	size := int64(len(m.State.Pending))
 	result, at, stopped := m.Resume(f.body, after, f.registers)
 	for _, index := range m.Tallies {
-		f.tally(Edge{^index, p})
+		f.tally(Tally{node, index, p})
 	}
 	m.Tallies = m.Tallies[:0]
-	const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit = 64, 8, 6, 16, 1024
 	running := max(e.reads.Count/readsInUnit, m.Effort/effortInUnit)
 	e.spend(1 + m.Spent()/operationsInUnit + running + (size+int64(len(m.State.Journal)-f.base))/writesInUnit)
 	e.reads.Count, m.Effort = e.reads.Count%readsInUnit, 0
 	switch {
 	case stopped:
-		e.spend(f.capture(&m.State, at, p, 0) / bytesInUnit)
+		e.spend(f.capture(&m.State, at, node, p, 0) / bytesInUnit)
 	case f.sink != nil:
 		f.sink(p)
 	default:
-		e.spend(f.capture(&m.State, finished, p, result) / bytesInUnit)
+		e.spend(f.capture(&m.State, finished, node, p, result) / bytesInUnit)
 	}
 }
+
+// So much of each kind of work makes a unit of the Budget.
+const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit = 64, 8, 6, 16, 1024
 
 // finished is where paths wait that have returned.
 const finished = math.MaxInt32
@@ -148,12 +174,19 @@ func (e *enumerator) spend(work int64) {
 	}
 }
 
-func (e *enumerator) effectsOf(stop vm.Stop) *effects {
-	if stop.Call.Proc != nil {
-		return e.effectsOfCall(stop.Call)
-	}
-	if stop.Pool != nil {
-		return e.effectsOfPool(stop)
+// resultsOf may use scratch for the results of a call, unless it is nil.
+func (e *enumerator) resultsOf(stop vm.Stop, scratch *buffer) *Results {
+	switch {
+	case stop.Call.Proc != nil:
+		return e.resultsOfCall(stop.Call, scratch)
+	case len(e.script) > 0 && (stop.Offer != nil || stop.Dice.Count() > 0):
+		result := e.script[0]
+		e.script = e.script[1:]
+		return certain(result)
+	case stop.Offer != nil:
+		return offered(stop.Offer)
+	case stop.Pool != nil:
+		return e.resultsOfPool(stop)
 	}
 	known := e.dice[stop.Dice]
 	if known == nil {
@@ -161,9 +194,9 @@ func (e *enumerator) effectsOf(stop vm.Stop) *effects {
 		if !listed {
 			fault.Abort(ErrTooLarge)
 		}
-		known = &effects{outcomes: make([]outcome, len(totals))}
+		known = &Results{Outcomes: make([]Outcome, len(totals))}
 		for i, total := range totals {
-			known.outcomes[i] = outcome{p: total.P, result: total.Value}
+			known.Outcomes[i] = Outcome{P: total.P, result: total.Value}
 		}
 		e.dice[stop.Dice] = known
 		e.memoBytes += int64(len(totals)) * outcomeBytes

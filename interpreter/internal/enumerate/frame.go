@@ -9,10 +9,12 @@ import (
 
 // The sizes of things, for keeping to a Budget.
 const (
-	outcomeBytes = 64
+	outcomeBytes = 72
+	linkBytes    = 48
 	pathBytes    = 128
 	writeBytes   = 64
-	memoBytes    = 64
+	memoBytes    = 24
+	resultsBytes = 160
 )
 
 // A frame is one procedure being explored. Frames are used again, so that a small step allocates nothing.
@@ -23,7 +25,10 @@ type frame struct {
 	registers []int64
 	waves     []*wave // by position in the code, last first
 	spare     []*wave
-	tallies   []Edge
+	nodes     int32
+	links     []Link
+	tallies   []Tally
+	callee    buffer // for the results of a call that are not memoized
 	changed   []state.Entry
 }
 
@@ -38,7 +43,8 @@ type wave struct {
 }
 
 type path struct {
-	outcome
+	Outcome
+	joined    bool // its node is its own, and other nodes lead there
 	registers []int64
 	hash      uint64
 }
@@ -55,6 +61,7 @@ func (e *enumerator) enter(call vm.Call, sink func(float64)) *frame {
 	size := call.Proc.Body().Registers
 	f.body, f.sink, f.base = call.Proc.Body(), sink, len(e.m.State.Journal)
 	f.registers, f.waves, f.tallies = slices.Grow(f.registers[:0], size)[:size], f.waves[:0], f.tallies[:0]
+	f.nodes, f.links = 0, f.links[:0]
 	copy(f.registers, call.Args)
 	return f
 }
@@ -97,13 +104,15 @@ func (f *frame) bytes() (bytes int64) {
 		// Growing a list leaves the old one in use by earlier paths, hence twice the size.
 		bytes += int64(cap(w.paths)*pathBytes + 2*(cap(w.values)*8+cap(w.pending)*writeBytes))
 	}
-	return bytes
+	return bytes + int64(cap(f.links))*linkBytes
 }
 
-func (f *frame) tally(count Edge) {
-	for i := range f.tallies {
-		if f.tallies[i].To == count.To {
-			f.tallies[i].P += count.P
+// tally merges a count into one of the last few, if it is for the same thing.
+func (f *frame) tally(count Tally) {
+	const few = 256
+	for i := max(len(f.tallies)-few, 0); i < len(f.tallies); i++ {
+		if known := &f.tallies[i]; known.Index == count.Index && known.From == count.From {
+			known.Times += count.Times
 			return
 		}
 	}
@@ -118,7 +127,7 @@ func (w *wave) restore(from *path, registers []int64) {
 
 // capture makes a state a path that waits at pc, or adds p to an equal one.
 // It gives the memory that this took in a wave that has outgrown what frames use again.
-func (f *frame) capture(s *state.State, pc int, p float64, result int64) (bytes int64) {
+func (f *frame) capture(s *state.State, pc int, from int32, p float64, result int64) (bytes int64) {
 	w := f.waveAt(pc)
 	start := len(w.values)
 	for _, register := range w.live {
@@ -135,9 +144,10 @@ func (f *frame) capture(s *state.State, pc int, p float64, result int64) (bytes 
 		hash = state.Mix(hash+1) ^ s.Pending[i].Hash()
 	}
 	split := start + len(w.live)
-	candidate := path{outcome{p, result, w.values[split:], s.Pending}, w.values[start:split], hash}
+	candidate := path{Outcome{from, p, w.values[split:], result, s.Pending}, false, w.values[start:split], hash}
 	if same := w.find(&candidate); same != nil {
-		same.p, w.values = same.p+p, w.values[:start]
+		f.join(same, from, p)
+		w.values = w.values[:start]
 		return 0
 	}
 	w.pending = append(w.pending, s.Pending...)
@@ -182,7 +192,7 @@ func (w *wave) find(p *path) *path {
 	for i := range candidates {
 		q := &candidates[i]
 		if q.hash == p.hash && q.result == p.result && slices.Equal(q.registers, p.registers) &&
-			slices.Equal(q.writes, p.writes) && slices.Equal(q.pending, p.pending) {
+			slices.Equal(q.Writes, p.Writes) && slices.Equal(q.pending, p.pending) {
 			return q
 		}
 	}

@@ -1,109 +1,130 @@
 package enumerate
 
 import (
-	"slices"
-
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// A memo is a node in a tree of decisions that leads to what a call can do. The first levels are the call's
+// A tree is the memo of one procedure: a decision tree that leads to what a call can do. Its first levels are the call's
 // arguments. Each later one is the next cell that the call would read, given what it has read so far.
-type memo struct {
-	address int32
-	value   int64
-	next    *memo // for value; most nodes have only the one
-	others  map[int64]*memo
-	effects *effects
+// It holds few pointers, so that the garbage collector has little to scan.
+type tree struct {
+	nodes    []node           // the root is the first
+	siblings map[uint64]int32 // the children that are not their parents' first, by siblingKey
+	results  []*Results
+
+	bytes         int64
+	hits, misses  int
+	pause, paused int // how many calls the last pause was for, and how many of them are left
 }
 
-func (n *memo) child(value int64) *memo {
-	if n.value == value {
-		return n.next
-	}
-	return n.others[value]
+type node struct {
+	value   int64 // that leads here from its parent
+	address int32 // of the cell to read next, or leaf
+	first   int32 // its first child, or 0 if it has none; for a leaf, its place in results
 }
 
-func (e *enumerator) grow(t *tree, n *memo, value int64) *memo {
-	child := n.child(value)
-	if child != nil {
-		return child
+const leaf = -1
+
+// siblingKey may be the same for two values, and then only the later is found.
+func siblingKey(parent int32, value int64) uint64 {
+	return uint64(parent)<<32 | uint64(uint32(value^value>>31))
+}
+
+// child returns 0 if a node has none for a value.
+func (t *tree) child(parent int32, value int64) int32 {
+	child := t.nodes[parent].first
+	if t.nodes[child].value != value {
+		child = t.siblings[siblingKey(parent, value)]
 	}
-	child = &memo{}
-	e.hold(t, memoBytes)
-	switch {
-	case n.next == nil:
-		n.value, n.next = value, child
-	case n.others == nil:
-		n.others = map[int64]*memo{value: child}
-		e.hold(t, 3*memoBytes)
-	default:
-		n.others[value] = child
+	if t.nodes[child].value != value {
+		return 0
 	}
 	return child
 }
 
-// A tree is all that is remembered about one procedure.
-type tree struct {
-	root         memo
-	bytes        int64
-	hits, misses int
+// grow is child, but adds one if there is none.
+func (e *enumerator) grow(t *tree, parent int32, value int64) int32 {
+	if first := t.nodes[parent].first; first == 0 {
+		t.nodes[parent].first = int32(len(t.nodes))
+	} else if child := t.child(parent, value); child != 0 {
+		return child
+	} else {
+		t.siblings[siblingKey(parent, value)] = int32(len(t.nodes))
+		e.hold(t, memoBytes)
+	}
+	t.nodes = append(t.nodes, node{value: value})
+	e.hold(t, memoBytes)
+	return int32(len(t.nodes) - 1)
+}
+
+func newTree(pause int) *tree {
+	return &tree{nodes: make([]node, 1), siblings: map[uint64]int32{}, pause: pause, paused: pause}
 }
 
 // probation is the memory that a tree may take before it has to show that it is of use.
 const probation = 2 << 20
 
 // treeOf starts a tree afresh if it has grown large with little to show for it, as it does for a call that
-// reads most of the state.
+// reads most of the state. Such a call then goes without for a while, which is twice as long each time.
 func (e *enumerator) treeOf(p *vm.Proc) *tree {
 	t := e.memos[p]
-	if t != nil && (t.bytes < probation || t.hits >= t.misses || t.misses < 100) {
-		return t
+	if t == nil {
+		t = newTree(0)
+		e.memos[p] = t
 	}
-	if t != nil {
+	if t.bytes >= probation && t.hits < t.misses && t.misses >= 100 {
 		e.memoBytes -= t.bytes
+		t = newTree(max(2*t.pause, t.misses))
+		e.memos[p] = t
 	}
-	e.memos[p] = &tree{}
-	return e.memos[p]
+	return t
 }
 
 func (e *enumerator) hold(t *tree, bytes int64) {
 	t.bytes, e.memoBytes = t.bytes+bytes, e.memoBytes+bytes
 }
 
-func (e *enumerator) effectsOfCall(call vm.Call) *effects {
-	return e.recall(e.treeOf(call.Proc), call.Args, func() *frame { return e.explore(call, nil) })
+func (e *enumerator) resultsOfCall(call vm.Call, scratch *buffer) *Results {
+	t := e.treeOf(call.Proc)
+	if len(e.script) == 0 && (t.paused == 0 || scratch == nil) {
+		return e.recall(t, call.Args, func() *frame { return e.explore(call, nil) })
+	}
+	t.paused = max(t.paused-1, 0)
+	return e.explore(call, nil).gather(scratch)
 }
 
 // recall gives the paths that explore gathers, unless it has run before with the same arguments,
 // and the same values in the cells that it read.
-func (e *enumerator) recall(t *tree, args []int64, explore func() *frame) *effects {
-	root := &t.root
+func (e *enumerator) recall(t *tree, args []int64, explore func() *frame) *Results {
+	at := int32(0)
 	for _, arg := range args {
-		root = e.grow(t, root, arg)
+		at = e.grow(t, at, arg)
 	}
-	// Reading through the machine makes these cells part of what the caller depends on too.
-	n := root
-	for n != nil && n.next != nil {
-		n = n.child(e.m.State.Read(int(n.address)))
-	}
-	if n != nil && n.effects != nil {
-		t.hits++
-		return n.effects
+	root, s := at, &e.m.State
+	// Reading through the state makes these cells part of what the caller depends on too.
+	for n := &t.nodes[at]; n.first != 0 || n.address == leaf; n = &t.nodes[at] {
+		if n.address == leaf {
+			t.hits++
+			return t.results[n.first]
+		}
+		at = t.child(at, s.Read(int(n.address)))
+		if at == 0 {
+			break
+		}
 	}
 	t.misses++
 	found, reads := e.discover(t, explore)
-	n = root
+	at = root
 	for _, address := range reads {
-		n.address = address
-		n = e.grow(t, n, e.m.State.Read(int(address)))
+		t.nodes[at].address = address
+		at = e.grow(t, at, s.Read(int(address)))
 	}
-	n.effects = found
+	t.nodes[at].address, t.nodes[at].first, t.results = leaf, int32(len(t.results)), append(t.results, found)
 	return found
 }
 
 // discover explores a call, and gives what it can do and the cells that it read, in order.
-func (e *enumerator) discover(into *tree, explore func() *frame) (*effects, []int32) {
+func (e *enumerator) discover(into *tree, explore func() *frame) (*Results, []int32) {
 	t := e.reads
 	outer, start := t.Epoch, len(t.Addresses)
 	e.epochs++
@@ -111,21 +132,16 @@ func (e *enumerator) discover(into *tree, explore func() *frame) (*effects, []in
 	t.Epoch = epoch
 	f := explore()
 
-	var reads []int32
+	reads := e.firstReads[:0]
 	for _, address := range t.Addresses[start:] {
 		if e.listed[address] != epoch {
 			e.listed[address], reads = epoch, append(reads, address)
 		}
 	}
-	t.Epoch, t.Addresses = outer, t.Addresses[:start]
+	t.Epoch, t.Addresses, e.firstReads = outer, t.Addresses[:start], reads
 
-	w := f.waves[0]
-	found := &effects{outcomes: make([]outcome, len(w.paths)), tallies: slices.Clone(f.tallies)}
-	values, pending := make([]int64, 0, len(w.values)), make([]state.Pending, 0, len(w.pending))
-	for i, p := range w.paths {
-		values, pending = append(values, p.writes...), append(pending, p.pending...)
-		found.outcomes[i] = outcome{p.p, p.result, values[len(values)-len(p.writes):], pending[len(pending)-len(p.pending):]}
-	}
-	e.hold(into, int64(len(w.paths)*outcomeBytes+len(values)*8+len(pending)*writeBytes))
-	return found, reads
+	found := &buffer{}
+	f.gather(found)
+	e.hold(into, resultsBytes+int64(len(found.Outcomes)*outcomeBytes+len(found.Links)*linkBytes+len(found.values)*8+len(found.pending)*writeBytes))
+	return &found.Results, reads
 }

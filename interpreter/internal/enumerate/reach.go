@@ -15,7 +15,7 @@ func (s *Space) Follow(call vm.Call, arrive func()) {
 // A Topic names a question about a state whose answers a Space may remember. Make one with new.
 type Topic vm.Proc
 
-func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *effects {
+func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *Results {
 	key := (*vm.Proc)(topic)
 	return s.recall(s.treeOf(key), nil, func() *frame {
 		f := &frame{body: &vm.Body{}, base: len(s.m.State.Journal)}
@@ -29,22 +29,22 @@ func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *effects {
 // since it is not called again where they hold the same.
 func (s *Space) Numbers(topic *Topic, find func(give func(int64)), see func(int64)) {
 	found := s.recallTopic(topic, func(into *frame) {
-		find(func(n int64) { into.capture(&s.m.State, finished, 1, n) })
+		find(func(n int64) { into.capture(&s.m.State, finished, 0, 1, n) })
 	})
-	for i := range found.outcomes {
-		see(found.outcomes[i].result)
+	for i := range found.Outcomes {
+		see(found.Outcomes[i].result)
 	}
 }
 
 // FollowAny is Follow for all the calls that list gives, with equal results merged and remembered as by Numbers.
 func (s *Space) FollowAny(topic *Topic, list func(give func(vm.Call)), arrive func()) {
 	found := s.recallTopic(topic, func(into *frame) {
-		list(func(call vm.Call) { s.Follow(call, func() { into.capture(&s.m.State, finished, 1, 0) }) })
+		list(func(call vm.Call) { s.Follow(call, func() { into.capture(&s.m.State, finished, 0, 1, 0) }) })
 	})
-	s.spend(1 + int64(len(found.outcomes)))
+	s.spend(1 + int64(len(found.Outcomes)))
 	mark := len(s.m.State.Journal)
-	for i := range found.outcomes {
-		s.apply(found.outcomes[i].writes)
+	for i := range found.Outcomes {
+		s.apply(found.Outcomes[i].Writes)
 		arrive()
 		s.m.State.Rewind(mark)
 	}

@@ -24,8 +24,13 @@ type Space struct {
 	Fight *game.Fight
 	// Held is the caller's own memory, in bytes, which counts toward the Budget.
 	Held int64
+	// Steering, if set, plays the fight in place of tactics.
+	Steering Steering
 
 	enumerator
+	top    buffer // for the Results that a caller asks for
+	lister *Lister
+	kept   int64 // the bytes of the actions that it has listed
 	keyer  *state.Keyer
 	states state.Set
 
@@ -39,13 +44,22 @@ type Space struct {
 	tallies int     // how many kinds of tally there are
 }
 
+// A Steering makes decisions and answers open choices. Its lists are valid until it is next used, and may repeat a state.
+// It may leave the Fight in any state.
+type Steering interface {
+	// Next returns the states that one step or more lead to from a state, but none beyond where the fight rests.
+	Next(state int32) []Edge
+	// Follow returns the states that a call leads to from that of the Fight.
+	Follow(call vm.Call) []Edge
+}
+
 type span struct{ from, to int32 }
 
 // NewSpace starts from a copy of a fight. If tactics are to play it, it is compiled for its combatants.
 // A few actions aren't worth that, and use code that all fights of its size share.
 func NewSpace(ctx context.Context, fight *game.Fight, mode compile.Mode, budget Budget) *Space {
 	mode.Use = compile.Enumerating
-	if !fight.Automatic && !mode.EveryChoice {
+	if !fight.Automatic && !mode.EveryChoice && !mode.OpenChoices {
 		return NewSpaceOn(ctx, fight.Clone(fight.Rules().Sized(mode, len(fight.Entrants))), budget)
 	}
 	return NewSpaceOn(ctx, fight.Clone(fight.Specialize(mode)), budget)
@@ -56,9 +70,9 @@ func NewSpaceOn(ctx context.Context, m *game.Fight, budget Budget) *Space {
 	s := &Space{Fight: m, keyer: state.NewKeyer(&m.State), tallies: 2 * len(m.Rules().Outcomes) * len(m.Entrants)}
 	s.enumerator = enumerator{
 		m: &m.Runtime, reads: m.State.TrackReads(), ctx: ctx, budget: budget, listed: make([]uint32, len(m.State.Cells)),
-		memos: map[*vm.Proc]*tree{}, dice: map[value.Dice]*effects{},
+		memos: map[*vm.Proc]*tree{}, salts: map[*vm.Proc]uint64{}, dice: map[value.Dice]*Results{},
 		otherBytes: func() int64 {
-			return s.Held + s.states.Bytes() + s.waypointBytes() + int64(4*cap(s.sums)+16*cap(s.edges))
+			return s.Held + s.kept + s.states.Bytes() + s.waypointBytes() + int64(4*cap(s.sums)+16*cap(s.edges))
 		},
 	}
 	s.Intern()
@@ -84,7 +98,7 @@ func (s *Space) Load(id int32) {
 	s.Fight.Refill()
 	// What is remembered only saves time, so it gives way before memory runs short.
 	if s.memoBytes+s.waypointBytes() > s.budget.Bytes/3 {
-		s.memos, s.dice, s.memoBytes = map[*vm.Proc]*tree{}, map[value.Dice]*effects{}, 0
+		s.memos, s.dice, s.memoBytes = map[*vm.Proc]*tree{}, map[value.Dice]*Results{}, 0
 		s.waypoints, s.onward, s.routes = state.Set{}, nil, nil
 	}
 }
@@ -99,9 +113,13 @@ func (s *Space) Intern() int32 {
 // A turn that has a cycle, or very many steps, may also lead to states in the middle of it.
 // The fight must not be over. The list is valid until the Space is next used.
 func (s *Space) Next(state int32) []Edge {
-	s.Load(state)
 	s.edges = s.edges[:0]
-	s.flow(1)
+	if s.Steering != nil {
+		s.edges = append(s.edges, s.Steering.Next(state)...)
+	} else {
+		s.Load(state)
+		s.flow(1)
+	}
 	s.merge(0)
 	return s.edges
 }
@@ -130,8 +148,14 @@ func (s *Space) flow(p float64) {
 }
 
 func (s *Space) run(call vm.Call, p float64, sink func(q float64)) {
+	if s.Steering != nil {
+		for _, edge := range s.Steering.Follow(call) {
+			s.edges = append(s.edges, Edge{edge.To, p * edge.P})
+		}
+		return
+	}
 	for _, tally := range s.explore(call, sink).tallies {
-		s.edges = append(s.edges, Edge{tally.To, p * tally.P})
+		s.edges = append(s.edges, Edge{^tally.Index, p * tally.Times})
 	}
 }
 
@@ -173,6 +197,16 @@ func (s *Space) merge(start int) {
 	}
 	s.edges = kept
 }
+
+// Thin makes the Space follow only about so many paths at each point of a call, drawn so that expectations stay unbiased.
+// It must be called before any call is run.
+func (s *Space) Thin(breadth int) { s.breadth = breadth }
+
+// SetContext replaces the context whose end stops the Space.
+func (s *Space) SetContext(ctx context.Context) { s.ctx = ctx }
+
+// ArithmeticInUnit is how many multiplications and additions take about as long as a unit of work.
+const ArithmeticInUnit = 32
 
 // Allow changes the Budget of work, counted from the start, so that a caller can bound one part of its job.
 func (s *Space) Allow(work int64) { s.budget.Work = work }

@@ -71,7 +71,7 @@ func (q quest) from(after int, registers []int64) ([]int64, bool) {
 	}
 	f.registers = registers
 	known := len(f.waveAt(at).paths)
-	f.capture(&m.State, at, 1, 0)
+	f.capture(&m.State, at, 0, 1, 0)
 	if len(f.waveAt(at).paths) == known {
 		return nil, false
 	}
@@ -82,16 +82,16 @@ func (q quest) fork(at int, registers []int64) ([]int64, bool) {
 	m := q.m
 	pending, mark := slices.Clone(m.State.Pending), len(m.State.Journal)
 	stop := m.StopAt(q.tried.body, at, registers)
-	var possible *effects
-	if q.faults(func() { possible = q.effectsOf(stop) }) {
+	var possible *Results
+	if q.faults(func() { possible = q.resultsOf(stop, nil) }) {
 		if !q.orFault {
 			return nil, false
 		}
 		return q.witness(stop.Call, func(int64) ([]int64, bool) { return nil, false }, true)
 	}
 	// The likeliest come first, so that the dice look like those of a real fight.
-	for _, o := range slices.SortedStableFunc(slices.Values(possible.outcomes), likelier) {
-		q.apply(o.writes)
+	for _, o := range slices.SortedStableFunc(slices.Values(possible.Outcomes), likelier) {
+		q.apply(o.Writes)
 		m.State.Pending = append(append(m.State.Pending[:0], pending...), o.pending...)
 		onward := slices.Clone(registers)
 		onward[stop.Register] = o.result
@@ -104,10 +104,10 @@ func (q quest) fork(at int, registers []int64) ([]int64, bool) {
 	return nil, false
 }
 
-func likelier(a, b outcome) int { return cmp.Compare(b.p, a.p) }
+func likelier(a, b Outcome) int { return cmp.Compare(b.P, a.P) }
 
 // totalsFor gives the totals with which a stop has one of its outcomes.
-func (e *enumerator) totalsFor(stop vm.Stop, o outcome) []int64 {
+func (e *enumerator) totalsFor(stop vm.Stop, o Outcome) []int64 {
 	if stop.Call.Proc == nil {
 		return e.totalsOfRoll(stop, o.result)
 	}
@@ -115,7 +115,7 @@ func (e *enumerator) totalsFor(stop vm.Stop, o outcome) []int64 {
 	totals, _ := e.witness(stop.Call, func(result int64) ([]int64, bool) {
 		e.m.State.Combine()
 		writes := callee.appendWrites(nil, &e.m.State)
-		return nil, result == o.result && slices.Equal(writes, o.writes) && slices.Equal(e.m.State.Pending, o.pending)
+		return nil, result == o.result && slices.Equal(writes, o.Writes) && slices.Equal(e.m.State.Pending, o.pending)
 	}, false)
 	return totals
 }

@@ -19,13 +19,22 @@ import (
 type Fight struct {
 	compile.Runtime
 	schedule.Schedule
+	// Guide, if set, plays those whose tactic is program.Best. It takes effect at the next Use, and clones have it too.
+	Guide  Guide
 	player *Player
+	one    [1]*schedule.Request
 	menu   *Menu
+}
+
+// A Guide makes some combatants' decisions for them.
+type Guide interface {
+	// Attach wraps the fight's Schedule, and becomes its Adviser.
+	Attach(*Fight)
 }
 
 // Clone copies a fight that is between steps, to be run by code. The copy has an empty journal and no dealer.
 func (f *Fight) Clone(code *compile.Code) *Fight {
-	clone := &Fight{}
+	clone := &Fight{Guide: f.Guide}
 	clone.State, clone.Generator, clone.Entrants, clone.Automatic = f.State.Copy(), f.Generator, f.Entrants, f.Automatic
 	clone.Use(code)
 	return clone
@@ -33,8 +42,18 @@ func (f *Fight) Clone(code *compile.Code) *Fight {
 
 // Use changes the code that runs the fight, between steps.
 func (f *Fight) Use(code *compile.Code) {
+	f.Runtime.Adviser = nil
 	f.Runtime.Use(code)
 	f.Schedule, f.menu = schedule.New(&f.Runtime), nil
+	if f.Guide != nil {
+		f.Guide.Attach(f)
+	}
+}
+
+// ConsiderOne is Consider for a lone request, without allocating.
+func (f *Fight) ConsiderOne(request *schedule.Request) ([]int64, *compile.Refusal) {
+	f.one[0] = request
+	return f.Consider(f.one[:]...)
 }
 
 // InRounds reports whether everybody acts at once, rather than in turns.

@@ -63,6 +63,20 @@ func (m *Move) Pick(choose func(n int) int) *schedule.Request {
 	return m.Request
 }
 
+// Vary returns a copy of a request in which one option is filled in anew, or nil if none can be.
+// It leaves the option and its value to choose, which returns a number below n.
+func (f *Fight) Vary(request *schedule.Request, choose func(n int) int) *schedule.Request {
+	if len(request.Options) == 0 {
+		return nil
+	}
+	m := &Move{Request: request, fight: f, option: choose(len(request.Options))}
+	choices := m.fillings(func(*program.Maneuver, *program.Option) {})
+	if len(choices) < 2 {
+		return nil
+	}
+	return m.with(choices[choose(len(choices))]).Request
+}
+
 // fillings are the ways to fill in the next option.
 func (m *Move) fillings(cut Cut) (choices []filling) {
 	option := m.Maneuver.Options[m.option]

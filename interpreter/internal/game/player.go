@@ -123,13 +123,7 @@ func (p *Player) actor(f *Fight) int {
 }
 
 func (p *Player) submit(f *Fight) vm.Call {
-	if p.isEffect() {
-		effect := p.decision.Requests[0]
-		args, _ := effect.Vet(&f.Runtime)
-		p.verdicts[0].add(nil)
-		return effect.Call(&f.Runtime, args)
-	}
-	if f.Over() {
+	if f.Over() && !p.isEffect() {
 		return vm.Call{}
 	}
 	call, refusals := f.Submit(p.decision)

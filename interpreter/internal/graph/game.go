@@ -69,6 +69,9 @@ func (w *worth) add(p float64, other worth) {
 // Value returns the payoff that Max expects from a state that the roots lead to. Play that never ends is worth 1/2.
 func (s *Solution) Value(state int32) float64 { return min(max(draw+s.worth[state].value, 0), 1) }
 
+// Steps returns how many moves and chance events are expected from a state until play ends.
+func (s *Solution) Steps(state int32) float64 { return s.worth[state].steps }
+
 // Strategy returns what a side does in a state, which is move 0 if it has no choice there. The distribution at
 // row*Columns+column, weighted by the probabilities of both, makes the game a Markov chain.
 func (s *Solution) Strategy(side Side, state int32) Strategy {

@@ -38,7 +38,7 @@ func (t table) game() *Game {
 	for i := range t {
 		roots = append(roots, s0+int32(i))
 	}
-	g.Explore(roots, func(state int32, n *Node) {
+	g.explore(roots, func(state int32, n *Node) {
 		if state < s0 {
 			n.Payoff = []float64{0, 1, draw}[state]
 			return
@@ -128,7 +128,7 @@ func pig(goal int32, meter Meter) *Game {
 		return *at
 	}
 	g, roots := New(meter), []int32{number(position{})}
-	g.Explore(roots, func(state int32, n *Node) {
+	g.explore(roots, func(state int32, n *Node) {
 		if state <= won {
 			n.Payoff = float64(state)
 			return
@@ -173,4 +173,28 @@ func TestAChainGivesVisitsAndValues(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{won: 1.0 / 3, s0: 4.0 / 3, s1: 2.0 / 3, s2: 2.0 / 3}, visits, 1e-15)
 	assert.True(t, chain.IsTrapped(s2))
 	assert.InDeltaSlice(t, []float64{2, 4, 0}, g.Values([]int32{s0}, func(int32) float64 { return 6 })[s0:], 1e-15)
+}
+
+// explore sets every state that the roots lead to, breadth first. It hands expand an empty node to fill in for each.
+// It doesn't look beyond a state that is set already, so a later call can add roots cheaply.
+func (g *Graph) explore(roots []int32, expand func(state int32, n *Node)) {
+	var (
+		n      Node
+		queue  []int32
+		queued []bool
+	)
+	enqueue := func(states []int32) {
+		for _, state := range states {
+			queued = grown(queued, int(state)+1)
+			if !queued[state] && !g.IsSet(state) {
+				queued[state], queue = true, append(queue, state)
+			}
+		}
+	}
+	for enqueue(roots); len(queue) > 0; queue = queue[1:] {
+		n.Reset()
+		expand(queue[0], &n)
+		g.Set(queue[0], &n)
+		enqueue(n.To)
+	}
 }

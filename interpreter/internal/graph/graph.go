@@ -9,7 +9,7 @@
 // state. A [Chain] is solved forward, for the expected visits to each state, and a [Game] backward, for its values:
 //
 //	g := graph.New(meter)
-//	g.Explore(roots, expand)       // or Set, for a state at a time
+//	g.Set(state, node)             // for each state that the roots lead to
 //	game := g.Game(roots)
 //	best := game.Solve(nil)        // best.Value(state), best.Strategy(graph.Max, state), best.Gap
 //	without := game.Solve(forbids) // the same graph, with some moves forbidden
@@ -37,8 +37,16 @@ type Node struct {
 	Ends    []int32 // where each distribution ends in To, row by row; empty for a chance state
 	Columns int32   // how many moves Min has; 0 means 1
 
+	Instant bool    // it takes next to no time, when moves that are equally good are compared by how soon play ends
 	Payoff  float64 // of a terminal state, to Max: 1 for a win, 0 for a loss and 1/2 for a draw
 	Tallies []Tally // what the caller counts on the way out; the solvers ignore it
+}
+
+func (n *Node) duration() float64 {
+	if n.Instant {
+		return 1.0 / 1024 // so that a cycle of such nodes still takes time
+	}
+	return 1
 }
 
 // A Tally is how many times one of the caller's events is expected.
@@ -117,35 +125,11 @@ func (g *Graph) Set(state int32, n *Node) {
 	g.hold(0)
 }
 
-// Explore sets every state that the roots lead to, breadth first. It hands expand an empty node to fill in for each.
-// It doesn't look beyond a state that is set already, so a later call can add roots cheaply.
-func (g *Graph) Explore(roots []int32, expand func(state int32, n *Node)) {
-	var (
-		n      Node
-		queue  []int32
-		queued []bool
-	)
-	enqueue := func(states []int32) {
-		for _, state := range states {
-			queued = grown(queued, int(state)+1)
-			if !queued[state] && !g.IsSet(state) {
-				queued[state], queue = true, append(queue, state)
-			}
-		}
-	}
-	for enqueue(roots); len(queue) > 0; queue = queue[1:] {
-		n.Reset()
-		expand(queue[0], &n)
-		g.Set(queue[0], &n)
-		enqueue(n.To)
-	}
-}
-
 // intern returns the number of a node's shape, storing it on first use.
 func (g *Graph) intern(n *Node) int32 {
 	hash := uint64(n.Columns)
 	mix := func(bits uint64) { hash = (hash ^ hash>>29 ^ bits) * 0x9e3779b97f4a7c15 }
-	mix(math.Float64bits(n.Payoff))
+	mix(math.Float64bits(n.Payoff + n.duration()))
 	for _, p := range n.P {
 		mix(math.Float64bits(p))
 	}
@@ -156,7 +140,7 @@ func (g *Graph) intern(n *Node) int32 {
 		mix(math.Float64bits(tally.Times) + uint64(tally.Event))
 	}
 	id := g.shapeOf[hash]
-	if old := &g.shapes[id]; id != 0 && old.Columns == n.Columns && old.Payoff == n.Payoff &&
+	if old := &g.shapes[id]; id != 0 && old.Columns == n.Columns && old.Payoff == n.Payoff && old.Instant == n.Instant &&
 		slices.Equal(old.P, n.P) && slices.Equal(old.Ends, n.Ends) && slices.Equal(old.Tallies, n.Tallies) {
 		return id
 	}
@@ -164,7 +148,8 @@ func (g *Graph) intern(n *Node) int32 {
 	id = int32(len(g.shapes))
 	g.shapeOf[hash] = id
 	g.shapes = append(g.shapes, Node{
-		P: slices.Clone(n.P), Ends: slices.Clone(n.Ends), Columns: n.Columns, Payoff: n.Payoff, Tallies: slices.Clone(n.Tallies),
+		P: slices.Clone(n.P), Ends: slices.Clone(n.Ends), Columns: n.Columns, Instant: n.Instant, Payoff: n.Payoff,
+		Tallies: slices.Clone(n.Tallies),
 	})
 	g.bytes += int64(shapeBytes + 8*len(n.P) + 4*len(n.Ends) + 16*len(n.Tallies))
 	return id

@@ -5,6 +5,15 @@ import (
 	"slices"
 )
 
+// SolveMatrix returns optimal strategies for a zero-sum matrix game, given the payoffs to Max row by row.
+func SolveMatrix(payoffs []float64, columns int) [2]Strategy {
+	numbers := make([]int32, max(columns, len(payoffs)/columns))
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return solveMatrix(payoffs, [2][]int32{numbers[:len(payoffs)/columns], numbers[:columns]}, func(int) {})
+}
+
 // solveMatrix returns optimal strategies for a zero-sum matrix game. The payoffs to Max are given row by row,
 // and moves names the rows and the columns.
 func solveMatrix(payoffs []float64, moves [2][]int32, spend func(operations int)) (optimal [2]Strategy) {

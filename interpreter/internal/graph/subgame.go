@@ -57,7 +57,7 @@ func (s *subgame) extract(g *Game, members []int32, known []worth, forbids Forbi
 		s.simultaneous = s.simultaneous || m.isSimultaneous()
 		k := int32(0)
 		for _, end := range ends {
-			exit, gain := 0.0, worth{steps: 1}
+			exit, gain := 0.0, worth{steps: shape.duration()}
 			for ; k < end; k++ {
 				if j := g.place[to[k]] - first; j < 0 {
 					exit += p[k]

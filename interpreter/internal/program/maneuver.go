@@ -96,6 +96,9 @@ type Tactic struct {
 	Written []string  // its lines, if it is a combatant's own rather than the ruleset's
 }
 
+// Best is the tactic that every ruleset has, unless it declares its own of that name. It has no lines: a search plays it.
+var Best = &Tactic{Decl: Decl{Name: "best"}, Actor: &Var{Type: Type{Kind: Combatant}}}
+
 // A Line of a tactic is a maneuver or a pass, whose Actor reads the tactic's.
 type Line struct {
 	Action

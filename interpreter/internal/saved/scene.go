@@ -63,7 +63,8 @@ func (r *restorer) cast() *encounter.Encounter {
 	for i, c := range r.Combatants {
 		at := fmt.Sprint("/combatants/", i)
 		combatant := &encounter.Combatant{ID: r.text(at+"/id", c.ID), Name: r.text(at+"/name", c.Name), Side: r.text(at+"/side", c.Side)}
-		if slices.ContainsFunc(r.program.Tactics, func(t *program.Tactic) bool { return dsl.Fold(t.Name) == dsl.Fold(c.Tactic) }) {
+		tactics := append(slices.Clip(r.program.Tactics), program.Best)
+		if slices.ContainsFunc(tactics, func(t *program.Tactic) bool { return dsl.Fold(t.Name) == dsl.Fold(c.Tactic) }) {
 			combatant.Tactic = r.text(at+"/tactic", c.Tactic)
 		} else if c.Tactic != "" {
 			r.drop(at+"/tactic", true, "%s's tactic %s", c.ID, c.Tactic)

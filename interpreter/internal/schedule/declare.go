@@ -12,6 +12,10 @@ import (
 )
 
 func (r *rounds) Submit(d Decision) (vm.Call, []*compile.Refusal) {
+	if len(d.Requests) == 1 && d.Requests[0].Effect != nil {
+		args, _ := d.Requests[0].Vet(r.Runtime)
+		return d.Requests[0].Call(r.Runtime, args), zeroed(&r.refusals, 1)
+	}
 	if d.Follows != nil {
 		r.declareByTactics(d)
 	}

@@ -1,7 +1,9 @@
 package schedule
 
 import (
+	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
@@ -17,6 +19,8 @@ type Request struct {
 	constants []int64
 	computed  []*vm.Proc // for each of those, or nil if none is computed
 	vet, act  *vm.Proc
+	// last is, in specialized code, the call that was compiled for the arguments that it last had.
+	last atomic.Pointer[vm.Call]
 }
 
 // Prepare compiles an action.
@@ -39,7 +43,7 @@ func Prepare(code *compile.Code, action *program.Action) *Request {
 		}
 	}
 	var known []int64
-	if q.computed == nil && !code.Specialized() {
+	if q.computed == nil {
 		known = q.constants[:len(exprs)-len(action.Options)]
 	}
 	switch m, inRounds := action.Maneuver, code.Rules.Program.Play.Rounds; {
@@ -91,6 +95,24 @@ func vetProc(code *compile.Code, m *program.Maneuver, how compile.Scrutiny, know
 	})
 }
 
+// SameMove reports whether two requests, whose arguments are constants, differ at most in their options.
+func (q *Request) SameMove(other *Request) bool {
+	combatants := 1 + len(q.Args)
+	return q.Maneuver == other.Maneuver && slices.Equal(q.constants[:combatants], other.constants[:combatants])
+}
+
+// Key is the same for two requests whose arguments are constants if they are written alike.
+func (q *Request) Key() string {
+	if q.Maneuver == nil {
+		return fmt.Sprint(q.constants)
+	}
+	given := make([]bool, len(q.Options))
+	for i, option := range q.Options {
+		given[i] = option != nil
+	}
+	return fmt.Sprint(q.Maneuver.Name, q.constants, given)
+}
+
 // arguments evaluates the request's arguments into Runtime.Args.
 func (q *Request) arguments(r *compile.Runtime) []int64 {
 	r.Args = append(r.Args[:0], q.constants...)
@@ -126,7 +148,12 @@ func (q *Request) Call(r *compile.Runtime, args []int64) vm.Call {
 		r.State.Write(state.Answers, r.Plans.AnswersID(q.Answers))
 	}
 	if r.Code().Specialized() && q.Maneuver != nil {
-		return vm.Call{Proc: actProc(r.Code(), q.Maneuver, args), Args: args}
+		last := q.last.Load()
+		if last == nil || !slices.Equal(last.Args, args) {
+			last = &vm.Call{Proc: actProc(r.Code(), q.Maneuver, args), Args: slices.Clone(args)}
+			q.last.Store(last)
+		}
+		return *last
 	}
 	return vm.Call{Proc: q.act, Args: args}
 }

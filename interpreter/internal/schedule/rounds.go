@@ -179,6 +179,7 @@ func performer(r *compile.Runtime, d *state.Declaration) *vm.Proc {
 		return c.perform
 	}
 	c.perform = r.Code().Proc(name{m}, program.TypesOf(m.Vars()...), d.Args, func(b *compile.Builder, args []asm.Operand) {
+		b.Body.Concealed = true
 		b.Block(func(lapsed *asm.Label) {
 			b.Maneuver(m).Recheck(args, lapsed)
 			b.Maneuver(m).Steps(args)

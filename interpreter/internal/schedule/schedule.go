@@ -49,6 +49,7 @@ type Schedule interface {
 const Anyone = program.Nobody
 
 // A Decision is what some combatants do: in turns one action, and in rounds all the declarations.
+// A lone request may instead be for an effect, at any time.
 type Decision struct {
 	Requests []*Request
 	// Follows, unless it is nil, picks those who follow their tactics if they have no request. The others pass.

@@ -73,6 +73,14 @@ func (p *Plans) Declaration(m *program.Maneuver, args []int64, answers, phase in
 	return d
 }
 
+// Import returns the number of the plan that has a number in another fight.
+func (p *Plans) Import(other *Plans, id int64) (own int64) {
+	for _, d := range other.List(id) {
+		own = p.Extend(own, p.Declaration(d.Maneuver, d.Args, p.AnswersID(other.answers[d.Answers]), d.Phase))
+	}
+	return own
+}
+
 // List returns the declarations of the plan that has a number.
 func (p *Plans) List(id int64) []*Declaration { return p.plans[id].declarations }
 

@@ -30,6 +30,8 @@ func (m *Machine) execute(body *Body, in *Instr, r []int64) (result int64, stop 
 			r[in.A] = Quotient(r[in.B], r[in.C], Rounding(in.K))
 		case Draw:
 			r[in.A] = m.roll(&body.Rolls[in.C], body.Rolls[in.C].Dice, r[in.B]*in.K+in.L)
+		case Choose:
+			return 0, in
 		case Roll, Fork, Dispatch:
 			if s.Reads != nil {
 				return 0, in

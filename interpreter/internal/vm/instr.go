@@ -44,6 +44,7 @@ const (
 	CallProc
 	Fork
 	Dispatch
+	Choose
 	Return
 
 	Jump
@@ -112,6 +113,7 @@ var ops = [...]struct {
 	CallProc:   {"call", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers},
 	Fork:       {"fork", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},
 	Dispatch:   {"dispatch", "rA = the call that dispatcher[K] picks for rB", SetsA | readsB | Clobbers | Stops},
+	Choose:     {"choose", "rA = an answer to offer[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},
 	Return:     {"return", "rB*K + L", scalesB | Terminates},
 
 	Jump:          {"jump", "to A", Jumps | Terminates},

@@ -146,10 +146,11 @@ func (m *Machine) Resume(body *Body, after int, registers []int64) (result int64
 	return result, 0, false
 }
 
-// A Stop is a roll, or a call that may roll.
+// A Stop is a roll, an open choice, or a call that may come to either.
 type Stop struct {
 	Register int32 // takes the total or the result
 	Call     Call  // with no Proc for a roll
+	Offer    *Offer
 	Dice     value.Dice
 	Pool     *PoolSite // set for a roll of a pool, which has Call.Args too
 }
@@ -163,6 +164,9 @@ func (m *Machine) StopAt(body *Body, pc int, registers []int64) Stop {
 	if in.Op == RollEach {
 		args := registers[in.B : in.B+in.C]
 		return Stop{Register: in.A, Call: Call{Args: args}, Dice: value.Dice(args[0]), Pool: body.Rolls[in.K].Pool}
+	}
+	if in.Op == Choose {
+		return Stop{Register: in.A, Offer: body.Offers[in.K](m.Host, registers[in.B:in.B+in.C])}
 	}
 	return Stop{Register: in.A, Call: m.callAt(body, in, registers)}
 }

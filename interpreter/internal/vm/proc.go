@@ -25,7 +25,11 @@ type Body struct {
 	Natives     []Native
 	Callees     []*Proc
 	Dispatchers []Dispatcher
+	Offers      []func(host Host, args []int64) *Offer
 	Rolls       []RollSite
+
+	// Concealed says that it runs simultaneously with other procedures, so that a choice in it sees nothing of theirs.
+	Concealed bool
 
 	Live      map[int][]int32 // when enumerating: the registers that are live at each instruction that Stops
 	MemoReads []MemoRead
@@ -39,6 +43,13 @@ type Native func(host Host, args []int64) int64
 
 // A Dispatcher picks a call at run time.
 type Dispatcher func(host Host, selector int64) Call
+
+// An Offer is a choice that is left open, for the enumerator to try each answer.
+type Offer struct {
+	Name      string
+	Who, Side int
+	Answers   []int64 // the first is what would be answered otherwise
+}
 
 // A MemoRead is a once-per-round value that a procedure may read: one cell of a plane, or with an Index of -1 any of them.
 type MemoRead struct {

@@ -1,0 +1,214 @@
+// Package best finds how to play a fight well, knowing nothing of its game.
+//
+// One side, Max, plays for its chance of winning, with a draw or an endless fight worth a half. A second, Min, may play against
+// it, and whoever else there is follows his tactic. Where the states fit a budget they become a graph, which package graph
+// solves. Otherwise a network learns the value of each state, and a move is worth the expected value of its outcomes.
+//
+// Either way the rules are run by the enumerator, in code that leaves choices open, so each action is a small game tree with
+// a value at each leaf. A Play has a fight of its own for that, and guides another by copying its state at each decision.
+package best
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/graph"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+)
+
+// Options say how best play is found. The zero value is the usual way.
+type Options struct {
+	// Usual are the tactics that the combatants had before they were given program.Best, from which learning starts.
+	Usual []*program.Tactic
+	// Also, if set, picks those who are taken to play as well as they can, though they don't follow program.Best.
+	Also func(who int) bool
+	// Mode has the flags that the caller needs in the code, if he is to use the Space.
+	Mode compile.Mode
+
+	Exact  bool    // lift the budget of work for solving, though not that of memory
+	Learn  bool    // don't try to solve
+	NoGap  bool    // don't measure the gap of learned play, which saves nearly half the time
+	Effort float64 // scales the budgets of work; 0 means 1
+	Seed   uint64
+	Cores  int // 0 means all
+	// Progress, if set, is told the share of the learning that is done. It is never called twice at once.
+	Progress func(done float64)
+}
+
+// A Play is best play for one fight, from where that stood. It is a game.Guide, and goroutines may share it.
+type Play struct {
+	Sides   []string // those that follow it
+	Learned bool     // rather than solved
+	// Value is the chance that the first of Sides wins, with a draw worth a half. If it is Learned, Margin bounds its error.
+	Value, Margin float64
+	// Gap is the most that a side was found to gain by changing its play.
+	Gap float64
+	// Bounded are the options, as "maneuver.option", that had too many values for all to be tried.
+	Bounded []string
+
+	game    *setup
+	solver  *solver
+	learner *learner
+
+	mutex sync.Mutex // guards the solver, or the list of idle minds
+	idle  []mind
+}
+
+// A mind makes decisions in the state that its world is in. It may leave the world in any state.
+type mind interface {
+	world() *world
+	// decide returns what each side does at a decision.
+	decide() [2][]plan
+	// appraise returns the game tree of the step that has just been started, given the results of its first rolls and choices.
+	// Its choices are not yet resolved. It is valid until the next call.
+	appraise(call call, begun []int64) *tree
+}
+
+// A plan is what one side does at a decision: in turns an action, and in rounds its declarations.
+type plan struct {
+	requests []*schedule.Request
+	p        float64
+}
+
+// Wanted reports whether anybody in a fight follows program.Best.
+func Wanted(fight *game.Fight) bool {
+	return slices.ContainsFunc(fight.Entrants, func(e program.Entrant) bool { return e.Tactic == program.Best })
+}
+
+// Find returns best play for those in a fight who follow program.Best or whom Options.Also picks, of whom there must be some.
+func Find(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
+	if o.Effort == 0 {
+		o.Effort = 1
+	}
+	if o.Cores <= 0 {
+		o.Cores = runtime.GOMAXPROCS(0)
+	}
+	game, err := newSetup(fight, o)
+	if err != nil {
+		return nil, err
+	}
+	p := &Play{Sides: game.names, game: game}
+	if !o.Learn {
+		err := p.solve(ctx, o)
+		if !errors.Is(err, enumerate.ErrTooLarge) {
+			return p, err
+		}
+	}
+	p.Learned, p.solver = true, nil
+	return p, p.learn(ctx, o)
+}
+
+func (p *Play) solve(ctx context.Context, o Options) error {
+	budget := enumerate.Budget{Work: int64(min(o.Effort*limits.OddsWork, math.MaxInt64/4)), Bytes: limits.OddsTableBytes}
+	if o.Exact {
+		budget.Work = math.MaxInt64 / 4
+	}
+	s := &solver{w: p.game.newWorld(ctx, budget), allowance: budget.Work}
+	p.solver = s
+	return s.w.fight.Try(func() {
+		root := s.arrive(toDecision)
+		s.ensure([]int32{root})
+		p.Value, p.Gap, p.Bounded = s.worth(root).value, s.parts[0].Gap, s.w.space.Lister().Bounded
+	})
+}
+
+// A setup is a fight as best play sees it. It never changes.
+type setup struct {
+	start *game.Fight // with the usual tactics
+	code  *compile.Code
+	// sides gives each combatant's, if he follows best play, and otherwise bystander.
+	sides   []graph.Side
+	members [2][]int
+	names   []string
+	given   program.Entrants
+}
+
+const bystander graph.Side = -1
+
+func newSetup(fight *game.Fight, o Options) (*setup, error) {
+	g := &setup{given: fight.Entrants}
+	entrants, free := slices.Clone(fight.Entrants), make([]bool, len(fight.Entrants))
+	var all []string
+	for who, e := range entrants {
+		if !slices.Contains(all, e.Side) {
+			all = append(all, e.Side)
+		}
+		g.sides = append(g.sides, bystander)
+		if e.Tactic != program.Best && (o.Also == nil || !o.Also(who)) {
+			continue
+		}
+		if !slices.Contains(g.names, e.Side) {
+			g.names = append(g.names, e.Side)
+		}
+		side := graph.Side(min(slices.Index(g.names, e.Side), 1))
+		g.sides[who], g.members[side], free[who] = side, append(g.members[side], who), true
+		if o.Usual != nil {
+			entrants[who].Tactic = o.Usual[who]
+		}
+		if entrants[who].Tactic == program.Best {
+			entrants[who].Tactic = nil
+		}
+	}
+	if len(all) > 2 && len(g.names) > 1 {
+		return nil, dsl.Errorf(dsl.Span{}, "with %d sides, only one of them can follow best play", len(all)).
+			WithHint("give the tactic best to one side, as in --tactic %s=best, and other tactics to the rest", entrants[g.members[0][0]].ID)
+	}
+	unguided := fight.Clone(fight.Code())
+	unguided.Guide, unguided.Entrants, unguided.Automatic, unguided.Free = nil, entrants, true, free
+	unguided.SetRound(0)
+	mode := o.Mode
+	mode.Use, mode.OpenChoices, mode.Answers, mode.TacticsOnly = compile.Enumerating, true, true, false
+	g.start, g.code = unguided, unguided.Specialize(mode)
+	return g, nil
+}
+
+// Serves reports whether the play holds for a fight: one of the same combatants, with the same stats and tactics.
+func (p *Play) Serves(fight *game.Fight) bool {
+	same := func(a, b program.Entrant) bool { return a.ID == b.ID && a.Side == b.Side && a.Tactic == b.Tactic }
+	return fight.Rules() == p.game.code.Rules && slices.EqualFunc(fight.Entrants, p.game.given, same) && p.game.code.Serves(&fight.State)
+}
+
+// Keep makes the play outlive the context that it was found in.
+func (p *Play) Keep() {
+	if p.solver != nil {
+		p.solver.w.space.SetContext(context.Background())
+	}
+}
+
+// think calls use with a mind whose world is in the state of some cells of a fight. It aborts on an error.
+func (p *Play) think(fight *game.Fight, cells []int64, use func(mind)) error {
+	p.mutex.Lock()
+	var m mind = p.solver
+	if p.Learned {
+		if last := len(p.idle) - 1; last >= 0 {
+			m, p.idle = p.idle[last], p.idle[:last]
+		} else {
+			m = p.learner.newPlayer()
+		}
+		p.mutex.Unlock()
+	}
+	w := m.world()
+	err := w.fight.Try(func() {
+		w.adopt(fight, cells)
+		use(m)
+	})
+	if err != nil {
+		w.space.Recover(w.budget)
+	}
+	if p.Learned {
+		p.mutex.Lock()
+		p.idle = append(p.idle, m)
+	}
+	p.mutex.Unlock()
+	return err
+}

@@ -1,0 +1,175 @@
+package best
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Attach makes a Play a game.Guide, for a fight that it Serves.
+func (p *Play) Attach(fight *game.Fight) {
+	g := &guide{Schedule: fight.Schedule, play: p, fight: fight, requests: map[*program.Action]*schedule.Request{}}
+	g.hasChoices = slices.ContainsFunc(fight.Rules().Program.Functions, func(f *program.Function) bool { return f.Kind == program.Choice })
+	fight.Schedule, fight.Adviser = g, g
+}
+
+// A guide is a fight's Schedule with best play in it. It makes the decisions of those who follow that, and answers their choices.
+// For those it notes how each step began and what has been rolled since, so that the play can replay the step in its own fight.
+type guide struct {
+	schedule.Schedule
+	play       *Play
+	fight      *game.Fight
+	hasChoices bool
+	requests   map[*program.Action]*schedule.Request // for the fight's code
+
+	before   []int64 // the cells as the step began
+	step     schedule.Step
+	decision schedule.Decision // if the step is one that was submitted
+	begun    []int64
+	answers  map[uint64]int64 // in rounds, for each choice that the step can come to
+}
+
+func (g *guide) Auto() vm.Call { return g.Start(g.Next(schedule.Anyone)) }
+
+func (g *guide) WholeRound() *vm.Proc { return nil }
+
+func (g *guide) Start(step schedule.Step) vm.Call {
+	if step.Kind == schedule.Decide {
+		call, _ := g.Submit(schedule.Decision{Follows: schedule.Everybody})
+		return call
+	}
+	g.note(step, schedule.Decision{})
+	return g.Schedule.Start(step)
+}
+
+func (g *guide) note(step schedule.Step, d schedule.Decision) {
+	if g.hasChoices {
+		g.before, g.step, g.decision = append(g.before[:0], g.fight.State.Cells...), step, d
+		g.begun, g.answers = g.begun[:0], nil
+	}
+}
+
+func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
+	given := len(d.Requests)
+	d.Requests = slices.Clone(d.Requests)
+	if guided := g.guided(d); len(guided) > 0 {
+		var mixes [2][]plan
+		fault.Must(0, g.play.think(g.fight, g.fight.State.Cells, func(m mind) { mixes = m.decide() }))
+		for _, mix := range mixes {
+			for _, request := range mix[g.draw(len(mix), func(i int) float64 { return mix[i].p })].requests {
+				if slices.Contains(guided, int(request.Actor.Value)) {
+					d.Requests = append(d.Requests, g.prepared(request.Action))
+				}
+			}
+		}
+	}
+	g.note(schedule.Step{Kind: schedule.Decide}, d)
+	call, refusals := g.Schedule.Submit(d)
+	return call, refusals[:given]
+}
+
+// guided lists those whom a decision leaves to best play.
+func (g *guide) guided(d schedule.Decision) (guided []int) {
+	f := g.fight
+	for who, entrant := range f.Entrants {
+		acts := func(r *schedule.Request) bool { return r.Effect != nil || r.ActorIn(&f.Runtime) == who }
+		if entrant.Tactic == program.Best && (f.InRounds() || f.Turn() == who) && f.Defeat(who) == nil && !slices.ContainsFunc(d.Requests, acts) &&
+			(d.Follows != nil && d.Follows(who) || !f.InRounds()) {
+			guided = append(guided, who)
+		}
+	}
+	return guided
+}
+
+func (g *guide) prepared(action *program.Action) *schedule.Request {
+	if g.requests[action] == nil {
+		g.requests[action] = g.fight.Prepare(action)
+	}
+	return g.requests[action]
+}
+
+// draw picks one of some probabilities with the fight's generator, which it leaves alone if the first is certain.
+func (g *guide) draw(n int, p func(i int) float64) int {
+	return drawFrom(n, p, g.fight.Generator.Uint64)
+}
+
+func drawFrom(n int, p func(i int) float64, random func() uint64) (last int) {
+	for i := range n {
+		if p(i) >= 1 {
+			return i
+		}
+	}
+	left := float64(random()>>11) / (1 << 53)
+	for i := range n {
+		if p(i) > 0 {
+			last, left = i, left-p(i)
+		}
+		if left < 0 {
+			break
+		}
+	}
+	return last
+}
+
+func (g *guide) Observe(result int64) { g.begun = append(g.begun, result) }
+
+func (g *guide) Advise(choice *program.Function) (answer int64, advised bool) {
+	if g.fight.InRounds() && g.answers == nil {
+		g.replay(nil, g.tabulate)
+	}
+	g.replay(g.begun, func(t *tree) {
+		if len(t.Links) == 0 || t.Links[0].Offer == nil || t.Links[0].Offer.Name != choice.Name {
+			return
+		}
+		link := &t.Links[0]
+		answer, advised = g.answers[link.Key]
+		if !advised {
+			t.backward(both)
+			answer, advised = link.Offer.Answers[slices.Index(t.weights[link.To:], 1)], true
+		}
+	})
+	return answer, advised
+}
+
+// tabulate decides every answer of a step before any of its rolls, so that none depends on what its chooser cannot see.
+func (g *guide) tabulate(t *tree) {
+	var weights [][]float64
+	var chances []float64
+	t.equilibria(true, func(p float64) { weights, chances = append(weights, slices.Clone(t.weights)), append(chances, p) })
+	chosen, bySet := weights[g.draw(len(chances), func(i int) float64 { return chances[i] })], map[uint64]int{}
+	g.answers = map[uint64]int64{}
+	for _, link := range t.Links {
+		if link.Offer == nil {
+			continue
+		}
+		if _, drawn := bySet[link.Set]; !drawn {
+			bySet[link.Set] = g.draw(len(link.Offer.Answers), func(i int) float64 { return chosen[int(link.To)+i] })
+		}
+		g.answers[link.Key] = link.Offer.Answers[min(bySet[link.Set], len(link.Offer.Answers)-1)]
+	}
+}
+
+// replay starts the running step again in the play's own fight, and shows what can come of it after some results.
+func (g *guide) replay(begun []int64, see func(*tree)) {
+	fault.Must(0, g.play.think(g.fight, g.before, func(m mind) {
+		own := m.world().fight
+		if g.step.Kind != schedule.Decide {
+			see(m.appraise(own.Start(g.step), begun))
+			return
+		}
+		d := schedule.Decision{}
+		if g.decision.Follows != nil {
+			d.Follows = func(who int) bool { return g.fight.Entrants[who].Tactic != program.Best && g.decision.Follows(who) }
+		}
+		for _, request := range g.decision.Requests {
+			d.Requests = append(d.Requests, own.Prepare(request.Action))
+		}
+		call, _ := own.Submit(d)
+		see(m.appraise(call, begun))
+	}))
+}

@@ -1,0 +1,281 @@
+package best
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/graph"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+)
+
+// A learner finds good play by playing, in generations. In each, several batches of fights are played under the last model
+// while the trainer learns from the batches before. A batch's dice and its work don't depend on which core plays it,
+// so neither does the result.
+type learner struct {
+	*setup
+	Options
+	encoding *encoding
+	budget   enumerate.Budget // of each player
+
+	players []*player // one for each core
+	result  *course
+
+	planned, done float64 // shares of the usual work, for Progress
+	seeds         uint64  // how many have been given out
+}
+
+// batches is how many are played in each generation.
+const batches = 7
+
+// A course is one run of training.
+type course struct {
+	*trainer
+	// rival, if set, plays the other side than the replier.
+	rival   *model
+	replier graph.Side
+	forbids func(*program.Maneuver, []int64) bool
+
+	model  *model
+	starts [][]fact // states from which a fight may start
+	length float64  // the mean steps of a fight
+}
+
+// The shares of the work of learning that go into each part.
+const replyShare, withoutShare, measureShare = 0.3, 0.05, 0.05
+
+func (p *Play) learn(ctx context.Context, o Options) error {
+	cores := min(o.Cores, batches+1)
+	l := &learner{setup: p.game, Options: o, encoding: newEncoding(p.game), planned: 1 + measureShare}
+	l.budget = enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsTableBytes / int64(max(cores, 2))}
+	for range cores {
+		l.players = append(l.players, newPlayer(l.newWorld(ctx, l.budget), l.encoding))
+	}
+	if !o.NoGap {
+		l.planned += float64(len(l.names)) * (replyShare + measureShare)
+	}
+	var repertoires [][]family
+	w := l.players[0].w
+	if err := w.fight.Try(func() { repertoires = w.firstRepertoires() }); err != nil {
+		return err
+	}
+	l.result, p.learner = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: 30}, l
+	if err := l.train(l.result, 1, true); err != nil {
+		return err
+	}
+	own, err := l.measure(l.result, measureShare)
+	p.Value, p.Margin = own.mean, own.margin+leastError
+	for side := 0; side < len(l.names) && !o.NoGap && err == nil; side++ {
+		var reply estimate
+		reply, err = l.reply(graph.Side(side))
+		gain := max((reply.mean-own.mean)*sign(graph.Side(side)), 0)
+		p.Gap, p.Margin = max(p.Gap, gain), max(p.Margin, gain+math.Hypot(own.margin, reply.margin)+leastError)
+	}
+	for _, player := range l.players {
+		p.idle = append(p.idle, player)
+	}
+	l.release()
+	if errors.Is(err, enumerate.ErrTooLarge) {
+		return ErrTooLarge
+	}
+	return err
+}
+
+// leastError allows for what a reply that is itself learned fails to find.
+const leastError = 0.01
+
+// ErrTooLarge says that even learning best play would not fit in memory.
+var ErrTooLarge = errors.New("this fight has too many possibilities in one step for best play to be learned: try it with fewer combatants")
+
+func (l *learner) newPlayer() *player {
+	return l.ready(newPlayer(l.newWorld(context.Background(), l.budget), l.encoding), l.result)
+}
+
+func (l *learner) ready(p *player, c *course) *player {
+	p.own.use(c.model)
+	p.rival.use(c.rival)
+	p.replier, p.forbids = c.replier, c.forbids
+	return p
+}
+
+func (l *learner) nextSeed() uint64 {
+	l.seeds++
+	return l.seeds
+}
+
+// fork returns a course that goes on from the result.
+func (l *learner) fork() *course {
+	c := *l.result
+	c.trainer, c.starts = c.trainer.fork(l.Seed+l.nextSeed()), slices.Clone(c.starts)
+	return &c
+}
+
+// reply learns more for one side, while the other keeps to the result, and measures how that fares.
+func (l *learner) reply(side graph.Side) (estimate, error) {
+	c := l.fork()
+	if len(l.names) > 1 {
+		c.rival, c.replier = l.result.model, side
+	}
+	if err := l.train(c, replyShare, false); err != nil {
+		return estimate{}, err
+	}
+	return l.measure(c, measureShare)
+}
+
+// without adapts the result to the loss of some actions, and measures how it then fares.
+func (l *learner) without(ctx context.Context, forbids func(*program.Maneuver, []int64) bool) (estimate, error) {
+	c := l.fork()
+	c.forbids = forbids
+	defer l.release()
+	for _, p := range l.players {
+		p.w.space.SetContext(ctx)
+	}
+	if err := l.train(c, withoutShare, false); err != nil {
+		return estimate{}, err
+	}
+	return l.measure(c, measureShare/2)
+}
+
+// release readies the players to play the result, whatever has become of the context that they learned in.
+func (l *learner) release() {
+	for _, p := range l.players {
+		l.ready(p, l.result).w.space.SetContext(context.Background())
+	}
+}
+
+// work is a share of what learning usually takes.
+func (l *learner) work(share float64) float64 { return share * l.Effort * tune.work }
+
+// train runs a course for a share of the usual work. A fresh one starts from the values of the usual tactics.
+func (l *learner) train(c *course, share float64, fresh bool) error {
+	generations := int(min(max(tune.generations*math.Sqrt(share*l.Effort), 20), 4*tune.generations))
+	quota, seed := int64(l.work(share)/float64(generations*batches)), l.nextSeed()
+	played := make([]*batch, batches)
+	for i := range played {
+		played[i] = &batch{}
+	}
+	for generation := range generations {
+		elapsed, earlier := float64(generation)/float64(generations), played
+		c.model, played = c.trainer.model(1-tune.haste/max(c.length, 10)), make([]*batch, batches)
+		rate := tune.rate * math.Pow(tune.lastRate/tune.rate, elapsed)
+		if !fresh {
+			rate = tune.replyRate * math.Pow(tune.lastRate/tune.replyRate, elapsed)
+		}
+		err := l.inParallel(batches+1, func(task int, p *player) {
+			if task == 0 {
+				c.learn(earlier, float32(rate))
+				return
+			}
+			e := l.newEpisode(p, c, seed, generation*batches+task)
+			e.usual, played[task-1] = fresh && elapsed < tune.warmUp, e.batch
+			for resumed := earlier[task-1].unfinished; e.work < quota; resumed = nil {
+				e.train(c.start(e, resumed), quota)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		c.absorb(played)
+		l.progress(share / float64(generations))
+	}
+	c.learn(played, float32(tune.lastRate))
+	c.model = c.trainer.model(c.model.discount)
+	return nil
+}
+
+func (l *learner) newEpisode(p *player, c *course, seed uint64, number int) *episode {
+	p.work = 0
+	random := rand.New(rand.NewPCG(state.Mix(l.Seed+1)+seed, state.Mix(uint64(number))))
+	return &episode{player: l.ready(p, c), batch: &batch{}, random: random}
+}
+
+// start picks where a fight of training begins: at the start, after a few steps of the usual tactics, or where one has been before.
+func (c *course) start(e *episode, resumed *position) position {
+	e.work++
+	switch kind := e.random.Float64(); {
+	case resumed != nil:
+		return *resumed
+	case kind < tune.restart && len(c.starts) > 0:
+		return position{facts: c.starts[e.random.IntN(len(c.starts))]}
+	case kind < tune.restart+0.1 && !e.usual:
+		e.load(nil)
+		e.usual = true
+		for steps := e.random.IntN(int(c.length) + 1); steps > 0; steps-- {
+			if _, _, over := e.step(false); !over {
+				e.roll(false)
+			}
+		}
+		e.usual = false
+		return position{facts: e.wholeState()}
+	}
+	return position{whole: true}
+}
+
+// absorb takes in what some batches have to say about where fights go and how long they last.
+func (c *course) absorb(played []*batch) {
+	const mostStarts, memory = 4096, 200
+	for _, b := range played {
+		c.length += (float64(b.steps) - c.length*float64(b.fights)) / float64(memory+b.fights)
+		c.starts = append(c.starts, b.visited...)
+	}
+	c.starts = c.starts[max(len(c.starts)-mostStarts, 0):]
+}
+
+func (l *learner) progress(share float64) {
+	l.done += share
+	if l.Progress != nil {
+		l.Progress(min(l.done/l.planned, 1))
+	}
+}
+
+// An estimate is a mean payoff, with the half width of its 95% confidence interval.
+type estimate struct{ mean, margin float64 }
+
+// measure plays fights under a course's model for a share of the usual work.
+func (l *learner) measure(c *course, share float64) (estimate, error) {
+	const parts, fewest = 16, 4
+	played, seed := make([]*batch, parts), l.nextSeed()
+	err := l.inParallel(parts, func(task int, p *player) {
+		e := l.newEpisode(p, c, seed, task)
+		for played[task] = e.batch; e.fights < fewest || float64(e.work) < l.work(share)/parts; e.work++ {
+			e.measure()
+		}
+	})
+	if err != nil {
+		return estimate{}, err
+	}
+	var fights, sum, squares float64
+	for _, b := range played {
+		fights, sum, squares = fights+float64(b.fights), sum+b.sum, squares+b.squares
+	}
+	l.progress(share)
+	mean := sum / fights
+	return estimate{min(max(mean, 0), 1), 1.96 * math.Sqrt(max(squares/fights-mean*mean, 0)/(fights-1))}, nil
+}
+
+// inParallel does some tasks on the players, and returns the error of the first that has one.
+func (l *learner) inParallel(tasks int, do func(task int, p *player)) error {
+	var next atomic.Int64
+	var group sync.WaitGroup
+	failures := make([]error, tasks)
+	for _, p := range l.players {
+		group.Go(func() {
+			for task := int(next.Add(1) - 1); task < tasks; task = int(next.Add(1) - 1) {
+				failures[task] = p.w.fight.Try(func() { do(task, p) })
+				if failures[task] != nil {
+					return
+				}
+			}
+		})
+	}
+	group.Wait()
+	return cmp.Or(failures...)
+}

@@ -1,0 +1,240 @@
+package best
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/graph"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// A player is the mind of learned play. It looks one step ahead, or in rounds to the end of the round, at the few candidates that
+// its model's policy proposes, and weighs each by the values of its outcomes.
+type player struct {
+	proposer
+	own *appraiser
+	// rival, if it has a model, plays the other side than the one that is learning a reply.
+	rival   *appraiser
+	replier graph.Side
+
+	slates, rivalSlates [2]slate
+	cells               []float64 // the payoffs of the slates' candidates, row by row, or NaN until they are needed
+	rows, columns       []*schedule.Request
+	tree                tree
+	work                int64 // which unlike the Space's doesn't depend on what is memoized
+
+	first call // of those that toRoundEnd makes
+	toEnd *vm.Proc
+}
+
+func newPlayer(w *world, e *encoding) *player {
+	p := &player{proposer: proposer{w: w}, own: newAppraiser(e, w), rival: newAppraiser(e, w), tree: tree{sides: w.sides}}
+	w.space.Thin(tune.breadth)
+	if w.fight.InRounds() {
+		w.space.Thin(tune.roundBreadth)
+		p.toEnd = w.code.Plain(p, p.toRoundEnd)
+	}
+	return p
+}
+
+// toRoundEnd compiles a procedure that makes the first call and then all that follow from it, so that the enumerator merges
+// and thins their paths as one step's.
+func (p *player) toRoundEnd(b *compile.Builder) {
+	f := p.w.fight
+	b.Dispatch(func(vm.Host, int64) vm.Call { return p.first }, asm.Const(0))
+	b.Loop(func(done *asm.Label) {
+		b.JumpIf(b.Native(asm.Boolean, func(*compile.Runtime, []int64) int64 {
+			return program.Truth(f.Next(schedule.Anyone).Kind.Concludes())
+		}), false, done)
+		b.Dispatch(func(vm.Host, int64) vm.Call { return f.Conclude() }, asm.Const(0))
+	})
+}
+
+func (p *player) world() *world { return p.w }
+
+func (p *player) look() {
+	p.own.look()
+	if p.rival.model != nil {
+		p.rival.look()
+	}
+}
+
+func (p *player) results(first call, begun []int64) (results *enumerate.Results) {
+	const callWork, outcomeWork, roundOutcomeWork = 30, 2, 40
+	switch {
+	case p.toEnd != nil:
+		p.first = first
+		results = p.w.space.Replay(call{Proc: p.toEnd}, begun)
+		p.work += roundOutcomeWork * int64(len(results.Outcomes))
+	case len(begun) > 0:
+		results = p.w.space.Replay(first, begun)
+	default:
+		results = p.w.space.Results(first)
+	}
+	p.work += callWork + outcomeWork*int64(len(results.Outcomes)+len(results.Links))
+	return results
+}
+
+func (p *player) appraiseLeaves(a *appraiser) {
+	t, s := &p.tree, &p.w.fight.State
+	t.leaves = t.leaves[:0]
+	for i := range t.Outcomes {
+		o := &t.Outcomes[i]
+		if len(o.Writes) == 0 || o.Writes[0] != state.Over {
+			t.leaves = append(t.leaves, worth{value: a.after(o.Writes)})
+			continue
+		}
+		mark := len(s.Journal)
+		p.w.space.Apply(o)
+		t.leaves = append(t.leaves, worth{value: p.w.payoff()})
+		s.Rewind(mark)
+	}
+}
+
+func (p *player) appraise(call call, begun []int64) *tree {
+	p.look()
+	p.tree.reset(p.results(call, begun))
+	p.appraiseLeaves(p.own)
+	return &p.tree
+}
+
+// outlook returns what a call is worth to an appraiser, and leaves its tree with all the choices answered.
+func (p *player) outlook(call call, a *appraiser) float64 {
+	t, free := &p.tree, both
+	t.reset(p.results(call, nil))
+	var sets []*informationSet
+	if p.toEnd != nil && len(t.Links) > 0 {
+		sets = t.informationSets()
+	}
+	answer := func(a *appraiser) float64 {
+		p.appraiseLeaves(a)
+		if sets == nil {
+			return t.backward(free).value
+		}
+		t.fictitiousPlay(sets, free, tune.fictitious)
+		return t.backward(neither).value
+	}
+	rivalChooses := func(link enumerate.Link) bool { return t.chooses(&link, both&^only(p.replier)) }
+	if p.rival.model != nil && a != p.rival && slices.ContainsFunc(t.Links, rivalChooses) {
+		answer(p.rival)
+		free = only(p.replier)
+	}
+	return answer(a)
+}
+
+func (p *player) submit(slates *[2]slate, row, column int) call {
+	p.rows, p.columns = slates[graph.Max].appendRequests(p.rows[:0], row), slates[graph.Min].appendRequests(p.columns[:0], column)
+	return p.w.submit(p.rows, p.columns)
+}
+
+func (p *player) decide() (mixes [2][]plan) {
+	p.weigh(nil)
+	for side := range mixes {
+		for i, share := range p.slates[side].mix {
+			if share > 0 {
+				mixes[side] = append(mixes[side], plan{p.slates[side].appendRequests(nil, i), share})
+			}
+		}
+	}
+	return mixes
+}
+
+// weigh fills the slates for the present decision, with their mixes, and returns its value. A generator is for exploring.
+func (p *player) weigh(random *rand.Rand) float64 {
+	p.look()
+	rivalSide := 1 - p.replier
+	rivalDecides := p.rival.model != nil && len(p.w.deciders(rivalSide)) > 0
+	if rivalDecides {
+		for side := range p.slates {
+			p.propose(&p.rivalSlates[side], graph.Side(side), p.rival, nil)
+		}
+		p.solve(&p.rivalSlates, p.rival)
+		p.slates[rivalSide], p.rivalSlates[rivalSide] = p.rivalSlates[rivalSide], p.slates[rivalSide]
+		p.slates[rivalSide].fixed = true
+	}
+	for side := range graph.Side(2) {
+		if !rivalDecides || side == p.replier {
+			p.propose(&p.slates[side], side, p.own, random)
+		}
+	}
+	return p.solve(&p.slates, p.own)
+}
+
+// solve finds an equilibrium among the candidates by the double oracle method, which needs only some of the payoffs:
+// each side's best reply to the other's mix joins a small matrix game, until neither has a better one.
+func (p *player) solve(slates *[2]slate, a *appraiser) (value float64) {
+	width := len(slates[graph.Min].candidates)
+	for i := range zeroed(&p.cells, len(slates[graph.Max].candidates)*width) {
+		p.cells[i] = math.NaN()
+	}
+	payoff := func(at [2]int) float64 {
+		cell, s := &p.cells[at[0]*width+at[1]], &p.w.fight.State
+		if math.IsNaN(*cell) {
+			mark := len(s.Journal)
+			*cell = p.outlook(p.submit(slates, at[0], at[1]), a)
+			s.Rewind(mark)
+		}
+		return *cell
+	}
+	for side := range slates {
+		if s := &slates[side]; !s.fixed {
+			zeroed(&s.mix, len(s.candidates))[0] = 1
+		}
+	}
+	for side := range graph.Side(2) {
+		if other := &slates[1-side]; !slates[side].fixed && (other.fixed || len(other.candidates) == 1) {
+			best := bestReply(slates, side, payoff)
+			slates[side].mix[0] = 0
+			slates[side].mix[best] = 1
+			return slates[side].values[best]
+		}
+	}
+	for active, grown := [2][]int{{0}, {0}}, true; grown; {
+		var payoffs []float64
+		for _, row := range active[0] {
+			for _, column := range active[1] {
+				payoffs = append(payoffs, payoff([2]int{row, column}))
+			}
+		}
+		for side, strategy := range graph.SolveMatrix(payoffs, len(active[1])) {
+			clear(slates[side].mix)
+			for _, choice := range strategy {
+				slates[side].mix[active[side][choice.Move]] = choice.P
+			}
+		}
+		grown = false
+		for side := range graph.Side(2) {
+			best := bestReply(slates, side, payoff)
+			if !slices.Contains(active[side], best) {
+				active[side], grown = append(active[side], best), true
+			}
+			value = slates[side].values[best]
+		}
+	}
+	return value
+}
+
+// bestReply finds the value of each of a side's candidates against the other's mix, and returns the first of the best.
+func bestReply(slates *[2]slate, side graph.Side, payoff func([2]int) float64) (best int) {
+	values := zeroed(&slates[side].values, len(slates[side].candidates))
+	for i := range values {
+		for j, share := range slates[1-side].mix {
+			if share > 0 {
+				at := [2]int{j, j}
+				at[side] = i
+				values[i] += share * payoff(at)
+			}
+		}
+		if (worth{value: values[i]}).beats(worth{value: values[best]}, side) {
+			best = i
+		}
+	}
+	return best
+}

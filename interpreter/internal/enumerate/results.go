@@ -1,0 +1,207 @@
+package enumerate
+
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/interpreter/internal/state"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
+)
+
+// Results are all that a roll, a choice or a call can do.
+//
+// Without open choices they are a list of outcomes. With them they are an acyclic graph, whose root is node 0 and whose
+// leaves are the outcomes. Each node is a chance node, and each answer to a choice has one.
+type Results struct {
+	Outcomes []Outcome
+	// Links are in topological order: all that lead to a node come before any that leads from it.
+	Links   []Link
+	Nodes   int32 // besides the root
+	Tallies []Tally
+}
+
+// An Outcome is one way to end.
+type Outcome struct {
+	From   int32   // the node that leads to it
+	P      float64 // given that node
+	Writes []int64 // address, value, address, value…, in order of address
+
+	result  int64
+	pending []state.Pending
+}
+
+// A Link leads, with probability P, from a node to another or to a choice.
+type Link struct {
+	From, To int32 // for a choice, To is the node of its first answer, and those of the others follow
+	P        float64
+	Offer    *vm.Offer // set for a choice
+	// Key tells apart the choices of a call by what the chooser has seen, and is the same however the call is explored.
+	// Choices with one Set are an information set: they differ only in what he cannot see.
+	Key, Set uint64
+}
+
+// A Tally is how many times an entry of Runtime.Tallies is expected, given a node.
+type Tally struct {
+	From, Index int32
+	Times       float64
+}
+
+// Results returns what a call can do from the Fight's state. They are valid until the Space next runs a call.
+// The call must read the state only through its ReadLog, since its results are memoized.
+func (s *Space) Results(call vm.Call) *Results { return s.resultsOfCall(call, &s.top) }
+
+// Replay is Results for any call, given how it began: the totals of its first rolls and the answers to its first choices.
+func (s *Space) Replay(call vm.Call, begun []int64) *Results {
+	s.script = begun
+	defer func() { s.script = nil }()
+	return s.explore(call, nil).gather(&s.top)
+}
+
+// Apply makes an outcome's changes to the Fight.
+func (s *Space) Apply(o *Outcome) { s.apply(o.Writes) }
+
+// RunIfCertain runs a call that comes to no roll or choice, and reports whether it did. If not, it changes nothing.
+func (s *Space) RunIfCertain(call vm.Call) bool {
+	m, f := s.m, s.enter(call, nil)
+	s.depth--
+	m.Refill()
+	_, _, stopped := m.Resume(f.body, vm.Start, f.registers)
+	if stopped {
+		m.State.Rewind(f.base)
+	}
+	m.Tallies, m.State.Pending = m.Tallies[:0], m.State.Pending[:0]
+	s.spend(1 + m.Spent()/operationsInUnit)
+	return !stopped
+}
+
+// A buffer holds Results that are not kept.
+type buffer struct {
+	Results
+	values  []int64
+	pending []state.Pending
+}
+
+// gather copies what a frame has found into a buffer, reusing its storage.
+func (f *frame) gather(into *buffer) *Results {
+	w := f.waves[0]
+	outcomes := slices.Grow(into.Outcomes[:0], len(w.paths))
+	values, pending := slices.Grow(into.values[:0], len(w.values)), slices.Grow(into.pending[:0], len(w.pending))
+	for i := range w.paths {
+		o := w.paths[i].Outcome
+		values, pending = append(values, o.Writes...), append(pending, o.pending...)
+		o.Writes, o.pending = values[len(values)-len(o.Writes):], pending[len(pending)-len(o.pending):]
+		outcomes = append(outcomes, o)
+	}
+	into.Results = Results{outcomes, append(into.Links[:0], f.links...), f.nodes, append(into.Tallies[:0], f.tallies...)}
+	into.values, into.pending = values, pending
+	if f.body.Concealed {
+		concealAnswers(into.Links)
+	}
+	return &into.Results
+}
+
+// concealAnswers puts the choices that directly follow another combatant's in one information set for all his answers.
+func concealAnswers(links []Link) {
+	for i := range links {
+		first := &links[i]
+		if first.Offer == nil {
+			continue
+		}
+		seen := make([]uint64, len(first.Offer.Answers)) // how many choices have followed each answer
+		for j := i + 1; j < len(links); j++ {
+			next, answer := &links[j], int(links[j].From-first.To)
+			if next.Offer != nil && answer >= 0 && answer < len(seen) && next.Offer.Side != first.Offer.Side {
+				seen[answer]++
+				next.Set = state.Mix(first.Set + seen[answer])
+			}
+		}
+	}
+}
+
+// offered returns the results of an open choice.
+func offered(offer *vm.Offer) *Results {
+	if len(offer.Answers) == 1 {
+		return certain(offer.Answers[0])
+	}
+	r := &Results{Links: []Link{{To: 1, P: 1, Offer: offer}}, Nodes: int32(len(offer.Answers))}
+	for i, answer := range offer.Answers {
+		r.Outcomes = append(r.Outcomes, Outcome{From: int32(1 + i), P: 1, result: answer})
+	}
+	return r
+}
+
+func certain(result int64) *Results { return &Results{Outcomes: []Outcome{{P: 1, result: result}}} }
+
+// A graft maps the nodes of a stop's results to those of the frame that has come to the stop.
+type graft struct {
+	root   int32
+	p      float64
+	offset int32
+}
+
+func (g graft) place(node int32, p float64) (int32, float64) {
+	if node == 0 {
+		return g.root, g.p * p
+	}
+	return node + g.offset, p
+}
+
+// graft adds the nodes and tallies of a stop's results to the frame. The choices among them take the salt into their keys.
+func (f *frame) graft(from *path, possible *Results, salt uint64) graft {
+	g := graft{from.From, from.P, f.nodes}
+	f.nodes += possible.Nodes
+	for _, link := range possible.Links {
+		link.From, link.P = g.place(link.From, link.P)
+		link.To, link.Key, link.Set = link.To+g.offset, state.Mix(salt+link.Key), state.Mix(salt+link.Set)
+		f.links = append(f.links, link)
+	}
+	for _, tally := range possible.Tallies {
+		tally.From, tally.Times = g.place(tally.From, tally.Times)
+		f.tally(tally)
+	}
+	return g
+}
+
+// join merges a path that comes from a node with probability p into an equal one. If they come from different nodes,
+// both are led to a new one.
+func (f *frame) join(same *path, from int32, p float64) {
+	switch {
+	case same.From == from:
+		same.P += p
+		return
+	case !same.joined:
+		f.nodes++
+		f.links = append(f.links, Link{From: same.From, To: f.nodes, P: same.P})
+		same.From, same.P, same.joined = f.nodes, 1, true
+	}
+	f.links = append(f.links, Link{From: from, To: same.From, P: p})
+}
+
+// thin reduces a wave to about so many paths for each node, by stratified sampling. Each run of unlikely paths is replaced by
+// one of them, drawn by probability, so that every expectation stays unbiased.
+func (w *wave) thin(breadth int) {
+	type run struct {
+		at   int // where the path that stands for it is kept
+		mass float64
+	}
+	runs, kept, random := map[int32]run{}, w.paths[:0], uint64(len(w.paths))
+	for _, p := range w.paths {
+		r, open := runs[p.From]
+		if p.P*float64(breadth) >= 1 {
+			kept = append(kept, p)
+			continue
+		}
+		if !open {
+			r.at, kept = len(kept), append(kept, p)
+		}
+		r.mass += p.P
+		random = state.Mix(random + uint64(r.mass*(1<<52)) + 1)
+		if float64(random>>11)/(1<<53)*r.mass < p.P {
+			kept[r.at] = p
+		}
+		kept[r.at].P, runs[p.From] = r.mass, r
+		if r.mass*float64(breadth) >= 1 {
+			delete(runs, p.From)
+		}
+	}
+	w.paths = kept
+}

@@ -74,8 +74,8 @@ func (a *Action) OrPass() *Action {
 	return &lenient
 }
 
-// current prepares an action again if the combatants have changed since.
-func (f *Fight) current(a *Action) (*Action, error) {
+// reprepare prepares an action again if the combatants have changed since.
+func (f *Fight) reprepare(a *Action) (*Action, error) {
 	if a.roster == f.roster && a.code == f.game.Code() {
 		return a, nil
 	}
@@ -148,7 +148,7 @@ func (f *Fight) act(auto bool, actions []*Action) (Step, error) {
 			return
 		}
 		for _, a := range actions {
-			f.playAction(fault.Must(f.current(a)))
+			f.playAction(fault.Must(f.reprepare(a)))
 		}
 		if auto {
 			f.playTurn()
@@ -194,10 +194,10 @@ func (f *Fight) playTurn() {
 }
 
 func (f *Fight) playRound(auto bool, actions []*Action) {
-	declared := make([]*Action, 0, 16) // so many fit on the stack
+	declared := make([]*Action, 0, 16) // a small constant capacity keeps it on the stack
 	f.requests = f.requests[:0]
 	for _, a := range actions {
-		a = fault.Must(f.current(a))
+		a = fault.Must(f.reprepare(a))
 		if a.IsEffect() {
 			f.play(a)
 		} else {
@@ -232,10 +232,10 @@ func (f *Fight) playRound(auto bool, actions []*Action) {
 // Check gives the Refusal that the last of some actions would meet now, or nil.
 // In rounds the others are what is declared with it.
 func (f *Fight) Check(actions ...*Action) error {
-	return f.look(func() {
+	return f.readOnly(func() {
 		var requests []*schedule.Request
 		for _, a := range actions {
-			requests = append(requests, fault.Must(f.current(a)).request)
+			requests = append(requests, fault.Must(f.reprepare(a)).request)
 		}
 		if len(requests) == 0 {
 			return

@@ -28,7 +28,7 @@ func (f *Fight) Bind(stat string, ask func(who, with string) any) error {
 			names = append(names, field.Name)
 		}
 	}
-	at := core.Typed("stat", stat).Span
+	at := core.CallerText("stat", stat).Span
 	switch {
 	case !slices.ContainsFunc(names, func(name string) bool { return dsl.Fold(name) == dsl.Fold(stat) }):
 		return dsl.Errorf(at, "these rules have no stat %q that can be bound", stat).
@@ -52,7 +52,7 @@ func canBind(f *program.Field) bool { return f.Stat && f.By == nil }
 type bindings struct {
 	asks map[string]func(who, with string) any // by folded name
 
-	// The rest is worked out for one machine.
+	// The rest is worked out for one game.Fight.
 	machine     *game.Fight
 	byPlane     []*binding
 	eager, lazy []*binding          // the first are kept in their cells, and compiled code asks for the others
@@ -73,7 +73,7 @@ type answer struct {
 	raw    int64
 }
 
-// attach readies the bindings for the present machine.
+// attach readies the bindings for the current game.Fight.
 func (f *Fight) attach() {
 	g, b := f.game, &f.bound
 	if b.asks == nil || b.machine == g {
@@ -213,8 +213,8 @@ func (f *Fight) eachNewValue(b *binding, see func(state.Cell, int64)) {
 	}
 }
 
-// snapshot copies the fight, with the values of bound stats in their cells. After an error they are as they last were there.
-func (f *Fight) snapshot() (g *game.Fight, err error) {
+// copyGame copies the fight, with the values of bound stats in their cells. After an error they are as they last were there.
+func (f *Fight) copyGame() (g *game.Fight, err error) {
 	code := f.ruleset.code(f.options, len(f.roster.IDs))
 	err = f.peek(func() {
 		f.hearHost()
@@ -228,7 +228,7 @@ func (f *Fight) snapshot() (g *game.Fight, err error) {
 }
 
 func (f *Fight) forSearch() (*game.Fight, error) {
-	g, err := f.snapshot()
+	g, err := f.copyGame()
 	g.EndByRules()
 	return g, err
 }

@@ -19,7 +19,7 @@ type Cache struct {
 	recent []*Ruleset // the latest first
 }
 
-// find gives rules that were compiled from what a recipe would read now, or nil.
+// find returns the cached rules whose files and settings are the same as the recipe's are now, or nil.
 func (c *Cache) find(recipe core.Recipe, stack []string) *Ruleset {
 	if c == nil {
 		return nil
@@ -32,7 +32,7 @@ func (c *Cache) find(recipe core.Recipe, stack []string) *Ruleset {
 			func(a, b *dsl.Source) bool { return a.Text == b.Text })
 		if sameSettings && slices.Equal(known.stack, stack) && recipe.Files.StillHold(known.core.Linked.Sources) {
 			c.promote(known)
-			return known.from(recipe)
+			return known.withRecipe(recipe)
 		}
 	}
 	return nil
@@ -40,7 +40,7 @@ func (c *Cache) find(recipe core.Recipe, stack []string) *Ruleset {
 
 func (c *Cache) add(r *Ruleset) {
 	if c != nil {
-		c.promote(r.from(core.Recipe{Options: r.core.Recipe.Options})) // without the loader's files, which may be large
+		c.promote(r.withRecipe(core.Recipe{Options: r.core.Recipe.Options})) // without the loader's files, which may be large
 	}
 }
 
@@ -51,8 +51,8 @@ func (c *Cache) promote(r *Ruleset) {
 	c.recent = append([]*Ruleset{r}, others[:min(len(others), limits.KeptRulesets-1)]...)
 }
 
-// from gives the same compiled rules, with another recipe for whatever is read later, such as sheets and tests.
-func (r *Ruleset) from(recipe core.Recipe) *Ruleset {
+// withRecipe gives the same compiled rules, with another recipe for whatever is read later, such as sheets and tests.
+func (r *Ruleset) withRecipe(recipe core.Recipe) *Ruleset {
 	copied, inner := *r, *r.core
 	inner.Recipe, copied.core, copied.rulesetView = recipe, &inner, inside.Expose(&copied.core)
 	return &copied

@@ -15,7 +15,7 @@ import (
 
 // This file carries out the changes of a Batch.
 
-// described is the combatants as an encounter, with no more than what a change needs to be read among them.
+// described returns an encounter with only the combatants' ids, names and sides, so that an edit can be checked as a file is.
 func (f *Fight) described() *encounter.Encounter {
 	e := &encounter.Encounter{}
 	for _, entrant := range f.game.Entrants {
@@ -39,7 +39,7 @@ func (f *Fight) set(id string, values map[string]string) {
 	combatant := e.Combatants[who]
 	setsTactic := false
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		combatant.Set(core.Typed("key", key), core.Typed(key, values[key]))
+		combatant.Set(core.CallerText("key", key), core.CallerText(key, values[key]))
 		setsTactic = setsTactic || dsl.Fold(key) == "tactic"
 	}
 	scene := f.resolve(e)
@@ -60,7 +60,7 @@ func (f *Fight) set(id string, values map[string]string) {
 		if changed.Tactic != nil || setsTactic {
 			entrants[who].Tactic = changed.Tactic
 		}
-		f.recast(entrants)
+		f.setEntrants(entrants)
 	}
 }
 
@@ -74,7 +74,7 @@ func (f *Fight) apply(setting program.Setting, who [2]int) {
 func (f *Fight) setShared(values map[string]string) {
 	e := &encounter.Encounter{}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		e.Shared = append(e.Shared, encounter.Keyed(core.Typed("key", key), core.Typed(key, values[key])))
+		e.Shared = append(e.Shared, encounter.Keyed(core.CallerText("key", key), core.CallerText(key, values[key])))
 	}
 	settings := f.resolve(e).Shared
 	for _, setting := range settings[:len(settings)-len(f.ruleset.core.Program.Preset)] { // presets are for how a fight begins
@@ -107,7 +107,7 @@ func (f *Fight) relate(c command) {
 func (f *Fight) add(id, sheet string) {
 	e := f.described()
 	e.Combatants = append(e.Combatants, fault.Must(readCombatant(&dsl.Source{Name: id, Text: sheet})))
-	f.recast(append(slices.Clip(f.game.Entrants), f.resolve(e).Entrants[len(f.game.Entrants)]))
+	f.setEntrants(append(slices.Clip(f.game.Entrants), f.resolve(e).Entrants[len(f.game.Entrants)]))
 }
 
 func (f *Fight) remove(id string) {
@@ -118,18 +118,18 @@ func (f *Fight) remove(id string) {
 	for i := range entrants {
 		entrants[i].Tactic = f.ruleset.core.Retarget(entrants[i].Tactic, roster)
 	}
-	f.recast(entrants)
+	f.setEntrants(entrants)
 }
 
-// recast moves the fight to a new machine. The old one stays as it is, for Undo.
-func (f *Fight) recast(entrants []program.Entrant) {
-	if len(f.recasts)*len(f.game.State.Cells) > limits.BatchCells {
+// setEntrants moves the fight to a new game.Fight with other combatants. The old one stays as it is, for Undo.
+func (f *Fight) setEntrants(entrants []program.Entrant) {
+	if len(f.replacements)*len(f.game.State.Cells) > limits.BatchCells {
 		fault.Abort(fmt.Errorf("this batch changes who is in the fight too often: it copies over %d values, so split it", limits.BatchCells))
 	}
 	g := fault.Must(f.game.WithEntrants(f.ruleset.code(f.options, len(entrants)), entrants))
 	g.SetDealer(f.dealer.ifNeeded())
 	g.Refill()
-	f.present = present{f.ruleset, g, core.RosterOf(entrants)}
-	f.recasts = append(f.recasts, g)
+	f.snapshot = snapshot{f.ruleset, g, core.RosterOf(entrants)}
+	f.replacements = append(f.replacements, g)
 	f.attach()
 }

@@ -46,7 +46,7 @@ func readCombatant(source *dsl.Source) (*encounter.Combatant, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	combatant.ID = core.Typed("id", source.Name)
+	combatant.ID = core.CallerText("id", source.Name)
 	return combatant, nil
 }
 
@@ -64,7 +64,7 @@ func (r *Ruleset) Encounter(combatants ...Combatant) (*Encounter, error) {
 		}
 		described.Combatants = append(described.Combatants, combatant)
 	}
-	return r.stage(described)
+	return r.newEncounter(described)
 }
 
 // ReadEncounter reads the text of an encounter file, YAML or JSON, and uses these rules in place of any it names.
@@ -77,11 +77,11 @@ func (r *Ruleset) ReadEncounter(name, text string) (*Encounter, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return r.stage(described)
+	return r.newEncounter(described)
 }
 
-func (r *Ruleset) stage(described *encounter.Encounter) (*Encounter, error) {
-	staged, err := r.core.Stage(described)
+func (r *Ruleset) newEncounter(described *encounter.Encounter) (*Encounter, error) {
+	staged, err := r.core.NewEncounter(described)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (e *Encounter) Warnings() dsl.Diagnostics { return slices.Clone(e.core.Warn
 func (e *Encounter) Omitted() []string { return slices.Clone(e.core.Omitted) }
 
 // Under gives the same combatants under other rules.
-func (e *Encounter) Under(r *Ruleset) (*Encounter, error) { return r.stage(e.core.Described) }
+func (e *Encounter) Under(r *Ruleset) (*Encounter, error) { return r.newEncounter(e.core.Described) }
 
 // With gives the encounter with one key of one combatant set: a stat, a state, "name", "side" or "tactic".
 // If who is "", the key is shared state. A "sheet" takes the place of the stats that the encounter's file gives him.

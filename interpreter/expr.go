@@ -44,7 +44,7 @@ func (f *Fight) Read(e *Expr) (v Value, err error) {
 		f.forgetAnswers()
 		raw, err = f.game.Peek(e.proc)
 	} else {
-		err = f.look(func() { raw = f.game.Value(e.proc) })
+		err = f.readOnly(func() { raw = f.game.Value(e.proc) })
 	}
 	if err != nil {
 		return v, orPanic(err)
@@ -71,7 +71,7 @@ func (f *Fight) Why(text string) (v Value, events []*explain.Event, err error) {
 	mode := f.game.Code().Mode
 	mode.Explain = true
 	f.game.Use(f.ruleset.codeIn(mode, len(f.roster.IDs)))
-	err = f.look(func() {
+	err = f.readOnly(func() {
 		v = valueOf(f.game, e.Type, f.game.Value(f.game.Code().Breakdown(e)))
 		events = f.game.Log.Take()
 	})

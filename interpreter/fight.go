@@ -45,19 +45,19 @@ type Fight struct {
 	fightView
 	fightSource
 	options Options
-	present
-	bound    bindings
-	recasts  []*game.Fight // the machines that this step has moved to
-	dropped  []string
-	history  history
-	paused   *pause
-	dealer   dealer
-	changes  []Change
-	requests []*schedule.Request // scratch
+	snapshot
+	bound        bindings
+	replacements []*game.Fight // those that this step has moved to, as its combatants changed
+	dropped      []string
+	history      history
+	paused       *pause
+	dealer       dealer
+	changes      []Change
+	requests     []*schedule.Request // scratch
 }
 
-// present is what a step may replace outright, rather than change a cell at a time.
-type present struct {
+// A snapshot is the part of a fight that a step may replace whole, rather than change a cell at a time.
+type snapshot struct {
 	ruleset *Ruleset
 	game    *game.Fight
 	roster  *core.Roster
@@ -103,7 +103,7 @@ func lasting(g *game.Fight, c state.Cell) Duration {
 }
 
 func newFight(r *Ruleset, roster *core.Roster, g *game.Fight, options Options) *Fight {
-	f := &Fight{options: options, present: present{r, g, roster}}
+	f := &Fight{options: options, snapshot: snapshot{r, g, roster}}
 	f.fightView = inside.Expose(&f.game)
 	f.fightSource = inside.Offer(f.forSearch)
 	g.Use(r.code(options, len(roster.IDs)))
@@ -134,22 +134,22 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if f.paused != nil {
 		return Step{}, ErrPaused
 	}
-	before, generator := f.present, f.game.Generator
+	before, generator := f.snapshot, f.game.Generator
 	f.dealer.fight = f
 	f.game.SetDealer(f.dealer.ifNeeded())
 	err := before.game.Try(body)
 	if err == nil {
 		err = f.dealer.checkSpent()
 	}
-	events, recasts := before.game.Log.Take(), f.recasts
-	f.recasts = nil
-	for _, g := range recasts {
+	events, replacements := before.game.Log.Take(), f.replacements
+	f.replacements = nil
+	for _, g := range replacements {
 		events = append(events, g.Log.Take()...)
 	}
 	asked := f.dealer.finish()
 	if err != nil {
 		before.game.State.Rewind(0)
-		f.present, before.game.Generator = before, generator
+		f.snapshot, before.game.Generator = before, generator
 		f.attach()
 		if !errors.Is(orPanic(err), errPause) {
 			return Step{}, err
@@ -164,7 +164,7 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 		f.changes = nil
 	}
 	f.gatherChanges(before.game)
-	for _, g := range recasts {
+	for _, g := range replacements {
 		f.gatherChanges(g)
 		g.State.Journal = nil
 	}
@@ -185,8 +185,8 @@ func (f *Fight) gatherChanges(g *game.Fight) {
 	})
 }
 
-// look runs body, which may change the machine but not roll, and then undoes whatever it did.
-func (f *Fight) look(body func()) error {
+// readOnly runs body, which may change the state but not roll, and then undoes whatever it did.
+func (f *Fight) readOnly(body func()) error {
 	return f.peek(func() {
 		if f.hearHost() && !f.game.Rules().Facts.ChangeRules.Rolls {
 			f.game.Each((*game.Fight).Settle)
@@ -196,7 +196,7 @@ func (f *Fight) look(body func()) error {
 	})
 }
 
-// peek is look without the latest of the host's values.
+// peek is readOnly without the latest of the host's values.
 func (f *Fight) peek(body func()) error {
 	err := f.game.Try(body)
 	f.game.State.Rewind(0)

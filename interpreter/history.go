@@ -8,22 +8,22 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
-// A history lets steps be undone and redone. Both swap what it holds with what the fight holds.
+// A history is the undo log. Undoing or redoing a step swaps the values in its journal entries with those in the fight.
 type history struct {
 	records []record
 	done    int // the records from here on have been undone
 	entries []state.Entry
-	retired int // cells in the machines that only records keep
+	retired int // cells in the replaced game.Fights that only records refer to
 }
 
 type record struct {
-	present
+	snapshot
 	generator rand.PCG
-	end       int // of its entries
+	end       int // the index in history.entries just past its own
 }
 
 // record takes over the journal of a step that began at before.
-func (h *history) record(before present, generator rand.PCG) {
+func (h *history) record(before snapshot, generator rand.PCG) {
 	h.dropUndone()
 	if last := len(h.records) - 1; last >= 0 && h.records[last].game != before.game {
 		h.retired += len(h.records[last].game.State.Cells)
@@ -37,7 +37,7 @@ func (h *history) record(before present, generator rand.PCG) {
 }
 
 func (h *history) dropUndone() {
-	clear(h.records[h.done:]) // they may hold whole machines
+	clear(h.records[h.done:]) // so that replaced game.Fights can be freed
 	h.records, h.entries = h.records[:h.done], h.entries[:h.start(h.done)]
 }
 
@@ -63,9 +63,9 @@ func (h *history) entriesOf(record int) []state.Entry {
 	return h.entries[h.start(record):h.records[record].end]
 }
 
-func (f *Fight) swapPresent(r *record) {
+func (f *Fight) swapSnapshot(r *record) {
 	generator := f.game.Generator
-	f.present, r.present = r.present, f.present
+	f.snapshot, r.snapshot = r.snapshot, f.snapshot
 	f.game.Generator, r.generator = r.generator, generator
 	f.attach()
 }
@@ -78,7 +78,7 @@ func (f *Fight) Undo() bool {
 		return f.Cancel()
 	}
 	h.done--
-	f.swapPresent(&h.records[h.done])
+	f.swapSnapshot(&h.records[h.done])
 	entries := h.entriesOf(h.done)
 	for i := range slices.Backward(entries) {
 		f.game.State.Swap(&entries[i])
@@ -96,7 +96,7 @@ func (f *Fight) Redo() bool {
 	for i := range entries {
 		f.game.State.Swap(&entries[i])
 	}
-	f.swapPresent(&h.records[h.done])
+	f.swapSnapshot(&h.records[h.done])
 	h.done++
 	return true
 }

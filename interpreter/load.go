@@ -49,7 +49,7 @@ func (l Loader) Load(names ...string) (*Ruleset, error) { return load(l.recipe(n
 // Check returns every mistake in a ruleset and its own tests or, if there is none, every warning.
 // It also returns the files that the ruleset is made of, if they could all be read.
 func (l Loader) Check(names ...string) (files []string, problems dsl.Diagnostics) {
-	linked, problems := l.recipe(names...).Review()
+	linked, problems := l.recipe(names...).Check()
 	if linked != nil {
 		for _, source := range linked.Sources {
 			files = append(files, source.Name)
@@ -113,20 +113,20 @@ func (l Loader) OpenEach(name string, moreRules, houseRules []string, sheets ...
 	if recipe.Refs, problem = described.Stack(recipe.Refs...); problem != nil {
 		return nil, append(problems, problem).Err()
 	}
-	each, err := l.stageEach(recipe, described, houseRules)
+	each, err := l.openUnderEach(recipe, described, houseRules)
 	if err := slices.Concat(problems, core.Problems(err)).Err(); err != nil {
 		return nil, err
 	}
 	return each, nil
 }
 
-func (l Loader) stageEach(recipe core.Recipe, described *encounter.Encounter, houseRules []string) (each []*Encounter, err error) {
+func (l Loader) openUnderEach(recipe core.Recipe, described *encounter.Encounter, houseRules []string) (each []*Encounter, err error) {
 	recipe.Options.Set = nil
 	recipes := []core.Recipe{recipe}
 	for _, name := range houseRules {
 		recipes = append(recipes, recipe.Stack(name))
 	}
-	var unset []*core.Ruleset // which tell whose each name is
+	var unset []*core.Ruleset // each variant without the settings, to tell which of them declare a setting's name
 	for i := 0; len(houseRules) > 0 && i < len(recipes); i++ {
 		ruleset, err := load(recipes[i], l.Cache)
 		if err != nil {
@@ -147,7 +147,7 @@ func (l Loader) stageEach(recipe core.Recipe, described *encounter.Encounter, ho
 		if err != nil {
 			return nil, err
 		}
-		staged, err := ruleset.stage(&own)
+		staged, err := ruleset.newEncounter(&own)
 		if err != nil {
 			return nil, err
 		}
@@ -216,7 +216,8 @@ func (r *Ruleset) Set(settings ...string) (*Ruleset, error) {
 	return load(r.core.Recipe.Set(settings...), r.cache)
 }
 
-// code is for a fight of n. Explanations cost more than unrolling would save, so only quiet code is compiled for a size.
+// code returns the compiled rules for a fight of n. Explanations cost more than unrolling would save, so only quiet code is compiled
+// for a size.
 func (r *Ruleset) code(options Options, n int) *compile.Code {
 	return r.codeIn(compile.Mode{Answers: true, Explain: !options.Quiet}, n)
 }
@@ -229,7 +230,7 @@ func (r *Ruleset) codeIn(mode compile.Mode, n int) *compile.Code {
 }
 
 func parseValue(text string, t program.Type) (int64, error) {
-	e, problem := encounter.ParseValue("the answer", core.Typed("answer", text), t)
+	e, problem := encounter.ParseValue("the answer", core.CallerText("answer", text), t)
 	if problem != nil {
 		return 0, problem
 	}

@@ -26,7 +26,7 @@ func (f *Fight) Moves(who string, declared ...*Action) ([]Move, error) {
 
 // MovesOn is Moves without those that have targets but not this one. An empty target leaves nothing out.
 func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, err error) {
-	err = f.look(func() {
+	err = f.readOnly(func() {
 		actor := f.find(who)
 		isTarget := func(*program.Expr) bool { return true }
 		if target != "" {
@@ -35,7 +35,7 @@ func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, 
 		}
 		var before []*schedule.Request
 		for _, a := range declared {
-			before = append(before, fault.Must(f.current(a)).request)
+			before = append(before, fault.Must(f.reprepare(a)).request)
 		}
 		for _, move := range f.game.Menu().Moves(actor) {
 			if len(move.Args) == 0 || slices.ContainsFunc(move.Args, isTarget) {

@@ -115,7 +115,7 @@ func (f *Fight) Cancel() bool {
 	return was
 }
 
-// A dealer answers one step's questions: from the action's own totals, then from the answers so far, then by asking.
+// A dealer supplies the rolls and choices of one step: from the action's own totals, then from the answers so far, then by asking.
 type dealer struct {
 	fight     *Fight
 	rolling   []value.Rolled

@@ -37,8 +37,8 @@ func (f *Fight) Reload(r *Ruleset) (dropped []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	before := f.present
-	f.present, f.paused = moved.present, moved.paused
+	before := f.snapshot
+	f.snapshot, f.paused = moved.snapshot, moved.paused
 	f.attach()
 	f.history.record(before, before.game.Generator)
 	return moved.dropped, nil

@@ -47,7 +47,7 @@ func fullPath(files link.Files, folder string) string {
 }
 
 func (f *Fight) describe() (*saved.Fight, error) {
-	g, err := f.snapshot()
+	g, err := f.copyGame()
 	s := saved.Describe(g)
 	play := s.Rules.Play
 	s.Rules = f.ruleset.saved()
@@ -116,7 +116,7 @@ func (l Loader) loadSaved(rules saved.Rules, folder string, moreRules []string) 
 	if err != nil {
 		return nil, err
 	}
-	loaded = loaded.from(recipe)
+	loaded = loaded.withRecipe(recipe)
 	loaded.missing = slices.DeleteFunc(slices.Sorted(maps.Keys(loaded.core.Linked.Texts)), files.Has)
 	return loaded, nil
 }

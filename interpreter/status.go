@@ -108,7 +108,7 @@ func (f *Fight) Status() (Status, error) {
 	status := Status{Round: f.Round(), Over: f.Over(), Winner: f.Winner(), Combatants: []Standing{}, Relations: []Bond{}}
 	status.Turn, _ = f.Turn()
 	status.Hosted = g.Hosted()
-	err := f.look(func() {
+	err := f.readOnly(func() {
 		f.storeLazy()
 		for who := range g.Entrants {
 			status.Combatants = append(status.Combatants, f.standing(who))

@@ -1,4 +1,7 @@
 // Package explain describes what happened in a step of a fight, as data and as a GM's account.
+//
+// A step gives a tree of [Event]s, each already worded. [Account] picks the ones that a GM would say aloud, and lays them out
+// as lines. The package depends on nothing else, so a host can keep events and tell them later.
 package explain
 
 // Kind says what an Event reports.

@@ -21,23 +21,23 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
-// A situation is a query whose names have been found, with a copy of its fight.
+// A situation is a query with its names resolved, with a copy of its fight.
 type situation struct {
 	start    odds.Start
-	m        *game.Fight
+	fight    *game.Fight
 	roster   *core.Roster
 	who, on  int // on is -1 for anybody
 	declared []*interpreter.Action
-	before   []*schedule.Request // the same, for m
+	requests []*schedule.Request // declared, as prepared for fight
 }
 
 func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *situation, err error) {
-	m, err := inside.Copy(fight)
+	g, err := inside.Copy(fight)
 	if err != nil {
 		return nil, err
 	}
-	roster := core.RosterOf(m.Entrants)
-	s = &situation{start: odds.FromFight(fight), m: m.Clone(m.Rules().Code(compile.Mode{Answers: true})), roster: roster, on: -1}
+	roster := core.RosterOf(g.Entrants)
+	s = &situation{start: odds.FromFight(fight), fight: g.Clone(g.Rules().Code(compile.Mode{Answers: true})), roster: roster, on: -1}
 	if s.who, err = roster.Find(q.Who); err == nil && q.On != "" {
 		s.on, err = roster.Find(q.On)
 	}
@@ -61,7 +61,7 @@ func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *sit
 		if err != nil {
 			return nil, err
 		}
-		s.declared, s.before = append(s.declared, prepared), append(s.before, s.m.Prepare(action))
+		s.declared, s.requests = append(s.declared, prepared), append(s.requests, s.fight.Prepare(action))
 	}
 	return s, odds.Refused(ctx, s.start, q.Declared)
 }
@@ -73,11 +73,11 @@ func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][
 		fill = s.usual
 	}
 	plans := s.plans(ctx, advice, fill)
-	scripts = [][]string{{s.roster.Spell(s.m.Menu().Pass(s.who).Action)}}
+	scripts = [][]string{{s.roster.Spell(s.fight.Menu().Pass(s.who).Action)}}
 	for _, plan := range plans {
 		var script []string
-		for i := len(s.before); i < len(plan); i++ {
-			script = append(script, s.roster.Spell(s.m.Plainest(plan[i].Action, plan[:i])))
+		for i := len(s.requests); i < len(plan); i++ {
+			script = append(script, s.roster.Spell(s.fight.Plainest(plan[i].Action, plan[:i])))
 		}
 		scripts = append(scripts, script)
 	}
@@ -99,7 +99,7 @@ func (s *situation) variants(move *game.Move, advice *Advice) iter.Seq[*schedule
 }
 
 func (s *situation) usual(move *game.Move, _ *Advice) iter.Seq[*schedule.Request] {
-	usual, _ := move.Usual(s.before)
+	usual, _ := move.Usual(s.requests)
 	return slices.Values([]*schedule.Request{usual})
 }
 
@@ -124,22 +124,22 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 	}
 	var free, costly []*schedule.Request
 	isTarget := func(e *program.Expr) bool { return e.Value == int64(s.on) }
-	for _, move := range s.m.Menu().Moves(s.who) {
+	for _, move := range s.fight.Menu().Moves(s.who) {
 		if s.on >= 0 && len(move.Args) > 0 && !slices.ContainsFunc(move.Args, isTarget) {
 			continue
 		}
 		for request := range fill(move, advice) {
-			isLegal := add(s.before, request)
+			isLegal := add(s.requests, request)
 			if !move.Maneuver.Free {
 				costly = append(costly, request)
-			} else if isLegal && s.m.InRounds() {
+			} else if isLegal && s.fight.InRounds() {
 				free = append(free, request)
 			}
 		}
 	}
 	for _, first := range free {
 		for _, request := range costly {
-			add(append(slices.Clip(s.before), first), request)
+			add(append(slices.Clip(s.requests), first), request)
 		}
 	}
 	return plans
@@ -147,10 +147,10 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 
 // extended adds an action to a plan if it is legal there, and in rounds again for as long as it stays so.
 func (s *situation) extended(plan []*schedule.Request, request *schedule.Request) []*schedule.Request {
-	for again := true; again; again = s.m.InRounds() {
+	for again := true; again; again = s.fight.InRounds() {
 		longer := append(slices.Clip(plan), request)
-		s.m.Refill()
-		if !s.m.Allows(longer...) {
+		s.fight.Refill()
+		if !s.fight.Allows(longer...) {
 			break
 		}
 		plan = longer

@@ -1,6 +1,7 @@
 // Package moves tells what a combatant can do, how each move is likely to turn out, and which is best.
 //
-// Budgets count work rather than time, so a query gives the same result on every machine.
+// It lists the candidates, with the options that are worth trying, and leaves the figures to package odds.
+// Budgets count work rather than time, so a query gives the same result on every computer.
 package moves
 
 import (
@@ -103,7 +104,7 @@ func Best(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, erro
 func (s *situation) rank(ctx context.Context, q Query, defaults bool) (*Advice, error) {
 	advice := &Advice{Defaults: defaults}
 	var scripts [][]string
-	if err := s.m.Try(func() { scripts = s.candidates(ctx, advice) }); err != nil {
+	if err := s.fight.Try(func() { scripts = s.candidates(ctx, advice) }); err != nil {
 		return nil, err
 	}
 	for i, script := range scripts {

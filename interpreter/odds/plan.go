@@ -145,7 +145,7 @@ func (s Start) Cut(script []string) (groups [][]int, err error) {
 	for i, text := range script {
 		isNext := strings.EqualFold(strings.TrimSpace(text), Next)
 		if isNext && !inRounds {
-			return nil, dsl.Errorf(core.Typed("action", text).Span, "these rules are played in turns, so there is no round to open").
+			return nil, dsl.Errorf(core.CallerText("action", text).Span, "these rules are played in turns, so there is no round to open").
 				WithHint("leave it out: each action is its actor's turn")
 		}
 		if i == 0 || !inRounds {
@@ -172,7 +172,7 @@ func (p *plan) readScript(mayRoll bool) error {
 				}
 				continue
 			}
-			source := core.Typed("action", p.Do[i]).Span
+			source := core.CallerText("action", p.Do[i]).Span
 			action, rolling, err := p.ruleset.Checked.Action(source.Source, p.roster.IDs)
 			switch {
 			case err != nil:

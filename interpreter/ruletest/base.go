@@ -25,7 +25,7 @@ func changedBehavior(ctx context.Context, house *core.Ruleset, only string) (*Ba
 			WithHint(`name a house rule: a file with a line such as extends "./base.rules"`)
 	}
 	written := titled(slices.Concat(base.Linked.BaseTests, base.Linked.Tests), only)
-	after := attempt(ctx, house, written)
+	after := runForeign(ctx, house, written)
 	var suspects []*dsl.Test
 	var failed []Result
 	for i, result := range after {
@@ -35,7 +35,7 @@ func changedBehavior(ctx context.Context, house *core.Ruleset, only string) (*Ba
 	}
 	// A base that is itself a house rule has already broken some tests of its own base.
 	changed := []Result{}
-	for i, before := range attempt(ctx, base, suspects) {
+	for i, before := range runForeign(ctx, base, suspects) {
 		if before.Failure == nil {
 			changed = append(changed, failed[i])
 		}
@@ -43,8 +43,8 @@ func changedBehavior(ctx context.Context, house *core.Ruleset, only string) (*Ba
 	return &Base{len(written), changed}, nil
 }
 
-// attempt runs tests that were written for other rules, so one that has a mistake merely fails.
-func attempt(ctx context.Context, rules *core.Ruleset, written []*dsl.Test) []Result {
+// runForeign runs tests that were written for other rules, so one that has a mistake merely fails.
+func runForeign(ctx context.Context, rules *core.Ruleset, written []*dsl.Test) []Result {
 	s, results := &suite{Ruleset: rules}, make([]Result, len(written))
 	var positions []int
 	for i, test := range written {

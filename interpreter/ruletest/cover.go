@@ -64,7 +64,7 @@ func describe(owner, part dsl.Decl) Part {
 	return described
 }
 
-// coverable lists the places that the machine reports reaching.
+// coverable lists the places that compiled code reports reaching.
 func coverable(p *program.Program) (spans []dsl.Span) {
 	for _, maneuver := range p.Maneuvers {
 		for _, requirement := range maneuver.Requires {

@@ -35,34 +35,30 @@ func failureOf(problem *dsl.Diagnostic) *Failure {
 	return &Failure{Place: problem.Span.String(), Source: problem.Span.Text(), Message: problem.Message, Hint: problem.Hint, Problem: problem}
 }
 
-// An inquiry gathers what a passing test has no use for.
-type inquiry struct {
+// A diagnosis gathers the details that explain a failure.
+type diagnosis struct {
 	outcomes []watched
 	account  []explain.Line
 	values   []string
 }
 
-// A watched outcome has a condition that holds if the last "do" reached it.
+// A watched is an outcome, with a condition that holds if the last "do" reached it.
 type watched struct {
 	name     string
 	happened *program.Expr
 }
 
-// investigate runs a failed test again, with every outcome watched and every scripted action told.
-func investigate(ctx context.Context, p *program.Program, test *program.Test) *Failure {
-	found, watcher := &inquiry{}, &program.Test{}
-	for _, maneuver := range p.Maneuvers {
-		for _, step := range maneuver.Steps {
-			if step.Kind == program.OutcomeStep {
-				marks := []program.Mark{{Span: step.Span, Maneuver: maneuver.Name}}
-				happened := &program.Expr{Op: program.Happened, Type: program.Type{Kind: program.Bool}, Marks: marks}
-				found.outcomes = append(found.outcomes, watched{maneuver.Name + "." + step.Name, happened})
-				watcher.Lines = append(watcher.Lines, &program.TestLine{Kind: program.Expect, Value: happened})
-			}
-		}
+// explainFailure runs a failed test again, recording every outcome, and the account of each action that gives its dice.
+func explainFailure(ctx context.Context, rules *compile.Rules, test *program.Test) *Failure {
+	found, watcher := &diagnosis{}, &program.Test{}
+	for _, o := range rules.Outcomes {
+		marks := []program.Mark{{Span: o.Step.Span, Maneuver: o.Maneuver.Name}}
+		happened := &program.Expr{Op: program.Happened, Type: program.Type{Kind: program.Bool}, Marks: marks}
+		found.outcomes = append(found.outcomes, watched{o.Maneuver.Name + "." + o.Step.Name, happened})
+		watcher.Lines = append(watcher.Lines, &program.TestLine{Kind: program.Expect, Value: happened})
 	}
-	t := &trial{inquiry: found}
-	err := t.run(ctx, compile.NewRules(p, []*program.Test{test, watcher}), test)
+	t := &testRun{diagnosis: found}
+	err := t.run(ctx, compile.NewRules(rules.Program, []*program.Test{test, watcher}), test)
 	where := test.Span
 	if t.line != nil {
 		where = t.line.Span
@@ -82,11 +78,11 @@ func investigate(ctx context.Context, p *program.Program, test *program.Test) *F
 	return failure
 }
 
-// inquire fails an expect, with the share of the paths on which it is false and the values on the likeliest.
-func (t *trial) inquire(failing []enumerate.Edge) {
+// diagnose fails an expect, with the share of the paths on which it is false and the values on the likeliest.
+func (t *testRun) diagnose(failing []enumerate.Edge) {
 	likeliest := slices.MaxFunc(failing, func(a, b enumerate.Edge) int { return cmp.Compare(a.P, b.P) })
 	t.spread.Space.Load(likeliest.To)
-	t.blame(t.line.Value, false)
+	t.noteCauses(t.line.Value, false)
 	if len(failing) == len(t.spread.States) {
 		return
 	}
@@ -98,42 +94,42 @@ func (t *trial) inquire(failing []enumerate.Edge) {
 		WithHint(`an expect must hold however the dice fall; fix them with "rolling", or expect a chance(…)`))
 }
 
-// blame notes the values that gave a condition the truth that it has.
-func (t *trial) blame(e *program.Expr, truth bool) {
+// noteCauses records the values that made a condition true or false.
+func (t *testRun) noteCauses(e *program.Expr, truth bool) {
 	switch e.Op {
 	case program.Not:
-		t.blame(e.Args[0], !truth)
+		t.noteCauses(e.Args[0], !truth)
 	case program.And, program.Or:
 		for _, operand := range e.Args {
-			if v, ok := t.peek(operand); ok && (v != 0) == truth {
-				t.blame(operand, truth)
+			if v, ok := t.tryValue(operand); ok && (v != 0) == truth {
+				t.noteCauses(operand, truth)
 			}
 		}
 	case program.Equal, program.NotEqual, program.Less, program.LessEqual, program.Greater, program.GreaterEqual, program.In:
 		for _, operand := range e.Args {
-			t.show(operand)
+			t.noteValue(operand)
 		}
 	case program.Happened:
-		t.showHappening(e, truth)
+		t.noteOutcomes(e, truth)
 	default:
-		t.show(e)
+		t.noteValue(e)
 	}
 }
 
-// peek reads a part of a condition. A part that the condition skipped may have no value.
-func (t *trial) peek(e *program.Expr) (v int64, ok bool) {
-	err := t.m.Try(func() { v = t.m.Value(t.m.Code().Expression(e)) })
+// tryValue reads a part of a condition. A part that the condition skipped may have no value.
+func (t *testRun) tryValue(e *program.Expr) (v int64, ok bool) {
+	err := t.fight.Try(func() { v = t.fight.Value(t.fight.Code().Expression(e)) })
 	return v, err == nil
 }
 
-// show notes the value of an expression, unless that is plain from how it is written, and then those in its arithmetic.
-func (t *trial) show(e *program.Expr) {
-	if v, ok := t.peek(e); ok && !literal(e) {
-		t.note(oneLine(e.Span) + " is " + t.m.Entrants.Format(e.Type, v))
+// noteValue notes the value of an expression, unless that is plain from how it is written, and then those in its arithmetic.
+func (t *testRun) noteValue(e *program.Expr) {
+	if v, ok := t.tryValue(e); ok && !literal(e) {
+		t.note(core.OneLine(e.Span) + " is " + t.fight.Entrants.Format(e.Type, v))
 	}
 	if e.Op >= program.ToFraction && e.Op <= program.Round {
 		for _, operand := range e.Args {
-			t.show(operand)
+			t.noteValue(operand)
 		}
 	}
 }
@@ -143,18 +139,18 @@ func literal(e *program.Expr) bool {
 	return e.Op == program.Const || arithmetic && !slices.ContainsFunc(e.Args, func(arg *program.Expr) bool { return !literal(arg) })
 }
 
-func (t *trial) showHappening(e *program.Expr, truth bool) {
+func (t *testRun) noteOutcomes(e *program.Expr, truth bool) {
 	var names []string
 	aboutOutcomes := false
-	for _, outcome := range t.inquiry.outcomes {
+	for _, outcome := range t.diagnosis.outcomes {
 		aboutOutcomes = aboutOutcomes || slices.Contains(e.Marks, outcome.happened.Marks[0])
-		if v, _ := t.peek(outcome.happened); v != 0 {
+		if v, _ := t.tryValue(outcome.happened); v != 0 {
 			names = append(names, outcome.name)
 		}
 	}
 	switch {
 	case !aboutOutcomes:
-		t.note(oneLine(e.Span) + " is " + strconv.FormatBool(truth))
+		t.note(core.OneLine(e.Span) + " is " + strconv.FormatBool(truth))
 	case len(names) == 0:
 		t.note("there was no outcome")
 	case len(names) == 1:
@@ -164,13 +160,11 @@ func (t *trial) showHappening(e *program.Expr, truth bool) {
 	}
 }
 
-func (t *trial) note(value string) {
-	if !slices.Contains(t.inquiry.values, value) {
-		t.inquiry.values = append(t.inquiry.values, value)
+func (t *testRun) note(value string) {
+	if !slices.Contains(t.diagnosis.values, value) {
+		t.diagnosis.values = append(t.diagnosis.values, value)
 	}
 }
-
-func oneLine(span dsl.Span) string { return strings.Join(strings.Fields(span.Text()), " ") }
 
 // figure writes a number to some significant digits, without an exponent.
 func figure(x float64, digits int) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
 )
 
 // A mutant is one small change to one declaration.
@@ -32,15 +33,15 @@ func (s *suite) mutants() (all []mutant) {
 					all = append(all, m)
 				}
 			}
-			return holdsRules(decl, node)
+			return affectsOutcomes(decl, node)
 		})
 	}
 	return all
 }
 
-// holdsRules reports whether a node has a say in how an action turns out. Tactics only choose actions, invariants and
+// affectsOutcomes reports whether a node can change how an action turns out. Tactics only choose actions, invariants and
 // the ranges of stats only guard against mistakes, and messages are only read.
-func holdsRules(decl dsl.Decl, node dsl.Node) bool {
+func affectsOutcomes(decl dsl.Decl, node dsl.Node) bool {
 	switch node.(type) {
 	case *dsl.Tactic, *dsl.Invariant, *dsl.Text:
 		return false
@@ -50,7 +51,7 @@ func holdsRules(decl dsl.Decl, node dsl.Node) bool {
 	return true
 }
 
-var nudged = map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "=="}
+var offByOne = map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "=="}
 
 func changesTo(node dsl.Node) (changes []mutant) {
 	switch n := node.(type) {
@@ -61,8 +62,8 @@ func changesTo(node dsl.Node) (changes []mutant) {
 			}
 		}}}
 	case *dsl.Binary:
-		if op, ok := nudged[n.Op]; ok {
-			written, now := oneLine(n.OpSpan), op
+		if op, ok := offByOne[n.Op]; ok {
+			written, now := core.OneLine(n.OpSpan), op
 			if written != n.Op {
 				now = map[string]string{"==": "is", "!=": "is not"}[op]
 			}

@@ -13,8 +13,8 @@ import (
 )
 
 // Mutation is how many small changes to a ruleset's own rules made a test fail. Each number is moved up and down by
-// one in its last digit, each comparison is nudged, each border in a table is moved, and each modifier is dropped.
-// Changes that leave the rules with a mistake aren't counted.
+// one in its last digit, each comparison has its boundary moved, as from < to <=, each border in a table is moved, and each modifier
+// is dropped. Changes that leave the rules with a mistake aren't counted.
 type Mutation struct {
 	Mutants   int        `json:"mutants"`
 	Caught    int        `json:"caught"`
@@ -106,7 +106,7 @@ func (s *suite) try(ctx context.Context, m mutant, order []int) (result fate, ki
 		}
 		rules := compile.NewRules(checked.Program, tests)
 		for i, test := range tests {
-			if new(trial).run(ctx, rules, test) != nil {
+			if new(testRun).run(ctx, rules, test) != nil {
 				return caught, batch[i]
 			}
 		}

@@ -1,4 +1,8 @@
 // Package ruletest runs the tests that are written in a ruleset, and measures how much they prove.
+//
+// A test runs on every state that its dice can lead to, through package enumerate, so an expectation is exact. Only a test that
+// fails is run again with explanations, to say why. Coverage comes from code compiled to record the parts that take effect.
+// Mutation testing edits one node of the linked syntax tree at a time, checks it again, and runs the likeliest tests first.
 package ruletest
 
 import (
@@ -142,13 +146,13 @@ func (s *suite) run(ctx context.Context, cover bool) []Result {
 	results := make([]Result, len(s.tests))
 	s.traces = make([]trace, len(s.tests))
 	inParallel(ctx, len(s.tests), func(i int) {
-		test, t := s.tests[i], &trial{}
+		test, t := s.tests[i], &testRun{}
 		if cover {
 			t.reached = map[dsl.Span]bool{}
 		}
 		results[i] = Result{Title: test.Name, Place: test.Span.Place()}
 		if t.run(ctx, rules, test) != nil {
-			results[i].Failure = investigate(ctx, s.Program, test)
+			results[i].Failure = explainFailure(ctx, rules, test)
 		}
 		s.traces[i] = t.trace
 	})

@@ -30,14 +30,14 @@ const (
 	askChoices asked = "choices"
 )
 
-func (t *table) options(seed uint64) interpreter.Options {
+func (t *session) options(seed uint64) interpreter.Options {
 	return interpreter.Options{Seed: seed, Ask: func(q interpreter.Question) (string, bool) {
 		return "", q.Dice != "" && slices.Contains(t.asks, askDice) || q.Dice == "" && slices.Contains(t.asks, askChoices)
 	}}
 }
 
 // resume opens a saved fight or a table's file. With seated, a saved fight is put on a table too.
-func (c *call) resume(state object, p rulesParams, seated bool) (*table, *interpreter.Save, error) {
+func (c *call) resume(state object, p rulesParams, seated bool) (*session, *interpreter.Save, error) {
 	file, err := tabletop.Read("(state)", []byte(laidOut(state)))
 	if err != nil {
 		return nil, nil, err
@@ -46,7 +46,7 @@ func (c *call) resume(state object, p rulesParams, seated bool) (*table, *interp
 	if err != nil {
 		return nil, nil, err
 	}
-	t, loader := &table{}, c.loader(p)
+	t, loader := &session{}, c.loader(p)
 	loader.AsSaved = !file.IsBare()
 	rules, err := loader.RulesOf(save, p.Rules...)
 	if err != nil {
@@ -56,11 +56,11 @@ func (c *call) resume(state object, p rulesParams, seated bool) (*table, *interp
 		t.fight, err = rules.Resume(save, t.options(0))
 		return t, save, err
 	}
-	t, err = seat(file.Open(save, rules, loader))
+	t, err = atTable(file.Open(save, rules, loader))
 	return t, save, err
 }
 
-func (c *call) table(p fightParams) (*table, error) {
+func (c *call) session(p fightParams) (*session, error) {
 	switch {
 	case isGiven(p.State) == (p.Fight != ""):
 		return nil, badParams(`give either "fight", an id from "start", or "state", a saved fight`)
@@ -72,8 +72,8 @@ func (c *call) table(p fightParams) (*table, error) {
 }
 
 // using runs use with a fight to itself.
-func using[R any](c *call, p fightParams, use func(*table) (R, error)) (result R, err error) {
-	t, err := c.table(p)
+func using[R any](c *call, p fightParams, use func(*session) (R, error)) (result R, err error) {
+	t, err := c.session(p)
 	if err != nil {
 		return result, err
 	}
@@ -84,8 +84,8 @@ func using[R any](c *call, p fightParams, use func(*table) (R, error)) (result R
 			m := inside.Of(t.fight)
 			m.State.Rewind(0)
 			t.fight = t.fight.Clone()
-			if t.top != nil {
-				t.top.Fight = t.fight
+			if t.table != nil {
+				t.table.Fight = t.fight
 			}
 			panic(stopped)
 		}
@@ -138,26 +138,26 @@ type position struct {
 	WhySoFar []explain.Line `json:"whySoFar,omitempty"`
 }
 
-func (t *table) position(why bool) (position, error) {
+func (t *session) position(why bool) (position, error) {
 	status, err := t.fight.Status()
-	p := position{Fight: t.id, Status: status, Question: t.fight.Question(), Table: seatingOf(t.top)}
+	p := position{Fight: t.id, Status: status, Question: t.fight.Question(), Table: seatingOf(t.table)}
 	if t.id == "" && err == nil {
 		p.State, err = t.state()
 	}
 	if p.Question != nil {
 		p.SoFar, p.Scores = explain.Account(p.Question.SoFar, why), t.fight.Scores()
 	}
-	if p.Question != nil && t.top != nil {
+	if p.Question != nil && t.table != nil {
 		p.WhySoFar = explain.Account(p.Question.SoFar, true)
 	}
 	return p, err
 }
 
 // state refuses to give what could not be sent back, with room for the rest of a request.
-func (t *table) state() (state object, err error) {
+func (t *session) state() (state object, err error) {
 	const most = limits.RequestBytes - limits.TotalBytes
-	if t.top != nil {
-		state = t.top.Encode("")
+	if t.table != nil {
+		state = t.table.Encode("")
 	} else {
 		state = t.fight.Save()
 	}
@@ -186,7 +186,7 @@ func (c *call) start(p startParams) (reply started, err error) {
 		return reply, err
 	}
 	if p.Table != nil {
-		if err := p.Table.apply(t.top); err != nil {
+		if err := p.Table.apply(t.table); err != nil {
 			return reply, err
 		}
 	}
@@ -199,7 +199,7 @@ func (c *call) start(p startParams) (reply started, err error) {
 	return reply, err
 }
 
-func (c *call) beginEncounter(p startParams, reply *started) (*table, error) {
+func (c *call) beginEncounter(p startParams, reply *started) (*session, error) {
 	e, err := c.encounter(p.encounterParams)
 	if err != nil {
 		return nil, err
@@ -209,16 +209,16 @@ func (c *call) beginEncounter(p startParams, reply *started) (*table, error) {
 		reply.Seed = new(uint64(rand.Uint32()))
 	}
 	if p.Table != nil {
-		return seat(tabletop.Start(e, *reply.Seed, tabletop.Settings{}))
+		return atTable(tabletop.Start(e, *reply.Seed, tabletop.Settings{}))
 	}
-	t := &table{}
+	t := &session{}
 	options := t.options(*reply.Seed)
 	options.Hosted = p.Hosted
 	t.fight, err = e.Start(options)
 	return t, err
 }
 
-func (c *call) beginSaved(p startParams, reply *started) (*table, error) {
+func (c *call) beginSaved(p startParams, reply *started) (*session, error) {
 	t, save, err := c.resume(p.State, p.rulesParams, p.Table != nil)
 	if err != nil {
 		return nil, err
@@ -233,7 +233,7 @@ func (c *call) beginSaved(p startParams, reply *started) (*table, error) {
 }
 
 func (c *call) status(p fightParams) (position, error) {
-	return using(c, p, func(t *table) (position, error) { return t.position(false) })
+	return using(c, p, func(t *session) (position, error) { return t.position(false) })
 }
 
 // saved is a fight as data, which "start" and "clinch play" both open.
@@ -242,7 +242,7 @@ type saved struct {
 }
 
 func (c *call) save(p fightParams) (saved, error) {
-	return using(c, p, func(t *table) (saved, error) {
+	return using(c, p, func(t *session) (saved, error) {
 		state, err := t.state()
 		return saved{state}, err
 	})
@@ -277,7 +277,7 @@ type evaluated struct {
 func evaluatedOf(v interpreter.Value) evaluated { return evaluated{v, v.String(), v.Type()} }
 
 func (c *call) eval(p evalParams) (evaluated, error) {
-	return using(c, p.fightParams, func(t *table) (evaluated, error) {
+	return using(c, p.fightParams, func(t *session) (evaluated, error) {
 		v, err := t.fight.Eval(p.Expression)
 		return evaluatedOf(v), err
 	})
@@ -290,7 +290,7 @@ type explained struct {
 }
 
 func (c *call) why(p evalParams) (explained, error) {
-	return using(c, p.fightParams, func(t *table) (explained, error) {
+	return using(c, p.fightParams, func(t *session) (explained, error) {
 		v, events, err := t.fight.Why(p.Expression)
 		return explained{evaluatedOf(v), tell(events, true)}, err
 	})

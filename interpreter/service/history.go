@@ -13,12 +13,12 @@ type moved struct {
 
 // move takes a fight back or forth: by its own steps or, at a table, by the table's changes.
 func (c *call) move(p fightParams, alone func(*interpreter.Fight) bool, atTable func(*tabletop.Table) (bool, error)) (moved, error) {
-	return using(c, p, func(t *table) (result moved, err error) {
-		if t.top == nil {
+	return using(c, p, func(t *session) (result moved, err error) {
+		if t.table == nil {
 			result.Moved = alone(t.fight)
 		} else {
-			result.Moved, err = atTable(t.top)
-			t.fight = t.top.Fight
+			result.Moved, err = atTable(t.table)
+			t.fight = t.table.Fight
 		}
 		if err == nil {
 			result.position, err = t.position(false)
@@ -67,7 +67,7 @@ type reloaded struct {
 }
 
 func (c *call) reload(p reloadParams) (reloaded, error) {
-	return using(c, p.fightParams, func(t *table) (result reloaded, err error) {
+	return using(c, p.fightParams, func(t *session) (result reloaded, err error) {
 		var rules *interpreter.Ruleset
 		loader := c.loader(rulesParams{sent: p.sent, Set: p.Set})
 		if len(p.Rules) > 0 {
@@ -79,8 +79,8 @@ func (c *call) reload(p reloadParams) (reloaded, error) {
 			return result, err
 		}
 		reload, texts := t.fight.Reload, t.texts
-		if t.top != nil {
-			reload = t.top.Reload
+		if t.table != nil {
+			reload = t.table.Reload
 		}
 		t.texts += c.size
 		result.position, err = c.change(t, stepParams{}, func() (taken int, err error) {
@@ -98,28 +98,28 @@ func (c *call) reload(p reloadParams) (reloaded, error) {
 }
 
 // change runs change, which says how many of the fight's steps it took. If anything fails, they are all taken back for good.
-func (c *call) change(t *table, p stepParams, change func() (taken int, err error)) (position position, err error) {
+func (c *call) change(t *session, p stepParams, change func() (taken int, err error)) (position position, err error) {
 	taken := 0
 	whole := func() (err error) {
 		if taken, err = change(); err == nil {
 			position, err = t.position(p.Why)
 		}
 		if err == nil {
-			err = c.fights.reweigh(t)
+			err = c.fights.reaccount(t)
 		}
 		return err
 	}
 	switch {
-	case t.top == nil:
+	case t.table == nil:
 		if err = whole(); err != nil {
 			t.fight.Revert(taken)
 		}
 		return position, err
 	case p.Follows:
-		err = t.top.Follow(whole)
+		err = t.table.Follow(whole)
 	default:
-		err = t.top.Change(c.method, whole)
+		err = t.table.Change(c.method, whole)
 	}
-	t.fight, t.top.Last = t.top.Fight, nil
+	t.fight, t.table.Last = t.table.Fight, nil
 	return position, err
 }

@@ -22,18 +22,18 @@ type moveList struct {
 	Moves []moves.Offer `json:"moves"`
 }
 
-// copyOf gives a fight of the call's own, and then steps aside for a long calculation.
+// copyOf returns a private copy of a fight, and then detaches the call.
 func (c *call) copyOf(p fightParams) (*interpreter.Fight, error) {
-	fight, err := using(c, p, func(t *table) (*interpreter.Fight, error) { return t.fight.Clone(), nil })
+	fight, err := using(c, p, func(t *session) (*interpreter.Fight, error) { return t.fight.Clone(), nil })
 	if err != nil {
 		return nil, err
 	}
-	return fight, c.aside()
+	return fight, c.detach()
 }
 
 func (c *call) moves(p movesParams) (moveList, error) {
 	if !p.Odds {
-		return using(c, p.fightParams, func(t *table) (list moveList, err error) {
+		return using(c, p.fightParams, func(t *session) (list moveList, err error) {
 			declared, err := prepare(t.fight, p.Declared)
 			if err == nil {
 				list.Moves, err = moves.Unweighed(t.fight, p.Who, p.On, declared...)

@@ -18,7 +18,7 @@ type situationParams struct {
 	State object `json:"state,omitempty"`
 }
 
-// situation gives a fight of the call's own, and then steps aside for a long calculation.
+// situation returns a private copy of a fight, and then detaches the call.
 func (c *call) situation(p situationParams) (start odds.Start, warned warned, err error) {
 	switch {
 	case p.Fight == "" && !isGiven(p.State):
@@ -29,12 +29,12 @@ func (c *call) situation(p situationParams) (start odds.Start, warned warned, er
 	case len(p.Encounter)+len(p.Sheets)+len(p.Edits)+len(p.Rules)+len(p.Set) > 0:
 		err = badParams(`a fight has its own rules and combatants: give only "fight" or "state"`)
 	default:
-		start, err = using(c, fightParams{p.Fight, p.State, p.sent}, func(t *table) (odds.Start, error) { return odds.FromFight(t.fight), nil })
+		start, err = using(c, fightParams{p.Fight, p.State, p.sent}, func(t *session) (odds.Start, error) { return odds.FromFight(t.fight), nil })
 	}
 	if err != nil {
 		return start, warned, err
 	}
-	return start, warned, c.aside()
+	return start, warned, c.detach()
 }
 
 // warned is the part of a reply that says what the figures leave out.
@@ -130,7 +130,7 @@ type compareParams struct {
 	House texts `json:"house,omitempty"`
 }
 
-// variants steps aside for a long calculation.
+// variants opens the encounter under each house rule, and then detaches the call.
 func (c *call) variants(p compareParams) (*interpreter.Encounter, []odds.Variant, error) {
 	if len(p.House) > limits.KeptRulesets {
 		return nil, nil, errorf(Limit, "there are too many house rules to compare: the limit is %d", limits.KeptRulesets)
@@ -139,7 +139,7 @@ func (c *call) variants(p compareParams) (*interpreter.Encounter, []odds.Variant
 	if err = cmp.Or(err, checkQuery(p.Query)); err != nil {
 		return nil, nil, err
 	}
-	return each[0], odds.Variants(p.House, each), c.aside()
+	return each[0], odds.Variants(p.House, each), c.detach()
 }
 
 // An oddsComparison is a comparison, with any warnings about the encounter.
@@ -231,7 +231,7 @@ type verifyParams struct {
 func (c *call) verify(p verifyParams) (*verify.Report, error) {
 	e, err := c.encounter(p.encounterParams)
 	if err = cmp.Or(err, checkEffort(p.Effort)); err == nil {
-		err = c.aside()
+		err = c.detach()
 	}
 	if err != nil {
 		return nil, err

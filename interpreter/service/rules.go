@@ -54,7 +54,7 @@ type describeParams struct {
 
 func (c *call) describe(p describeParams) (*inspect.Description, error) {
 	if p.Fight != "" || isGiven(p.State) {
-		describe := func(t *table) (*inspect.Description, error) { return inspect.Describe(t.fight.Ruleset()), nil }
+		describe := func(t *session) (*inspect.Description, error) { return inspect.Describe(t.fight.Ruleset()), nil }
 		return using(c, fightParams{p.Fight, p.State, p.sent}, describe)
 	}
 	rules, err := c.ruleset(p.rulesParams)
@@ -95,7 +95,7 @@ func (c *call) check(p encounterParams) (checked, error) {
 	if len(p.Encounter)+len(p.Sheets) == 0 && len(p.Rules) > 0 {
 		_, problems = c.loader(p.rulesParams).Check(p.Rules...)
 	} else if e, err := c.encounter(p); err == nil {
-		_, err = e.Start(new(table).options(0))
+		_, err = e.Start(new(session).options(0))
 		problems = slices.Concat(e.Warnings(), core.Problems(err))
 	} else if errorOf(err).Kind == Mistake {
 		problems = core.Problems(err)
@@ -123,7 +123,7 @@ type testParams struct {
 func (c *call) test(p testParams) (*ruletest.Report, error) {
 	rules, err := c.ruleset(p.rulesParams)
 	if err == nil {
-		err = c.aside()
+		err = c.detach()
 	}
 	if err != nil {
 		return nil, err

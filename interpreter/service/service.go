@@ -29,7 +29,7 @@ type Service struct {
 	methods   []Method
 	cache     interpreter.Cache
 	workspace editor.Workspace
-	fights    shelf
+	fights    fightStore
 	busy      chan struct{} // a semaphore, with a token for each long calculation that is running
 }
 
@@ -87,9 +87,9 @@ func (s *Service) Go(ctx context.Context, method string, params []byte, reply fu
 	<-released
 }
 
-// aside moves the call to the background before a long calculation: it lets later requests go ahead, and waits for a free slot.
+// detach moves the call to the background before a long calculation: it lets later requests go ahead, and waits for a free slot.
 // From then on the call must not use a kept fight, since those requests may change it.
-func (c *call) aside() error {
+func (c *call) detach() error {
 	c.release()
 	select {
 	case c.Service.busy <- struct{}{}:

@@ -188,7 +188,7 @@ func FuzzCall(f *testing.F) {
 	}
 	s := New(os.DirFS("../../testdata/examples"))
 	f.Fuzz(func(t *testing.T, method, params string) {
-		s.fights = shelf{}
+		s.fights = fightStore{}
 		answered(t, s, "start", `{"encounter": "bout.yaml", "fight": "f", "seed": 1}`)
 		before := answered(t, s, "save", `{"fight": "f"}`)
 		// A request may rightly ask for a minute's work, which would stall the fuzzer.

@@ -70,7 +70,7 @@ func (c *call) steps(p stepParams, play func(*interpreter.Fight, taker) error) (
 	if slices.ContainsFunc(p.Ask, func(asked asked) bool { return asked != askDice && asked != askChoices }) {
 		return stepped{}, badParams(`"ask" takes a list of %q and %q`, askDice, askChoices)
 	}
-	return using(c, p.fightParams, func(t *table) (result stepped, err error) {
+	return using(c, p.fightParams, func(t *session) (result stepped, err error) {
 		var events []*explain.Event
 		t.asks, result.Changes = p.Ask, []interpreter.Change{}
 		result.position, err = c.change(t, p, func() (taken int, err error) {
@@ -87,7 +87,7 @@ func (c *call) steps(p stepParams, play func(*interpreter.Fight, taker) error) (
 			return taken, err
 		})
 		result.told = tell(events, p.Why)
-		if t.top != nil {
+		if t.table != nil {
 			result.WhyAccount = explain.Account(events, true)
 		}
 		return result, err
@@ -95,13 +95,13 @@ func (c *call) steps(p stepParams, play func(*interpreter.Fight, taker) error) (
 }
 
 // goOnward takes the steps that need nobody. If everybody is automatic, it stops after a turn of each.
-func (t *table) goOnward(take taker) error {
+func (t *session) goOnward(take taker) error {
 	canGoOn := func() bool { return !t.fight.Over() && t.fight.Question() == nil }
 	for turns := len(t.fight.IDs()); canGoOn(); turns-- {
 		if _, err := take((*interpreter.Fight).Advance); err != nil {
 			return err
 		}
-		if who, _ := t.fight.Turn(); !canGoOn() || turns == 0 || t.top == nil || !slices.Contains(t.top.Automatic, who) {
+		if who, _ := t.fight.Turn(); !canGoOn() || turns == 0 || t.table == nil || !slices.Contains(t.table.Automatic, who) {
 			break
 		}
 		if _, err := take(byTactic); err != nil {
@@ -113,11 +113,11 @@ func (t *table) goOnward(take taker) error {
 
 func byTactic(f *interpreter.Fight) (interpreter.Step, error) { return f.Auto() }
 
-func (t *table) take(step stepper) (interpreter.Step, error) {
-	if t.top == nil {
+func (t *session) take(step stepper) (interpreter.Step, error) {
+	if t.table == nil {
 		return step(t.fight)
 	}
-	return t.top.Take(func() (interpreter.Step, error) { return step(t.fight) })
+	return t.table.Take(func() (interpreter.Step, error) { return step(t.fight) })
 }
 
 // actParams hold actions, such as "ada push bob hard=true rolling 9, 12", or for an effect "hurt bob 7".

@@ -9,11 +9,11 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
-func seat(top *tabletop.Table, err error) (*table, error) {
+func atTable(top *tabletop.Table, err error) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &table{fight: top.Fight, top: top}, nil
+	return &session{fight: top.Fight, table: top}, nil
 }
 
 // seating is what a table knows beside its fight.
@@ -96,11 +96,11 @@ type arrangeParams struct {
 }
 
 func (c *call) arrange(p arrangeParams) (position, error) {
-	return using(c, p.fightParams, func(t *table) (position, error) {
-		if t.top == nil {
+	return using(c, p.fightParams, func(t *session) (position, error) {
+		if t.table == nil {
 			return position{}, badParams(`this fight is not at a table: give "table" to "start"`)
 		}
 		step := stepParams{Follows: p.Declared == nil && p.Automatic == nil}
-		return c.change(t, step, func() (int, error) { return 0, p.apply(t.top) })
+		return c.change(t, step, func() (int, error) { return 0, p.apply(t.table) })
 	})
 }

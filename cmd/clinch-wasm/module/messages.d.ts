@@ -1679,7 +1679,7 @@ export type RuletestFailure = {
   account?: Line[];
 };
 
-/** Mutation is how many small changes to a ruleset's own rules made a test fail. Each number is moved up and down by one in its last digit, each comparison is nudged, each border in a table is moved, and each modifier is dropped. Changes that leave the rules with a mistake aren't counted. */
+/** Mutation is how many small changes to a ruleset's own rules made a test fail. Each number is moved up and down by one in its last digit, each comparison has its boundary moved, as from < to <=, each border in a table is moved, and each modifier is dropped. Changes that leave the rules with a mistake aren't counted. */
 export type RuletestMutation = {
   mutants: number;
   caught: number;

@@ -9,7 +9,7 @@ import (
 // Constants gives a function that works out any expression whose value is the same in every fight, such as
 // arithmetic on thresholds. It reports false for any other. The function is not safe for concurrent use.
 func (r *Ruleset) Constants() func(*program.Expr) (int64, bool) {
-	m, err := game.New(r.Rules.Code(compile.Mode{}), program.Scene{})
+	g, err := game.New(r.Rules.Code(compile.Mode{}), program.Scene{})
 	varies := map[*program.Function]bool{}
 	var constant func(e *program.Expr, inFunction bool) bool
 	constant = func(e *program.Expr, inFunction bool) bool {
@@ -42,7 +42,7 @@ func (r *Ruleset) Constants() func(*program.Expr) (int64, bool) {
 		if err != nil || !constant(e, false) {
 			return 0, false
 		}
-		value, fault := m.Peek(m.Code().Expression(e))
+		value, fault := g.Peek(g.Code().Expression(e))
 		return value, fault == nil
 	}
 }

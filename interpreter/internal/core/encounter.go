@@ -20,11 +20,11 @@ type Encounter struct {
 	Roster    *Roster
 	Warnings  dsl.Diagnostics
 	Omitted   []string // in words, what it gives that only its Alternatives have
-	// Fight is the scene as it was set, and so is Unsettled. It is only to be cloned.
+	// Fight is the starting position, before the change rules have run. Clone it before use.
 	Fight *game.Fight
 }
 
-// A Roster is who is in a fight. It never changes, so what was compiled for one can be told from what wasn't.
+// A Roster is who is in a fight. It never changes, so comparing pointers tells whether an action was compiled for it.
 type Roster struct{ IDs []string }
 
 // RosterOf lists some entrants.
@@ -36,17 +36,17 @@ func RosterOf(entrants []program.Entrant) *Roster {
 	return roster
 }
 
-// Stage sets the scene that an encounter describes under this ruleset, whatever rules it names itself.
-func (r *Ruleset) Stage(described *encounter.Encounter) (*Encounter, error) {
+// NewEncounter sets up the fight that an encounter describes. It uses this ruleset, whatever rules the encounter names.
+func (r *Ruleset) NewEncounter(described *encounter.Encounter) (*Encounter, error) {
 	scene, problems := r.Resolve(described)
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	m, err := game.New(r.Rules.Code(compile.Mode{Answers: true}), *scene)
+	g, err := game.New(r.Rules.Code(compile.Mode{Answers: true}), *scene)
 	if err != nil {
 		return nil, err
 	}
-	return &Encounter{r, described, RosterOf(scene.Entrants), problems, scene.Omitted, m}, nil
+	return &Encounter{r, described, RosterOf(scene.Entrants), problems, scene.Omitted, g}, nil
 }
 
 // Resolve gives the names in an encounter their meaning. The scene is nil if there is a mistake.
@@ -67,8 +67,8 @@ func Problems(err error) dsl.Diagnostics {
 	return dsl.Diagnostics{dsl.Errorf(dsl.Span{}, "%v", err)}
 }
 
-// Typed is text that came from a caller rather than from a file, under a name for its mistakes to cite.
-func Typed(name, text string) encounter.Text {
+// CallerText is text that came from a caller rather than from a file, under a name for its mistakes to cite.
+func CallerText(name, text string) encounter.Text {
 	source := &dsl.Source{Name: name, Text: text}
 	return encounter.Text{Text: text, Span: source.Span(0, len(text))}
 }
@@ -78,8 +78,8 @@ func Typed(name, text string) encounter.Text {
 func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	if who == "" {
 		described := *e.Described
-		described.Shared = append(slices.Clip(described.Shared), encounter.Keyed(Typed("key", key), Typed(key, value)))
-		return e.Ruleset.Stage(&described)
+		described.Shared = append(slices.Clip(described.Shared), encounter.Keyed(CallerText("key", key), CallerText(key, value)))
+		return e.Ruleset.NewEncounter(&described)
 	}
 	position, err := e.Roster.Find(who)
 	if err != nil {
@@ -89,11 +89,11 @@ func (e *Encounter) With(who, key, value string) (*Encounter, error) {
 	described.Combatants, combatant.Values = slices.Clone(described.Combatants), slices.Clip(combatant.Values)
 	described.Combatants[position] = &combatant
 	if dsl.Fold(key) == "sheet" {
-		combatant.Recast(Typed("sheet", value), e.Ruleset.hasStat, isTyped)
+		combatant.ReplaceSheet(CallerText("sheet", value), e.Ruleset.hasStat, isCallerText)
 	} else {
-		combatant.Set(Typed("key", key), Typed(key, value))
+		combatant.Set(CallerText("key", key), CallerText(key, value))
 	}
-	return e.Ruleset.Stage(&described)
+	return e.Ruleset.NewEncounter(&described)
 }
 
 // WithPair gives the encounter with a stat of one pair set.
@@ -102,14 +102,15 @@ func (e *Encounter) WithPair(stat, who, with, value string) (*Encounter, error) 
 	described.Relations = append(slices.DeleteFunc(slices.Clone(described.Relations), func(r *encounter.Relation) bool {
 		return dsl.Fold(r.Name.Text) == dsl.Fold(stat) && e.Roster.same(r.First.Text, who) && e.Roster.same(r.Second.Text, with)
 	}), given)
-	return e.Ruleset.Stage(&described)
+	return e.Ruleset.NewEncounter(&described)
 }
 
 // Pair is an entry of an encounter's "relations" that came from a caller.
 func Pair(name, who, with string, values map[string]string) *encounter.Relation {
-	relation := &encounter.Relation{Name: Typed("relation", name), First: Typed("combatant", who), Second: Typed("combatant", with)}
+	relation := &encounter.Relation{Name: CallerText("relation", name), First: CallerText("combatant", who),
+		Second: CallerText("combatant", with)}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		relation.Values = append(relation.Values, encounter.Value{Name: Typed("field", key), Value: Typed(key, values[key])})
+		relation.Values = append(relation.Values, encounter.Value{Name: CallerText("field", key), Value: CallerText(key, values[key])})
 	}
 	return relation
 }
@@ -120,8 +121,8 @@ func (r *Roster) same(one, other string) bool {
 	return err == nil && otherErr == nil && first == second
 }
 
-// isTyped tells what Typed made from a part of a file.
-func isTyped(t encounter.Text) bool { return t.Span.Source != nil && t.Span.Source.Text == t.Text }
+// isCallerText reports whether t came from CallerText, rather than from a part of a file.
+func isCallerText(t encounter.Text) bool { return t.Span.Source != nil && t.Span.Source.Text == t.Text }
 
 func (r *Ruleset) hasStat(name encounter.Text) bool {
 	return slices.ContainsFunc(r.Program.Fields, func(f *program.Field) bool { return f.Stat && dsl.Fold(f.Name) == dsl.Fold(name.Text) })
@@ -154,7 +155,7 @@ func (r *Roster) Exactly(id string) (int, error) {
 	if who := slices.Index(r.IDs, id); who >= 0 {
 		return who, nil
 	}
-	problem := dsl.Errorf(Typed("combatant", id).Span, "nobody in this fight is called %q", id)
+	problem := dsl.Errorf(CallerText("combatant", id).Span, "nobody in this fight is called %q", id)
 	problem.Hint = "the combatants are " + strings.Join(r.IDs, ", ")
 	if len(r.IDs) == 0 {
 		problem.Hint = "add somebody first"

@@ -5,9 +5,9 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
-// Review reports every mistake in the rules and their own tests or, if there is none, every warning.
+// Check reports every mistake in the rules and their own tests or, if there is none, every warning.
 // It gives no ruleset if their files couldn't all be loaded.
-func (r Recipe) Review() (*link.Ruleset, dsl.Diagnostics) {
+func (r Recipe) Check() (*link.Ruleset, dsl.Diagnostics) {
 	r.Options.Tests = true
 	linked, checked, problems := r.Analyze()
 	if linked == nil {

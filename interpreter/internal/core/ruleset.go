@@ -1,4 +1,8 @@
-// Package core is what the public types hold: the stages of loading, joined up. Tools reach it through package inside.
+// Package core joins the front end to the engine, and holds what the public types of package interpreter wrap.
+//
+// A Recipe names files and settings. Loading it parses, links and checks them, and lays out the state, which gives a Ruleset.
+// That and a described encounter give an Encounter, whose fight is only ever cloned. Tools get these through package inside.
+// The rest is what several tools need to know of a ruleset: its constants, its comments and the order of its declarations.
 package core
 
 import (

@@ -51,7 +51,7 @@ type Combatant struct {
 	Values         []Value // a later one wins
 
 	formerTactics []Text     // those that Set has replaced
-	former        *Combatant // what was given before Recast, which the sheet wins over
+	former        *Combatant // what was given before ReplaceSheet, which the sheet wins over
 }
 
 // A Value is given for a stat, a state or a field of a relation.
@@ -90,9 +90,9 @@ func Keyed(key, value Text) Value {
 	return given
 }
 
-// Recast gives the combatant another character's sheet. The stats and the weapon that his file gave him go, and the
+// ReplaceSheet gives the combatant another character's sheet. The stats and the weapon that his file gave him go, and the
 // sheet wins over his name, tactic and state. His side stays, as does whatever isLater picks, which wins over the sheet.
-func (c *Combatant) Recast(sheet Text, isStat, isLater func(Text) bool) {
+func (c *Combatant) ReplaceSheet(sheet Text, isStat, isLater func(Text) bool) {
 	was := *c
 	c.Sheet, c.Values, c.Lines = sheet, nil, nil
 	if was.former == nil {

@@ -29,10 +29,10 @@ func (b *builder) jsonValue(tokens *jsontext.Decoder, depth int) *node {
 		_, _ = tokens.ReadToken()
 	case '{':
 		n.shape = mapping
-		seen, keysAreIDs := map[string]dsl.Span{}, b.inCast && depth == 1
+		seen, keysAreIDs := map[string]dsl.Span{}, b.inCombatants && depth == 1
 		for tokens.PeekKind() != '}' {
 			key := b.jsonValue(tokens, depth+1)
-			b.inCast = depth == 0 && key.Text.Text == "combatants"
+			b.inCombatants = depth == 0 && key.Text.Text == "combatants"
 			b.addPair(n, seen, key, b.jsonValue(tokens, depth+1))
 			if keysAreIDs {
 				clear(seen) // a program's ids may differ only in letter case, and Resolve finds those that are the same

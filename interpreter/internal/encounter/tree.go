@@ -75,7 +75,7 @@ func parseTree(source *dsl.Source) (*node, dsl.Diagnostics) {
 
 // A builder makes the nodes of one file, and holds them to the limits that YAML and JSON share.
 type builder struct {
-	inCast bool // in JSON: the value that is about to be built is that of "combatants"
+	inCombatants bool // in JSON: the value that is about to be built is that of "combatants"
 	problems
 	source *dsl.Source
 	total  int // values counted so far

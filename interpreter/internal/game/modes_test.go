@@ -37,7 +37,7 @@ func stage(t require.TestingT, rules, fight string) *core.Encounter {
 	require.NoError(t, err, rules)
 	described, problems := encounter.Read(&dsl.Source{Name: "fight.yaml", Text: fight})
 	require.NoError(t, problems.Err())
-	staged, err := ruleset.Stage(described)
+	staged, err := ruleset.NewEncounter(described)
 	require.NoError(t, err)
 	return staged
 }

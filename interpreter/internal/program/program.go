@@ -1,5 +1,9 @@
 // Package program is the typed form of a ruleset: what the checker builds and the compiler and tools read.
 // Every name in it is resolved, and nothing in it changes once it is built.
+//
+// It is much smaller than the syntax tree. House rules and families are folded in, each modifier and rule is attached where it
+// applies, and thresholds, defines, scores, tables, choices and effects are all one Function. An Expr or a Stmt is a single
+// struct with a kind, so a Visitor can walk any of them.
 package program
 
 import (

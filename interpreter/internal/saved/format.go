@@ -1,6 +1,6 @@
 // Package saved is the file format of a saved fight: JSON that is keyed by names, so that it outlives edits to the rules.
 //
-// Describe turns a machine into a Fight, and File.Restore builds a machine from one under any rules. Resuming and
+// Describe turns a game.Fight into a Fight, and File.Restore builds a game.Fight from one under any rules. Resuming and
 // reloading are both those two steps. The format grows by optional keys, whose absence means what it did before them.
 package saved
 
@@ -92,7 +92,7 @@ type Duration struct {
 // Clocks spell Duration.Until, by program.Clock.
 var Clocks = []string{"end of round", "end of turn", "start of turn"}
 
-// A Round is the fight's place in time.
+// A Round is how far the fight has got: the round, and the place within it.
 type Round struct {
 	Number     int          `json:"number"`
 	UnderWay   bool         `json:"underWay,omitempty"`
@@ -103,7 +103,7 @@ type Round struct {
 	Remembered []Remembered `json:"remembered,omitempty"`
 }
 
-// A Turn is open.
+// A Turn is the turn in progress.
 type Turn struct {
 	Who      string    `json:"who"`
 	Actions  int       `json:"actions"`
@@ -118,7 +118,7 @@ type FreeUse struct {
 	Target   string `json:"target,omitempty"`
 }
 
-// Remembered is a value that is worked out once per round.
+// Remembered is the cached result of a define that is worked out once per round.
 type Remembered struct {
 	Define string `json:"define"`
 	Args   []any  `json:"args"`
@@ -132,7 +132,7 @@ type Pause struct {
 	Question Question        `json:"question"`
 }
 
-// A Question is enough of one to know it again.
+// A Question holds enough of a pending roll or choice to recognize it when the step is replayed.
 type Question struct {
 	Who  string `json:"who,omitempty"`
 	For  string `json:"for"`

@@ -12,7 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
-// A File is a saved fight that has been read, but not yet held against any rules.
+// A File is a saved fight that has been read, but not yet checked against any rules.
 type File struct {
 	Fight
 	source *dsl.Source
@@ -61,7 +61,7 @@ func isPadded(data []byte) bool {
 		Combatants, Relations, Pairs, Durations []struct{}
 		Round                                   struct{ Remembered []struct{} }
 	}
-	json.Unmarshal(data, &lists) // decoding in earnest reports any mistake
+	json.Unmarshal(data, &lists) // the full decoding reports any mistake
 	entries := len(lists.Combatants) + len(lists.Relations) + len(lists.Pairs) + len(lists.Durations) + len(lists.Round.Remembered)
 	return entries > few+len(data)/shortestEntry
 }

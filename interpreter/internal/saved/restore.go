@@ -29,18 +29,18 @@ func (f *File) Restore(rules *core.Ruleset, fingerprint string) (*Restored, erro
 	if play := playOf(rules.Program); f.Rules.Play != play {
 		return nil, r.errorf("/rules/play", "this fight was played in %q, and these rules are played in %s", f.Rules.Play, play)
 	}
-	if err := r.stage(); err != nil {
+	if err := r.buildFight(); err != nil {
 		return nil, err
 	}
 	state, _ := hex.DecodeString(f.Generator)
-	if len(f.Generator) != 2*len(state) || r.m.Generator.UnmarshalBinary(append([]byte(generatorMark), state...)) != nil {
+	if len(f.Generator) != 2*len(state) || r.fight.Generator.UnmarshalBinary(append([]byte(generatorMark), state...)) != nil {
 		r.errorf("/generator", "the generator takes 32 hexadecimal digits")
 	}
 	progress := r.progress()
 	if err := r.problems.Err(); err != nil {
 		return nil, err
 	}
-	return &Restored{r.m, r.roster, r.dropped}, r.m.Try(func() { r.m.Restore(progress) })
+	return &Restored{r.fight, r.roster, r.dropped}, r.fight.Try(func() { r.fight.Restore(progress) })
 }
 
 type restorer struct {
@@ -50,7 +50,7 @@ type restorer struct {
 	sameRules bool
 
 	cells    map[string]state.Cell // see cell
-	m        *game.Fight
+	fight    *game.Fight
 	roster   *core.Roster
 	problems dsl.Diagnostics
 	dropped  []string
@@ -90,7 +90,7 @@ func (r *restorer) who(path, id string) int {
 	return who
 }
 
-func (r *restorer) count(path string, n, low, high int64) {
+func (r *restorer) checkRange(path string, n, low, high int64) {
 	if n < low || n > high {
 		r.errorf(path, "this must be from %d to %d, not %d", low, high, n)
 	}
@@ -115,8 +115,8 @@ func (r *restorer) progress() game.Progress {
 	if inTurns {
 		seats = len(r.Combatants)
 	}
-	r.count("/round/number", int64(round.Number), 0, game.MostRounds)
-	r.count("/round/turnsBegun", int64(round.TurnsBegun), 0, int64(seats))
+	r.checkRange("/round/number", int64(round.Number), 0, game.MostRounds)
+	r.checkRange("/round/turnsBegun", int64(round.TurnsBegun), 0, int64(seats))
 	for i, id := range round.Order {
 		p.Seats = append(p.Seats, r.who(fmt.Sprint("/round/order/", i), id))
 	}
@@ -138,7 +138,7 @@ func (r *restorer) progress() game.Progress {
 		}
 	}
 	for i, remembered := range round.Remembered {
-		if memory, fits := r.memory(remembered); fits {
+		if memory, fits := r.memo(remembered); fits {
 			p.Memos = append(p.Memos, memory)
 		} else {
 			r.drop(fmt.Sprint("/round/remembered/", i), false, "this round's value of %s", remembered.Define)
@@ -150,7 +150,7 @@ func (r *restorer) progress() game.Progress {
 func (r *restorer) turn(p *game.Progress, turn *Turn) {
 	p.Turn, p.Actions, p.Again = r.who("/round/turn/who", turn.Who), turn.Actions, turn.HadExtra
 	p.Idle = turn.Idle && r.rules.Rules.Facts.IdleTurns
-	r.count("/round/turn/actions", int64(turn.Actions), 0, game.MostActions)
+	r.checkRange("/round/turn/actions", int64(turn.Actions), 0, game.MostActions)
 	for i, use := range turn.FreeUses {
 		path := fmt.Sprint("/round/turn/freeUses/", i)
 		at := slices.IndexFunc(r.program.Maneuvers, func(m *program.Maneuver) bool {
@@ -184,12 +184,12 @@ func (r *restorer) duration(path string, d Duration) (duration game.Duration, fi
 	if timer.Clock != program.RoundEnds {
 		timer.Who = r.who(path+"/of", d.Of)
 	}
-	r.count(path+"/count", d.Count, 1, state.MostTicks)
+	r.checkRange(path+"/count", d.Count, 1, state.MostTicks)
 	switch {
 	case len(r.problems) > before:
 	case clock < 0:
 		r.errorf(path+"/until", "a duration cannot last until %q", d.Until).WithHint("choose from %q", Clocks)
-	case !known || !r.m.State.Exists(c): // what it timed has been dropped, and listed
+	case !known || !r.fight.State.Exists(c): // what it timed has been dropped, and listed
 		r.drop(path+"/field", false, "the duration of %s", label)
 	case c.Plane.Timer == nil || !c.Expires(timer):
 		r.drop(path+"/field", true, "the duration of %s, which will no longer end by itself", label)
@@ -199,25 +199,25 @@ func (r *restorer) duration(path string, d Duration) (duration game.Duration, fi
 	return duration, false
 }
 
-// memory reads a value that holds for the round. One that no longer fits is worked out again when it is needed.
-func (r *restorer) memory(remembered Remembered) (memory game.Memo, fits bool) {
+// memo reads a value that holds for the round. One that no longer fits is worked out again when it is needed.
+func (r *restorer) memo(remembered Remembered) (memo game.Memo, fits bool) {
 	f := r.function(remembered.Define, func(f *program.Function) bool { return f.Once && len(f.Params) == len(remembered.Args) })
 	if f == nil {
-		return memory, false
+		return memo, false
 	}
-	memory.Function = f
+	memo.Function = f
 	for i, param := range f.Params {
 		arg, fits := r.value(param.Type, remembered.Args[i])
 		if !fits || param.Type.Kind == program.Int && (arg < -limits.RoundKey || arg > limits.RoundKey) {
-			return memory, false
+			return memo, false
 		}
-		memory.Args = append(memory.Args, arg)
+		memo.Args = append(memo.Args, arg)
 	}
 	if remembered.Value == nil && f.Type.Kind == program.Member {
-		return memory, true
+		return memo, true
 	}
-	memory.Value, fits = r.value(f.Type, remembered.Value)
-	return memory, fits
+	memo.Value, fits = r.value(f.Type, remembered.Value)
+	return memo, fits
 }
 
 func (r *restorer) value(t program.Type, written any) (raw int64, fits bool) {

@@ -14,9 +14,9 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
-// stage builds a machine that has the saved combatants and relations.
-func (r *restorer) stage() error {
-	scene, problems := r.rules.Resolve(r.cast())
+// buildFight builds a game.Fight that has the saved combatants and relations.
+func (r *restorer) buildFight() error {
+	scene, problems := r.rules.Resolve(r.roughEncounter())
 	if err := problems.Err(); err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (r *restorer) stage() error {
 	scene.Shared, scene.Pairs = append(scene.Shared, shared...), r.pairs()
 	err := r.problems.Err()
 	if err == nil {
-		r.m, err = game.New(r.rules.Rules.Code(compile.Mode{Answers: true}), *scene)
+		r.fight, err = game.New(r.rules.Rules.Code(compile.Mode{Answers: true}), *scene)
 	}
 	if err != nil {
 		return err
@@ -53,8 +53,8 @@ func (r *restorer) stage() error {
 	return nil
 }
 
-// cast is the combatants without their values, as an encounter file would give them, so that they are checked alike.
-func (r *restorer) cast() *encounter.Encounter {
+// roughEncounter is the combatants without their values, as an encounter file would give them, so that they are checked alike.
+func (r *restorer) roughEncounter() *encounter.Encounter {
 	e := &encounter.Encounter{Span: r.At("")}
 	var ids []string
 	for _, c := range r.Combatants {
@@ -147,8 +147,8 @@ func (r *restorer) settings(of owner, values Values) (settings []program.Setting
 func (r *restorer) noteClamped(settings []program.Setting, who [2]int, path string) {
 	for _, setting := range settings {
 		c := state.Cell{Plane: r.rules.Rules.Fields[setting.Field], Slot: int(max(setting.Member-1, 0)), Who: who}
-		if was, now := setting.Value.Value, r.m.State.Get(c); was != now {
-			r.drop(path, true, "%s = %s, which is out of range: the nearest is %s", r.m.Editor().Label(c), c.Plane.Type.Format(was),
+		if was, now := setting.Value.Value, r.fight.State.Get(c); was != now {
+			r.drop(path, true, "%s = %s, which is out of range: the nearest is %s", r.fight.Editor().Label(c), c.Plane.Type.Format(was),
 				c.Plane.Type.Format(now))
 		}
 	}

@@ -14,11 +14,11 @@ import (
 const generatorMark = "pcg:"
 
 // Describe writes down a fight that is between steps. It leaves Paused, and how the rules were loaded, to the caller.
-func Describe(m *game.Fight) *Fight {
-	w, p := writer{m}, m.Progress()
-	generator, _ := m.Generator.MarshalBinary() // it cannot fail
+func Describe(g *game.Fight) *Fight {
+	w, p := writer{g}, g.Progress()
+	generator, _ := g.Generator.MarshalBinary() // it cannot fail
 	s := &Fight{
-		Version: Version, Rules: Rules{Play: playOf(m.Rules().Program)}, Generator: hex.EncodeToString(generator[len(generatorMark):]),
+		Version: Version, Rules: Rules{Play: playOf(g.Rules().Program)}, Generator: hex.EncodeToString(generator[len(generatorMark):]),
 		Combatants: []Combatant{}, Relations: w.relations(), Round: w.round(p), Over: p.Over, Unsettled: p.Unsettled,
 	}
 	s.Shared, s.Pairs, s.Hosted = w.shared(), w.pairs(), p.Hosted

@@ -41,8 +41,8 @@ func (s *Sheet) Fit(rules *program.Program, wields []string, given func(name str
 	attackingTrait := f.attacks(s, wields, given)
 	stats := f.namedStats(s, rules)
 	f.leftOut(s, rules, stats, attackingTrait)
-	if f.homeless != nil {
-		f.warn("", "these rules have no place for the sheet's %s", strings.Join(f.homeless, ", "))
+	if f.unplaced != nil {
+		f.warn("", "these rules have no place for the sheet's %s", strings.Join(f.unplaced, ", "))
 	}
 	f.Warnings = slices.DeleteFunc(f.Warnings, func(w Warning) bool { return w.About != "" && (f.field(w.About) == nil || given(w.About)) })
 	return &f.Fit, nil
@@ -51,7 +51,7 @@ func (s *Sheet) Fit(rules *program.Program, wields []string, given func(name str
 type fitter struct {
 	Fit
 	fields   map[string]*program.Field // by folded name
-	homeless []string                  // the values that have no field
+	unplaced []string                  // the values that have no field
 }
 
 func (f *fitter) field(name string) *program.Field { return f.fields[dsl.Fold(name)] }
@@ -75,7 +75,7 @@ func (f *fitter) add(v Value) {
 	}
 	if field == nil || !accepts(field.Type, v.Text) || v.Member != "" && !hasMember(field.By, v.Member) {
 		if v.Text != "0" {
-			f.homeless = append(f.homeless, strings.TrimSpace(v.Name+" "+v.Member))
+			f.unplaced = append(f.unplaced, strings.TrimSpace(v.Name+" "+v.Member))
 		}
 		return
 	}

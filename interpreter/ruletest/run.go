@@ -18,31 +18,31 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// A trial is one test being run. It records what it reaches if its trace has a map for that.
-type trial struct {
+// A testRun is one test being run. It records what it reaches if its trace has a map for that.
+type testRun struct {
 	trace
-	// inquiry is set when a test that has failed is run again to find out why.
-	inquiry *inquiry
+	// diagnosis is set when a test that has failed is run again to find out why.
+	diagnosis *diagnosis
 
 	line   *program.TestLine // the one that is running
 	spread *enumerate.Spread
-	m      *game.Fight
-	// play runs the lines that supply their dice, in each state in turn.
-	play *game.Fight
+	fight  *game.Fight
+	// scripted runs the lines that supply their dice, in each state in turn.
+	scripted *game.Fight
 }
 
 // run gives nil if the test passes.
-func (t *trial) run(ctx context.Context, rules *compile.Rules, test *program.Test) (err error) {
+func (t *testRun) run(ctx context.Context, rules *compile.Rules, test *program.Test) (err error) {
 	cover := t.reached != nil
-	if t.play, err = game.New(rules.Code(compile.Mode{Answers: true, Cover: cover, Explain: t.inquiry != nil}), test.Scene); err != nil {
+	if t.scripted, err = game.New(rules.Code(compile.Mode{Answers: true, Cover: cover, Explain: t.diagnosis != nil}), test.Scene); err != nil {
 		return err
 	}
-	t.m = t.play.Clone(rules.Code(compile.Mode{Answers: true, Cover: cover, Use: compile.Enumerating}))
-	t.m.Covered, t.play.Covered = t.reached, t.reached
-	space := enumerate.NewSpaceOn(ctx, t.m, enumerate.Budget{Work: limits.OddsWork, Bytes: limits.OddsTableBytes})
+	t.fight = t.scripted.Clone(rules.Code(compile.Mode{Answers: true, Cover: cover, Use: compile.Enumerating}))
+	t.fight.Covered, t.scripted.Covered = t.reached, t.reached
+	space := enumerate.NewSpaceOn(ctx, t.fight, enumerate.Budget{Work: limits.OddsWork, Bytes: limits.OddsTableBytes})
 	t.spread = space.Spread(0)
 	defer func() { t.work = space.Work() }()
-	return t.m.Try(func() {
+	return t.fight.Try(func() {
 		t.spread.Each((*game.Fight).Settle)
 		for _, t.line = range test.Lines {
 			t.step()
@@ -54,18 +54,18 @@ func failAt(span dsl.Span, format string, args ...any) {
 	fault.Abort(dsl.Errorf(span, format, args...))
 }
 
-func (t *trial) step() {
+func (t *testRun) step() {
 	switch t.line.Kind {
 	case program.SetScene:
-		call := vm.Call{Proc: t.m.Code().Statement(t.line.Stmt)}
+		call := vm.Call{Proc: t.fight.Code().Statement(t.line.Stmt)}
 		t.spread.Each(func(*game.Fight) vm.Call { return call })
 	case program.Act:
-		t.spread.Each(func(m *game.Fight) vm.Call { m.State.Clear(m.Rules().Happened); return vm.Call{} })
-		if t.inquiry != nil {
-			t.inquiry.account = nil
+		t.spread.Each(func(g *game.Fight) vm.Call { g.State.Clear(g.Rules().Happened); return vm.Call{} })
+		if t.diagnosis != nil {
+			t.diagnosis.account = nil
 		}
 		if t.line.Rolling == nil {
-			t.act(t.spread, t.m.Code())
+			t.act(t.spread, t.fight.Code())
 		} else {
 			t.spread.Each(t.actWithDice)
 		}
@@ -78,14 +78,14 @@ func (t *trial) step() {
 	}
 }
 
-func (t *trial) requests(code *compile.Code) (requests []*schedule.Request) {
+func (t *testRun) requests(code *compile.Code) (requests []*schedule.Request) {
 	for _, action := range t.line.Actions {
 		requests = append(requests, schedule.Prepare(code, action))
 	}
 	return requests
 }
 
-func (t *trial) act(r game.Runner, code *compile.Code) {
+func (t *testRun) act(r game.Runner, code *compile.Code) {
 	requests := t.requests(code)
 	for i, verdict := range game.NewPlayer(r).Play(requests, nil) {
 		if refusal := verdict.Refused(); refusal != nil {
@@ -96,55 +96,55 @@ func (t *trial) act(r game.Runner, code *compile.Code) {
 	}
 }
 
-// actWithDice plays the line in the state that m is in, and leaves m in the state that results.
-func (t *trial) actWithDice(m *game.Fight) vm.Call {
-	copy(t.play.State.Cells, m.State.Cells)
+// actWithDice plays the line in the state that g is in, and leaves g in the state that results.
+func (t *testRun) actWithDice(g *game.Fight) vm.Call {
+	copy(t.scripted.State.Cells, g.State.Cells)
 	dice := &script{line: t.line}
-	t.play.SetDealer(dice)
-	t.play.State.Commit()
-	t.play.Refill()
-	if t.inquiry != nil && len(t.spread.States) == 1 { // with several states there is no one story to tell
+	t.scripted.SetDealer(dice)
+	t.scripted.State.Commit()
+	t.scripted.Refill()
+	if t.diagnosis != nil && len(t.spread.States) == 1 { // with several states there is no one story to tell
 		defer func() {
-			t.inquiry.account = slices.DeleteFunc(explain.Account(t.play.Log.Take(), false),
+			t.diagnosis.account = slices.DeleteFunc(explain.Account(t.scripted.Log.Take(), false),
 				func(l explain.Line) bool { return l.Kind == explain.Round })
 		}()
 	}
-	t.act(t.play, t.play.Code())
+	t.act(t.scripted, t.scripted.Code())
 	if given := len(t.line.Rolling); dice.used < given {
 		fault.Abort(dsl.Errorf(t.line.Span, "too many totals: the rules took %d of the %d given", dice.used, given).
 			WithHint(`give one total after "rolling" for each roll that is made`))
 	}
-	for _, entry := range t.play.State.Journal {
-		m.State.Write(entry.Address, t.play.State.Cells[entry.Address])
+	for _, entry := range t.scripted.State.Journal {
+		g.State.Write(entry.Address, t.scripted.State.Cells[entry.Address])
 	}
 	return vm.Call{}
 }
 
-func (t *trial) expect() {
-	condition := t.m.Code().Expression(t.line.Value)
+func (t *testRun) expect() {
+	condition := t.fight.Code().Expression(t.line.Value)
 	var failing []enumerate.Edge
 	for _, state := range t.spread.States {
 		t.spread.Space.Load(state.To)
-		if t.m.Value(condition) == 0 {
+		if t.fight.Value(condition) == 0 {
 			failing = append(failing, state)
 		}
 	}
 	if failing == nil {
 		return
 	}
-	if t.inquiry != nil {
-		t.inquire(failing)
+	if t.diagnosis != nil {
+		t.diagnose(failing)
 	}
 	failAt(t.line.Span, "this is not so")
 }
 
-func (t *trial) expectFigure() {
-	e, mean := t.m.Code().Expression(t.line.Value), 0.0
-	t.spread.Visit(func(m *game.Fight, p float64) {
+func (t *testRun) expectFigure() {
+	e, mean := t.fight.Code().Expression(t.line.Value), 0.0
+	t.spread.Visit(func(g *game.Fight, p float64) {
 		if t.line.Value.Type.Kind == program.Fraction {
-			mean += p * value.Fraction(m.Value(e)).Float()
+			mean += p * value.Fraction(g.Value(e)).Float()
 		} else {
-			mean += p * float64(m.Value(e))
+			mean += p * float64(g.Value(e))
 		}
 	})
 	message := "the mean is %s"
@@ -161,10 +161,10 @@ func (t *trial) expectFigure() {
 	}
 }
 
-func (t *trial) expectRefused() {
-	requests := t.requests(t.m.Code())
-	t.spread.Visit(func(m *game.Fight, _ float64) {
-		switch _, refusal := m.Consider(requests...); {
+func (t *testRun) expectRefused() {
+	requests := t.requests(t.fight.Code())
+	t.spread.Visit(func(g *game.Fight, _ float64) {
+		switch _, refusal := g.Consider(requests...); {
 		case refusal == nil:
 			failAt(t.line.Span, "this is allowed")
 		case t.line.By != "" && refusal.By != t.line.By:

@@ -10,27 +10,27 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
-// A shelf keeps fights by their ids. When it is full it refuses more, since dropping one would lose somebody's game.
-type shelf struct {
+// A fightStore keeps fights by their ids. When it is full it refuses more, since dropping one would lose somebody's game.
+type fightStore struct {
 	mutex  sync.Mutex
-	byID   map[string]*table
+	byID   map[string]*session
 	rules  []*sharedRules
 	weight int // of the fights, and of the rules
 	serial int
 }
 
-// sharedRules are compiled rules that kept fights hold on to. They are weighed once, however many fights do.
+// sharedRules are compiled rules that kept fights hold on to. They are counted once, however many fights do.
 type sharedRules struct {
 	*interpreter.Ruleset
 	fights int
 }
 
-// A table is a fight with what the request that is using it wants to be asked.
-type table struct {
+// A session is a fight in use: a kept one, or one that came with a request.
+type session struct {
 	mutex sync.Mutex
 	fight *interpreter.Fight
-	asks  []asked
-	top   *tabletop.Table // set if the fight is played at a table, whose Fight is then fight
+	asks  []asked         // the questions at which the current request wants to pause
+	table *tabletop.Table // set if the fight is played at a table, whose Fight is then fight
 
 	id     string // empty unless it is kept
 	texts  int    // bytes that the fight may be holding on to
@@ -38,7 +38,7 @@ type table struct {
 	rules  *sharedRules
 }
 
-func (s *shelf) put(id string, t *table) error {
+func (s *fightStore) put(id string, t *session) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.byID[id] != nil {
@@ -51,21 +51,21 @@ func (s *shelf) put(id string, t *table) error {
 		s.serial++
 		id = "fight-" + strconv.Itoa(s.serial)
 	}
-	if err := s.weigh(t); err != nil {
+	if err := s.account(t); err != nil {
 		return err
 	}
 	if s.byID == nil {
-		s.byID = map[string]*table{}
+		s.byID = map[string]*session{}
 	}
 	t.id, s.byID[id] = id, t
 	return nil
 }
 
-// weigh counts a fight at its present size, if there is room for that. The shelf must be locked.
-func (s *shelf) weigh(t *table) error {
+// account counts a fight at its present size, if there is room for that. The store must be locked.
+func (s *fightStore) account(t *session) error {
 	weight, rules := t.fight.Size()+t.texts, t.rules
-	if t.top != nil {
-		weight = t.top.Size() + t.texts
+	if t.table != nil {
+		weight = t.table.Size() + t.texts
 	}
 	if rules == nil || !rules.Same(t.fight.Ruleset()) {
 		rules = s.share(t.fight.Ruleset())
@@ -87,7 +87,7 @@ func (s *shelf) weigh(t *table) error {
 	return nil
 }
 
-func (s *shelf) share(rules *interpreter.Ruleset) *sharedRules {
+func (s *fightStore) share(rules *interpreter.Ruleset) *sharedRules {
 	if at := slices.IndexFunc(s.rules, func(known *sharedRules) bool { return known.Same(rules) }); at >= 0 {
 		return s.rules[at]
 	}
@@ -95,7 +95,7 @@ func (s *shelf) share(rules *interpreter.Ruleset) *sharedRules {
 }
 
 // release notes that a fight no longer holds some rules, which may be nil.
-func (s *shelf) release(rules *sharedRules) {
+func (s *fightStore) release(rules *sharedRules) {
 	if rules == nil {
 		return
 	}
@@ -106,18 +106,18 @@ func (s *shelf) release(rules *sharedRules) {
 	}
 }
 
-// reweigh follows a step, which adds to what can be undone and may have brought combatants in.
-func (s *shelf) reweigh(t *table) error {
+// reaccount updates a fight's size after a step, which adds to its undo log and may have added combatants.
+func (s *fightStore) reaccount(t *session) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.byID[t.id] != t {
 		return nil
 	}
-	return s.weigh(t)
+	return s.account(t)
 }
 
 // find gives a kept fight, and with take, keeps it no longer.
-func (s *shelf) find(id string, take bool) (*table, error) {
+func (s *fightStore) find(id string, take bool) (*session, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	t := s.byID[id]

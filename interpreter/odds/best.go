@@ -30,10 +30,10 @@ func describeBest(play *best.Play) *Best {
 
 // giveBest has everybody follow best play, and keeps the tactics that they had.
 func (p *plan) giveBest() {
-	p.machine = p.machine.Clone(p.machine.Code())
-	p.machine.Entrants = slices.Clone(p.machine.Entrants)
-	for who := range p.machine.Entrants {
-		entrant := &p.machine.Entrants[who]
+	p.position = p.position.Clone(p.position.Code())
+	p.position.Entrants = slices.Clone(p.position.Entrants)
+	for who := range p.position.Entrants {
+		entrant := &p.position.Entrants[who]
 		p.usual, entrant.Tactic = append(p.usual, entrant.Tactic), program.Best
 	}
 }
@@ -44,10 +44,10 @@ const learning = 0.9
 // findBest finds best play, if anybody will need it.
 func (p *plan) findBest(ctx context.Context) (err error) {
 	isChoice := func(f *program.Function) bool { return f.Kind == program.Choice }
-	if p.play != nil || !best.Wanted(p.machine) || p.players() == nil && !slices.ContainsFunc(p.ruleset.Program.Functions, isChoice) {
+	if p.play != nil || !best.Wanted(p.position) || p.players() == nil && !slices.ContainsFunc(p.ruleset.Program.Functions, isChoice) {
 		return nil
 	}
-	start, mode := p.fight()
+	start, mode := p.fightToCompile()
 	o := best.Options{Usual: p.usual, Mode: mode, Exact: p.Exact, Learn: p.Learn, Effort: p.Effort, Seed: p.Seed, Cores: p.Cores}
 	progress := p.Progress
 	if progress != nil {
@@ -62,7 +62,7 @@ func (p *plan) findBest(ctx context.Context) (err error) {
 
 // canBeExact reports false if best play is learned, or must decide within the script, where the enumerator cannot mix its moves.
 func (p *plan) canBeExact() bool {
-	for who, entrant := range p.machine.Entrants {
+	for who, entrant := range p.position.Entrants {
 		if entrant.Tactic == program.Best && slices.ContainsFunc(p.steps, func(s step) bool { return p.follows(s, who) }) {
 			return false
 		}

@@ -229,7 +229,7 @@ func (c *Comparison) verdict(column int) Verdict {
 		switch d := row.After[column]; {
 		case d == nil && row.Before == nil, d != nil && d.Verdict == Same:
 		case d == nil || d.Change == nil:
-			// Other rows tell if a maneuver came or went, or if no fight stops. An ask that one side lacks tells nothing.
+			// Only one side has this figure. For the other kinds that is no evidence, or another row shows it already.
 			if row.Kind == ActionKind || row.Kind == WinsKind {
 				return Differs
 			}

@@ -15,7 +15,7 @@ import (
 // ErrTooRare says that a fight can go on for so long that its chances underflow.
 var ErrTooRare = errors.New("this fight can come to where it ends only by a chance too small to calculate with: limit its rounds")
 
-// arrivals are the states in which fights come into the graph, by how many rounds they have been played in.
+// arrivals are the states at which fights enter the graph after the script, indexed by the rounds played so far.
 type arrivals [][]edge
 
 func (a *arrivals) add(rounds int, e edge) {
@@ -24,17 +24,17 @@ func (a *arrivals) add(rounds int, e edge) {
 }
 
 func (p *plan) exact(ctx context.Context) (result *Result, err error) {
-	m, mode := p.fight()
+	g, mode := p.fightToCompile()
 	var space *enumerate.Space
 	if p.play != nil {
 		space = p.play.Space()
 	} else {
-		space = enumerate.NewSpace(ctx, m, mode, p.budget())
+		space = enumerate.NewSpace(ctx, g, mode, p.budget())
 	}
 	err = space.Fight.Try(func() {
 		c := p.compile(space.Fight.Code())
 		space.Load(0)
-		space.Fight.SetRound(m.Round())
+		space.Fight.SetRound(g.Round())
 		t, spread := c.newTotals(), space.Spread(space.Intern())
 		c.follow(spread, t.tallyStep)
 		r := report{t, Exact, 1}
@@ -57,22 +57,22 @@ func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 // enter hands the states after the script over to the graph, counting those that have stopped already.
 // Until is not tested before a first turn, so a state in which it holds takes that turn here.
 func (g *fightGraph) enter(spread *enumerate.Spread, t *totals) (start arrivals) {
-	m := g.space.Fight
+	fight := g.space.Fight
 	for _, state := range spread.States {
 		g.space.Load(state.To)
-		rounds := played(m)
-		if m.Over() || halted(m) || m.BetweenRounds() && g.Rounds > 0 && rounds >= g.Rounds {
-			t.stopAt(m, state.P)
+		rounds := played(fight)
+		if fight.Over() || halted(fight) || fight.BetweenRounds() && g.Rounds > 0 && rounds >= g.Rounds {
+			t.stopAt(fight, state.P)
 			t.lasted(rounds, state.P)
 			continue
 		}
-		m.SetRound(0)
+		fight.SetRound(0)
 		state.To = g.space.Intern()
-		if !g.meetsUntil(m) {
+		if !g.meetsUntil(fight) {
 			start.add(rounds, state)
 			continue
 		}
-		if m.BetweenRounds() {
+		if fight.BetweenRounds() {
 			rounds++
 		}
 		for _, e := range g.space.Next(state.To) {
@@ -90,17 +90,17 @@ func (g *fightGraph) enter(spread *enumerate.Spread, t *totals) (start arrivals)
 
 // playRounds follows the fight for the query's Rounds, and expands only the states that it comes to.
 func (g *fightGraph) playRounds(r report, start arrivals) *Result {
-	// What is left below this changes no digit that exact odds vouch for.
+	// A remainder below this cannot change any digit that is reported.
 	const spent = 1e-15
 	var stops []float64
-	// Chances are dropped only as they near the range in which arithmetic is slow.
+	// Probabilities are dropped only as they near the subnormal range, where arithmetic is slow.
 	w := walk{fightGraph: g, start: start, totals: r.totals, tiny: 1e-200}
 	w.stop = func(state int32, p float64) {
 		stops = grown(stops, len(g.kinds))
 		stops[state] += p
 		r.lasted(w.round, p)
 	}
-	for w.finishRound(); w.round < g.Rounds && w.goesOn(spent); w.finishRound() {
+	for w.finishRound(); w.round < g.Rounds && w.unfinished(spent); w.finishRound() {
 		w.beginRound()
 		if w.round > 100*limits.Rounds {
 			fault.Abort(enumerate.ErrTooLarge)
@@ -165,7 +165,7 @@ func (g *fightGraph) playOut(r report, start arrivals) *Result {
 	return result
 }
 
-// countVisits is Chain.Visits, for use within Machine.Try.
+// countVisits is Chain.Visits, for use within Fight.Try.
 func countVisits(chain *graph.Chain, visits []float64) (trapped float64) {
 	trapped, err := chain.Visits(visits)
 	if err != nil {
@@ -175,7 +175,7 @@ func countVisits(chain *graph.Chain, visits []float64) (trapped float64) {
 }
 
 // roundsOfStopping gives the sum, over the fights that stop, of their rounds times their chances. It uses up visits.
-// Each round that begins is a token that goes on as its fight does, and counts if it comes to a final state.
+// Each start of a round is fed back into the chain as a source, and counts by its probability of reaching a final state.
 func (g *fightGraph) roundsOfStopping(chain *graph.Chain, start arrivals, visits []float64, someEndless bool) (rounds float64) {
 	tokens := visits
 	for state, k := range g.kinds {

@@ -173,5 +173,5 @@ func figuresOf(all []readings) (figures []Figure) {
 	return slices.DeleteFunc(figures, func(f Figure) bool { return !isShown[f] })
 }
 
-// isDuel reports whether two sides fought it out, so that it is news if one never wins.
+// isDuel reports whether two sides played a whole fight, in which case a 0% chance of winning is worth showing.
 func (all readings) isDuel() bool { return len(all.result.Sides) == 2 && len(all.result.Endings) > 0 }

@@ -86,7 +86,7 @@ func sheetsIn(files link.Files, top string) (sheets []string, err error) {
 // fightsForSheet is enough for a margin of 2 points, and twice as many for that on a change.
 const fightsForSheet = 2500
 
-// fitToFolder sizes a sample for one sheet of many, some of which may be out of the other's reach for ever.
+// fitToFolder sizes a sample for one sheet of many, some of which may give a fight that never ends.
 // Each has dice of its own, so that their errors cancel in the mean.
 func (p *plan) fitToFolder(at []string, isCompared bool) {
 	hash := fnv.New64a()

@@ -9,17 +9,17 @@ import (
 // A wrong guess either way costs only time or precision, since the budget itself still holds.
 type forecast struct {
 	budget int64
-	looks  []look
+	looks  []measurement
 }
 
-// A look is how things stood when another part of the budget had been spent.
-type look struct {
+// A measurement records the graph's growth each time another fraction of the budget has been spent.
+type measurement struct {
 	work              int64
 	expanded, waiting int
 }
 
-// A graph is looked at so many times within its budget, and judged from the look that is a share of the way.
-// Before that, states cost far more than they will, since nothing has been remembered yet.
+// A graph is measured a fixed number of times within its budget, and the first few measurements are not acted on.
+// Before that, states cost far more than they will, since nothing has been memoized yet.
 const looks, firstJudged = 32, 4
 
 // expandIfAllMayFit expands a state of a graph whose every state will be needed. It gives up if this one alone
@@ -33,7 +33,7 @@ func (g *fightGraph) expandIfAllMayFit(state int32) {
 	g.space.Allow(work + min(f.budget-work, f.budget/looks*firstJudged))
 	g.expand(state)
 	g.space.Allow(f.budget)
-	if f.look(g, g.frontier) {
+	if f.measureIfDue(g, g.frontier) {
 		halfway := f.looks[len(f.looks)/2-1]
 		if 3*g.frontier > g.expanded && 2*g.frontier > 3*halfway.waiting {
 			fault.Abort(enumerate.ErrTooLarge)
@@ -45,18 +45,18 @@ func (g *fightGraph) expandIfAllMayFit(state int32) {
 func (g *fightGraph) expandIfRestMayFit(state int32, waiting int) {
 	g.expand(state)
 	if g.play == nil {
-		g.forecast.look(g, waiting)
+		g.forecast.measureIfDue(g, waiting)
 	}
 }
 
-// look takes a look if one is due, and reports whether it is one to judge by. It gives up if the waiting states,
+// measureIfDue takes a measurement if one is due, and reports whether it is late enough to act on. It gives up if the waiting states,
 // at their recent cost, would use up what is left of the budget several times over.
-func (f *forecast) look(g *fightGraph, waiting int) bool {
-	var last look
+func (f *forecast) measureIfDue(g *fightGraph, waiting int) bool {
+	var last measurement
 	if len(f.looks) > 0 {
 		last = f.looks[len(f.looks)-1]
 	}
-	now := look{g.space.Work(), g.expanded, waiting}
+	now := measurement{g.space.Work(), g.expanded, waiting}
 	if now.work-last.work < f.budget/looks {
 		return false
 	}

@@ -38,14 +38,14 @@ func newGraph(c *compiled, space *enumerate.Space) *fightGraph {
 
 // classify finds the kind of each state that is new to the space.
 func (g *fightGraph) classify() {
-	m := g.space.Fight
+	fight := g.space.Fight
 	for state := len(g.kinds); state < g.space.Len(); state++ {
 		g.space.Load(int32(state))
 		k := midRound
 		switch {
-		case m.Over() || m.Resting() && g.meetsUntil(m):
+		case fight.Over() || fight.Resting() && g.meetsUntil(fight):
 			k = final
-		case m.BetweenRounds():
+		case fight.BetweenRounds():
 			k = betweenRounds
 		}
 		g.kinds = append(g.kinds, k)
@@ -114,7 +114,7 @@ func (g *fightGraph) countTallies(t *totals, state int32, visits float64) {
 	}
 }
 
-// spend counts plain arithmetic against the budget.
+// spend counts floating-point operations against the budget.
 func (g *fightGraph) spend(operations int) {
 	g.space.Spend(1 + int64(operations)/enumerate.ArithmeticInUnit)
 }

@@ -1,7 +1,12 @@
 // Package odds works out how likely each end of a fight is, by running the same rules that play it.
 //
+// A Query is checked into a plan (plan.go), whose script is played first. For exact odds, package enumerate then gives each
+// turn's results, the states form a Markov chain (graph.go), and package graph solves it (exact.go). A forecast gives that up
+// early if it will not fit. A sample plays chunks of fights, each with dice of its own (sample.go). Both fill in the same totals,
+// which report.go turns into a Result. Compare, Vary and Rank are built on those two.
+//
 // The odds are exact when the fight's states fit a budget, and sampled otherwise; a Result says which.
-// Budgets count work rather than time, so a query gives the same result on every machine and any number of cores.
+// Budgets count work rather than time, so a query gives the same result on every computer and any number of cores.
 // The result types are also the JSON that the command line prints.
 package odds
 
@@ -21,10 +26,10 @@ import (
 
 // A Start is the situation that a query begins from. It never changes, and goroutines may share it.
 type Start struct {
-	ruleset *core.Ruleset
-	roster  *core.Roster
-	machine *game.Fight
-	err     error // from a function that is bound to a stat
+	ruleset  *core.Ruleset
+	roster   *core.Roster
+	position *game.Fight
+	err      error // from a function that is bound to a stat
 }
 
 // FromEncounter starts before the first turn.

@@ -32,8 +32,8 @@ type plan struct {
 	play  *best.Play        // once it has been found, if anybody follows it
 	usual []*program.Tactic // with Query.Best, the tactics that it has replaced
 
-	// standIns are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
-	standIns map[int]int
+	// substitutes are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
+	substitutes map[int]int
 	// othersFollow has whoever takes no action in a scripted round follow his tactic.
 	othersFollow bool
 	omitted      []string // for Result.Omitted
@@ -41,10 +41,10 @@ type plan struct {
 
 // A step is one effect, one turn's action, or one round's actions. A round may have none.
 type step struct {
-	texts    []string
-	actions  []*program.Action
-	watched  []int // in plan.watched
-	standIns []int // who follows his tactic in place of an action
+	texts       []string
+	actions     []*program.Action
+	watched     []int // in plan.watched
+	substitutes []int // who follows his tactic in place of an action
 }
 
 func (s step) isEffect() bool { return len(s.actions) == 1 && s.actions[0].Effect != nil }
@@ -69,7 +69,7 @@ func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 	case len(start.roster.IDs) == 0:
 		return nil, errors.New("there is nobody in this fight")
 	}
-	p := &plan{Start: start, Query: q, standIns: standIns, othersFollow: q.Then}
+	p := &plan{Start: start, Query: q, substitutes: standIns, othersFollow: q.Then}
 	if q.Best {
 		p.giveBest()
 	}
@@ -93,7 +93,7 @@ func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 				WithHint("compare it with something, as in x >= 5")
 		}
 	}
-	for _, entrant := range start.machine.Entrants {
+	for _, entrant := range start.position.Entrants {
 		if !slices.Contains(p.sides, entrant.Side) {
 			p.sides = append(p.sides, entrant.Side)
 		}
@@ -117,7 +117,7 @@ const nobody = -1
 
 // follows reports whether a combatant follows his tactic in a step of the script.
 func (p *plan) follows(s step, who int) bool {
-	mayFollow := slices.Contains(s.standIns, who) || p.othersFollow && p.inRounds() && !s.isEffect()
+	mayFollow := slices.Contains(s.substitutes, who) || p.othersFollow && p.inRounds() && !s.isEffect()
 	return mayFollow && !slices.ContainsFunc(s.actions, func(a *program.Action) bool { return int(a.Actor.Value) == who })
 }
 
@@ -128,7 +128,7 @@ func (p *plan) players() (players []Player) {
 			continue
 		}
 		player := Player{Who: id}
-		if tactic := p.machine.TacticOf(who); tactic != nil && tactic.Written == nil {
+		if tactic := p.position.TacticOf(who); tactic != nil && tactic.Written == nil {
 			player.Tactic = tactic.Name
 		} else if tactic != nil {
 			player.Lines = tactic.Written
@@ -166,9 +166,9 @@ func (p *plan) readScript(mayRoll bool) error {
 	for _, group := range groups {
 		var together step
 		for _, i := range group {
-			if actor, ok := p.standIns[i]; ok {
+			if actor, ok := p.substitutes[i]; ok {
 				if actor != nobody {
-					together.standIns = append(together.standIns, actor)
+					together.substitutes = append(together.substitutes, actor)
 				}
 				continue
 			}
@@ -188,7 +188,7 @@ func (p *plan) readScript(mayRoll bool) error {
 				p.steps = append(p.steps, alone)
 			}
 		}
-		if len(together.actions)+len(together.standIns) > 0 || len(group) == 0 {
+		if len(together.actions)+len(together.substitutes) > 0 || len(group) == 0 {
 			p.steps = append(p.steps, together)
 		}
 	}
@@ -212,23 +212,23 @@ func (p *plan) addAction(s *step, place int, action *program.Action) {
 	p.watched = append(p.watched, watched{action.Maneuver, actor, []string{text}, place})
 }
 
-// fight gives the machine to compile for, with the mode to do it in.
-func (p *plan) fight() (*game.Fight, compile.Mode) {
-	m := p.machine.Clone(p.machine.Code())
-	m.Guide = nil
+// fightToCompile returns the starting position to compile for, and the mode.
+func (p *plan) fightToCompile() (*game.Fight, compile.Mode) {
+	g := p.position.Clone(p.position.Code())
+	g.Guide = nil
 	// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
-	m.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
+	g.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
 		who := slices.Index(p.roster.IDs, player.Who)
-		return m.Entrants[who].Tactic == nil && m.TacticOf(who) != nil && len(m.TacticOf(who).Chooses) > 0
+		return g.Entrants[who].Tactic == nil && g.TacticOf(who) != nil && len(g.TacticOf(who).Chooses) > 0
 	})
-	m.SetRound(0)
-	if !m.BetweenRounds() {
-		m.SetRound(1)
+	g.SetRound(0)
+	if !g.BetweenRounds() {
+		g.SetRound(1)
 	}
 	answers := slices.ContainsFunc(p.steps, func(s step) bool {
 		return slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 	})
-	return m, compile.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
+	return g, compile.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
 }
 
 // compiled is a plan's actions and expressions as one Code runs them. Goroutines may share it.
@@ -255,4 +255,4 @@ func (p *plan) compile(code *compile.Code) *compiled {
 	return c
 }
 
-func (c *compiled) meetsUntil(m *game.Fight) bool { return c.stop != nil && m.Value(c.stop) != 0 }
+func (c *compiled) meetsUntil(g *game.Fight) bool { return c.stop != nil && g.Value(c.stop) != 0 }

@@ -37,8 +37,8 @@ type Prospect struct {
 // ErrTooManyToRank says that the budget doesn't reach to a few fights for each script.
 var ErrTooManyToRank = errors.New("there are too many moves to rank in a fight of this size")
 
-// A contender is a script being ranked.
-type contender struct {
+// A candidate is a script being ranked.
+type candidate struct {
 	Prospect
 	plan   *plan
 	starts []edge // where it leads
@@ -63,7 +63,7 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 		if err != nil {
 			return nil, err
 		}
-		r.contenders = append(r.contenders, &contender{Prospect: Prospect{Do: q.Do}, plan: p})
+		r.contenders = append(r.contenders, &candidate{Prospect: Prospect{Do: q.Do}, plan: p})
 		for _, s := range p.steps {
 			r.answers = r.answers || slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 		}
@@ -71,7 +71,7 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 	ranking := &Ranking{Method: Exact, Side: whole.sides[r.side], Prospects: []Prospect{}}
 	if ranking.States, err = r.solve(ctx); errors.Is(err, enumerate.ErrTooLarge) {
 		ranking.Method, ranking.States = Sampled, 0
-		err = r.race(ctx)
+		err = r.successiveHalving(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 }
 
 // ahead puts the better first. An estimate goes by the low end of its interval, so that luck in a few fights wins no place.
-func ahead(a, b *contender) int {
+func ahead(a, b *candidate) int {
 	if a.Interval != nil && b.Interval != nil {
 		return cmp.Compare(b.Interval[0], a.Interval[0])
 	}
@@ -97,14 +97,14 @@ type ranker struct {
 	*plan
 	side       int
 	answers    bool // some script answers a choice
-	contenders []*contender
+	contenders []*candidate
 }
 
 // solve finds every script's chance in one graph, which they nearly all share.
 func (r *ranker) solve(ctx context.Context) (states int, err error) {
-	m, mode := r.fight()
+	g, mode := r.fightToCompile()
 	mode.Answers, mode.TacticsOnly = r.answers, false
-	space := enumerate.NewSpace(ctx, m, mode, r.budget())
+	space := enumerate.NewSpace(ctx, g, mode, r.budget())
 	err = space.Fight.Try(func() {
 		r.merge(space)
 		g := newGraph(r.compile(space.Fight.Code()), space)
@@ -128,7 +128,7 @@ func (r *ranker) solve(ctx context.Context) (states int, err error) {
 // merge finds where each script leads, and folds it into an earlier one that does the same.
 // If the budget runs out, the rest are left as they are.
 func (r *ranker) merge(space *enumerate.Space) {
-	waiting, byResult := r.contenders, map[string]*contender{}
+	waiting, byResult := r.contenders, map[string]*candidate{}
 	r.contenders = nil
 	defer func() { r.contenders = append(r.contenders, waiting...) }()
 	for ; len(waiting) > 0; waiting = waiting[1:] {

@@ -13,26 +13,26 @@ import (
 const (
 	// leaders is how many scripts are sampled to the end.
 	leaders = 10
-	// fewestFights is how many each script must be given, and fairTrial how many before it may be dropped.
-	fewestFights, fairTrial = 12, 32
-	// raceShare is the part of a sample's usual budget that is left after the try for exact odds.
-	raceShare = 0.45
+	// fewestFights is how many each script must be given, and fightsBeforeDropping how many before it may be dropped.
+	fewestFights, fightsBeforeDropping = 12, 32
+	// sampleShare is the part of a sample's usual budget that is left after the try for exact odds.
+	sampleShare = 0.45
 )
 
-// race samples the scripts in heats, with the same dice for each. Each heat is twice as long as the last,
-// and the slower half sit out the rest.
-func (r *ranker) race(ctx context.Context) error {
-	start, mode := r.fight()
+// successiveHalving samples the scripts in passes, with the same dice for each. Each pass plays twice as many fights
+// as the last, and then drops the worse half of the scripts.
+func (r *ranker) successiveHalving(ctx context.Context) error {
+	start, mode := r.fightToCompile()
 	mode.Use, mode.Answers, mode.TacticsOnly = compile.Sampling, r.answers, false
 	code := start.Specialize(mode)
-	running, left, played := slices.Clone(r.contenders), r.sharing(raceShare).scaled(limits.SampleWork), 0
+	running, left, played := slices.Clone(r.contenders), r.sharing(sampleShare).scaled(limits.SampleWork), 0
 	for heat, fights := 0, 1; fights > 0 && len(running) > 0; heat++ {
-		work, err := r.heat(ctx, start, code, running, chunk{number: heat, fights: fights}, left)
+		work, err := r.sampleEach(ctx, start, code, running, chunk{number: heat, fights: fights}, left)
 		if err != nil {
 			return err
 		}
 		each := max(work/int64(fights*len(running)), 1)
-		if left, played = left-work, played+fights; played >= fairTrial {
+		if left, played = left-work, played+fights; played >= fightsBeforeDropping {
 			slices.SortStableFunc(running, ahead)
 			running = running[:min(len(running), max(leaders, len(running)/2))]
 		}
@@ -44,10 +44,10 @@ func (r *ranker) race(ctx context.Context) error {
 	return nil
 }
 
-func (r *ranker) heat(ctx context.Context, start *game.Fight, code *compile.Code, running []*contender, each chunk,
+func (r *ranker) sampleEach(ctx context.Context, start *game.Fight, code *compile.Code, running []*candidate, each chunk,
 	budget int64) (work int64, err error) {
 	type task struct {
-		*contender
+		*candidate
 		chunk
 	}
 	dealt, hopeless := 0, false
@@ -61,7 +61,7 @@ func (r *ranker) heat(ctx context.Context, start *game.Fight, code *compile.Code
 		worker: func(ctx context.Context) func(*task) error {
 			p := newPlayer(ctx, r.compile(code), start, code)
 			return func(t *task) error {
-				p.performer = t.plan.compile(code).performer(p.m)
+				p.scriptRunner = t.plan.compile(code).performer(p.fight)
 				return p.playChunk(&t.chunk)
 			}
 		},

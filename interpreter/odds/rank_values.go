@@ -5,8 +5,8 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-func forgetRounds(m *game.Fight) vm.Call {
-	m.SetRound(0)
+func forgetRounds(g *game.Fight) vm.Call {
+	g.SetRound(0)
 	return vm.Call{}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
-// rounding is less than any difference that exact odds vouch for.
+// rounding is the tolerance for floating-point error in exact odds.
 const rounding = 1e-12
 
 // A report turns totals into a Result.
@@ -87,7 +87,7 @@ func (r report) result() *Result {
 	}
 	result.Players, result.Omitted = r.players(), r.omitted
 	for i, text := range r.Do {
-		if actor, ok := r.standIns[i]; ok && actor != nobody {
+		if actor, ok := r.substitutes[i]; ok && actor != nobody {
 			result.Replaced = append(result.Replaced, text)
 		}
 	}
@@ -190,7 +190,7 @@ func (r report) action(i int) Action {
 	return action
 }
 
-// maneuvers lists those that were counted, and those of which also marks an outcome.
+// maneuvers lists the maneuvers that were tried, and those with an outcome that is marked in also.
 func (r report) maneuvers(also []float64) (maneuvers []Maneuver) {
 	if !r.Maneuvers {
 		return nil

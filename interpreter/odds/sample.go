@@ -43,10 +43,10 @@ func sampled(all *totals, sample *Sample) *Result {
 
 // playPart plays the chunks of a sample that are one part's.
 func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals, *Sample, error) {
-	start, mode := p.fight()
+	start, mode := p.fightToCompile()
 	mode.Use = compile.Sampling
 	if !start.Rules().Facts.ChangeRules.Rolls {
-		// Every fight would settle alike.
+		// The change rules cannot roll here, so they are run once for all the fights.
 		if err := start.Try(func() { start.Each((*game.Fight).Settle) }); err != nil {
 			return nil, nil, err
 		}
@@ -105,12 +105,12 @@ func leastButZero(x, y int) int {
 
 // A player plays fights on one core.
 type player struct {
-	*performer
-	ctx       context.Context
-	start, m  *game.Fight
-	afterTurn func() bool
+	*scriptRunner
+	ctx          context.Context
+	start, fight *game.Fight
+	afterTurn    func() bool
 
-	turnWork     int64 // what a turn costs, besides the loops that the machine counts
+	turnWork     int64 // what a turn costs, besides the loops that compiled code counts
 	turnsInRound int
 	work         int64 // of this fight
 	checkAt      int64
@@ -119,8 +119,8 @@ type player struct {
 }
 
 func newPlayer(ctx context.Context, c *compiled, start *game.Fight, code *compile.Code) *player {
-	m := start.Clone(code)
-	p := &player{performer: c.performer(m), ctx: ctx, start: start, m: m}
+	g := start.Clone(code)
+	p := &player{scriptRunner: c.performer(g), ctx: ctx, start: start, fight: g}
 	p.turnWork, p.turnsInRound = c.pace()
 	if c.play != nil {
 		p.turnWork *= guidedCost
@@ -157,8 +157,8 @@ func (p *plan) usualHorizon() int {
 
 // spend counts the work of some turns, in about nanoseconds, and reports whether it has passed the limit of work.
 func (p *player) spend(turns int) bool {
-	p.work += max(int64(turns)*p.turnWork, p.m.Effort/4) + p.m.Spent()/2
-	p.m.Effort = 0
+	p.work += max(int64(turns)*p.turnWork, p.fight.Effort/4) + p.fight.Spent()/2
+	p.fight.Effort = 0
 	if p.work < p.checkAt {
 		return false
 	}
@@ -172,21 +172,21 @@ func (p *player) spend(turns int) bool {
 
 func (p *player) shouldStop() bool {
 	isSpent := p.spend(1)
-	p.isUntil = p.stop != nil && !p.m.Over() && p.m.Resting() && p.meetsUntil(p.m)
+	p.isUntil = p.stop != nil && !p.fight.Over() && p.fight.Resting() && p.meetsUntil(p.fight)
 	return p.isUntil || isSpent
 }
 
 // playOn plays by tactics for at most some rounds. If nothing has to be looked at after each turn,
-// it lets the machine run many at a stretch.
+// it plays many rounds in one call.
 func (p *player) playOn(rounds int) (played int) {
-	if p.stop != nil || !p.m.Code().Unrolled() {
-		return p.m.PlayOut(rounds, p.afterTurn)
+	if p.stop != nil || !p.fight.Code().Unrolled() {
+		return p.fight.PlayOut(rounds, p.afterTurn)
 	}
 	const stretch = 64
-	for played < rounds && !p.m.Over() {
-		more := p.m.PlayOut(min(rounds-played, stretch), nil)
+	for played < rounds && !p.fight.Over() {
+		more := p.fight.PlayOut(min(rounds-played, stretch), nil)
 		played += more
-		if p.spend(more*p.turnsInRound) || !p.m.BetweenRounds() {
+		if p.spend(more*p.turnsInRound) || !p.fight.BetweenRounds() {
 			break
 		}
 	}
@@ -198,9 +198,9 @@ func (p *player) playChunk(k *chunk) error {
 		k.totals = p.newTotals()
 	}
 	// Seeds are scrambled one after the other, so that no two pairs of seed and chunk share their dice by a pattern.
-	p.m.Seed(p.Seed + p.stream)
-	p.m.Seed(p.m.Generator.Uint64() + uint64(k.number))
-	return p.m.Try(func() {
+	p.fight.Seed(p.Seed + p.stream)
+	p.fight.Seed(p.fight.Generator.Uint64() + uint64(k.number))
+	return p.fight.Try(func() {
 		for range k.fights {
 			if !p.Maneuvers {
 				p.playFight(k)
@@ -214,32 +214,32 @@ func (p *player) playChunk(k *chunk) error {
 }
 
 func (p *player) playFight(k *chunk) {
-	m, t := p.m, k.totals
-	copy(m.State.Cells, p.start.State.Cells)
-	m.State.Journal, p.work, p.checkAt, p.isUntil = m.State.Journal[:0], int64(len(m.State.Cells)), 1<<18, false
-	m.Effort = 0
-	m.Refill()
-	m.Each((*game.Fight).Settle)
+	g, t := p.fight, k.totals
+	copy(g.State.Cells, p.start.State.Cells)
+	g.State.Journal, p.work, p.checkAt, p.isUntil = g.State.Journal[:0], int64(len(g.State.Cells)), 1<<18, false
+	g.Effort = 0
+	g.Refill()
+	g.Each((*game.Fight).Settle)
 	for step := range p.steps {
-		m.Refill()
+		g.Refill()
 		p.play(step)
 		p.spend(1)
-		for _, index := range m.Tallies {
+		for _, index := range g.Tallies {
 			t.tallyStep(step, index, 1)
 		}
-		m.Tallies = m.Tallies[:0]
+		g.Tallies = g.Tallies[:0]
 	}
-	rounds, isCut := played(m), false
-	if p.playsOn() && !halted(m) && !m.Over() {
-		if !m.BetweenRounds() {
+	rounds, isCut := played(g), false
+	if p.playsOn() && !halted(g) && !g.Over() {
+		if !g.BetweenRounds() {
 			rounds-- // PlayOut counts it again
 		}
 		rounds += p.playOn(p.horizon - rounds)
-		isCut = !m.Over() && !p.isUntil && !(rounds == p.Rounds && m.BetweenRounds())
-		for _, index := range m.Tallies {
+		isCut = !g.Over() && !p.isUntil && !(rounds == p.Rounds && g.BetweenRounds())
+		for _, index := range g.Tallies {
 			t.tally(index, 1)
 		}
-		m.Tallies = m.Tallies[:0]
+		g.Tallies = g.Tallies[:0]
 	}
 	k.work += p.work
 	if isCut {
@@ -247,7 +247,7 @@ func (p *player) playFight(k *chunk) {
 		k.wasted, k.givenUp = k.wasted+p.work, leastButZero(k.givenUp, rounds)
 		return
 	}
-	m.Refill()
-	t.stopAt(m, 1)
+	g.Refill()
+	t.stopAt(g, 1)
 	t.lasted(rounds, 1)
 }

@@ -14,14 +14,14 @@ import (
 // While a script runs, each state keeps the rounds played so far as its Round, or the complement of that
 // once Rounds or Until has stopped it.
 
-func halt(m *game.Fight) { m.SetRound(^m.Round()) }
+func halt(g *game.Fight) { g.SetRound(^g.Round()) }
 
-func halted(m *game.Fight) bool { return m.Round() < 0 }
+func halted(g *game.Fight) bool { return g.Round() < 0 }
 
-func played(m *game.Fight) int { return max(m.Round(), ^m.Round()) }
+func played(g *game.Fight) int { return max(g.Round(), ^g.Round()) }
 
-// A performer plays a script on one fight or on a spread of them. As a game.Runner, it leaves halted states alone.
-type performer struct {
+// A scriptRunner plays a script on one fight or on a spread of them. As a game.Runner, it skips the states in which the fight has stopped.
+type scriptRunner struct {
 	*compiled
 	on     game.Runner
 	player *game.Player
@@ -30,34 +30,34 @@ type performer struct {
 	unhalted func(*game.Fight) vm.Call
 }
 
-func (c *compiled) performer(on game.Runner) *performer {
-	p := &performer{compiled: c, on: on}
+func (c *compiled) performer(on game.Runner) *scriptRunner {
+	p := &scriptRunner{compiled: c, on: on}
 	p.player = game.NewPlayer(p)
 	p.player.BeforeRound = p.countRound
-	p.unhalted = func(m *game.Fight) vm.Call {
-		if halted(m) {
+	p.unhalted = func(g *game.Fight) vm.Call {
+		if halted(g) {
 			return vm.Call{}
 		}
-		return p.next(m)
+		return p.next(g)
 	}
 	return p
 }
 
-func (p *performer) Each(next func(*game.Fight) vm.Call) bool {
+func (p *scriptRunner) Each(next func(*game.Fight) vm.Call) bool {
 	p.next = next
 	return p.on.Each(p.unhalted)
 }
 
 // play plays one step, and says how each of its actions fared.
-func (p *performer) play(step int) []game.Verdict {
+func (p *scriptRunner) play(step int) []game.Verdict {
 	verdicts := p.player.Play(p.requests[step], func(who int) bool { return p.follows(p.steps[step], who) })
 	if p.steps[step].isEffect() {
 		return verdicts
 	}
 	if p.stop != nil {
-		p.Each(func(m *game.Fight) vm.Call {
-			if !m.Over() && m.Resting() && p.meetsUntil(m) {
-				halt(m)
+		p.Each(func(g *game.Fight) vm.Call {
+			if !g.Over() && g.Resting() && p.meetsUntil(g) {
+				halt(g)
 			}
 			return vm.Call{}
 		})
@@ -66,12 +66,12 @@ func (p *performer) play(step int) []game.Verdict {
 }
 
 // countRound counts a round that is about to start, or halts the fight if it has had all its rounds.
-func (p *performer) countRound(m *game.Fight) bool {
-	if p.Rounds > 0 && m.Round() >= p.Rounds {
-		halt(m)
+func (p *scriptRunner) countRound(g *game.Fight) bool {
+	if p.Rounds > 0 && g.Round() >= p.Rounds {
+		halt(g)
 		return false
 	}
-	m.SetRound(m.Round() + 1)
+	g.SetRound(g.Round() + 1)
 	return true
 }
 
@@ -92,14 +92,14 @@ func (c *compiled) follow(spread *enumerate.Spread, counted func(step int, index
 	}
 }
 
-// refused looks for an action that is legal on no path. A rule that fails on some path is no concern of its own,
+// refused looks for an action that is legal on no path. It ignores an error in the rules on some path,
 // since a fight that is played or sampled may never go that way.
 func (p *plan) refused(ctx context.Context) error {
 	if len(p.steps) == 0 {
 		return nil
 	}
-	m, mode := p.fight()
-	space := enumerate.NewSpace(ctx, m, mode, p.sharing(0.1).budget())
+	g, mode := p.fightToCompile()
+	space := enumerate.NewSpace(ctx, g, mode, p.sharing(0.1).budget())
 	err := space.Fight.Try(func() {
 		p.compile(space.Fight.Code()).follow(space.Spread(0), func(int, int32, float64) {})
 	})

@@ -137,7 +137,7 @@ func answerAlike(ctx context.Context, answers []answer, q Query) error {
 // fewFights is the size below which samples are made equal, so that rules which change nothing show the same figures.
 const fewFights = 1000
 
-// match answers again, if need be, so that the result is on a par with the shortest horizon and the smallest of some samples.
+// match samples again, if need be, with the shortest horizon and the smallest size of some samples, to make them comparable.
 // The horizon is 0 if no fight was cut off.
 func (a *answer) match(ctx context.Context, horizon, fights int) (err error) {
 	if a.result == nil {

@@ -165,7 +165,7 @@ func (s *Sweep) answerAt(ctx context.Context, point int, variants []Variant, q Q
 	return found, nil
 }
 
-// stage gives an encounter as it is at a point, and the thresholds that it goes without since only other variants have them.
+// stage returns the encounter with one point's values set, and the thresholds that were skipped because only other variants have them.
 func (s *Sweep) stage(e *interpreter.Encounter, point int, variants []Variant) (_ *interpreter.Encounter, lacked []string, err error) {
 	var others []*core.Ruleset
 	for _, variant := range variants {

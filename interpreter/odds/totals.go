@@ -35,23 +35,23 @@ func (c *compiled) newTotals() *totals {
 	return t
 }
 
-// stopAt counts a fight that has stopped as m stands.
-func (t *totals) stopAt(m *game.Fight, weight float64) {
+// stopAt counts a fight that has stopped in the state that g is in.
+func (t *totals) stopAt(g *game.Fight, weight float64) {
 	for i, reader := range t.readers {
-		t.values[i][m.Value(reader)] += weight
+		t.values[i][g.Value(reader)] += weight
 	}
-	if !m.Over() {
+	if !g.Over() {
 		t.stopped += weight
 		return
 	}
 	winner := -1
-	if survivor := m.Survivor(); survivor >= 0 {
+	if survivor := g.Survivor(); survivor >= 0 {
 		winner = t.sideOf[survivor]
 	}
 	t.defeats = t.defeats[:0]
 	for who, side := range t.sideOf {
 		if side != winner {
-			t.defeats = append(t.defeats, slices.Index(m.Rules().Defeats, m.Defeat(who)))
+			t.defeats = append(t.defeats, slices.Index(g.Rules().Defeats, g.Defeat(who)))
 		}
 	}
 	slices.Sort(t.defeats)
@@ -76,13 +76,13 @@ func (t *totals) lasted(rounds int, weight float64) {
 	t.lengths[rounds] += weight
 }
 
-// tally counts an entry of Machine.Tallies.
+// tally counts an entry of Runtime.Tallies.
 func (t *totals) tally(index int32, times float64) {
 	outcome, _, _ := t.ruleset.Rules.Tally(index, len(t.sideOf))
 	t.outcomes[outcome] += times
 }
 
-// tallyStep counts an entry of Machine.Tallies that came of a step of the script.
+// tallyStep counts an entry of Runtime.Tallies that came of a step of the script.
 func (t *totals) tallyStep(step int, index int32, times float64) {
 	t.tally(index, times)
 	outcome, actor, outOfTurn := t.ruleset.Rules.Tally(index, len(t.sideOf))

@@ -39,9 +39,9 @@ func newUsage(a answer) *usage {
 	for _, s := range p.steps {
 		u.actions = append(u.actions, s.actions...)
 	}
-	for who, entrant := range p.machine.Entrants {
+	for who, entrant := range p.position.Entrants {
 		isPlayer := slices.ContainsFunc(a.result.Players, func(player Player) bool { return player.Who == entrant.ID })
-		if tactic := p.machine.TacticOf(who); tactic != nil && (isPlayer || entrant.Tactic != nil) {
+		if tactic := p.position.TacticOf(who); tactic != nil && (isPlayer || entrant.Tactic != nil) {
 			u.addTactic(tactic, isPlayer)
 		}
 	}

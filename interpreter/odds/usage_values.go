@@ -89,7 +89,7 @@ func (u *usage) fieldValues(field *program.Field) []int64 {
 		return u.cellValues(field)
 	}
 	sources := []*program.Expr{field.Default}
-	for _, entrant := range u.plan.machine.Entrants {
+	for _, entrant := range u.plan.position.Entrants {
 		for _, setting := range entrant.Values {
 			if setting.Field == field {
 				sources = append(sources, setting.Value)
@@ -101,7 +101,7 @@ func (u *usage) fieldValues(field *program.Field) []int64 {
 
 // cellValues is fieldValues for shared state or a stat of a pair, which are on nobody's sheet.
 func (u *usage) cellValues(field *program.Field) []int64 {
-	s := &u.plan.machine.State
+	s := &u.plan.position.State
 	id := s.Layout.Fields[field].ID
 	return slices.Compact(slices.Sorted(slices.Values(s.Cells[s.Bases[id]:s.Bases[id+1]])))
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 )
 
-// A walk carries probability through the graph a turn at a time, keeping all fights in the same round.
+// A walk propagates probability through the graph a turn at a time, keeping all fights in the same round.
 type walk struct {
 	*fightGraph
 	start   arrivals
@@ -25,8 +25,8 @@ type walk struct {
 	endless    float64 // the chance of a turn that never ends
 }
 
-// goesOn reports whether more than a chance is still fighting, or has yet to arrive.
-func (w *walk) goesOn(chance float64) bool {
+// unfinished reports whether the probability of fights still running, or yet to enter the graph, is above a cutoff.
+func (w *walk) unfinished(chance float64) bool {
 	for _, e := range w.resting {
 		chance -= e.P
 	}

@@ -26,7 +26,7 @@ func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight
 		f.Kind, title = Endless, "the fight cannot get stuck"
 		f.Problem = dsl.Errorf(dsl.Span{}, "this fight can come to where it can never end, whatever anybody does").
 			WithHint("add a way out, such as a maneuver, a duration or a defeat")
-		expectation = w.differences(played.m)
+		expectation = w.differences(played.fight)
 		if f.Steps == 0 {
 			f.Problem.Message = "this fight can never end, whatever anybody does"
 			f.Problem.WithHint("it ends when defeats leave one side standing, so see that one can come about")
@@ -128,15 +128,15 @@ func clause(opening string, items []string) string {
 }
 
 func (w *writer) given(who int) string {
-	m := w.start
+	g := w.start
 	var settings []string
-	m.State.Sheet(who, func(c state.Cell) { settings = w.withSetting(settings, c.Name(), c) })
-	if tactic := m.TacticOf(who); w.givesTactics && slices.Contains(m.Rules().Program.Tactics, tactic) {
+	g.State.Sheet(who, func(c state.Cell) { settings = w.withSetting(settings, c.Name(), c) })
+	if tactic := g.TacticOf(who); w.givesTactics && slices.Contains(g.Rules().Program.Tactics, tactic) {
 		settings = append(settings, "tactic = "+tactic.Name)
 	}
-	for other, entrant := range m.Entrants {
-		if other != who && entrant.Side == m.Entrants[who].Side {
-			first := slices.IndexFunc(m.Entrants, func(e program.Entrant) bool { return e.Side == entrant.Side })
+	for other, entrant := range g.Entrants {
+		if other != who && entrant.Side == g.Entrants[who].Side {
+			first := slices.IndexFunc(g.Entrants, func(e program.Entrant) bool { return e.Side == entrant.Side })
 			settings = append(settings, "side = "+w.names.IDs[first])
 			break
 		}
@@ -191,15 +191,15 @@ func (w *writer) spell(c state.Cell) string {
 	return relation + "." + c.Plane.Field.Name
 }
 
-// differences is a condition that holds in a fight, about all that has changed there since the start.
+// differences spells a condition on every value that differs between the start and end, which is true at the end.
 func (w *writer) differences(end *game.Fight) string {
 	var conditions []string
 	for _, plane := range end.Rules().Planes {
 		if plane.Field == nil && plane.Relation == nil {
 			continue
 		}
-		for _, m := range []*game.Fight{end, w.start} {
-			m.State.Visit(plane, func(c state.Cell, _ int64) {
+		for _, g := range []*game.Fight{end, w.start} {
+			g.State.Visit(plane, func(c state.Cell, _ int64) {
 				if now := end.State.Get(c); now != w.start.State.Get(c) && (plane.Field == nil || end.State.Exists(c)) {
 					conditions = withName(conditions, w.condition(c, now))
 				}

@@ -40,7 +40,7 @@ func (g *graph) finish(state int32) {
 
 // firstTrap gives the first state from which the fight is sure never to end, or -1.
 func (g *graph) firstTrap() int32 {
-	// The links are turned around: sources[starts[state]:starts[state+1]] lead to state.
+	// This is backward reachability from the ends, over reversed links: sources[starts[state]:starts[state+1]] lead to state.
 	starts := make([]int32, len(g.nodes)+1)
 	for _, to := range g.targets[:g.kept] {
 		starts[to]++
@@ -49,7 +49,7 @@ func (g *graph) firstTrap() int32 {
 		starts[state+1] += starts[state]
 	}
 	sources := make([]int32, g.kept)
-	var hopeful []int32
+	var reached []int32
 	for state := range g.nodes {
 		n := &g.nodes[state]
 		for _, to := range g.targets[n.from:n.to] {
@@ -57,13 +57,13 @@ func (g *graph) firstTrap() int32 {
 			sources[starts[to]] = int32(state)
 		}
 		if n.canEnd = n.canEnd || !n.searched; n.canEnd {
-			hopeful = append(hopeful, int32(state))
+			reached = append(reached, int32(state))
 		}
 	}
-	for i := 0; i < len(hopeful); i++ {
-		for _, source := range sources[starts[hopeful[i]]:starts[hopeful[i]+1]] {
+	for i := 0; i < len(reached); i++ {
+		for _, source := range sources[starts[reached[i]]:starts[reached[i]+1]] {
 			if !g.nodes[source].canEnd {
-				g.nodes[source].canEnd, hopeful = true, append(hopeful, source)
+				g.nodes[source].canEnd, reached = true, append(reached, source)
 			}
 		}
 	}

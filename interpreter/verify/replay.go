@@ -24,19 +24,19 @@ type answer struct {
 
 // A replay plays a route, to share its totals out among the lines of a test. It is the fight's Dealer.
 type replay struct {
-	m      *game.Fight
+	fight  *game.Fight
 	totals []int64
 	lines  []*line
 	line   *line // the one being played
 }
 
-// replayed leaves its machine where the lines do.
+// replayed plays a route from the start. The replay's fight is left in the state that the route ends in.
 func replayed(start *game.Fight, r *route) *replay {
-	p := &replay{m: start.Clone(start.Code()), totals: r.totals, line: &line{}}
-	m := p.m
-	m.SetDealer(p)
-	_ = m.Try(func() { // it ends in the route's fault, if it has one
-		m.Run(m.Settle())
+	p := &replay{fight: start.Clone(start.Code()), totals: r.totals, line: &line{}}
+	g := p.fight
+	g.SetDealer(p)
+	_ = g.Try(func() { // it ends in the route's fault, if it has one
+		g.Run(g.Settle())
 		for _, step := range r.steps {
 			p.take(step)
 		}
@@ -51,29 +51,29 @@ func replayed(start *game.Fight, r *route) *replay {
 }
 
 func (p *replay) take(step []*program.Action) {
-	m := p.m
+	g := p.fight
 	p.line = &line{actions: slices.Clone(step)}
 	p.lines = append(p.lines, p.line)
-	m.Refill()
-	game.Exhaust(m, automatic)
+	g.Refill()
+	game.Exhaust(g, automatic)
 	if len(step) == 0 {
 		p.line.actions = []*program.Action{p.pass()}
 	}
 	var requests []*schedule.Request
 	for i, action := range p.line.actions {
-		p.line.actions[i] = m.Plainest(action, requests)
-		requests = append(requests, m.Prepare(action))
+		p.line.actions[i] = g.Plainest(action, requests)
+		requests = append(requests, g.Prepare(action))
 	}
-	m.Player().Play(requests, nil)
+	g.Player().Play(requests, nil)
 }
 
 // pass is by whoever is due to act.
 func (p *replay) pass() *program.Action {
-	who := p.m.Turn()
+	who := p.fight.Turn()
 	if who < 0 {
-		who = p.m.Seated(0)
+		who = p.fight.Seated(0)
 	}
-	return p.m.Menu().Pass(who).Action
+	return p.fight.Menu().Pass(who).Action
 }
 
 func (p *replay) next() (total int64, ok bool) {
@@ -91,11 +91,11 @@ func (p *replay) Roll(q compile.Question) (value.Rolled, bool) {
 	case q.Each && len(p.totals) >= faces:
 		rolled.Faces, p.totals = slices.Clone(p.totals[:faces]), p.totals[faces:]
 	case q.Each:
-		rolled.Faces = q.Dice.RollFaces(&p.m.Generator, false).Faces
+		rolled.Faces = q.Dice.RollFaces(&p.fight.Generator, false).Faces
 	case len(p.totals) > 0:
 		rolled.Total, _ = p.next()
 	default:
-		rolled.Total = q.Dice.Roll(&p.m.Generator)
+		rolled.Total = q.Dice.Roll(&p.fight.Generator)
 	}
 	p.line.rolling = append(p.line.rolling, rolled)
 	return rolled, true
@@ -117,15 +117,15 @@ func (p *replay) Choose(q compile.Question) int64 {
 
 // withAnswers gives a line's actions with its answers. In rounds those go with a pass of the one who chooses,
 // where they answer for nobody else.
-func (l *line) withAnswers(m *game.Fight) []*program.Action {
+func (l *line) withAnswers(g *game.Fight) []*program.Action {
 	actions := slices.Clone(l.actions)
 	for _, a := range l.answers {
 		i := 0
-		if m.InRounds() {
+		if g.InRounds() {
 			if i = slices.IndexFunc(actions, func(action *program.Action) bool {
 				return action.Maneuver == nil && action.Actor.Value == int64(a.who)
 			}); i < 0 {
-				i, actions = len(actions), append(actions, m.Menu().Pass(a.who).Action)
+				i, actions = len(actions), append(actions, g.Menu().Pass(a.who).Action)
 			}
 		}
 		if !slices.ContainsFunc(actions[i].Answers, func(given program.Answer) bool { return given.Choice == a.Choice }) {

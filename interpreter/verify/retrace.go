@@ -15,22 +15,22 @@ import (
 func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
 	r, failing := &route{fault: fault, inTactic: s.inTactic && fault != nil}, s.trying
 	s.space.Recover(enumerate.Budget{Work: math.MaxInt64, Bytes: 2 * limits.OddsBytes})
-	err := s.m.Try(func() {
+	err := s.fight.Try(func() {
 		path := s.pathTo(state)
 		for i, from := range path[:len(path)-1] {
-			s.hop(r, from, path[i+1])
+			s.retraceEdge(r, from, path[i+1])
 		}
 	})
 	if err != nil || fault == nil {
 		return r, err
 	}
-	err = s.m.Try(func() {
+	err = s.fight.Try(func() {
 		s.space.Load(state)
-		call := automatic(s.m)
+		call := automatic(s.fight)
 		if call.Proc == nil {
 			r.steps = append(r.steps, actionsOf(failing))
-			if s.m.InRounds() || len(failing) > 0 {
-				call = begin(s.m, failing)
+			if s.fight.InRounds() || len(failing) > 0 {
+				call = begin(s.fight, failing)
 			}
 		}
 		s.extend(r, call, -1)
@@ -41,19 +41,19 @@ func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
 	return r, err
 }
 
-func (s *search) hop(r *route, from, to int32) {
+func (s *search) retraceEdge(r *route, from, to int32) {
 	s.space.Load(from)
-	if !isDecision(s.m) {
-		s.extend(r, automatic(s.m), to)
+	if !isDecision(s.fight) {
+		s.extend(r, automatic(s.fight), to)
 		return
 	}
 	for step := range s.steps() {
-		s.m.Refill()
-		if s.extend(r, begin(s.m, step), to) {
+		s.fight.Refill()
+		if s.extend(r, begin(s.fight, step), to) {
 			r.steps = append(r.steps, actionsOf(step))
 			return
 		}
-		s.m.State.Rewind(0)
+		s.fight.State.Rewind(0)
 	}
 }
 
@@ -65,10 +65,10 @@ func (s *search) extend(r *route, call vm.Call, to int32) bool {
 	var goal enumerate.Goal
 	goal = func() ([]int64, bool) {
 		switch {
-		case !midRound(s.m):
+		case !midRound(s.fight):
 			return nil, s.space.Intern() == to
 		case s.space.Add(&s.passing):
-			return s.space.Witness(s.m.Conclude(), goal, to < 0)
+			return s.space.Witness(s.fight.Conclude(), goal, to < 0)
 		}
 		return nil, false
 	}

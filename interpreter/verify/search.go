@@ -20,7 +20,7 @@ import (
 // those between the calls of a turn, where many paths meet. Those in the middle of a round are too many to keep.
 type search struct {
 	space  *enumerate.Space
-	m      *game.Fight
+	fight  *game.Fight
 	work   int64
 	report *Report
 	graph
@@ -35,14 +35,14 @@ type search struct {
 func newSearch(ctx context.Context, start *game.Fight, work int64, report *Report) *search {
 	space := enumerate.NewSpace(ctx, start, compile.Mode{EveryChoice: true}, enumerate.Budget{Work: work, Bytes: limits.OddsTableBytes})
 	return &search{
-		space: space, m: space.Fight, work: work, report: report,
+		space: space, fight: space.Fight, work: work, report: report,
 		graph: graph{nodes: []node{{parent: -1}}}, automatic: []int32{0},
 	}
 }
 
 // run gives the way to the first thing that is wrong, or nil.
 func (s *search) run() (*route, error) {
-	err := s.m.Try(s.breadthFirst)
+	err := s.fight.Try(s.breadthFirst)
 	lister := s.space.Lister()
 	s.report.Bounded = append(s.report.Bounded, lister.Bounded...)
 	if lister.Testing != nil {
@@ -83,7 +83,7 @@ func (s *search) visit(state int32) {
 	s.at, s.trying = state, nil
 	s.space.Load(state)
 	held := s.bytes() + s.passing.Bytes()
-	if call := automatic(s.m); call.Proc != nil {
+	if call := automatic(s.fight); call.Proc != nil {
 		s.space.Follow(call, s.arrive)
 	} else {
 		s.decide()
@@ -93,7 +93,7 @@ func (s *search) visit(state int32) {
 }
 
 func (s *search) decide() {
-	if s.m.InRounds() {
+	if s.fight.InRounds() {
 		s.playEveryRound()
 	} else {
 		s.takeEveryAction()
@@ -101,18 +101,18 @@ func (s *search) decide() {
 	// This comes last, so that an error in a maneuver's own requirements is laid to the maneuver.
 	s.trying, s.inTactic = nil, true
 	s.space.Load(s.at)
-	s.space.Spend(consultTactics(s.m))
+	s.space.Spend(consultTactics(s.fight))
 	s.inTactic = false
 }
 
 func (s *search) takeEveryAction() {
-	who := s.m.Turn()
-	s.trying = []*schedule.Request{s.m.Menu().Pass(who)}
-	s.space.Follow(begin(s.m, s.trying), s.arrive)
+	who := s.fight.Turn()
+	s.trying = []*schedule.Request{s.fight.Menu().Pass(who)}
+	s.space.Follow(begin(s.fight, s.trying), s.arrive)
 	for _, c := range s.space.Lister().Listings(who) {
 		s.space.FollowAny(&c.Topic, func(follow func(vm.Call)) {
 			for s.trying = range slices.Chunk(s.space.Lister().Append(nil, c), 1) {
-				follow(begin(s.m, s.trying))
+				follow(begin(s.fight, s.trying))
 			}
 		}, s.arrive)
 	}
@@ -120,30 +120,30 @@ func (s *search) takeEveryAction() {
 
 func (s *search) playEveryRound() {
 	for s.trying = range s.steps() {
-		s.m.Refill()
+		s.fight.Refill()
 		s.passing.Clear()
-		if call := begin(s.m, s.trying); call.Proc != nil {
+		if call := begin(s.fight, s.trying); call.Proc != nil {
 			s.space.Follow(call, s.arrive)
 		}
-		s.m.State.Rewind(0)
-		s.space.Spend(enumerate.VetWork * int64(len(s.trying)+len(s.m.Entrants)))
+		s.fight.State.Rewind(0)
+		s.space.Spend(enumerate.VetWork * int64(len(s.trying)+len(s.fight.Entrants)))
 	}
 }
 
 func (s *search) arrive() {
-	if midRound(s.m) {
+	if midRound(s.fight) {
 		if s.space.Add(&s.passing) {
-			s.space.Follow(s.m.Conclude(), s.arrive)
+			s.space.Follow(s.fight.Conclude(), s.arrive)
 		}
 		return
 	}
 	state := s.space.Intern()
 	if int(state) == len(s.nodes) {
-		s.nodes = append(s.nodes, node{parent: s.at, canEnd: s.m.Over()})
+		s.nodes = append(s.nodes, node{parent: s.at, canEnd: s.fight.Over()})
 		switch {
-		case s.m.Over():
+		case s.fight.Over():
 			s.report.States++
-		case isDecision(s.m):
+		case isDecision(s.fight):
 			s.report.States++
 			s.deciding = append(s.deciding, state)
 		default:
@@ -156,10 +156,10 @@ func (s *search) arrive() {
 // steps gives every step that may be taken now: in turns a legal action, and in rounds a set of declarations,
 // which may yet be refused as a whole. Each is valid until the next.
 func (s *search) steps() iter.Seq[[]*schedule.Request] {
-	if !s.m.InRounds() {
-		return slices.Chunk(s.space.Lister().AppendAll([]*schedule.Request{s.m.Menu().Pass(s.m.Turn())}, s.m.Turn()), 1)
+	if !s.fight.InRounds() {
+		return slices.Chunk(s.space.Lister().AppendAll([]*schedule.Request{s.fight.Menu().Pass(s.fight.Turn())}, s.fight.Turn()), 1)
 	}
-	everybody := make([]int, len(s.m.Entrants))
+	everybody := make([]int, len(s.fight.Entrants))
 	for who := range everybody {
 		everybody[who] = who
 	}

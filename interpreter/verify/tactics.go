@@ -33,7 +33,7 @@ func withoutTactics(scene *game.Fight) *game.Fight {
 }
 
 // consultTactics works out what the tactics would decide now, to meet any error in them. It changes nothing,
-// and returns its work. The machine's own counts take every line of a tactic to be run, though few are, so they are scaled down.
+// and returns its work. The runtime's counts take every line of a tactic to be run, though few are, so they are scaled down.
 func consultTactics(g *game.Fight) (work int64) {
 	const operationsInUnit = 256
 	journal, effort := len(g.State.Journal), g.Effort

@@ -5,7 +5,7 @@
 // evaluated in each state for their errors. If its budget runs out, random walks follow. The search keeps only each state's
 // parent, so the actions and dice of a finding are retraced afterward, replayed, and written as a test in the language.
 //
-// Budgets count work rather than time, so a search gives the same result on every machine.
+// Budgets count work rather than time, so a search gives the same result on every computer.
 package verify
 
 import (
@@ -150,16 +150,16 @@ func withName(names []string, name string) []string {
 }
 
 // automatic starts the next step, unless that is a decision. The defeated are left to pass, as they must in a test.
-func automatic(m *game.Fight) vm.Call { return m.Toward(m.Turn()) }
+func automatic(g *game.Fight) vm.Call { return g.Toward(g.Turn()) }
 
-func isDecision(m *game.Fight) bool { return m.Next(m.Turn()).Kind == schedule.Decide }
+func isDecision(g *game.Fight) bool { return g.Next(g.Turn()).Kind == schedule.Decide }
 
-func midRound(m *game.Fight) bool { return m.InRounds() && m.Next(schedule.Anyone).Kind.Concludes() }
+func midRound(g *game.Fight) bool { return g.InRounds() && g.Next(schedule.Anyone).Kind.Concludes() }
 
 // begin submits a decision. It returns the zero Call if that is declarations which are not all legal.
-func begin(m *game.Fight, step []*schedule.Request) vm.Call {
-	call, refusals := m.Submit(schedule.Decision{Requests: step})
-	if m.InRounds() && slices.ContainsFunc(refusals, func(refusal *compile.Refusal) bool { return refusal != nil }) {
+func begin(g *game.Fight, step []*schedule.Request) vm.Call {
+	call, refusals := g.Submit(schedule.Decision{Requests: step})
+	if g.InRounds() && slices.ContainsFunc(refusals, func(refusal *compile.Refusal) bool { return refusal != nil }) {
 		return vm.Call{}
 	}
 	return call

@@ -18,7 +18,7 @@ import (
 
 // A walker plays fights with random actions and answers. It is their Dealer.
 type walker struct {
-	m      *game.Fight
+	fight  *game.Fight
 	random *rand.Rand
 	work   int64 // what is left
 	// tacticWork is what is left for consulting tactics, which have a budget of their own so as not to shorten the walks.
@@ -28,16 +28,16 @@ type walker struct {
 
 // walk gives the shortest way to a fault that it comes upon, or nil.
 func walk(ctx context.Context, start *game.Fight, work int64, seed uint64, report *Report) (shortest *route, err error) {
-	m := start.Clone(start.Code())
-	w := &walker{m: m, work: work, tacticWork: 2 * work}
-	m.Seed(seed)
-	m.SetDealer(w)
-	w.random = rand.New(&m.Generator)
+	g := start.Clone(start.Code())
+	w := &walker{fight: g, work: work, tacticWork: 2 * work}
+	g.Seed(seed)
+	g.SetDealer(w)
+	w.random = rand.New(&g.Generator)
 	for most := limits.WalkSteps; w.work > 0 && most >= 0; report.Walks++ {
-		copy(m.State.Cells, start.State.Cells)
+		copy(g.State.Cells, start.State.Cells)
 		w.route = route{}
-		w.work -= int64(len(m.State.Cells)/64 + 1)
-		err := m.Try(func() { w.fight(ctx, most) })
+		w.work -= int64(len(g.State.Cells)/64 + 1)
+		err := g.Try(func() { w.playOne(ctx, most) })
 		report.WalkSteps += len(w.steps)
 		if fault, ok := errors.AsType[*dsl.Diagnostic](err); ok {
 			shortest, most = &route{w.steps, w.totals, fault, w.inTactic}, len(w.steps)-1
@@ -48,23 +48,23 @@ func walk(ctx context.Context, start *game.Fight, work int64, seed uint64, repor
 	return shortest, nil
 }
 
-func (w *walker) fight(ctx context.Context, steps int) {
-	m := w.m
-	for game.Exhaust(m, automatic); !m.Over() && len(w.steps) < steps && w.work > 0; game.Exhaust(m, automatic) {
+func (w *walker) playOne(ctx context.Context, steps int) {
+	g := w.fight
+	for game.Exhaust(g, automatic); !g.Over() && len(w.steps) < steps && w.work > 0; game.Exhaust(g, automatic) {
 		if err := ctx.Err(); err != nil {
 			fault.Abort(err)
 		}
 		const operationsInUnit = 16
-		w.work -= int64(len(m.State.Journal)) + max(m.Spent(), m.Effort/operationsInUnit)/operationsInUnit + 1
-		m.State.Journal, m.Effort = m.State.Journal[:0], 0
-		m.Refill()
+		w.work -= int64(len(g.State.Journal)) + max(g.Spent(), g.Effort/operationsInUnit)/operationsInUnit + 1
+		g.State.Journal, g.Effort = g.State.Journal[:0], 0
+		g.Refill()
 		w.steps = append(w.steps, nil)
 		if w.tacticWork > 0 {
 			w.inTactic = true
-			w.tacticWork -= consultTactics(m)
+			w.tacticWork -= consultTactics(g)
 			w.inTactic = false
 		}
-		m.Player().Play(w.choose(), nil)
+		g.Player().Play(w.choose(), nil)
 	}
 }
 
@@ -73,37 +73,37 @@ const tries = 20
 
 // choose keeps the route's last step up to date, since testing an action may itself meet a fault.
 func (w *walker) choose() (step []*schedule.Request) {
-	m := w.m
+	g := w.fight
 	note := func(step []*schedule.Request) []*schedule.Request {
 		w.steps[len(w.steps)-1] = actionsOf(step)
 		return step
 	}
 	add := func(who int) bool {
-		if m.Defeat(who) != nil {
+		if g.Defeat(who) != nil {
 			return false
 		}
-		moves := m.Menu().Moves(who)
+		moves := g.Menu().Moves(who)
 		for range min(tries, tries*len(moves)) {
 			c := moves[w.random.IntN(len(moves))]
 			w.work -= enumerate.VetWork * int64(2+len(step)+len(c.Request.Options))
 			note(append(slices.Clip(step), c.Request))
-			if request := c.Pick(w.random.IntN); request != nil && m.Allows(note(append(slices.Clip(step), request))...) {
+			if request := c.Pick(w.random.IntN); request != nil && g.Allows(note(append(slices.Clip(step), request))...) {
 				step = append(step, request)
 				return true
 			}
 		}
 		return false
 	}
-	if !m.InRounds() {
+	if !g.InRounds() {
 		const passesOneIn = 10
-		if who := m.Turn(); w.random.IntN(passesOneIn) == 0 || !add(who) {
-			step = []*schedule.Request{w.m.Menu().Pass(who)}
+		if who := g.Turn(); w.random.IntN(passesOneIn) == 0 || !add(who) {
+			step = []*schedule.Request{w.fight.Menu().Pass(who)}
 		}
 		return note(step)
 	}
-	for _, who := range w.random.Perm(len(m.Entrants)) {
+	for _, who := range w.random.Perm(len(g.Entrants)) {
 		const freeManeuvers = 2
-		for left := w.random.IntN(m.Actions(who) + freeManeuvers + 1); left > 0 && w.work > 0 && add(who); left-- {
+		for left := w.random.IntN(g.Actions(who) + freeManeuvers + 1); left > 0 && w.work > 0 && add(who); left-- {
 		}
 	}
 	return note(step)
@@ -112,7 +112,7 @@ func (w *walker) choose() (step []*schedule.Request) {
 // Roll now and then gives the lowest or the highest total, where faults tend to hide.
 func (w *walker) Roll(q compile.Question) (value.Rolled, bool) {
 	const extremeOneIn = 6
-	rolled := q.Dice.RollFaces(&w.m.Generator, false)
+	rolled := q.Dice.RollFaces(&w.fight.Generator, false)
 	if w.random.IntN(extremeOneIn) == 0 {
 		rolled = q.Dice.Extreme(w.random.IntN(2) == 1)
 	}

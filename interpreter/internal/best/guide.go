@@ -78,7 +78,8 @@ func (g *guide) guided(d schedule.Decision) (guided []int) {
 	f := g.fight
 	for who, entrant := range f.Entrants {
 		acts := func(r *schedule.Request) bool { return r.Effect != nil || r.ActorIn(&f.Runtime) == who }
-		if entrant.Tactic == program.Best && (f.InRounds() || f.Turn() == who) && f.Defeat(who) == nil && !slices.ContainsFunc(d.Requests, acts) &&
+		if entrant.Tactic == program.Best && (f.InRounds() || f.Turn() == who) && f.Defeat(who) == nil &&
+			!slices.ContainsFunc(d.Requests, acts) &&
 			(d.Follows != nil && d.Follows(who) || !f.InRounds()) {
 			guided = append(guided, who)
 		}

@@ -93,8 +93,9 @@ func newTrainer(e *encoding, repertoires [][]family, seed uint64) *trainer {
 // fork returns a trainer that goes its own way from here.
 func (t *trainer) fork(seed uint64) *trainer {
 	return &trainer{
-		encoding: t.encoding, value: t.value.Clone(), policy: t.policy.Clone(), average: t.average.Clone(), random: rand.New(rand.NewPCG(seed, 2)),
-		rows: t.rows, repertoires: t.repertoires, shared: true,
+		encoding: t.encoding, value: t.value.Clone(), policy: t.policy.Clone(), average: t.average.Clone(),
+		random: rand.New(rand.NewPCG(seed, 2)),
+		rows:   t.rows, repertoires: t.repertoires, shared: true,
 		known: maps.Clone(t.known), uses: slices.Clone(t.uses), inputs: maps.Clone(t.inputs),
 	}
 }

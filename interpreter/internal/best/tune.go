@@ -2,11 +2,15 @@ package best
 
 // tune holds the settings of the learner.
 var tune = struct {
-	replayed, replays, familySize, playLeaders, playOthers, roundLeaders, roundOthers, leaders, mutateOneIn, breadth, roundBreadth, fictitious int
-	averaging, policyRate                                                                                                                      float32
-	stray, jump, temperature, lambda, work, generations, haste, rate, lastRate, replyRate, warmUp, restart                                     float64
+	replayed, replays, familySize, playLeaders, playOthers, roundLeaders, roundOthers, leaders, mutateOneIn, breadth, roundBreadth,
+	fictitious int
+	averaging, policyRate float32
+	stray, jump, temperature, lambda, work, generations, haste, rate, lastRate, replyRate, warmUp,
+	restart float64
 }{
-	replayed: 10, replays: 1, familySize: 40, playLeaders: 6, playOthers: 4, roundLeaders: 3, roundOthers: 1, leaders: 3, mutateOneIn: 6, breadth: 400, roundBreadth: 48, fictitious: 8,
+	replayed: 10, replays: 1, familySize: 40, playLeaders: 6, playOthers: 4, roundLeaders: 3, roundOthers: 1, leaders: 3, mutateOneIn: 6,
+	breadth: 400, roundBreadth: 48, fictitious: 8,
 	averaging: 0.3, policyRate: 0.003,
-	stray: 0.1, jump: 0.02, temperature: 0.003, lambda: 0.7, work: 4e8, generations: 400, haste: 0.1, rate: 0.002, lastRate: 0.0003, replyRate: 0.001, warmUp: 0.03, restart: 0.3,
+	stray: 0.1, jump: 0.02, temperature: 0.003, lambda: 0.7, work: 4e8, generations: 400, haste: 0.1, rate: 0.002, lastRate: 0.0003,
+	replyRate: 0.001, warmUp: 0.03, restart: 0.3,
 }

@@ -156,7 +156,8 @@ func (w *world) optionsChanged(request *schedule.Request) (changed int) {
 	args, _ := request.Vet(&w.fight.Runtime)
 	m := request.Maneuver
 	for i, option := range m.Options {
-		if args != nil && option.Default != nil && args[1+len(m.Params)+i] != w.fight.Evaluate(option.Default, w.code.Rules.Facts.Maneuvers[m].Vars, args...) {
+		if args != nil && option.Default != nil && args[1+len(m.Params)+i] != w.fight.Evaluate(option.Default,
+			w.code.Rules.Facts.Maneuvers[m].Vars, args...) {
 			changed++
 		}
 	}

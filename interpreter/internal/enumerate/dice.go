@@ -8,8 +8,8 @@ import (
 // resultsOfPool gives one pool from each class that the rules can tell apart. Sorting them into classes runs some of
 // the rules, so it is remembered as a call is: by its arguments, and the cells that it read.
 func (e *enumerator) resultsOfPool(stop vm.Stop) *Results {
-	return e.recall(e.treeOf(&stop.Pool.Key), stop.Call.Args, func() *frame {
-		classes, listed := stop.Pool.List(&e.m.Machine, stop.Call.Args, e.spend)
+	return e.memoized(e.treeOf(&stop.Pool.Key), stop.Call.Args, func() *frame {
+		classes, listed := stop.Pool.List(&e.fight.Machine, stop.Call.Args, e.spend)
 		if !listed {
 			fault.Abort(ErrTooLarge)
 		}
@@ -25,7 +25,7 @@ func (e *enumerator) resultsOfPool(stop vm.Stop) *Results {
 func (e *enumerator) totalsOfRoll(stop vm.Stop, result int64) []int64 {
 	switch {
 	case stop.Pool != nil:
-		return e.m.Pool(result).Faces()
+		return e.fight.Pool(result).Faces()
 	case stop.Dice.Count() == 0:
 		return nil
 	}

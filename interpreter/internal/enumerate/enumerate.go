@@ -24,7 +24,7 @@ var ErrTooLarge = errors.New("there are too many possibilities to follow them al
 type Budget struct{ Work, Bytes int64 }
 
 type enumerator struct {
-	m      *compile.Runtime
+	fight  *compile.Runtime
 	reads  *state.ReadLog
 	epochs uint32
 	frames []*frame
@@ -47,13 +47,13 @@ type enumerator struct {
 	otherBytes func() int64
 }
 
-// explore runs a call down every path. With a sink, it is called at the end of each with the machine in that
-// state. Without one, the paths are gathered in the frame's last wave. The machine is left as it was found.
+// explore runs a call down every path. With a sink, it is called at the end of each with the fight in that
+// state. Without one, the paths are gathered in the frame's last wave. The fight is left as it was found.
 func (e *enumerator) explore(call vm.Call, sink func(p float64)) *frame {
 	f := e.enter(call, sink)
-	e.m.State.Pending = e.m.State.Pending[:0]
+	e.fight.State.Pending = e.fight.State.Pending[:0]
 	e.advance(f, vm.Start, 0, 1)
-	e.m.State.Rewind(f.base)
+	e.fight.State.Rewind(f.base)
 	for w := f.nextWave(); w != nil; w = f.nextWave() {
 		e.thin(w)
 		for i := range w.paths {
@@ -64,7 +64,7 @@ func (e *enumerator) explore(call vm.Call, sink func(p float64)) *frame {
 	if sink == nil {
 		e.thin(f.waves[0])
 	}
-	e.m.State.Pending = e.m.State.Pending[:0]
+	e.fight.State.Pending = e.fight.State.Pending[:0]
 	e.depth--
 	return f
 }
@@ -77,10 +77,10 @@ func (e *enumerator) thin(w *wave) {
 
 // fork carries a path on past its stop, once for each thing that can happen there.
 func (e *enumerator) fork(f *frame, w *wave, from *path) {
-	m := e.m
+	r := e.fight
 	e.apply(from.Writes)
 	w.restore(from, f.registers)
-	stop := m.StopAt(f.body, w.pc, f.registers)
+	stop := r.StopAt(f.body, w.pc, f.registers)
 	var scratch *buffer
 	if f.sink == nil { // a sink may explore other calls, while these results are still in use
 		scratch = &f.callee
@@ -90,18 +90,18 @@ func (e *enumerator) fork(f *frame, w *wave, from *path) {
 	if len(possible.Links)+len(possible.Tallies) > 0 {
 		g = f.graft(from, possible, e.salt(stop, from, w.pc))
 	}
-	mark := len(m.State.Journal)
+	mark := len(r.State.Journal)
 	for i := range possible.Outcomes {
 		o := &possible.Outcomes[i]
 		e.apply(o.Writes)
-		m.State.Pending = append(append(m.State.Pending[:0], from.pending...), o.pending...)
+		r.State.Pending = append(append(r.State.Pending[:0], from.pending...), o.pending...)
 		w.restore(from, f.registers)
 		f.registers[stop.Register] = o.result
 		node, p := g.place(o.From, o.P)
 		e.advance(f, w.pc, node, p)
-		m.State.Rewind(mark)
+		r.State.Rewind(mark)
 	}
-	m.State.Rewind(f.base)
+	r.State.Rewind(f.base)
 }
 
 // salt stands for all that a chooser within a stop has seen before it: the whole path, unless the stop's call is concealed.
@@ -122,37 +122,37 @@ func (e *enumerator) salt(stop vm.Stop, from *path, pc int) uint64 {
 
 func (e *enumerator) apply(writes []int64) {
 	for i := 0; i < len(writes); i += 2 {
-		e.m.State.Write(int(writes[i]), writes[i+1])
+		e.fight.State.Write(int(writes[i]), writes[i+1])
 	}
 }
 
 // advance runs a path, which a node leads to with probability p, to its next stop, or to its end.
 func (e *enumerator) advance(f *frame, after int, node int32, p float64) {
-	m := e.m
-	m.Refill()
-	size := int64(len(m.State.Pending))
-	result, at, stopped := m.Resume(f.body, after, f.registers)
-	for _, index := range m.Tallies {
+	r := e.fight
+	r.Refill()
+	size := int64(len(r.State.Pending))
+	result, at, stopped := r.Resume(f.body, after, f.registers)
+	for _, index := range r.Tallies {
 		f.tally(Tally{node, index, p})
 	}
-	m.Tallies = m.Tallies[:0]
-	running := max(e.reads.Count/readsInUnit, m.Effort/effortInUnit)
-	e.spend(1 + m.Spent()/operationsInUnit + running + (size+int64(len(m.State.Journal)-f.base))/writesInUnit)
-	e.reads.Count, m.Effort = e.reads.Count%readsInUnit, 0
+	r.Tallies = r.Tallies[:0]
+	running := max(e.reads.Count/readsInUnit, r.Effort/effortInUnit)
+	e.spend(1 + r.Spent()/operationsInUnit + running + (size+int64(len(r.State.Journal)-f.base))/writesInUnit)
+	e.reads.Count, r.Effort = e.reads.Count%readsInUnit, 0
 	switch {
 	case stopped:
-		e.spend(f.capture(&m.State, at, node, p, 0) / bytesInUnit)
+		e.spend(f.capture(&r.State, at, node, p, 0) / bytesInUnit)
 	case f.sink != nil:
 		f.sink(p)
 	default:
-		e.spend(f.capture(&m.State, finished, node, p, result) / bytesInUnit)
+		e.spend(f.capture(&r.State, finished, node, p, result) / bytesInUnit)
 	}
 }
 
-// So much of each kind of work makes a unit of the Budget.
+// These are the exchange rates from each kind of work to units of the Budget.
 const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit = 64, 8, 6, 16, 1024
 
-// finished is where paths wait that have returned.
+// finished is the position of the paths that have returned, which sorts after every instruction.
 const finished = math.MaxInt32
 
 func (e *enumerator) spend(work int64) {

@@ -7,7 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// The sizes of things, for keeping to a Budget.
+// Sizes in bytes, for the Budget of memory.
 const (
 	outcomeBytes = 72
 	linkBytes    = 48
@@ -32,7 +32,8 @@ type frame struct {
 	changed   []state.Entry
 }
 
-// A wave is the paths that wait at one stop. Taking the earliest stop first lets most paths meet.
+// A wave is the paths that are suspended at one stop: a roll, a choice or a call that may have several results.
+// Resuming the earliest stop first lets most equal paths be merged.
 type wave struct {
 	pc      int
 	live    []int32
@@ -59,7 +60,7 @@ func (e *enumerator) enter(call vm.Call, sink func(float64)) *frame {
 		f.recycle(w)
 	}
 	size := call.Proc.Body().Registers
-	f.body, f.sink, f.base = call.Proc.Body(), sink, len(e.m.State.Journal)
+	f.body, f.sink, f.base = call.Proc.Body(), sink, len(e.fight.State.Journal)
 	f.registers, f.waves, f.tallies = slices.Grow(f.registers[:0], size)[:size], f.waves[:0], f.tallies[:0]
 	f.nodes, f.links = 0, f.links[:0]
 	copy(f.registers, call.Args)

@@ -34,7 +34,7 @@ type Listing struct {
 // Lister returns the Space's Lister.
 func (s *Space) Lister() *Lister {
 	if s.lister == nil {
-		s.lister = &Lister{space: s, listings: make([][]*Listing, s.m.State.N), readsDeclarations: map[*program.Maneuver]bool{}}
+		s.lister = &Lister{space: s, listings: make([][]*Listing, s.fight.State.N), readsDeclarations: map[*program.Maneuver]bool{}}
 	}
 	return s.lister
 }
@@ -127,7 +127,7 @@ func (l *Lister) Plans(whos []int) iter.Seq[[]*schedule.Request] {
 		cost int64
 	}
 	var candidates []candidate
-	fight, fewest, left := l.space.Fight, 1.0, make([]int64, l.space.m.State.N)
+	fight, fewest, left := l.space.Fight, 1.0, make([]int64, l.space.fight.State.N)
 	for _, who := range whos {
 		legal := l.AppendAll(nil, who)
 		for _, request := range legal {

@@ -61,18 +61,18 @@ func newTree(pause int) *tree {
 	return &tree{nodes: make([]node, 1), siblings: map[uint64]int32{}, pause: pause, paused: pause}
 }
 
-// probation is the memory that a tree may take before it has to show that it is of use.
-const probation = 2 << 20
+// trialBytes is the memory that a tree may take before its hit rate is checked.
+const trialBytes = 2 << 20
 
-// treeOf starts a tree afresh if it has grown large with little to show for it, as it does for a call that
-// reads most of the state. Such a call then goes without for a while, which is twice as long each time.
+// treeOf discards a tree that has grown large with few hits, as it does for a call that
+// reads most of the state. Such a call is then not memoized for a while, with exponential backoff.
 func (e *enumerator) treeOf(p *vm.Proc) *tree {
 	t := e.memos[p]
 	if t == nil {
 		t = newTree(0)
 		e.memos[p] = t
 	}
-	if t.bytes >= probation && t.hits < t.misses && t.misses >= 100 {
+	if t.bytes >= trialBytes && t.hits < t.misses && t.misses >= 100 {
 		e.memoBytes -= t.bytes
 		t = newTree(max(2*t.pause, t.misses))
 		e.memos[p] = t
@@ -87,20 +87,20 @@ func (e *enumerator) hold(t *tree, bytes int64) {
 func (e *enumerator) resultsOfCall(call vm.Call, scratch *buffer) *Results {
 	t := e.treeOf(call.Proc)
 	if len(e.script) == 0 && (t.paused == 0 || scratch == nil) {
-		return e.recall(t, call.Args, func() *frame { return e.explore(call, nil) })
+		return e.memoized(t, call.Args, func() *frame { return e.explore(call, nil) })
 	}
 	t.paused = max(t.paused-1, 0)
 	return e.explore(call, nil).gather(scratch)
 }
 
-// recall gives the paths that explore gathers, unless it has run before with the same arguments,
+// memoized gives the paths that explore gathers, unless it has run before with the same arguments,
 // and the same values in the cells that it read.
-func (e *enumerator) recall(t *tree, args []int64, explore func() *frame) *Results {
+func (e *enumerator) memoized(t *tree, args []int64, explore func() *frame) *Results {
 	at := int32(0)
 	for _, arg := range args {
 		at = e.grow(t, at, arg)
 	}
-	root, s := at, &e.m.State
+	root, s := at, &e.fight.State
 	// Reading through the state makes these cells part of what the caller depends on too.
 	for n := &t.nodes[at]; n.first != 0 || n.address == leaf; n = &t.nodes[at] {
 		if n.address == leaf {
@@ -142,6 +142,7 @@ func (e *enumerator) discover(into *tree, explore func() *frame) (*Results, []in
 
 	found := &buffer{}
 	f.gather(found)
-	e.hold(into, resultsBytes+int64(len(found.Outcomes)*outcomeBytes+len(found.Links)*linkBytes+len(found.values)*8+len(found.pending)*writeBytes))
+	bytes := len(found.Outcomes)*outcomeBytes + len(found.Links)*linkBytes + len(found.values)*8 + len(found.pending)*writeBytes
+	e.hold(into, resultsBytes+int64(bytes))
 	return &found.Results, reads
 }

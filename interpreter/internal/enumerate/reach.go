@@ -12,13 +12,13 @@ func (s *Space) Follow(call vm.Call, arrive func()) {
 	s.explore(call, func(float64) { arrive() })
 }
 
-// A Topic names a question about a state whose answers a Space may remember. Make one with new.
+// A Topic is the key under which a Space memoizes one of the caller's functions of the state. Make one with new.
 type Topic vm.Proc
 
 func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *Results {
 	key := (*vm.Proc)(topic)
-	return s.recall(s.treeOf(key), nil, func() *frame {
-		f := &frame{body: &vm.Body{}, base: len(s.m.State.Journal)}
+	return s.memoized(s.treeOf(key), nil, func() *frame {
+		f := &frame{body: &vm.Body{}, base: len(s.fight.State.Journal)}
 		f.waveAt(finished)
 		gather(f)
 		return f
@@ -29,7 +29,7 @@ func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *Results {
 // since it is not called again where they hold the same.
 func (s *Space) Numbers(topic *Topic, find func(give func(int64)), see func(int64)) {
 	found := s.recallTopic(topic, func(into *frame) {
-		find(func(n int64) { into.capture(&s.m.State, finished, 0, 1, n) })
+		find(func(n int64) { into.capture(&s.fight.State, finished, 0, 1, n) })
 	})
 	for i := range found.Outcomes {
 		see(found.Outcomes[i].result)
@@ -39,14 +39,14 @@ func (s *Space) Numbers(topic *Topic, find func(give func(int64)), see func(int6
 // FollowAny is Follow for all the calls that list gives, with equal results merged and remembered as by Numbers.
 func (s *Space) FollowAny(topic *Topic, list func(give func(vm.Call)), arrive func()) {
 	found := s.recallTopic(topic, func(into *frame) {
-		list(func(call vm.Call) { s.Follow(call, func() { into.capture(&s.m.State, finished, 0, 1, 0) }) })
+		list(func(call vm.Call) { s.Follow(call, func() { into.capture(&s.fight.State, finished, 0, 1, 0) }) })
 	})
 	s.spend(1 + int64(len(found.Outcomes)))
-	mark := len(s.m.State.Journal)
+	mark := len(s.fight.State.Journal)
 	for i := range found.Outcomes {
 		s.apply(found.Outcomes[i].Writes)
 		arrive()
-		s.m.State.Rewind(mark)
+		s.fight.State.Rewind(mark)
 	}
 }
 

@@ -61,15 +61,15 @@ func (s *Space) Apply(o *Outcome) { s.apply(o.Writes) }
 
 // RunIfCertain runs a call that comes to no roll or choice, and reports whether it did. If not, it changes nothing.
 func (s *Space) RunIfCertain(call vm.Call) bool {
-	m, f := s.m, s.enter(call, nil)
+	r, f := s.fight, s.enter(call, nil)
 	s.depth--
-	m.Refill()
-	_, _, stopped := m.Resume(f.body, vm.Start, f.registers)
+	r.Refill()
+	_, _, stopped := r.Resume(f.body, vm.Start, f.registers)
 	if stopped {
-		m.State.Rewind(f.base)
+		r.State.Rewind(f.base)
 	}
-	m.Tallies, m.State.Pending = m.Tallies[:0], m.State.Pending[:0]
-	s.spend(1 + m.Spent()/operationsInUnit)
+	r.Tallies, r.State.Pending = r.Tallies[:0], r.State.Pending[:0]
+	s.spend(1 + r.Spent()/operationsInUnit)
 	return !stopped
 }
 

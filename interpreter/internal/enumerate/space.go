@@ -34,7 +34,7 @@ type Space struct {
 	keyer  *state.Keyer
 	states state.Set
 
-	// A waypoint is a state in the middle of a turn or round that many paths go through.
+	// A waypoint is a state in the middle of a turn or round. Many paths go through one, so its onward edges are cached.
 	waypoints state.Set
 	onward    []span // for each waypoint, where its edges are in routes
 	routes    []Edge
@@ -66,10 +66,10 @@ func NewSpace(ctx context.Context, fight *game.Fight, mode compile.Mode, budget 
 }
 
 // NewSpaceOn takes over a fight whose code is compiled for enumerating.
-func NewSpaceOn(ctx context.Context, m *game.Fight, budget Budget) *Space {
-	s := &Space{Fight: m, keyer: state.NewKeyer(&m.State), tallies: 2 * len(m.Rules().Outcomes) * len(m.Entrants)}
+func NewSpaceOn(ctx context.Context, g *game.Fight, budget Budget) *Space {
+	s := &Space{Fight: g, keyer: state.NewKeyer(&g.State), tallies: 2 * len(g.Rules().Outcomes) * len(g.Entrants)}
 	s.enumerator = enumerator{
-		m: &m.Runtime, reads: m.State.TrackReads(), ctx: ctx, budget: budget, listed: make([]uint32, len(m.State.Cells)),
+		fight: &g.Runtime, reads: g.State.TrackReads(), ctx: ctx, budget: budget, listed: make([]uint32, len(g.State.Cells)),
 		memos: map[*vm.Proc]*tree{}, salts: map[*vm.Proc]uint64{}, dice: map[value.Dice]*Results{},
 		otherBytes: func() int64 {
 			return s.Held + s.kept + s.states.Bytes() + s.waypointBytes() + int64(4*cap(s.sums)+16*cap(s.edges))
@@ -96,7 +96,7 @@ func (s *Space) Spend(work int64) { s.spend(work) }
 func (s *Space) Load(id int32) {
 	s.states.Load(s.keyer, id)
 	s.Fight.Refill()
-	// What is remembered only saves time, so it gives way before memory runs short.
+	// Memos only save time, so they are dropped before memory runs short.
 	if s.memoBytes+s.waypointBytes() > s.budget.Bytes/3 {
 		s.memos, s.dice, s.memoBytes = map[*vm.Proc]*tree{}, map[value.Dice]*Results{}, 0
 		s.waypoints, s.onward, s.routes = state.Set{}, nil, nil
@@ -129,13 +129,13 @@ const deepest = 200
 
 // flow plays on from the Fight's state, which has probability p, and gathers the states where it comes to rest.
 func (s *Space) flow(p float64) {
-	m := s.Fight
-	call, outer := m.Auto(), s.keyer.Checkpoint
+	g := s.Fight
+	call, outer := g.Auto(), s.keyer.Checkpoint
 	s.keyer.Checkpoint = s.keyer.Digest()
 	defer func() { s.keyer.Checkpoint = outer }()
 	s.run(call, p, func(q float64) {
 		switch {
-		case m.Resting(), s.depth > deepest && m.Turn() >= 0:
+		case g.Resting(), s.depth > deepest && g.Turn() >= 0:
 			s.edges = append(s.edges, Edge{s.Intern(), p * q})
 		case q == 1:
 			s.flow(p)

@@ -51,7 +51,7 @@ func (d *Spread) Each(next func(*game.Fight) vm.Call) (ran bool) {
 }
 
 // Visit shows the Fight in each state.
-func (d *Spread) Visit(see func(m *game.Fight, p float64)) {
+func (d *Spread) Visit(see func(g *game.Fight, p float64)) {
 	for _, state := range d.States {
 		d.Space.Load(state.To)
 		see(d.Space.Fight, state.P)

@@ -24,8 +24,8 @@ func (s *Space) Recover(budget Budget) {
 	s.budget, s.work, s.checkAt, s.depth, s.reads.Epoch = budget, 0, 0, 0, 0
 }
 
-// A quest is a depth-first search of one procedure.
-type quest struct {
+// A witnessSearch is a depth-first search of one procedure.
+type witnessSearch struct {
 	*enumerator
 	tried   *frame // the paths that have come to each stop
 	goal    func(result int64) ([]int64, bool)
@@ -33,37 +33,37 @@ type quest struct {
 }
 
 func (e *enumerator) witness(call vm.Call, goal func(result int64) ([]int64, bool), orFault bool) ([]int64, bool) {
-	q := quest{e, &frame{body: call.Proc.Body(), base: len(e.m.State.Journal)}, goal, orFault}
+	q := witnessSearch{e, &frame{body: call.Proc.Body(), base: len(e.fight.State.Journal)}, goal, orFault}
 	registers := make([]int64, call.Proc.Body().Registers)
 	copy(registers, call.Args)
-	e.m.State.Pending = e.m.State.Pending[:0]
+	e.fight.State.Pending = e.fight.State.Pending[:0]
 	totals, found := q.from(vm.Start, registers)
-	e.m.State.Rewind(q.tried.base)
-	e.m.State.Pending = e.m.State.Pending[:0]
+	e.fight.State.Rewind(q.tried.base)
+	e.fight.State.Pending = e.fight.State.Pending[:0]
 	return totals, found
 }
 
 // faults reports whether step meets an error in the rules.
 func (e *enumerator) faults(step func()) bool {
-	depth, mark := e.depth, len(e.m.State.Journal)
-	err := e.m.Try(step)
+	depth, mark := e.depth, len(e.fight.State.Journal)
+	err := e.fight.Try(step)
 	if errors.Is(err, ErrTooLarge) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		fault.Abort(err)
 	}
 	if err != nil {
 		e.depth, e.reads.Epoch = depth, 0
-		e.m.State.Rewind(mark)
+		e.fight.State.Rewind(mark)
 	}
 	return err != nil
 }
 
-func (q quest) from(after int, registers []int64) ([]int64, bool) {
-	m, f := q.m, q.tried
+func (q witnessSearch) from(after int, registers []int64) ([]int64, bool) {
+	r, f := q.fight, q.tried
 	q.spend(1)
 	var result int64
 	var at int
 	var stopped bool
-	if q.faults(func() { result, at, stopped = m.Resume(f.body, after, registers) }) {
+	if q.faults(func() { result, at, stopped = r.Resume(f.body, after, registers) }) {
 		return nil, q.orFault
 	}
 	if !stopped {
@@ -71,17 +71,17 @@ func (q quest) from(after int, registers []int64) ([]int64, bool) {
 	}
 	f.registers = registers
 	known := len(f.waveAt(at).paths)
-	f.capture(&m.State, at, 0, 1, 0)
+	f.capture(&r.State, at, 0, 1, 0)
 	if len(f.waveAt(at).paths) == known {
 		return nil, false
 	}
 	return q.fork(at, registers)
 }
 
-func (q quest) fork(at int, registers []int64) ([]int64, bool) {
-	m := q.m
-	pending, mark := slices.Clone(m.State.Pending), len(m.State.Journal)
-	stop := m.StopAt(q.tried.body, at, registers)
+func (q witnessSearch) fork(at int, registers []int64) ([]int64, bool) {
+	r := q.fight
+	pending, mark := slices.Clone(r.State.Pending), len(r.State.Journal)
+	stop := r.StopAt(q.tried.body, at, registers)
 	var possible *Results
 	if q.faults(func() { possible = q.resultsOf(stop, nil) }) {
 		if !q.orFault {
@@ -92,11 +92,11 @@ func (q quest) fork(at int, registers []int64) ([]int64, bool) {
 	// The likeliest come first, so that the dice look like those of a real fight.
 	for _, o := range slices.SortedStableFunc(slices.Values(possible.Outcomes), likelier) {
 		q.apply(o.Writes)
-		m.State.Pending = append(append(m.State.Pending[:0], pending...), o.pending...)
+		r.State.Pending = append(append(r.State.Pending[:0], pending...), o.pending...)
 		onward := slices.Clone(registers)
 		onward[stop.Register] = o.result
 		rest, found := q.from(at, onward)
-		m.State.Rewind(mark)
+		r.State.Rewind(mark)
 		if found {
 			return slices.Concat(q.totalsFor(stop, o), rest), true
 		}
@@ -111,11 +111,11 @@ func (e *enumerator) totalsFor(stop vm.Stop, o Outcome) []int64 {
 	if stop.Call.Proc == nil {
 		return e.totalsOfRoll(stop, o.result)
 	}
-	callee := &frame{base: len(e.m.State.Journal)}
+	callee := &frame{base: len(e.fight.State.Journal)}
 	totals, _ := e.witness(stop.Call, func(result int64) ([]int64, bool) {
-		e.m.State.Combine()
-		writes := callee.appendWrites(nil, &e.m.State)
-		return nil, result == o.result && slices.Equal(writes, o.Writes) && slices.Equal(e.m.State.Pending, o.pending)
+		e.fight.State.Combine()
+		writes := callee.appendWrites(nil, &e.fight.State)
+		return nil, result == o.result && slices.Equal(writes, o.Writes) && slices.Equal(e.fight.State.Pending, o.pending)
 	}, false)
 	return totals
 }

@@ -15,6 +15,7 @@ type Move struct {
 	Maneuver string   `json:"maneuver"`
 	Targets  []string `json:"targets,omitempty"`
 	Free     bool     `json:"free,omitempty"`
+	Cost     *int     `json:"cost,omitempty"`    // the actions that it takes, if it is legal and its maneuver has a cost
 	Refusal  *Refusal `json:"refusal,omitempty"` // nil if it is legal
 }
 
@@ -56,6 +57,37 @@ func (f *Fight) describeMove(action *game.Move, before []*schedule.Request) Move
 	move.Action = f.roster.Spell(usual.Action)
 	if refusal != nil {
 		move.Refusal = refusalOf(move.Action, refusal)
+	} else if action.Maneuver.Cost != nil {
+		move.Cost = new(f.costOf(usual))
 	}
 	return move
+}
+
+// ActionsLeft is how many actions a combatant has left in his open turn or, in rounds, after the actions declared so far.
+func (f *Fight) ActionsLeft(who string, declared ...*Action) (left int, err error) {
+	err = f.readOnly(func() {
+		actor := f.find(who)
+		left = f.game.Actions(actor)
+		for _, a := range declared {
+			request := fault.Must(f.reprepare(a)).request
+			if f.game.InRounds() && request.Maneuver != nil && request.ActorIn(&f.game.Runtime) == actor {
+				left -= f.costOf(request)
+			}
+		}
+	})
+	return max(left, 0), err
+}
+
+// costOf is how many actions a maneuver takes, or 0 if it is refused whatever is declared with it.
+func (f *Fight) costOf(request *schedule.Request) int {
+	var args []int64
+	if f.game.InRounds() {
+		args, _ = request.Vet(&f.game.Runtime)
+	} else {
+		args, _ = f.game.Consider(request)
+	}
+	if args == nil {
+		return 0
+	}
+	return int(schedule.Cost(&f.game.Runtime, request.Maneuver, args))
 }

@@ -52,7 +52,11 @@ func sectionsOf(d *inspect.Description) []rulesSection {
 		sectionOf("Stats", false, d.Stats, field),
 		sectionOf("Maneuvers", false, d.Maneuvers, func(m inspect.Maneuver) listing {
 			outcomes := joinNames(m.Outcomes, func(e inspect.Entry) string { return e.Name })
-			return listing{m.Entry, inBrackets(m.Targets...), append(fieldLines("option ", m.Options), "outcomes: "+outcomes)}
+			lines := fieldLines("option ", m.Options)
+			if m.Cost != nil {
+				lines = append(lines, "cost "+m.Cost.Text)
+			}
+			return listing{m.Entry, inBrackets(m.Targets...), append(lines, "outcomes: "+outcomes)}
 		}),
 		sectionOf("Modifiers", false, d.Modifiers, func(m inspect.Modifier) listing { return listing{m.Entry, ": " + m.String(), nil} }),
 		sectionOf("State", true, d.State, field),

@@ -73,7 +73,11 @@ func (b *book) readPlay() {
 
 func (b *book) addRules(home string, triggers []*program.Trigger) {
 	for _, t := range triggers {
-		b.addDeclared(rule, home, t.Decl).cite(b, func(v program.Visitor) { v.Triggers([]*program.Trigger{t}) })
+		e := b.addDeclared(rule, home, t.Decl)
+		e.cite(b, func(v program.Visitor) { v.Triggers([]*program.Trigger{t}) })
+		if t.Before {
+			e.label = "Before the first roll"
+		}
 	}
 }
 

@@ -803,6 +803,8 @@ export type InspectManeuver = {
   targets: string[];
   families: string[];
   free?: boolean;
+  /** in actions, if it gives one */
+  cost?: InspectFormula;
   options: InspectField[];
   /** and the forbids that reach it */
   requirements: InspectEntry[];
@@ -1428,6 +1430,8 @@ export type Offer = {
   maneuver: string;
   targets?: string[];
   free?: boolean;
+  /** the actions that it takes, if it is legal and its maneuver has a cost */
+  cost?: number;
   /** nil if it is legal */
   refusal?: Refusal;
   /** for a legal maneuver, unless a large fight has too many */

@@ -9,6 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/moves"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
@@ -60,7 +61,18 @@ func outcomes(offer moves.Offer) string {
 	if offer.Free {
 		text += " (takes no action)"
 	}
-	return text
+	return text + Cost(offer.Move)
+}
+
+// Cost is a note to follow a move whose cost is not one action.
+func Cost(move interpreter.Move) string {
+	switch {
+	case move.Cost == nil || *move.Cost == 1:
+		return ""
+	case *move.Cost == 0:
+		return " (takes no action)"
+	}
+	return fmt.Sprintf(" (takes %d actions)", *move.Cost)
 }
 
 func margin(p float64, interval *odds.Interval) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/cmd/internal/advice"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
@@ -19,7 +20,11 @@ func (s *session) showMenu(c interpreter.Standing) error {
 		heading = fmt.Sprintf("Round %d, %s declares", s.Fight.Round(), c.Name)
 	}
 	if c.Actions > 1 {
-		heading += fmt.Sprintf(" (%s left)", term.Count(c.Actions-s.spent(c.ID), "action"))
+		left, err := s.actionsLeft(c.ID)
+		if err != nil {
+			return err
+		}
+		heading += fmt.Sprintf(" (%s left)", term.Count(left, "action"))
 	}
 	moves, err := s.moves(c.ID)
 	if err != nil {
@@ -68,7 +73,7 @@ func (s *session) showMoves(who string, moves []interpreter.Move) error {
 		case len(possible(action)) < 2:
 			others = append(others, text)
 		default:
-			table.Row(term.Cyan.Of(text), summary(action))
+			table.Row(term.Cyan.Of(text), summary(action)+advice.Cost(move))
 			rows++
 		}
 	}

@@ -7,14 +7,13 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
-// spent is how many of his actions a combatant has declared.
-func (s *session) spent(who string) (actions int) {
-	for _, d := range s.Declared {
-		if d.Who == who && !d.Free {
-			actions++
-		}
+// actionsLeft is how many actions a combatant has left, in view of what has been declared.
+func (s *session) actionsLeft(who string) (int, error) {
+	declared, err := s.Fight.PrepareAll(s.Actions()...)
+	if err != nil {
+		return 0, err
 	}
-	return actions
+	return s.Fight.ActionsLeft(who, declared...)
 }
 
 // undeclared lists those at the table who may still declare something.

@@ -166,9 +166,3 @@ func (c *checker) declaredNames(keywords ...string) []string {
 	}
 	return names
 }
-
-// notYet refuses a form that parses but that the checker cannot translate.
-func (c *checker) notYet(span dsl.Span, form string) *program.Expr {
-	c.errorf(span, "%s is not supported yet", form)
-	return invalid(span)
-}

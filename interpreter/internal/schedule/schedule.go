@@ -174,7 +174,8 @@ func Cost(r *compile.Runtime, m *program.Maneuver, args []int64) int64 {
 	}
 	cost := r.Evaluate(m.Cost, r.Rules().Facts.Maneuvers[m].Vars, args...)
 	if cost < 1 && r.Rules().Program.Play.Rounds {
-		fault.Fail(m.Cost.Span, `write max(1, …), or make the maneuver "free"`, "in rounds a cost is at least 1, but %s costs %d", m.Name, cost)
+		fault.Fail(m.Cost.Span, `write max(1, …), or make the maneuver "free"`,
+			"in rounds a cost is at least 1, but %s costs %d", m.Name, cost)
 	}
 	return max(cost, 0)
 }

@@ -168,6 +168,7 @@ func TestUsersTextStaysText(t *testing.T) {
 
 func TestEveryShippedHandout(t *testing.T) {
 	uncommented := regexp.MustCompile("`(maneuver|requires|modifier|outcome) .*|Originally: .*")
+	removals := regexp.MustCompile(`Gone\*?\n\n(- .*\n)+`) // which have only their original comments
 	for _, entry := range rulesets.Catalog() {
 		if entry.Kind == rulesets.Encounter {
 			continue
@@ -176,7 +177,8 @@ func TestEveryShippedHandout(t *testing.T) {
 		require.NoError(t, err)
 		text := plain(t, rules, handout.Options{})
 		assert.NotContains(t, text, "Nothing differs", entry.Name)
-		assert.Empty(t, uncommented.FindAllString(text, -1), "%s: these need a comment of their own, for players", entry.Name)
+		assert.Empty(t, uncommented.FindAllString(removals.ReplaceAllString(text, ""), -1),
+			"%s: these need a comment of their own, for players", entry.Name)
 		assert.Equal(t, entry.Kind == rulesets.HouseRule, strings.Contains(text, "## What differs"), entry.Name)
 		assert.Equal(t, entry.System == "5e", strings.Contains(text, "Creative Commons"), entry.Name)
 	}

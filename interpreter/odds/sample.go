@@ -142,6 +142,9 @@ func (p *plan) pace() (turnWork int64, turnsInRound int) {
 	return turnWork, int(n)
 }
 
+// maneuversInTurnWork is how many small maneuvers take about the usual work of a turn.
+const maneuversInTurnWork = 4
+
 // longFight is the fewest rounds for which a sampled fight is followed.
 const longFight = 300
 
@@ -240,6 +243,9 @@ func (p *player) playFight(k *chunk) {
 			t.tally(index, 1)
 		}
 		g.Tallies = g.Tallies[:0]
+	}
+	if isCut && g.Turn() >= 0 { // a turn that would not end has been counted as one
+		p.spend(limits.TurnManeuvers / maneuversInTurnWork)
 	}
 	k.work += p.work
 	if isCut {

@@ -112,6 +112,9 @@ func unusedOf(change link.Change, was, is *usage) (unused []Unused) {
 	case field != nil && isNew && field.Default != nil && len(is.fieldValues(field)) == 1:
 		return []Unused{{Kind: UnusedStat, Name: name}}
 	case function != nil && function.Kind == program.Choice && isNew && len(is.answers[function]) == 0:
+		if function.Type.Kind == program.Bool && is.mayBe(function.Result, true) { // its default takes it up
+			return nil
+		}
 		return []Unused{{Kind: UnusedChoice, Name: name}}
 	case named(rules.Tactics, name) != nil && isIdle:
 		return []Unused{{Kind: UnusedTactic, Name: name}}

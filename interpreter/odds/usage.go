@@ -45,7 +45,14 @@ func newUsage(a answer) *usage {
 			u.addTactic(tactic, isPlayer)
 		}
 	}
-	for _, action := range u.actions {
+	asked := slices.Clone(u.actions)
+	program.Visitor{OnStmt: func(s *program.Stmt) bool {
+		if s.Kind == program.Make {
+			asked = append(asked, s.Action)
+		}
+		return true
+	}}.Program(p.ruleset.Program)
+	for _, action := range asked {
 		for i, given := range action.Options {
 			v := action.Maneuver.Options[i].Var
 			if given != nil {

@@ -125,7 +125,7 @@ func (s *Space) Next(state int32) []Edge {
 }
 
 // deepest is how many steps of one turn are followed at a stretch. A turn that has more may well have no end.
-const deepest = 200
+const deepest = 32
 
 // flow plays on from the Fight's state, which has probability p, and gathers the states where it comes to rest.
 func (s *Space) flow(p float64) {

@@ -5,22 +5,16 @@ import { button, crowd, editorOf, menu, openFiles, typeAtEnd } from "./page.js";
 const tries = 7;
 const hosts = { server: serve, static: hostSite };
 
-/** Presses a key, and gives the milliseconds until each of some elements, in order, has gone and come again. */
-async function time(page, key, ...selectors) {
-  const watch = await page.evaluateHandle((selectors) => {
-    const isThere = (selector) => !!(document.querySelector(selector) ?? document.querySelector(".editor")?.shadowRoot.querySelector(selector));
-    const until = async (isSo) => {
-      while (!isSo()) await new Promise((resolve) => setTimeout(resolve));
-    };
-    const pressed = new Promise((resolve) => addEventListener("keydown", resolve, { once: true, capture: true }));
-    const elapsed = pressed.then(async ({ timeStamp }) => {
-      const times = [];
-      await until(() => !isThere(selectors[0]));
-      for (const selector of selectors) times.push(await until(() => isThere(selector)).then(() => performance.now() - timeStamp));
-      return times;
+/** Presses a key, and gives the milliseconds until an element has gone and come again. */
+async function time(page, key, selector) {
+  const watch = await page.evaluateHandle((selector) => {
+    const isThere = () => !!(document.querySelector(selector) ?? document.querySelector(".editor")?.shadowRoot.querySelector(selector));
+    const elapsed = new Promise((resolve) => {
+      const look = (start, wasGone) => (wasGone && isThere() ? resolve(performance.now() - start) : setTimeout(look, 0, start, wasGone || !isThere()));
+      addEventListener("keydown", (event) => look(event.timeStamp, false), { once: true, capture: true });
     });
     return { elapsed };
-  }, selectors);
+  }, selector);
   await page.keyboard.press(key);
   return watch.evaluate(({ elapsed }) => elapsed);
 }
@@ -39,9 +33,9 @@ async function timeKeys(page, fight, setting) {
   const [marks, estimates] = [[], []];
   for (let i = 0; i < tries; i++) {
     await page.keyboard.press("Shift+ArrowLeft");
-    estimates.push(...(await time(page, String(1 + i), ".wins ul:not(.stale)")));
+    estimates.push(await time(page, String(1 + i), ".wins ul:not(.stale)"));
     await page.waitForTimeout(600); // so that the next key comes during a long calculation
-    marks.push(...(await time(page, "$", ".cm-lintRange-error")));
+    marks.push(await time(page, "$", ".cm-lintRange-error"));
     await page.keyboard.press("Backspace");
     await page.waitForTimeout(700);
   }
@@ -55,18 +49,17 @@ async function timeKeys(page, fight, setting) {
 
 /** A turn lasts from the key that plays it until the next combatant's moves can be clicked. Their chances follow. */
 async function timeTurns(page, size) {
-  const [listed, weighed] = [".turn div:not(.stale) > .moves .move", ".turn div:not(.stale) > .moves data"];
   await button(page, "Table").click();
   await openFiles(page, { "crowd.yaml": crowd("gurps", size, "HP: 100, tactic: all_round") });
   await page.locator(".turn", { hasText: "f0 to act" }).waitFor();
   const times = [];
   for (let i = 0; i < 3 * tries; i++) {
-    await page.locator(weighed).first().waitFor();
+    await page.locator(".turn", { hasNotText: "Working out" }).waitFor();
     await page.waitForTimeout(200);
     await button(page, "Follow the tactic").focus();
-    times.push(await time(page, "Enter", listed, weighed));
+    times.push(await time(page, "Enter", ".turn div:not(.stale) > .moves .move"));
   }
-  return `a turn ${median(times.map(([turn]) => turn))} ms, with the chances ${median(times.map(([, whole]) => whole))} ms`;
+  return `a turn ${median(times)} ms`;
 }
 
 const settings = { "gurps/duel": "size_bonus", "wrestling/duel": "lock_margin", "5e/duel": "unarmed_damage" };

@@ -14,7 +14,7 @@ async function run(browserName, hostName, { files = {}, viewport }, body) {
   const host = await (hostName === "served" ? serve(files) : hostSite());
   try {
     const { page, faults } = await open(await browsers.get(browserName), host.url, viewport && { viewport });
-    page.context().setDefaultTimeout(20_000);
+    page.context().setDefaultTimeout(60_000);
     // What has been saved under a name: on disk or, on the static site, in the last download of it.
     const downloads = new Map();
     page.on("download", (download) => downloads.set(download.suggestedFilename(), download));

@@ -3,13 +3,14 @@ import { useEffect, useState } from "preact/hooks";
 import { Trouble } from "../parts/Card";
 import { Dialog } from "../parts/Dialog";
 import { Input } from "../parts/Input";
-import { heading, marginOf, percent, points, words } from "../parts/words";
+import { count, heading, marginOf, percent, points, words } from "../parts/words";
 import { call } from "../service/call";
 import { fightRules, present } from "../state/game";
 import { messageOf } from "../state/live";
 import { actor, aim, declaredActions, inRounds, moves, nameOf, standing, take, target, targets } from "./actor";
 
 const titleOf = (move: Offer) => heading(move.maneuver) + (move.targets?.length ? ` › ${move.targets.map(nameOf).join(" and ")}` : "");
+const priceOf = ({ free, cost = 1 }: Offer) => (free ? ["free"] : cost === 1 ? [] : [count(cost, "action")]);
 const maneuverOf = (move: Offer) => fightRules.value.value?.maneuvers.find(({ name }) => name === move.maneuver);
 
 /** An option at the end of an action, as in " hands=1" or " share=(1/2)". */
@@ -106,7 +107,7 @@ export function Moves() {
             <button class="move" title={maneuverOf(move)?.doc} onClick={() => take(move.action, value?.who)}>
               <strong>
                 {titleOf(move)}
-                <span class="hint">{[...Object.entries(optionsOf(move)).map((set) => words(set.join(" "))), ...(move.free ? ["free"] : [])].join(", ")}</span>
+                <span class="hint">{[...Object.entries(optionsOf(move)).map((set) => words(set.join(" "))), ...priceOf(move)].join(", ")}</span>
               </strong>
               <Outcomes odds={move.odds} />
             </button>
@@ -122,7 +123,7 @@ export function Moves() {
         {legal.filter(isPlain).map((move) => (
           <li key={titleOf(move)}>
             <button title={maneuverOf(move)?.doc} onClick={() => take(move.action, value?.who)}>
-              {titleOf(move)}
+              {titleOf(move)} <span class="hint">{priceOf(move)}</span>
             </button>
           </li>
         ))}

@@ -168,8 +168,8 @@ func (b *Builder) Choose(within Interval, offer func(vm.Host, []int64) *vm.Offer
 // Return emits a return from the procedure.
 func (b *Builder) Return(x Operand) { b.Emit(b.Scaled(vm.Instr{Op: vm.Return}, x)) }
 
-// RollEach emits a roll of a pool, and returns its handle.
-func (b *Builder) RollEach(site vm.RollSite, args []Operand) Operand {
+// RollEach emits a roll of a pool, or one that has a Classifier.
+func (b *Builder) RollEach(site vm.RollSite, args []Operand, within Interval) Operand {
 	b.Body.Rolls = append(b.Body.Rolls, site)
-	return b.Compute(vm.Instr{Op: vm.RollEach, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Rolls) - 1)}, Anything)
+	return b.Compute(vm.Instr{Op: vm.RollEach, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Rolls) - 1)}, within)
 }

@@ -66,8 +66,12 @@ func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled
 	if r.dealer != nil {
 		rolled, given = r.dealer.Roll(q)
 	}
-	if !given {
+	switch {
+	case given:
+	case site.Each || r.Log.On:
 		rolled = dice.RollFaces(&r.Generator, false)
+	default:
+		rolled.Total = dice.Roll(&r.Generator)
 	}
 	switch {
 	case r.Adviser != nil && site.Each:

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/pools"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -30,15 +31,18 @@ func (b *Builder) Value(e *program.Expr) asm.Operand {
 		}
 		return b.read(e)
 	case program.Call:
+		if b.Code.Mode.Use == Enumerating && pools.Forwards(e) {
+			return b.rollDice(e, e)
+		}
 		return call{b, e.Function, b.values(e.Args)}.value()
 	case program.ToFraction, program.Neg, program.Abs, program.Add, program.Sub, program.Mul, program.Div:
 		return b.arithmetic(e)
 	case program.Min, program.Max:
-		args := b.values(e.Args)
-		for _, arg := range args[1:] {
-			args[0] = b.extreme(e.Op, e.Type, args[0], arg)
+		best := b.Value(e.Args[0])
+		for _, arg := range e.Args[1:] { // one at a time, so that only one value is live at each roll
+			best = b.extreme(e.Op, e.Type, best, b.Value(arg))
 		}
-		return args[0]
+		return best
 	case program.Floor, program.Ceil, program.Trunc, program.Round:
 		x := b.ratio(e.Args[0])
 		return b.Quotient(x.Num, x.Den, roundings[e.Op])
@@ -55,11 +59,8 @@ func (b *Builder) Value(e *program.Expr) asm.Operand {
 		return aggregate{b, e}.pick()
 	case program.Declared:
 		return b.declared(e)
-	case program.Roll:
-		args := b.values(e.Args)
-		return b.roll(args[0], args[1], false)
-	case program.RollEach:
-		return b.rollEach(e)
+	case program.Roll, program.RollEach:
+		return b.rollDice(e, e)
 	case program.PoolCount, program.PoolDie:
 		return b.readPool(e)
 	case program.MakeDice, program.KeepHighest, program.KeepLowest, program.Exploding,

@@ -5,28 +5,43 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/pools"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// rollEach compiles a roll of a pool. The enumerator is also passed the variables that the pool's uses read.
-func (b *Builder) rollEach(e *program.Expr) asm.Operand {
-	args := b.values(e.Args)
-	args[0] = b.onDice(program.RollEach, args[0])
-	site := vm.RollSite{Span: b.Span, Purpose: b.purpose, Within: b.within, Each: true}
-	if b.Code.Mode.Use == Enumerating {
-		uses, code := b.Rules.poolUses.Of(e), b.Code
-		args = args[:1]
-		for _, v := range uses.Captured {
-			args = append(args, b.vars[v])
-		}
-		site.Pool = pools.NewSite(uses, func(probe *program.Expr, params []*program.Var) *vm.Proc {
-			return code.newProc(context{pure: true}, code.parameters(program.TypesOf(params...)), func(b *Builder, args []asm.Operand) {
-				b.bind(params, args)
-				b.Return(b.Value(probe))
-			})
-		})
+// rollDice compiles a Roll, a RollEach or a call that forwards one, whose result is used as that of source.
+func (b *Builder) rollDice(e, source *program.Expr) asm.Operand {
+	defer with(&b.Span, e.Span)()
+	if e.Op == program.Call {
+		b.bind(e.Function.Params, b.values(e.Args))
+		b.statements(e.Function.Body)
+		return b.rollDice(e.Function.Result, source)
 	}
-	return b.RollEach(site, args)
+	args, enumerating := b.values(e.Args), b.Code.Mode.Use == Enumerating
+	site := vm.RollSite{Span: b.Span, Purpose: b.purpose, Within: b.within, Each: e.Op == program.RollEach}
+	explodes := e.Args[0].Op == program.Exploding || args[0].IsConst() && value.Dice(args[0].Value()).Explodes()
+	switch {
+	case site.Each:
+		args[0] = b.onDice(program.RollEach, args[0])
+	case !enumerating || !explodes || !b.Rules.poolUses.Of(e).Merges():
+		return b.roll(args[0], args[1], false)
+	}
+	if !enumerating {
+		return b.RollEach(site, args, asm.Anything)
+	}
+	// The enumerator follows one result of each class. To find the classes, it needs the variables that the result's uses read.
+	uses, code := b.Rules.poolUses.Of(source), b.Code
+	args = args[:1]
+	for _, v := range uses.Captured {
+		args = append(args, b.vars[v])
+	}
+	site.Classifier = pools.NewSite(uses, func(probe *program.Expr, params []*program.Var) *vm.Proc {
+		return code.newProc(context{pure: true}, code.parameters(program.TypesOf(params...)), func(b *Builder, args []asm.Operand) {
+			b.bind(params, args)
+			b.Return(b.Value(probe))
+		})
+	})
+	return b.RollEach(site, args, asm.Between(-largestTotal, largestTotal))
 }
 
 var anyFace = asm.Between(0, limits.Sides*(limits.Explosions+1))

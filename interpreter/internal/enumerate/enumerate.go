@@ -185,8 +185,8 @@ func (e *enumerator) resultsOf(stop vm.Stop, scratch *buffer) *Results {
 		return certain(result)
 	case stop.Offer != nil:
 		return offered(stop.Offer)
-	case stop.Pool != nil:
-		return e.resultsOfPool(stop)
+	case stop.Site != nil:
+		return e.classesOf(stop)
 	}
 	known := e.dice[stop.Dice]
 	if known == nil {

@@ -107,7 +107,7 @@ func (w *writer) intForm(depth int) string {
 	}
 	if w.rolls {
 		forms = append(forms, "roll 1d2 by <who>", "roll 1d3 by <who>", "luck(<who>)", "stake(<who>)", "pick(p for p in everyone).power",
-			"roll 1d2 + 1d(1 + <who>.power) + <small> by <who>", "pool")
+			"roll 1d2 + 1d(1 + <who>.power) + <small> by <who>", "pool", "min(roll 1d2 exploding by <who>, <small>)")
 	}
 	switch form := w.oneOf(forms...); form {
 	case "sum":
@@ -211,6 +211,10 @@ define luck(who) once per round = roll 1d2 by who
 define hits(rolled: pool, goal: int) = count(die >= goal for die in rolled)
 define lucky_hits(who, rolled: pool) = count(die > who.tally for die in rolled)
 define hand(who) = roll each (min(who.power, 2))d3 by who
+define best_hand(who) {
+  if who.dazed { return hand(who) }
+  return roll each 2d2 by who
+}
 choice stake(who): 0..2 = 1 allowing answer <= who.power
 `
 

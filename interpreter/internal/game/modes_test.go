@@ -178,10 +178,12 @@ func enumerated(space *enumerate.Space) (map[string]float64, error) {
 	})
 }
 
-func TestEnumeratingAgreesWithReplayingEveryRoll(t *testing.T) {
+func TestEnumeratingAgreesWithReplayingEveryRoll(t *testing.T) { compareWithReplaying(t, generated) }
+
+func compareWithReplaying(t *testing.T, generate func(*rapid.T) *game.Fight) {
 	compared := 0
 	rapid.Check(t, func(t *rapid.T) {
-		start := generated(t)
+		start := generate(t)
 		want, wantErr := replayed(start)
 		if errors.Is(wantErr, errManyPaths) {
 			return

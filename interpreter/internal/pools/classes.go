@@ -18,6 +18,11 @@ type plan struct {
 	everyPool bool      // the answer is the whole pool
 }
 
+func (p *plan) equal(q plan) bool {
+	return p.dice == q.dice && p.everyPool == q.everyPool && slices.Equal(p.positions, q.positions) &&
+		slices.EqualFunc(p.sums, q.sums, slices.Equal) && slices.EqualFunc(p.maxima, q.maxima, slices.Equal)
+}
+
 func (p *plan) addPosition(n int64) {
 	if n >= 1 && n <= p.dice.Kept() && !slices.Contains(p.positions, n) {
 		p.positions = append(p.positions, n)
@@ -72,7 +77,7 @@ type group struct {
 }
 
 // groups lists the groups in the order in which dice are kept.
-func (p plan) groups() (groups []group) {
+func (p *plan) groups() (groups []group) {
 	parts, columns := p.dice.Parts(), slices.Concat(p.sums, p.maxima)
 	positions := map[string]int{}
 	var key []byte
@@ -97,8 +102,9 @@ func (p plan) groups() (groups []group) {
 
 // A class is the pools that give the same answers: one of them, and the chance of any.
 type class struct {
-	pool value.Pool
-	p    float64
+	pool  value.Pool
+	total int64 // instead, for a class of totals
+	p     float64
 }
 
 // A deal is a state of the dynamic program: the pools so far that have the same number of dice and the same answers.
@@ -110,7 +116,7 @@ type deal struct {
 
 // classes runs the dynamic program. Given that the dice not yet dealt show none of the groups already done, the number
 // that show the next group is binomial. It reports false if there are too many classes.
-func (p plan) classes(spend func(int64)) ([]class, bool) {
+func (p *plan) classes(spend func(int64)) ([]class, bool) {
 	groups := p.groups()
 	if p.everyPool && multisets(len(groups), p.dice.Kept()) > limits.PoolClasses {
 		return nil, false
@@ -146,7 +152,7 @@ func multisets(kinds int, n int64) float64 {
 }
 
 // dealGroup gives each deal every number of dice of a group, of which the last takes all that are left. It stops past the limit.
-func (p plan) dealGroup(deals []deal, g group, share float64, last bool, spend func(int64)) (next []deal) {
+func (p *plan) dealGroup(deals []deal, g group, share float64, last bool, spend func(int64)) (next []deal) {
 	count, kept := p.dice.Count(), p.dice.Kept()
 	chances := make([][]float64, kept+1) // by how many have been dealt
 	positions := make(map[string]int, len(deals))
@@ -176,7 +182,7 @@ func (p plan) dealGroup(deals []deal, g group, share float64, last bool, spend f
 				}
 				positions[string(key)] = len(next)
 			}
-			grown := deal{class{d.pool, chance}, d.dealt + n, d.answers}
+			grown := deal{class{pool: d.pool, p: chance}, d.dealt + n, d.answers}
 			if n > 0 {
 				grown.pool, grown.answers = append(slices.Clip(d.pool), value.Run{Face: int32(g.Value), Count: int32(n)}), slices.Clone(answers)
 			}
@@ -196,7 +202,7 @@ func chancesOf(n, room int64, share float64) []float64 {
 }
 
 // answer updates the running answers for n dice of a group, which come after some that have been dealt.
-func (p plan) answer(answers []int64, g group, dealt, n int64) []int64 {
+func (p *plan) answer(answers []int64, g group, dealt, n int64) []int64 {
 	if n == 0 {
 		return answers
 	}

@@ -11,8 +11,9 @@ type term struct {
 	expr       *program.Expr // nil if there is none
 	size       int
 	readsState bool
-	poolReads  int
+	poolReads  int // of its dice, since their number is known ahead
 	mayBePool  bool
+	derived    bool // it is a let that depends on the pool, and is yet to be observed
 }
 
 // largestTerm bounds a term, which could double in size with each let that is written out in it.
@@ -70,6 +71,9 @@ func (c *closure) copy(e *program.Expr) *program.Expr {
 	for i, arg := range e.Args {
 		copied.Args[i] = c.copy(arg)
 	}
+	if e.Op == program.PoolCount && copied.Args[0].Op == program.Local && copied.Args[0].Var == c.pool {
+		c.poolReads--
+	}
 	return &copied
 }
 
@@ -95,7 +99,7 @@ func (u *Uses) finish() {
 		u.queries = nil
 	}
 	if u.unobserved {
-		u.observations = nil
+		u.observations, u.lets = nil, nil
 	}
 	bound := map[*program.Var]bool{u.pool: true}
 	program.Visitor{OnExpr: func(e *program.Expr) bool {
@@ -104,11 +108,14 @@ func (u *Uses) finish() {
 		}
 		bound[e.Var] = true
 		return true
-	}}.Exprs(slices.Concat(u.queries, u.observations)...)
+	}}.Exprs(slices.Concat(u.queries, u.observations, u.lets)...)
 }
 
 // A summary says what some code may do that bears on evaluating it early.
-type summary struct{ rolls, changes, readsState bool }
+type summary struct {
+	rolls               bool // or in some other way gives a value that cannot be known ahead
+	changes, readsState bool
+}
 
 func (s summary) or(t summary) summary {
 	return summary{s.rolls || t.rolls, s.changes || t.changes, s.readsState || t.readsState}
@@ -135,8 +142,8 @@ func (a *Analysis) summarizeAll(visit func(program.Visitor)) (s summary) {
 // summarizeOp is summarize without the operands.
 func (a *Analysis) summarizeOp(e *program.Expr) summary {
 	if e.Op != program.Call {
-		reads := e.Op == program.Read && !e.Field.Stat || e.Op == program.Related || e.Op == program.Declared || e.Op == program.Happened
-		return summary{rolls: e.Rolls(), readsState: reads}
+		reads := e.Op == program.Read && !e.Field.Stat || e.Op == program.Related || e.Op == program.Declared
+		return summary{rolls: e.Rolls() || e.Op == program.Happened, readsState: reads}
 	}
 	f := e.Function
 	s, known := a.summaries[f]

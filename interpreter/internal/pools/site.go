@@ -2,7 +2,6 @@ package pools
 
 import (
 	"encoding/binary"
-	"reflect"
 	"slices"
 	"sync/atomic"
 
@@ -28,7 +27,7 @@ type listing struct {
 
 // NewSite returns what the enumerator needs for a roll whose arguments are the dice and then the Captured variables.
 // It is given a way to compile an expression as a procedure of some variables.
-func NewSite(u *Uses, compile func(e *program.Expr, params []*program.Var) *vm.Proc) *vm.PoolSite {
+func NewSite(u *Uses, compile func(e *program.Expr, params []*program.Var) *vm.Proc) *vm.Classifier {
 	s := &site{Uses: u}
 	params := func(die *program.Var) []*program.Var {
 		return slices.Concat([]*program.Var{u.pool}, u.Captured, []*program.Var{die})
@@ -42,83 +41,122 @@ func NewSite(u *Uses, compile func(e *program.Expr, params []*program.Var) *vm.P
 			s.probes = append(s.probes, []*vm.Proc{compile(query.Args[0], withDie), compile(query.Args[1], withDie)})
 		}
 	}
-	for _, observation := range u.observations {
+	for _, observation := range slices.Concat(u.observations, u.lets) {
 		s.observers = append(s.observers, compile(observation, noDie))
 	}
-	return &vm.PoolSite{List: s.list}
+	return &vm.Classifier{List: func(m *vm.Machine, args []int64, spend func(int64)) ([]value.Total, bool) {
+		r := roll{s, m, value.Dice(args[0]), append(slices.Clone(args), 0), spend}
+		if u.pool.Type.Kind == program.Pool {
+			return r.listPools()
+		}
+		return r.listTotals()
+	}}
 }
 
-func (s *site) list(m *vm.Machine, args []int64, spend func(int64)) ([]value.Total, bool) {
-	dice := value.Dice(args[0])
-	if dice.Count() == 0 {
+// A roll is one use of a site.
+type roll struct {
+	*site
+	machine *vm.Machine
+	dice    value.Dice
+	args    []int64 // for a probe: the pool or the total, the captured values, and a die
+	spend   func(work int64)
+}
+
+func (r roll) probe(p *vm.Proc, pool value.Pool) int64 {
+	const operationsInUnit = 64
+	result := r.machine.Probe(p, pool, r.args)
+	r.spend(1 + r.machine.Spent()/operationsInUnit)
+	return result
+}
+
+func (r roll) listTotals() ([]value.Total, bool) {
+	found := r.last.Load()
+	if found == nil || found.dice != r.dice {
+		totals, listed := r.dice.Totals()
+		if !listed {
+			return nil, false
+		}
+		r.spend(int64(len(totals)) * (1 + r.dice.Count()))
+		found = &listing{plan: plan{dice: r.dice}}
+		for _, total := range totals {
+			found.classes = append(found.classes, class{total: total.Value, p: total.P})
+		}
+		r.last.Store(found)
+	}
+	var totals []value.Total
+	for _, class := range r.merge(found.classes) {
+		totals = append(totals, value.Total{Value: class.total, P: class.p})
+	}
+	return totals, true
+}
+
+func (r roll) listPools() (handles []value.Total, ok bool) {
+	if r.dice.Count() == 0 {
 		return []value.Total{{P: 1}}, true
 	}
-	args = append(slices.Clone(args), 0) // Probe overwrites the first, and the last is for the die
-	probe := func(p *vm.Proc, pool value.Pool, args []int64) int64 {
-		const operationsInUnit = 64
-		result := m.Probe(p, pool, args)
-		spend(1 + m.Spent()/operationsInUnit)
-		return result
-	}
-	found, plan := s.last.Load(), s.plan(dice, func(p *vm.Proc, die int64) int64 {
-		args[len(args)-1] = die
-		return probe(p, nil, args)
-	})
-	if found == nil || !reflect.DeepEqual(found.plan, plan) {
-		classes, listed := plan.classes(spend)
+	found, plan := r.last.Load(), r.plan()
+	if found == nil || !plan.equal(found.plan) {
+		classes, listed := plan.classes(r.spend)
 		if !listed {
 			return nil, false
 		}
 		found = &listing{plan, classes}
-		s.last.Store(found)
+		r.last.Store(found)
 	}
-	return s.merge(m.Pools, found.classes, func(p *vm.Proc, pool value.Pool) int64 { return probe(p, pool, args) })
-}
-
-// merge adds up the classes that agree on every observation, and gives each that is left its handle.
-func (s *site) merge(table *vm.PoolTable, classes []class, observe func(*vm.Proc, value.Pool) int64) (merged []value.Total, ok bool) {
-	positions := map[string]int{}
-	var key []byte
-	for _, class := range classes {
-		if !s.unobserved {
-			key = key[:0]
-			for _, observer := range s.observers {
-				key = binary.AppendVarint(key, observe(observer, class.pool))
-			}
-			if at, seen := positions[string(key)]; seen {
-				merged[at].P += class.p
-				continue
-			}
-			positions[string(key)] = len(merged)
-		}
-		handle, fits := table.Intern(class.pool)
+	for _, class := range r.merge(found.classes) {
+		handle, fits := r.machine.Pools.Intern(class.pool)
 		if !fits {
 			return nil, false
 		}
-		merged = append(merged, value.Total{Value: handle, P: class.p})
+		handles = append(handles, value.Total{Value: handle, P: class.p})
 	}
-	return merged, true
+	return handles, true
+}
+
+// merge adds up the classes that agree on every observation.
+func (r roll) merge(classes []class) (merged []class) {
+	if r.unobserved {
+		return classes
+	}
+	positions := map[string]int{}
+	var key []byte
+	for _, class := range classes {
+		key = key[:0]
+		for i, observer := range r.observers {
+			r.args[0] = class.total
+			seen := r.probe(observer, class.pool)
+			if i >= len(r.observations) {
+				seen = program.Truth(seen == vm.Faulted)
+			}
+			key = binary.AppendVarint(key, seen)
+		}
+		if at, alike := positions[string(key)]; alike {
+			merged[at].p += class.p
+		} else {
+			positions[string(key)], merged = len(merged), append(merged, class)
+		}
+	}
+	return merged
 }
 
 // plan tabulates each query for each face.
-func (s *site) plan(dice value.Dice, probe func(p *vm.Proc, die int64) int64) plan {
-	p, faces := plan{dice: dice}, dice.Parts().Faces()
-	if s.everyPool {
-		return plan{dice: dice, everyPool: true}
-	}
-	for i, query := range s.queries {
+func (r roll) plan() plan {
+	p, faces := plan{dice: r.dice, everyPool: r.everyPool}, r.dice.Parts().Faces()
+	anyPool := value.Pool{{Face: 1, Count: int32(r.dice.Kept())}} // a query's parts read only its count
+	for i, query := range r.queries {
 		if query.Op == program.PoolDie {
-			p.addPosition(probe(s.probes[i][0], 0))
+			p.addPosition(r.probe(r.probes[i][0], anyPool))
 			continue
 		}
 		values, passes := make([]int64, len(faces)), make([]bool, len(faces))
 		for j, face := range faces {
-			filter := probe(s.probes[i][0], face.Value)
+			r.args[len(r.args)-1] = face.Value
+			filter := r.probe(r.probes[i][0], anyPool)
 			if filter == 1 {
-				values[j], passes[j] = probe(s.probes[i][1], face.Value), true
+				values[j], passes[j] = r.probe(r.probes[i][1], anyPool), true
 			}
 			if filter == vm.Faulted || values[j] == vm.Faulted { // whether the rules meet the error may depend on the other dice
-				return plan{dice: dice, everyPool: true}
+				return plan{dice: r.dice, everyPool: true}
 			}
 		}
 		p.addAggregate(query, values, passes)

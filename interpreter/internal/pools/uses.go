@@ -13,6 +13,9 @@
 // Queries and observations are compiled like any other expression, and the pool that stands for a class then runs through
 // the ordinary code. So nothing here interprets the language. Where a query depends on something that is not known at the
 // roll, such as a later roll, every sorted pool is its own class, and past a limit the odds are sampled instead.
+//
+// Exploding dice have scores of totals, most of which rules treat alike. So such a total is followed as though it were a pool,
+// and skips the second stage.
 package pools
 
 import (
@@ -30,9 +33,13 @@ type Uses struct {
 	pool         *program.Var
 	queries      []*program.Expr // aggregates over the pool, and PoolDie
 	observations []*program.Expr
-	everyPool    bool // some query is missing, so the dynamic program must keep all pools apart
-	unobserved   bool // some observation is missing, so no classes may be merged
+	lets         []*program.Expr // of which only an error is observed, since the value is observed where it is used
+	everyPool    bool            // some query is missing, so the dynamic program must keep all pools apart
+	unobserved   bool            // some observation is missing, so no classes may be merged
 }
+
+// Merges reports whether the rules may treat some totals of a Roll alike.
+func (u *Uses) Merges() bool { return !u.unobserved }
 
 // An Analysis finds the Uses of a program's pools, each when it is first asked for. Goroutines may share it.
 type Analysis struct {
@@ -57,7 +64,18 @@ func Analyze(p *program.Program, tests []*program.Test) *Analysis {
 	return &Analysis{program: p, tests: tests}
 }
 
-// Of returns the uses of a RollEach.
+// Forwards reports whether a call does no more than roll a pool and return it. Such a call is compiled in place,
+// so that the pool's uses are those of this one caller, and can read its variables.
+func Forwards(call *program.Expr) bool {
+	if call.Op != program.Call || call.Type.Kind != program.Pool {
+		return false
+	}
+	f := call.Function
+	onlyLets := !slices.ContainsFunc(f.Body, func(s *program.Stmt) bool { return s.Kind != program.Let })
+	return f.Kind == program.Define && onlyLets && (f.Result.Op == program.RollEach || Forwards(f.Result))
+}
+
+// Of returns the uses of a RollEach, a Roll, or a call that Forwards.
 func (a *Analysis) Of(roll *program.Expr) *Uses {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
@@ -82,7 +100,7 @@ func (a *Analysis) index() {
 			if e.Op == program.Call && e.Type.Kind == program.Pool {
 				a.calls[e.Function] = append(a.calls[e.Function], e)
 			}
-			if e.Type.Kind == program.Pool {
+			if e.Type.Kind == program.Pool || e.Op == program.Roll {
 				a.places[e] = at
 			}
 			return true
@@ -111,7 +129,7 @@ func (a *Analysis) index() {
 // follow adds the uses of the pool that source gives: the roll itself, or a call that may return its pool.
 func (a *Analysis) follow(u *Uses, source *program.Expr, returnedBy map[*program.Function]bool) {
 	at := a.places[source]
-	w := &walk{Analysis: a, Uses: u, source: source, terms: map[*program.Var]term{}, inCaller: source.Op == program.Call}
+	w := &walk{Analysis: a, Uses: u, source: source, terms: map[*program.Var]term{}, inCaller: len(returnedBy) > 0}
 	if at == nil {
 		w.giveUp()
 		return
@@ -148,6 +166,7 @@ const mostWork = 200_000
 func (w *walk) giveUp() { w.everyPool, w.unobserved = true, true }
 
 func (w *walk) maneuver(m *program.Maneuver) {
+	w.triggers(m.Before)
 	for _, step := range m.Steps {
 		switch step.Kind {
 		case program.LetStep:
@@ -232,7 +251,13 @@ func (w *walk) statement(s *program.Stmt) {
 }
 
 func (w *walk) let(v *program.Var, e *program.Expr) {
-	t := w.termOf(e)
+	t := w.close(e)
+	if t.expr != nil && !t.readsState && e.Type.Kind != program.Pool && !w.observed && w.mentionsPool(e) {
+		w.lets, w.observed = append(w.lets, t.expr), true
+		defer func() { w.observed = false }()
+		t.derived = true
+	}
+	t.mayBePool = w.expr(e)
 	if w.rolled {
 		w.terms[v] = t
 	}
@@ -260,8 +285,9 @@ func (w *walk) expr(e *program.Expr) (pool bool) {
 		return false
 	case e == w.source:
 		w.rolled = true
-		return true
-	case e.Op == program.Local:
+		w.unobserved = w.unobserved || e.Op == program.Roll && !w.observed
+		return e.Op != program.Roll
+	case e.Op == program.Local && !w.terms[e.Var].derived:
 		return w.terms[e.Var].mayBePool
 	case !w.mentionsPool(e):
 		w.changed = w.changed || w.rolled && w.summarize(e).changes
@@ -270,6 +296,11 @@ func (w *walk) expr(e *program.Expr) (pool bool) {
 	if t := w.close(e); t.expr != nil && !t.readsState && e.Type.Kind != program.Pool && !w.observed {
 		w.observations, w.observed = append(w.observations, t.expr), true
 		defer func() { w.observed = false }()
+		w.unobserved = w.unobserved || t.expr.Var == w.pool // it is the total itself
+	}
+	if e.Op == program.Local {
+		w.unobserved = w.unobserved || !w.observed
+		return false
 	}
 	return w.parts(e)
 }
@@ -344,7 +375,7 @@ func (w *walk) query(e *program.Expr, position int) {
 func (w *walk) mentionsPool(e *program.Expr) (found bool) {
 	program.Visitor{OnExpr: func(part *program.Expr) bool {
 		w.work++
-		found = found || part == w.source || part.Op == program.Local && w.terms[part.Var].mayBePool
+		found = found || part == w.source || part.Op == program.Local && (w.terms[part.Var].mayBePool || w.terms[part.Var].derived)
 		return !found
 	}}.Exprs(e)
 	return found

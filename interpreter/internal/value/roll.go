@@ -155,7 +155,8 @@ func (d Dice) Bounds() (lowest, highest int64) {
 	return d.Kept() + d.Addend(), d.sum(func(p DiceParts) int64 { return p.kept() * p.highestFace() }) + d.Addend()
 }
 
-func (d Dice) explodes() bool {
+// Explodes reports whether any of the dice do.
+func (d Dice) Explodes() bool {
 	return d.sum(DiceParts.highestFace) != d.sum(func(p DiceParts) int64 { return p.Sides })
 }
 
@@ -165,7 +166,7 @@ func (d Dice) CanTotal(total int64) bool {
 	if total < lowest || total > highest {
 		return false
 	}
-	if !d.explodes() {
+	if !d.Explodes() {
 		return true
 	}
 	// Exploding dice skip some totals, so look in their list. If it is too long to make, assume that the total can come up.

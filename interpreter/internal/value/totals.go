@@ -36,7 +36,7 @@ func (d Dice) Totals() ([]Total, bool) {
 		}
 	}
 	var totals []Total
-	lowest, gapless := d.Kept(), !d.explodes()
+	lowest, gapless := d.Kept(), !d.Explodes()
 	for sum, chance := range chances {
 		if chance > 0 || gapless && int64(sum) >= lowest { // a possible total stays, even if its chance underflows
 			totals = append(totals, Total{int64(sum) + d.Addend(), chance})

@@ -152,7 +152,7 @@ type Stop struct {
 	Call     Call  // with no Proc for a roll
 	Offer    *Offer
 	Dice     value.Dice
-	Pool     *PoolSite // set for a roll of a pool, which has Call.Args too
+	Site     *RollSite // set for a RollEach, which has Call.Args too
 }
 
 // StopAt describes the stop at a position.
@@ -163,7 +163,7 @@ func (m *Machine) StopAt(body *Body, pc int, registers []int64) Stop {
 	}
 	if in.Op == RollEach {
 		args := registers[in.B : in.B+in.C]
-		return Stop{Register: in.A, Call: Call{Args: args}, Dice: value.Dice(args[0]), Pool: body.Rolls[in.K].Pool}
+		return Stop{Register: in.A, Call: Call{Args: args}, Dice: value.Dice(args[0]), Site: &body.Rolls[in.K]}
 	}
 	if in.Op == Choose {
 		return Stop{Register: in.A, Offer: body.Offers[in.K](m.Host, registers[in.B:in.B+in.C])}

@@ -90,20 +90,22 @@ func (m *Machine) rollEach(site *RollSite, dice value.Dice, who int64) (handle i
 // Faulted is what Probe gives for a procedure that meets an error.
 const Faulted = math.MinInt64
 
-// Probe runs a procedure that changes nothing on a pool that need never be rolled, whose handle it puts in args[0].
+// Probe runs a procedure that changes nothing. Given a pool, which need never be rolled, it puts a handle of it in args[0].
 func (m *Machine) Probe(p *Proc, pool value.Pool, args []int64) int64 {
-	args[0] = m.scratch.add(pool)
-	top, result := m.top, int64(Faulted)
+	top, pools, result := m.top, len(m.scratch.pools), int64(Faulted)
+	if pool != nil {
+		args[0] = m.scratch.add(pool)
+	}
 	m.budget = limits.StepWork
 	_ = fault.Try(func() { result = m.Value(p, args...) }) // if the rules do come to this error, they report it then
-	m.top, m.scratch.pools = top, m.scratch.pools[:^args[0]]
+	m.top, m.scratch.pools = top, m.scratch.pools[:pools]
 	return result
 }
 
-// A PoolSite lists the results of a RollEach for the enumerator.
-type PoolSite struct {
-	Key Proc // is never run; its address is what the enumerator remembers the site's results by
-	// List gives the handle of one pool for each class of those that the rules cannot tell apart, and the class's probability.
-	// Its arguments are the instruction's. It reports its work to spend, and returns false if there are too many classes.
+// A Classifier lists the results of a roll for the enumerator.
+type Classifier struct {
+	Key Proc // is never run; its address is what the enumerator remembers the lists by
+	// List gives one result, a pool's handle or a total, for each class of those that the rules cannot tell apart, with the class's
+	// probability. Its arguments are the instruction's. It reports its work to spend, and returns false if there are too many classes.
 	List func(m *Machine, args []int64, spend func(work int64)) ([]value.Total, bool)
 }

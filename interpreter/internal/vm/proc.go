@@ -65,9 +65,9 @@ type RollSite struct {
 	Lot     bool   // it draws one of several, rather than being anybody's roll
 	Each    bool   // it is of a pool
 
-	Pool  *PoolSite  // for RollEach, when enumerating
-	Dice  value.Dice // if they are a constant
-	Table []int32    // for Draw: the total of each equally likely way in which they can fall
+	Classifier *Classifier // for RollEach, when enumerating; it may then be of a total
+	Dice       value.Dice  // if they are a constant
+	Table      []int32     // for Draw: the total of each equally likely way in which they can fall
 }
 
 // A Call is a procedure with its arguments. The zero Call means that there is nothing to run.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
@@ -27,6 +26,7 @@ type situation struct {
 	fight    *game.Fight
 	roster   *core.Roster
 	who, on  int // on is -1 for anybody
+	most     int // how many moves may be ranked
 	declared []*interpreter.Action
 	requests []*schedule.Request // declared, as prepared for fight
 }
@@ -113,7 +113,7 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 			fault.Abort(err)
 		}
 		tests++
-		if tests > testsForEachMove*limits.RankedMoves || len(plans) >= limits.RankedMoves {
+		if tests > testsForEachMove*s.most || len(plans) >= s.most {
 			fault.Abort(odds.ErrTooManyToRank)
 		}
 		plan := s.extended(before, request)

@@ -88,7 +88,8 @@ type Advice struct {
 
 // Best ranks the legal moves by the chance of winning, if the move is made and everybody then follows a tactic.
 // It tries every value of each option but those that are "by gm". In rounds, a move is declared for every action
-// that is left, alone and with each free maneuver. Too large a fight gives odds.ErrTooManyToRank.
+// that is left, alone and with each free maneuver. If the effort doesn't reach that far, options keep their defaults.
+// A fight so large that the usual effort doesn't reach to that either gives odds.ErrTooManyToRank.
 func Best(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, error) {
 	s, err := situationOf(ctx, fight, q)
 	if err != nil {
@@ -103,6 +104,11 @@ func Best(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, erro
 
 func (s *situation) rank(ctx context.Context, q Query, defaults bool) (*Advice, error) {
 	advice := &Advice{Defaults: defaults}
+	s.most = limits.RankedMoves
+	if !defaults && q.Effort > 0 && q.Effort < 1 { // merely listing and compiling them all would take longer than was asked
+		const fewest = 50
+		s.most = max(int(q.Effort*limits.RankedMoves), fewest)
+	}
 	var scripts [][]string
 	if err := s.fight.Try(func() { scripts = s.candidates(ctx, advice) }); err != nil {
 		return nil, err
@@ -110,7 +116,11 @@ func (s *situation) rank(ctx context.Context, q Query, defaults bool) (*Advice, 
 	for i, script := range scripts {
 		scripts[i] = slices.Concat(q.Declared, script)
 	}
-	ranking, err := odds.Rank(ctx, s.start, q.Who, scripts, odds.Query{Effort: q.Effort, Seed: q.Seed})
+	query := odds.Query{Effort: q.Effort, Seed: q.Seed}
+	if defaults { // there is nothing left to leave out
+		query.Sample = 1
+	}
+	ranking, err := odds.Rank(ctx, s.start, q.Who, scripts, query)
 	if err != nil {
 		return nil, err
 	}

@@ -122,8 +122,20 @@ func TestAnEstimateIsLabeledAndNearTheTruth(t *testing.T) {
 	assert.InDelta(t, other.Wins["ada"], best.Win, 2*(best.Interval.Margin()+other.Sample.Margin))
 
 	q.Effort = 1e-4
-	_, err = moves.Best(t.Context(), fight, q)
-	assert.ErrorIs(t, err, odds.ErrTooManyToRank)
+	advice, err = moves.Best(t.Context(), fight, q)
+	require.NoError(t, err)
+	assert.True(t, advice.Defaults)
+	assert.Less(t, advice.Fights, 200)
+}
+
+func TestALostFightIsNoReasonToPass(t *testing.T) {
+	fight := open(t, "gurps/duel")
+	_, err := fight.SetAll("bob", map[string]any{"ST": 40, "DX": 20, "judo": 25, "HT": 18})
+	require.NoError(t, err)
+	advice, err := moves.Best(t.Context(), fight, moves.Query{Who: "ada", Effort: 0.01})
+	require.NoError(t, err)
+	assert.Zero(t, advice.Prospects[0].Win)
+	assert.Equal(t, []string{"ada pass"}, advice.Prospects[len(advice.Prospects)-1].Do)
 }
 
 func TestTooManyOptionsAreLeftAtTheirDefaults(t *testing.T) {

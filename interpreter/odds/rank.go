@@ -43,27 +43,32 @@ type candidate struct {
 	plan   *plan
 	starts []edge // where it leads
 	wins   float64
+	rounds float64 // of its sampled fights together
+	passes bool
 }
 
 // Rank gives the chance that the side of who wins if a script, as in Query.Do, is played and everybody then follows
-// a tactic. An action that is refused becomes a pass. Of the query it takes only Exact, Effort, Seed and Cores.
+// a tactic. An action that is refused becomes a pass. Of the query it takes only Exact, Effort, Seed, Cores and
+// Sample. If that is set, each script is given a few fights however low the effort, as far as the usual effort reaches.
+// Of equal scripts a pass comes last, and of those that never won in a sample the first is the one that holds out longest.
 func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Query) (*Ranking, error) {
 	position, err := start.roster.Find(who)
 	if err != nil {
 		return nil, err
 	}
+	insists := q.Sample > 0
 	q = Query{Then: true, Exact: q.Exact, Effort: q.Effort, Seed: q.Seed, Cores: q.Cores}
 	whole, err := newPlan(start, q, nil)
 	if err != nil {
 		return nil, err
 	}
-	r := &ranker{plan: whole, side: whole.sideOf[position]}
+	r := &ranker{plan: whole, side: whole.sideOf[position], insists: insists}
 	for _, q.Do = range scripts {
 		p, err := newPlan(start, q, nil)
 		if err != nil {
 			return nil, err
 		}
-		r.contenders = append(r.contenders, &candidate{Prospect: Prospect{Do: q.Do}, plan: p})
+		r.contenders = append(r.contenders, &candidate{Prospect: Prospect{Do: q.Do}, plan: p, passes: len(p.watched) == 0})
 		for _, s := range p.steps {
 			r.answers = r.answers || slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 		}
@@ -85,10 +90,14 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 
 // ahead puts the better first. An estimate goes by the low end of its interval, so that luck in a few fights wins no place.
 func ahead(a, b *candidate) int {
-	if a.Interval != nil && b.Interval != nil {
-		return cmp.Compare(b.Interval[0], a.Interval[0])
+	passLast := int(program.Truth(a.passes) - program.Truth(b.passes))
+	switch {
+	case a.Interval == nil || b.Interval == nil:
+		return cmp.Or(cmp.Compare(vouchedFor(b.Win), vouchedFor(a.Win)), passLast)
+	case a.wins+b.wins == 0:
+		return cmp.Or(passLast, cmp.Compare(b.Fights, a.Fights), cmp.Compare(b.rounds, a.rounds))
 	}
-	return cmp.Compare(vouchedFor(b.Win), vouchedFor(a.Win))
+	return cmp.Or(cmp.Compare(b.Interval[0], a.Interval[0]), passLast)
 }
 
 func vouchedFor(p float64) float64 { return math.Round(p * 1e9) }
@@ -96,6 +105,7 @@ func vouchedFor(p float64) float64 { return math.Round(p * 1e9) }
 type ranker struct {
 	*plan
 	side       int
+	insists    bool // each script gets fewestFights, whatever the effort
 	answers    bool // some script answers a choice
 	contenders []*candidate
 }
@@ -103,7 +113,7 @@ type ranker struct {
 // solve finds every script's chance in one graph, which they nearly all share.
 func (r *ranker) solve(ctx context.Context) (states int, err error) {
 	g, mode := r.fightToCompile()
-	mode.Answers, mode.TacticsOnly = r.answers, false
+	mode.Answers, mode.TacticsOnly, mode.ManyActions = r.answers, false, true
 	space := enumerate.NewSpace(ctx, g, mode, r.budget())
 	err = space.Fight.Try(func() {
 		r.merge(space)

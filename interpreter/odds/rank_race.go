@@ -23,11 +23,15 @@ const (
 // as the last, and then drops the worse half of the scripts.
 func (r *ranker) successiveHalving(ctx context.Context) error {
 	start, mode := r.fightToCompile()
-	mode.Use, mode.Answers, mode.TacticsOnly = compile.Sampling, r.answers, false
+	mode.Use, mode.Answers, mode.TacticsOnly, mode.ManyActions = compile.Sampling, r.answers, false, true
 	code := start.Specialize(mode)
 	running, left, played := slices.Clone(r.contenders), r.sharing(sampleShare).scaled(limits.SampleWork), 0
+	most := left
+	if r.insists {
+		most = max(left, limits.SampleWork)
+	}
 	for heat, fights := 0, 1; fights > 0 && len(running) > 0; heat++ {
-		work, err := r.sampleEach(ctx, start, code, running, chunk{number: heat, fights: fights}, left)
+		work, err := r.sampleEach(ctx, start, code, running, chunk{number: heat, fights: fights}, most)
 		if err != nil {
 			return err
 		}
@@ -37,9 +41,7 @@ func (r *ranker) successiveHalving(ctx context.Context) error {
 			running = running[:min(len(running), max(leaders, len(running)/2))]
 		}
 		fights = int(min(int64(played), int64(usualSample-played), left/each/int64(len(running))))
-	}
-	if played < fewestFights && len(running) > 0 {
-		return ErrTooManyToRank
+		fights = max(fights, fewestFights-played) // the first heat has shown that there is room for these
 	}
 	return nil
 }
@@ -71,6 +73,10 @@ func (r *ranker) sampleEach(ctx context.Context, start *game.Fight, code *compil
 					t.wins += *fights
 				}
 			}
+			for rounds, fights := range t.totals.lengths {
+				t.rounds += float64(rounds) * fights
+			}
+			t.rounds += t.totals.unfinished * float64(r.horizon)
 			t.Fights, t.Unfinished = t.Fights+t.fights, t.Unfinished+int(t.totals.unfinished)
 			t.Win, t.Interval = t.wins/float64(t.Fights), wilson(t.wins, float64(t.Fights))
 			work += t.work

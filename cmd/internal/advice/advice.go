@@ -139,7 +139,13 @@ func notes(a *moves.Advice, listed int) []string {
 	if len(a.Bounded) > 0 {
 		notes = append(notes, "Only some values were tried of "+strings.Join(a.Bounded, ", ")+".")
 	}
-	if p := a.Prospects; a.Method == odds.Sampled && len(p) > 1 && p[1].Interval[1] >= p[0].Interval[0] {
+	switch p := a.Prospects; {
+	case len(p) < 2:
+	case p[0].Win == 0 && a.Method == odds.Sampled:
+		notes = append(notes, "No move was seen to win, so those that hold out longest come first.")
+	case p[0].Win == 0:
+		notes = append(notes, "No move wins, so their order says nothing.")
+	case a.Method == odds.Sampled && p[1].Interval[1] >= p[0].Interval[0]:
 		notes = append(notes, "The first two are too close to tell apart.")
 	}
 	return notes

@@ -92,6 +92,8 @@ type Mode struct {
 	TacticsOnly bool // no maneuver is made but those of the combatants' tactics
 	Tally       bool // report each outcome in Runtime.Tallies
 	Cover       bool // report the parts that take effect in Runtime.Covered
+	// ManyActions has specialized code compile a maneuver once for all values of its options, as suits trying hundreds of them.
+	ManyActions bool
 	// Asked names the stats, with a space after each, that are read from Runtime.Ask rather than from their cells.
 	Asked string
 }

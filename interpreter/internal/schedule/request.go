@@ -150,7 +150,11 @@ func (q *Request) Call(r *compile.Runtime, args []int64) vm.Call {
 	if r.Code().Specialized() && q.Maneuver != nil {
 		last := q.last.Load()
 		if last == nil || !slices.Equal(last.Args, args) {
-			last = &vm.Call{Proc: actProc(r.Code(), q.Maneuver, args), Args: slices.Clone(args)}
+			known := args
+			if r.Code().Mode.ManyActions {
+				known = args[:1+len(q.Args)]
+			}
+			last = &vm.Call{Proc: actProc(r.Code(), q.Maneuver, known), Args: slices.Clone(args)}
 			q.last.Store(last)
 		}
 		return *last

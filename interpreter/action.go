@@ -67,6 +67,28 @@ func (a *Action) Actor() string {
 	return a.roster.IDs[a.request.Action.Actor.Value]
 }
 
+// Maneuver is the name of its maneuver, or "pass". It is empty for an effect.
+func (a *Action) Maneuver() string {
+	switch {
+	case a.IsEffect():
+		return ""
+	case a.request.Maneuver == nil:
+		return "pass"
+	}
+	return a.request.Maneuver.Name
+}
+
+// Targets are the ids that its maneuver is aimed at. One that is given by an expression is "".
+func (a *Action) Targets() (ids []string) {
+	for i := 0; !a.IsEffect() && i < len(a.request.Args); i++ {
+		ids = append(ids, "")
+		if target := a.request.Args[i]; target.Op == program.Const {
+			ids[i] = a.roster.IDs[target.Value]
+		}
+	}
+	return ids
+}
+
 // OrPass gives an action that becomes a pass where this one would be refused.
 func (a *Action) OrPass() *Action {
 	lenient := *a

@@ -48,6 +48,7 @@ type Fight struct {
 	snapshot
 	bound        bindings
 	replacements []*game.Fight // those that this step has moved to, as its combatants changed
+	legal        legalActions
 	dropped      []string
 	history      history
 	paused       *pause

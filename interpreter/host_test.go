@@ -2,6 +2,7 @@ package interpreter_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -218,4 +219,25 @@ func TestAQuestionSaysWhatADefenderRollsFor(t *testing.T) {
 	question := must(f.Do("ada grapple bob choosing defense=dodge, retreat=false rolling 9")).Question
 	assert.Equal(t, "Bob rolls 3d6 for dodging (defense score 8)", question.Text)
 	assert.EqualValues(t, 8, question.Against.Value)
+}
+
+func TestTheLegalMovesAreListedWithoutAllocating(t *testing.T) {
+	f := must(must(interpreter.Loader{}.Open("gurps/duel", nil)).Start(interpreter.Options{Seed: 3, Quiet: true}))
+	var legal []*interpreter.Action
+	for !f.Over() {
+		for _, who := range f.IDs() {
+			var want, got []string
+			for _, move := range must(f.Moves(who)) {
+				if move.Refusal == nil {
+					want = append(want, fmt.Sprint(move.Action, move.Maneuver, move.Targets))
+				}
+			}
+			assert.Zero(t, testing.AllocsPerRun(1, func() { legal = must(f.AppendLegal(legal[:0], who)) }))
+			for _, action := range legal {
+				got = append(got, fmt.Sprint(action.String(), action.Maneuver(), action.Targets()))
+			}
+			require.Equal(t, want, got)
+		}
+		must(f.Auto())
+	}
 }

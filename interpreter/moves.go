@@ -91,3 +91,38 @@ func (f *Fight) costOf(request *schedule.Request) int {
 	}
 	return int(schedule.Cost(&f.game.Runtime, request.Maneuver, args))
 }
+
+// AppendLegal appends the moves that Moves would list as legal, ready for Act. In turns, once it has met them, it doesn't allocate.
+func (f *Fight) AppendLegal(legal []*Action, who string) ([]*Action, error) {
+	g := f.game
+	err := f.readOnly(func() {
+		actor, menu := f.find(who), g.Menu()
+		if f.legal.menu != menu {
+			f.legal = legalActions{menu, map[*schedule.Request]*Action{}}
+		}
+		g.Terse = true
+		defer func() { g.Terse = false }()
+		for _, move := range menu.Moves(actor) {
+			if request, refusal := move.Usual(nil); refusal == nil {
+				legal = append(legal, f.actionOf(request))
+			}
+		}
+		legal = append(legal, f.actionOf(menu.Pass(actor)))
+	})
+	return legal, err
+}
+
+// legalActions are those that AppendLegal has given from one menu.
+type legalActions struct {
+	menu    *game.Menu
+	actions map[*schedule.Request]*Action
+}
+
+func (f *Fight) actionOf(request *schedule.Request) *Action {
+	action := f.legal.actions[request]
+	if action == nil {
+		action = &Action{text: f.roster.Spell(request.Action), roster: f.roster, code: f.game.Code(), request: request}
+		f.legal.actions[request] = action
+	}
+	return action
+}

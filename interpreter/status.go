@@ -27,6 +27,14 @@ func (f *Fight) Sides() (sides []string) {
 	return sides
 }
 
+// Defeat names what has defeated a combatant, as of the last step. It is empty if nothing has, or if nobody has exactly that id.
+func (f *Fight) Defeat(who string) string {
+	if at := slices.Index(f.roster.IDs, who); at >= 0 && f.game.Defeat(at) != nil {
+		return f.game.Defeat(at).Name
+	}
+	return ""
+}
+
 // Round is how many rounds have begun.
 func (f *Fight) Round() int { return f.game.Round() }
 

@@ -92,6 +92,8 @@ const (
 	RankedMoves = 3000
 	// WeighedMoves, divided by the number of combatants, is how many of one's legal moves are listed with their odds.
 	WeighedMoves = 10_000
+	// PickWork is the work, a few seconds' worth, that picking one move by a goal may take, and PickBytes the memory that it may keep.
+	PickWork, PickBytes = 20_000_000, 256 << 20
 	// OddsBytes is the memory that exact odds may use.
 	OddsBytes = 1 << 30
 	// OddsTableBytes is the share of that for their tables. The rest is for the garbage that growing a table leaves.

@@ -26,7 +26,7 @@ func main() {
 	flag.Parse()
 	scratch := must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(scratch)
-	entries := slices.Concat(fights(), singleSteps(), exactOdds(), poolOdds(), bestPlay(), onTwoCores(), wholeProcess(scratch))
+	entries := slices.Concat(fights(), singleSteps(), hosting(), exactOdds(), poolOdds(), bestPlay(), onTwoCores(), wholeProcess(scratch))
 	if flag.NArg() > 0 {
 		entries = slices.DeleteFunc(entries, func(e *entry) bool {
 			return e.name != unit && !slices.ContainsFunc(flag.Args(), func(word string) bool { return strings.Contains(e.name, word) })

@@ -116,7 +116,7 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 		if tests > testsForEachMove*s.most || len(plans) >= s.most {
 			fault.Abort(odds.ErrTooManyToRank)
 		}
-		plan := s.extended(before, request)
+		plan := extended(s.fight, before, request)
 		if len(plan) > len(before) {
 			plans = append(plans, plan)
 		}
@@ -146,11 +146,11 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 }
 
 // extended adds an action to a plan if it is legal there, and in rounds again for as long as it stays so.
-func (s *situation) extended(plan []*schedule.Request, request *schedule.Request) []*schedule.Request {
-	for again := true; again; again = s.fight.InRounds() {
+func extended(g *game.Fight, plan []*schedule.Request, request *schedule.Request) []*schedule.Request {
+	for again := true; again; again = g.InRounds() {
 		longer := append(slices.Clip(plan), request)
-		s.fight.Refill()
-		if !s.fight.Allows(longer...) {
+		g.Refill()
+		if !g.Allows(longer...) {
 			break
 		}
 		plan = longer

@@ -15,6 +15,7 @@ func Methods() []Method {
 		method("start", (*call).start, "Begin a fight, or go on with a saved one."),
 		method("status", (*call).status, "Tell how a fight stands."),
 		method("moves", (*call).moves, "List a combatant's legal moves, with their odds, and the others with the reason."),
+		method("pick", (*call).pick, "Pick the move with the best expected value of an expression, looking one action ahead."),
 		method("act", (*call).act, "Take actions: in turns each is its actor's turn, and in rounds they make one round."),
 		method("auto", (*call).auto, "Take any actions, and let tactics play the next turn or the rest of the round."),
 		method("finish", (*call).finish,

@@ -23,6 +23,8 @@ export interface Methods {
   status: { params: FightParams; result: Position };
   /** List a combatant's legal moves, with their odds, and the others with the reason. */
   moves: { params: MovesParams; result: Moves };
+  /** Pick the move with the best expected value of an expression, looking one action ahead. */
+  pick: { params: PickParams; result: Pick };
   /** Take actions: in turns each is its actor's turn, and in rounds they make one round. */
   act: { params: ActParams; result: Stepped };
   /** Take any actions, and let tactics play the next turn or the rest of the round. */
@@ -1466,6 +1468,29 @@ export type PartParams = {
 export type PartReply = {
   exact?: OddsReply;
   counts?: OddsCounts;
+};
+
+/** A Pick is the move that a Picker has chosen. */
+export type Pick = {
+  /** Do is ready for Fight.Do. In turns it is one action, and in rounds one declared for each action that there is. */
+  do: string[];
+  /** Value is the goal's expected value after it. */
+  value: number;
+  /** Tried counts the legal moves, with each combination of options. */
+  tried: number;
+};
+
+/** PickParams name a combatant, and what he wants. */
+export type PickParams = {
+  /** Fight is the id of a kept fight. */
+  fight?: string;
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
+  state?: Record<string, unknown>;
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  who: string;
+  /** Goal is a number or a condition, in which "actor" is who. The move after which it is highest on average is picked. */
+  goal: string;
 };
 
 /** Places are stretches of files. */

@@ -71,6 +71,22 @@ func (k *Checked) Expr(source *dsl.Source, ids []string) (*program.Expr, error) 
 	})
 }
 
+// Goal is Expr for a number or a condition that may speak of "actor", as a tactic does.
+func (k *Checked) Goal(source *dsl.Source, ids []string) (goal *program.Expr, actor *program.Var, err error) {
+	parsed, problems := dsl.ParseExpr(source)
+	if err := problems.Err(); err != nil {
+		return nil, nil, err
+	}
+	goal, err = fragment(k, ids, "goal", parsed.Where(), func(s *site) *program.Expr {
+		e := s.nested(s.tacticActor).withoutDice("a goal").expr(parsed, unknown)
+		if e.Type == boolType {
+			return e
+		}
+		return s.asNumber(e)
+	})
+	return goal, k.names.tacticActor.variable, err
+}
+
 // Action checks an action such as "ada pass", and gives the totals after "rolling", or nil if there are none.
 func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Action, rolling []value.Rolled, err error) {
 	parsed, problems := dsl.ParseAction(source)

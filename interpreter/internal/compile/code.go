@@ -285,17 +285,22 @@ func (c *Code) parameters(types []program.Type) []asm.Operand {
 	return params
 }
 
-// Expression compiles e, which cannot roll.
-func (c *Code) Expression(e *program.Expr) *vm.Proc { return c.expression(e, context{pure: true}) }
+// Expression compiles e, which cannot roll. The procedure takes the values of any vars that it reads.
+func (c *Code) Expression(e *program.Expr, vars ...*program.Var) *vm.Proc {
+	return c.expression(e, context{pure: true}, vars...)
+}
 
 // Breakdown is Expression, but code that explains also reports the scores that e reads.
 func (c *Code) Breakdown(e *program.Expr) *vm.Proc {
 	return c.expression(e, context{pure: true, aloud: true})
 }
 
-func (c *Code) expression(e *program.Expr, within context) *vm.Proc {
+func (c *Code) expression(e *program.Expr, within context, vars ...*program.Var) *vm.Proc {
 	c = c.fitting(func(v program.Visitor) { v.Exprs(e) })
-	return c.newProc(within, nil, func(b *Builder, _ []asm.Operand) { b.Return(b.Value(e)) })
+	return c.newProc(within, c.parameters(program.TypesOf(vars...)), func(b *Builder, args []asm.Operand) {
+		b.bind(vars, args)
+		b.Return(b.Value(e))
+	})
 }
 
 // Statement compiles a change that is made from outside the rules, with everything that follows from it.

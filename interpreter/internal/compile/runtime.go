@@ -19,6 +19,8 @@ type Runtime struct {
 	Entrants program.Entrants
 	// Automatic says that tactics are playing the fight, so that the default one answers choices for those who have none.
 	Automatic bool
+	// Terse leaves the Reason out of a Refusal, which then takes no allocation.
+	Terse bool
 	// Ask gives the value of a stat that Mode.Asked names.
 	Ask func(stat *state.Plane, who, with int) int64
 	// Adviser answers the choices of those whose tactic is program.Best.

@@ -112,14 +112,17 @@ func (v vetter) require(req requirement) {
 			return
 		}
 		v.cover(req.decl.Span)
+		terse := &Refusal{By: req.decl.Name, Span: req.decl.Span, Late: late}
 		if v.Code.Mode.OpenChoices { // a search tests many actions, and never says why one is refused
-			refusal := &Refusal{By: req.decl.Name, Span: req.decl.Span, Late: late}
-			v.Do(func(r *Runtime, _ []int64) { r.Refusal = refusal })
+			v.Do(func(r *Runtime, _ []int64) { r.Refusal = terse })
 			v.Jump(v.Refused)
 			return
 		}
 		v.Do(func(r *Runtime, values []int64) {
-			r.Refusal = &Refusal{req.decl.Name, req.reason(r, values), req.decl.Span, late}
+			r.Refusal = terse
+			if !r.Terse {
+				r.Refusal = &Refusal{req.decl.Name, req.reason(r, values), req.decl.Span, late}
+			}
 		}, req.values()...)
 		v.Jump(v.Refused)
 	})

@@ -25,6 +25,14 @@ func (f *Fight) EndByRules() {
 	}
 }
 
+// KeepGoing undoes EndByRules where that has ended the fight, for a search that looks only one action ahead.
+func (f *Fight) KeepGoing() {
+	if f.Over() {
+		f.Host()
+		f.State.Cells[state.Over] = 0
+	}
+}
+
 // End ends a hosted fight.
 func (f *Fight) End() { f.State.Write(state.Over, 1) }
 

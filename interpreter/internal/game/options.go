@@ -13,9 +13,10 @@ import (
 // It is the root of a tree that has a level for each option, and grows as it is walked.
 type Move struct {
 	*schedule.Request
-	fight  *Fight
-	option int // the first that has yet to be filled in
-	next   map[filling]*Move
+	fight   *Fight
+	option  int // the first that has yet to be filled in
+	next    map[filling]*Move
+	changes map[[2]int64]*Move // for Usual, by an option and its value
 }
 
 // A filling is an option's value, or else its default.
@@ -87,7 +88,7 @@ func (m *Move) fillings(cut Cut) (choices []filling) {
 	if !ok {
 		return nil
 	}
-	values := valuesFrom(option.Var.Type, low, high)
+	values := appendValues(nil, option.Var.Type, low, high)
 	if option.ByGM {
 		values = values[:min(len(values), 1)]
 	}
@@ -128,15 +129,15 @@ func (f *Fight) withOption(request *schedule.Request, option int, raw int64) *sc
 // mostValues is how many values of one option are tried. An open or wider range is tried from its low end, or from 0.
 const mostValues = 21
 
-func valuesFrom(t program.Type, low, high int64) (values []int64) {
+func appendValues(values []int64, t program.Type, low, high int64) []int64 {
 	if t.Kind == program.Fraction {
 		switch {
 		case low != program.NoMin:
-			return []int64{low}
+			return append(values, low)
 		case high != program.NoMax:
-			return []int64{high}
+			return append(values, high)
 		}
-		return []int64{0}
+		return append(values, 0)
 	}
 	if low == program.NoMin {
 		low = min(0, high)
@@ -150,36 +151,53 @@ func valuesFrom(t program.Type, low, high int64) (values []int64) {
 // Usual gives the options that have no default their first values. If the move is then refused, it tries changing one option
 // at a time. It returns a legal request, or else the first with its refusal. In rounds, before are the other declarations.
 func (m *Move) Usual(before []*schedule.Request) (*schedule.Request, *compile.Refusal) {
-	f, usual := m.fight, m.Request
-	consider := func(request *schedule.Request) *compile.Refusal {
-		_, refusal := f.Consider(append(slices.Clip(before), request)...)
+	f, usual := m.fight, m
+	consider := func(move *Move) (refusal *compile.Refusal) {
+		if len(before) == 0 {
+			_, refusal = f.ConsiderOne(move.Request)
+		} else {
+			_, refusal = f.Consider(append(slices.Clip(before), move.Request)...)
+		}
 		return refusal
 	}
-	values := func(option int) []int64 {
-		low, high, ok := usual.OptionRange(&f.Runtime, option)
-		if !ok {
-			return nil
-		}
-		return valuesFrom(m.Maneuver.Options[option].Var.Type, low, high)
-	}
+	var scratch [mostValues + 1]int64
 	for i, option := range m.Maneuver.Options {
 		if option.Default == nil {
 			lowest := program.Truth(option.Var.Type.Kind == program.Member) // members count from 1
-			usual = f.withOption(usual, i, append(values(i), lowest)[0])
+			usual = usual.changed(i, append(usual.appendValues(scratch[:0], i), lowest)[0])
 		}
 	}
 	refusal := consider(usual)
-	for i, option := range m.Maneuver.Options {
-		if refusal == nil || !refusal.Late || option.ByGM {
+	for i := 0; refusal != nil && refusal.Late && i < len(m.Options); i++ {
+		if m.Maneuver.Options[i].ByGM {
 			continue
 		}
-		for _, raw := range values(i) {
-			if other := f.withOption(usual, i, raw); consider(other) == nil {
-				return other, nil
+		for _, raw := range usual.appendValues(scratch[:0], i) {
+			if other := usual.changed(i, raw); consider(other) == nil {
+				return other.Request, nil
 			}
 		}
 	}
-	return usual, refusal
+	return usual.Request, refusal
+}
+
+func (m *Move) appendValues(values []int64, option int) []int64 {
+	if low, high, ok := m.OptionRange(&m.fight.Runtime, option); ok {
+		return appendValues(values, m.Maneuver.Options[option].Var.Type, low, high)
+	}
+	return values
+}
+
+// changed returns the move with a value for one option, and keeps it for the next time.
+func (m *Move) changed(option int, raw int64) *Move {
+	key := [2]int64{int64(option), raw}
+	if m.changes[key] == nil {
+		if m.changes == nil {
+			m.changes = map[[2]int64]*Move{}
+		}
+		m.changes[key] = &Move{Request: m.fight.withOption(m.Request, option, raw), fight: m.fight}
+	}
+	return m.changes[key]
 }
 
 // Plainest leaves out of a legal action each option that it would have anyway. In rounds, before are the

@@ -17,7 +17,8 @@ type Request struct {
 	*program.Action
 	// constants are the actor, the arguments and the options, with 0 for each that is computed or left to its default.
 	constants []int64
-	computed  []*vm.Proc // for each of those, or nil if none is computed
+	computed  []*vm.Proc              // for each of those, or nil if none is computed
+	resolve   atomic.Pointer[vm.Proc] // for OptionRange
 	vet, act  *vm.Proc
 	// last is, in specialized code, the call that was compiled for the arguments that it last had.
 	last atomic.Pointer[vm.Call]
@@ -165,13 +166,16 @@ func (q *Request) Call(r *compile.Runtime, args []int64) vm.Call {
 // OptionRange returns the ends of what one of the request's options can be, with program.NoMin or NoMax for an open end.
 // It reports false if the request is refused before its options are read.
 func (q *Request) OptionRange(r *compile.Runtime, option int) (low, high int64, ok bool) {
-	options := slices.Clone(q.Options)
-	for i, o := range q.Maneuver.Options {
-		if o.Default == nil {
-			options[i] = q.Actor // any expression marks it as given, and it reads as 0 if it wasn't
+	if q.resolve.Load() == nil {
+		options := slices.Clone(q.Options)
+		for i, o := range q.Maneuver.Options {
+			if o.Default == nil {
+				options[i] = q.Actor // any expression marks it as given, and it reads as 0 if it wasn't
+			}
 		}
+		q.resolve.Store(vetProc(r.Code(), q.Maneuver, compile.ToResolve, nil, options))
 	}
-	if r.Value(vetProc(r.Code(), q.Maneuver, compile.ToResolve, nil, options), q.arguments(r)...) == 0 {
+	if r.Value(q.resolve.Load(), q.arguments(r)...) == 0 {
 		return 0, 0, false
 	}
 	o := q.Maneuver.Options[option]

@@ -26,7 +26,7 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/neural interpreter/internal/best interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
-	interpreter/handout interpreter/editor interpreter/service cmd`)
+	interpreter/balance interpreter/handout interpreter/editor interpreter/service cmd`)
 
 func layerOf(folder string) int {
 	for folder != "." && !slices.Contains(layers, folder) {

@@ -169,6 +169,9 @@ type Ruleset struct {
 // Title is the ruleset's own, or else the name of its file.
 func (r *Ruleset) Title() string { return r.core.Program.Title }
 
+// Names are what the ruleset was loaded by, base first: shipped names, and paths that hold in any folder.
+func (r *Ruleset) Names() []string { return slices.Clone(r.stack) }
+
 // InRounds reports whether everybody declares and acts at once, rather than in turns.
 func (r *Ruleset) InRounds() bool { return r.core.Program.Play.Rounds }
 

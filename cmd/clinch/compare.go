@@ -26,10 +26,7 @@ Examples:
 }
 
 func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
-	// With character sheets, the encounter may be left out.
-	if c.With != nil && (c.House == nil || strings.HasSuffix(c.Encounter, ".rules")) && c.Encounter != "" {
-		c.Encounter, c.House = "", append([]string{c.Encounter}, c.House...)
-	}
+	c.House = c.housesAmong(c.House)
 	if c.House == nil {
 		return usagef("name an encounter and then a house rule to compare with, as in: clinch compare gurps/choke ours.rules")
 	}

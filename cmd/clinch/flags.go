@@ -53,6 +53,14 @@ func (e *encounterArgs) openEach(console *term.Console, house []string) ([]*inte
 	return e.stageEach(console, len(e.With) > 0, house)
 }
 
+// housesAmong returns the house rules that follow the encounter. With character sheets that may be left out, and the first is in its place.
+func (e *encounterArgs) housesAmong(house []string) []string {
+	if e.With != nil && (house == nil || strings.HasSuffix(e.Encounter, ".rules")) && e.Encounter != "" {
+		e.Encounter, house = "", append([]string{e.Encounter}, house...)
+	}
+	return house
+}
+
 // stage is open. With bare set, rules may be named in place of an encounter, for one with nobody but the sheets in it.
 func (e *encounterArgs) stage(console *term.Console, bare bool) (*interpreter.Encounter, error) {
 	return first(e.stageEach(console, bare, nil))

@@ -29,6 +29,7 @@ type commands struct {
 	Play       playCommand       `cmd:"" help:"Run a fight at the table."`
 	Odds       oddsCommand       `cmd:"" help:"Give the odds of a fight, or of some actions."`
 	Compare    compareCommand    `cmd:"" help:"Show what house rules change in the odds."`
+	Balance    balanceCommand    `cmd:"" help:"Judge a fight by best play: which moves matter, and how to play."`
 	Check      checkCommand      `cmd:"" help:"Report every error in rules and encounters."`
 	Fmt        fmtCommand        `cmd:"" help:"Lay rules files out in the standard style."`
 	Test       testCommand       `cmd:"" help:"Run the tests in rules, and measure how much they prove."`

@@ -44,7 +44,7 @@ func (c *newCommand) Run(console *term.Console) error {
 		return err
 	}
 	for i, base := range bases {
-		if bases[i], err = c.reference(base); err != nil {
+		if bases[i], err = reference(c.File, base); err != nil {
 			return err
 		}
 	}
@@ -61,12 +61,12 @@ func (c *newCommand) Run(console *term.Console) error {
 	return nil
 }
 
-// reference is how the new file must name some rules, since a path in a file starts from that file's folder.
-func (c *newCommand) reference(base string) (string, error) {
+// reference is how a new file must name some rules, since a path in a file starts from that file's folder.
+func reference(file, base string) (string, error) {
 	if entry, ok := rulefiles.Shipped(base); ok {
 		return entry.Name, nil
 	}
-	folder, err := filepath.Abs(filepath.Dir(c.File))
+	folder, err := filepath.Abs(filepath.Dir(file))
 	if err != nil {
 		return "", err
 	}

@@ -2,13 +2,11 @@ package best
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
-	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
@@ -16,9 +14,59 @@ import (
 // An Alternative is one thing that a combatant can do at a decision: an action, or in rounds his declarations.
 type Alternative struct {
 	Actions []*program.Action // empty for a pass in rounds
+	Deeds   []Deed            // what those come to, without any pass
 	P       float64           // that best play does this
 	Value   float64           // his side's chance of winning if he does, with a draw worth a half
 }
+
+// A Deed is a maneuver as it would be made in some state, however its options are written.
+type Deed struct {
+	Maneuver *program.Maneuver
+	// Args are its actor, its targets and its options. An option that has the value of its default is Default.
+	Args []int64
+}
+
+// Default stands among a Deed's Args for an option that is left as it is.
+const Default = math.MinInt64
+
+// Options returns the last of the Args.
+func (d Deed) Options() []int64 { return d.Args[1+len(d.Maneuver.Params):] }
+
+func compareDeeds(a, b Deed) int {
+	return cmp.Or(cmp.Compare(a.Maneuver.Name, b.Maneuver.Name), slices.Compare(a.Args, b.Args))
+}
+
+// deeds resolves a plan's maneuvers in the present state, and sorts them.
+func (w *world) deeds(plan []*schedule.Request) (deeds []Deed) {
+	for _, request := range plan {
+		m := request.Maneuver
+		args, _ := request.Vet(&w.fight.Runtime)
+		if m == nil || args == nil {
+			continue
+		}
+		deed, vars := Deed{m, slices.Clone(args)}, w.code.Rules.Facts.Maneuvers[m].Vars
+		for i, option := range m.Options {
+			if option.Default != nil && args[1+len(m.Params)+i] == w.fight.Evaluate(option.Default, vars, args...) {
+				deed.Options()[i] = Default
+			}
+		}
+		deeds = append(deeds, deed)
+	}
+	slices.SortFunc(deeds, compareDeeds)
+	return deeds
+}
+
+// alternative returns one combatant's part in a plan.
+func (w *world) alternative(plan []*schedule.Request, who int) (a Alternative) {
+	own := slices.DeleteFunc(slices.Clone(plan), func(request *schedule.Request) bool { return int(request.Actor.Value) != who })
+	for _, request := range own {
+		a.Actions = append(a.Actions, request.Action)
+	}
+	a.Deeds = w.deeds(own)
+	return a
+}
+
+func (a Alternative) same(b Alternative) bool { return slices.CompareFunc(a.Deeds, b.Deeds, compareDeeds) == 0 }
 
 // ErrNoDecision says that a combatant has nothing to decide.
 var ErrNoDecision = errors.New("it is not for this combatant to decide now")
@@ -26,42 +74,48 @@ var ErrNoDecision = errors.New("it is not for this combatant to decide now")
 // Choices returns what best play has a combatant do at the decision that a fight has come to, the likeliest first.
 // It leaves their Values 0.
 func (p *Play) Choices(fight *game.Fight, who int) (choices []Alternative, err error) {
-	err = p.atDecision(fight, who, func(_ mind, mixes [2][]plan) {
-		for _, own := range mixes[p.game.sides[who]] {
-			choices = append(choices, Alternative{Actions: actionsOf(own.requests, who), P: own.p})
-		}
+	err = p.atDecision(fight, who, func(m mind) {
+		mixes := m.decide()
+		m.world().adopt(fight, fight.State.Cells)
+		choices = m.world().choices(mixes, who)
 	})
-	slices.SortStableFunc(choices, func(a, b Alternative) int { return cmp.Compare(b.P, a.P) })
 	return choices, err
 }
 
-// Weigh returns all that a combatant can do at the decision that a fight has come to, the best first. In rounds each is weighed
-// against the other side's mix, with his allies doing what they most likely would.
-func (p *Play) Weigh(fight *game.Fight, who int) (all []Alternative, err error) {
-	err = p.atDecision(fight, who, func(m mind, mixes [2][]plan) {
-		w, side := m.world(), p.game.sides[who]
-		isHis := func(request *schedule.Request) bool { return int(request.Actor.Value) == who }
-		likeliest := slices.MaxFunc(mixes[side], func(a, b plan) int { return cmp.Compare(a.p, b.p) })
-		allies, shares := slices.DeleteFunc(slices.Clone(likeliest.requests), isHis), map[string]float64{}
-		w.adopt(fight, fight.State.Cells)
-		for _, own := range mixes[side] {
-			shares[w.meaning(own.requests, who)] += own.p
+// choices returns a combatant's part in his side's mix, in which several plans may have him do the same.
+func (w *world) choices(mixes [2][]plan, who int) (choices []Alternative) {
+	for _, plan := range mixes[w.sides[who]] {
+		own := w.alternative(plan.requests, who)
+		at := slices.IndexFunc(choices, own.same)
+		if at < 0 {
+			at, choices = len(choices), append(choices, own)
 		}
-		plans := w.plansOf([]int{who}, nil)
+		choices[at].P += plan.p
+	}
+	slices.SortStableFunc(choices, func(a, b Alternative) int { return cmp.Compare(b.P, a.P) })
+	return choices
+}
+
+// Weigh returns all that a combatant can do at the decision that a fight has come to: what best play does, and then the rest,
+// the best first. In rounds each is weighed against the other side's mix, with his allies doing what they most likely would.
+func (p *Play) Weigh(fight *game.Fight, who int) (all []Alternative, err error) {
+	err = p.atDecision(fight, who, func(m mind) {
+		w, side, mixes := m.world(), p.game.sides[who], m.decide()
+		likeliest := slices.MaxFunc(mixes[side], func(a, b plan) int { return cmp.Compare(a.p, b.p) })
+		allies := slices.DeleteFunc(slices.Clone(likeliest.requests), func(r *schedule.Request) bool { return int(r.Actor.Value) == who })
+		w.adopt(fight, fight.State.Cells)
+		choices, plans := w.choices(mixes, who), w.plansOf([]int{who}, nil)
 		for _, plan := range plans {
-			meaning := w.meaning(plan, who)
-			all = append(all, Alternative{Actions: actionsOf(plan, who), P: shares[meaning]})
-			delete(shares, meaning)
+			w.fight.Refill()
+			own := w.alternative(plan, who)
+			if at := slices.IndexFunc(choices, own.same); at >= 0 {
+				own.P, choices[at].P = choices[at].P, 0
+			}
+			all = append(all, own)
 		}
 		for i, plan := range plans {
 			for _, other := range mixes[1-side] {
-				var requests [2][]*schedule.Request
-				requests[side], requests[1-side] = slices.Concat(allies, plan), other.requests
-				w.adopt(fight, fight.State.Cells)
-				t := m.appraise(w.submit(requests[0], requests[1]), nil)
-				t.equilibria(w.fight.InRounds(), func(q float64) {
-					all[i].Value += other.p * q * (draw + sign(side)*(t.backward(neither).value-draw))
-				})
+				all[i].Value += other.p * worthOf(m, fight, who, slices.Concat(allies, plan), other.requests)
 			}
 		}
 	})
@@ -69,63 +123,83 @@ func (p *Play) Weigh(fight *game.Fight, who int) (all []Alternative, err error) 
 	return all, err
 }
 
-func (p *Play) atDecision(fight *game.Fight, who int, use func(mind, [2][]plan)) error {
+// Values is Weigh for only some actions, in turns. It returns NaN for one that is illegal.
+func (p *Play) Values(fight *game.Fight, who int, actions []*program.Action) (values []float64, err error) {
+	err = p.atDecision(fight, who, func(m mind) {
+		own := m.world().fight
+		plans := make([][]*schedule.Request, len(actions))
+		for i, action := range actions {
+			own.Refill()
+			if request := own.Prepare(action); own.Allows(request) {
+				plans[i] = append(plans[i], request)
+			}
+		}
+		for _, plan := range plans {
+			if plan == nil {
+				values = append(values, math.NaN())
+			} else {
+				values = append(values, worthOf(m, fight, who, plan, nil))
+			}
+		}
+	})
+	return values, err
+}
+
+// worthOf returns what a decision is worth to a combatant's side, given what that and the other side do.
+func worthOf(m mind, fight *game.Fight, who int, own, other []*schedule.Request) (value float64) {
+	w := m.world()
+	var requests [2][]*schedule.Request
+	requests[w.sides[who]], requests[1-w.sides[who]] = own, other
+	w.adopt(fight, fight.State.Cells)
+	w.fight.Refill()
+	t := m.appraise(w.submit(requests[0], requests[1]), nil)
+	t.equilibria(w.fight.InRounds(), func(q float64) { value += q * t.backward(neither).value })
+	return w.chanceOf(who, value)
+}
+
+// chanceOf turns a payoff to Max into one to a combatant's side.
+func (g *setup) chanceOf(who int, value float64) float64 { return draw + sign(g.sides[who])*(value-draw) }
+
+func (p *Play) atDecision(fight *game.Fight, who int, use func(mind)) error {
 	if fight.Next(schedule.Anyone).Kind != schedule.Decide || p.game.sides[who] == bystander || fight.Defeat(who) != nil ||
 		!fight.InRounds() && fight.Turn() != who {
 		return ErrNoDecision
 	}
-	return p.think(fight, fight.State.Cells, func(m mind) { use(m, m.decide()) })
+	return p.think(fight, fight.State.Cells, use)
 }
 
-func actionsOf(requests []*schedule.Request, who int) (actions []*program.Action) {
-	for _, request := range requests {
-		if int(request.Actor.Value) == who {
-			actions = append(actions, request.Action)
-		}
-	}
-	return actions
+// An Answer is how best play answered a choice.
+type Answer struct {
+	Choice         *program.Function
+	Args           []int64 // of which the first is the chooser
+	Given, Default int64
+	// Values give the chooser's side's chance of winning after each allowed answer. They are left out in rounds.
+	Values map[int64]float64
 }
 
-// meaning is the same for two plans in which a combatant does the same, however its options are written.
-func (w *world) meaning(requests []*schedule.Request, who int) string {
-	var parts []string
-	for _, request := range requests {
-		if args, _ := request.Vet(&w.fight.Runtime); request.Maneuver != nil && int(request.Actor.Value) == who {
-			parts = append(parts, fmt.Sprint(request.Maneuver.Name, args))
-		}
-	}
-	slices.Sort(parts)
-	return fmt.Sprint(parts)
+// Watch has a fight that a Play guides show each choice that best play answers, until the fight's code is changed.
+func Watch(fight *game.Fight, see func(Answer)) { fight.Adviser = watcher{fight.Adviser.(*guide), see} }
+
+type watcher struct {
+	*guide
+	see func(Answer)
 }
 
-// Without returns the Value and the Margin of the fight if some actions are forbidden, and both sides adapt to that.
-// It shows forbids each action with its actor, its targets and its options. Nothing else may use the play meanwhile.
-func (p *Play) Without(ctx context.Context, forbids func(m *program.Maneuver, args []int64) bool) (value, margin float64, err error) {
-	if p.Learned {
-		without, err := p.learner.without(ctx, forbids)
-		return without.mean, without.margin, err
-	}
-	s, w := p.solver, p.solver.w
-	w.space.SetContext(ctx)
-	w.space.Allow(w.space.Work() + s.allowance)
-	var plans [2][][]*schedule.Request
-	listed := int32(notAState)
-	err = w.fight.Try(func() {
-		value = s.parts[0].game.Solve(func(side graph.Side, node, move int32) bool {
-			state := s.parts[0].states[node]
-			if state != notAState && state != listed {
-				w.space.Load(state)
-				listed, plans = state, [2][][]*schedule.Request{w.plans(graph.Max, plans[0][:0]), w.plans(graph.Min, plans[1][:0])}
+func (w watcher) Advise(choice *program.Function, args []int64) (int64, bool) {
+	last := len(args) - 1
+	seen := Answer{Choice: choice, Args: slices.Clone(args[:last]), Default: args[last], Values: map[int64]float64{}}
+	given, advised := w.guide.Advise(choice, args)
+	if advised && !w.fight.InRounds() {
+		w.replay(w.begun, func(t *tree) {
+			t.backward(both)
+			for i, answer := range t.Links[0].Offer.Answers {
+				seen.Values[answer] = w.play.game.chanceOf(int(args[0]), t.worths[int(t.Links[0].To)+i].value)
 			}
-			return state != notAState && w.forbidden(plans[side][move], forbids)
-		}).Value(0)
-	})
-	return value, 0, err
-}
-
-func (w *world) forbidden(plan []*schedule.Request, forbids func(*program.Maneuver, []int64) bool) bool {
-	return slices.ContainsFunc(plan, func(request *schedule.Request) bool {
-		args, _ := request.Vet(&w.fight.Runtime)
-		return request.Maneuver != nil && args != nil && forbids(request.Maneuver, args)
-	})
+		})
+	}
+	if advised {
+		seen.Given = given
+		w.see(seen)
+	}
+	return given, advised
 }

@@ -59,6 +59,7 @@ type Play struct {
 	game    *setup
 	solver  *solver
 	learner *learner
+	moves   *moveIndex // for Without
 
 	mutex sync.Mutex // guards the solver, or the list of idle minds
 	idle  []mind

@@ -119,7 +119,7 @@ func drawFrom(n int, p func(i int) float64, random func() uint64) (last int) {
 
 func (g *guide) Observe(result int64) { g.begun = append(g.begun, result) }
 
-func (g *guide) Advise(choice *program.Function) (answer int64, advised bool) {
+func (g *guide) Advise(choice *program.Function, _ []int64) (answer int64, advised bool) {
 	if g.fight.InRounds() && g.answers == nil {
 		g.replay(nil, g.tabulate)
 	}

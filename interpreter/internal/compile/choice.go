@@ -137,7 +137,7 @@ func (c choice) run(name any, body func(c choosing, last asm.Operand) asm.Operan
 func (c choice) byTactic() int64 {
 	tactic := c.chooser(c.who())
 	if _, given := c.given(); tactic == program.Best && c.Adviser != nil && !given && len(c.allowed()) > 1 {
-		if answer, advised := c.Adviser.Advise(c.f); advised && c.allows(answer) {
+		if answer, advised := c.Adviser.Advise(c.f, c.args); advised && c.allows(answer) {
 			return answer
 		}
 	}

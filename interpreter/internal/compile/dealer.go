@@ -28,7 +28,8 @@ type Adviser interface {
 	// Observe is told the result of each roll and each choice.
 	Observe(result int64)
 	// Advise returns an answer to the choice that the step has come to, or false to leave it to its default.
-	Advise(choice *program.Function) (int64, bool)
+	// The args are the choice's own, and then that default.
+	Advise(choice *program.Function, args []int64) (int64, bool)
 }
 
 // A Question is a roll or a choice that a step needs.

@@ -1,0 +1,228 @@
+package balance
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
+)
+
+// mostLines is the length of the longest plan.
+const mostLines = 15
+
+// A draft is a list of lines for each member of a side.
+type draft [][]line
+
+// A school writes one side's plans by dataset aggregation (DAgger): it fits lines to the decisions of best play, plays by those lines,
+// has best play judge the decisions that they lead to, and fits again. Real fights then pick among the drafts, and trim the best.
+type school struct {
+	*study
+	side    string
+	reply   *strategy
+	pupils  []*pupil
+	samples int
+	drafts  []draft
+}
+
+// The decisions of a sample that teaches, and the rounds of one that tries a draft and of one that is reported.
+const lessonDecisions, trialRounds, reportedRounds = 3000, 80_000, 500_000
+
+// writePlans adds to a report each side's plans, and how they fare.
+func (s *study) writePlans(report *Report) error {
+	const drafts = 4
+	progress := s.progress.stage(plansShare / 2)
+	var schools []*school
+	for i, side := range s.sides {
+		c, err := s.newSchool(side, s.replies[i])
+		if err != nil {
+			return err
+		}
+		schools = append(schools, c)
+	}
+	for round := range drafts {
+		if err := s.each(len(schools), func(i int) error { return schools[i].redraft() }); err != nil {
+			return err
+		}
+		progress(float64(round+1) / (drafts + 1))
+		for i := 0; round < drafts-1 && i < len(schools); i++ {
+			if err := schools[i].practice(schools[len(schools)-1-i]); err != nil {
+				return err
+			}
+		}
+	}
+	for i, c := range schools {
+		if err := c.polish(schools[len(schools)-1-i]); err != nil {
+			return err
+		}
+	}
+	for i, c := range schools {
+		if err := c.report(schools[len(schools)-1-i], report); err != nil {
+			return err
+		}
+	}
+	report.Rules = s.declare(report.Plans)
+	return nil
+}
+
+func (s *study) newSchool(side string, reply *strategy) (*school, error) {
+	c, teachers := &school{study: s, side: side, reply: reply}, slices.Compact([]*strategy{s.main, reply})
+	if err := s.observe(reply, s.scaled(2*lessonDecisions, lessonDecisions)); err != nil {
+		return nil, err
+	}
+	for _, who := range s.members(side) {
+		p := s.newPupil(who, teachers...)
+		p.choices, c.pupils = s.chooseLines(who, teachers...), append(c.pupils, p)
+	}
+	for _, teacher := range teachers {
+		if err := c.learnFrom(teacher.sample.first(lessonDecisions), teacher); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (c *school) learnFrom(positions []position, teacher *strategy) error {
+	c.samples++
+	return c.teach(c.pupils, positions, teacher)
+}
+
+func (c *school) redraft() error {
+	var d draft
+	for _, p := range c.pupils {
+		d = append(d, slices.Concat(p.fit(mostLines-len(p.choices), c.samples), p.choices))
+	}
+	c.drafts = append(c.drafts, d)
+	return nil
+}
+
+func (c *school) latest() draft { return c.drafts[len(c.drafts)-1] }
+
+// follow returns some tactics with the side's replaced by a draft.
+func (c *school) follow(d draft, tactics []*program.Tactic) (_ []*program.Tactic, err error) {
+	tactics = slices.Clone(tactics)
+	for i, p := range c.pupils {
+		if tactics[p.who], err = c.tactic(texts(d[i])...); err != nil {
+			return nil, err
+		}
+	}
+	return tactics, nil
+}
+
+func texts(lines []line) []string {
+	texts := []string{}
+	for _, l := range lines {
+		texts = append(texts, l.String())
+	}
+	return texts
+}
+
+// matches returns the tactics of a draft's fights: against the usual ones, and against the latest of a rival that is another school.
+func (c *school) matches(d draft, rival *school) ([][]*program.Tactic, error) {
+	usual, err := c.follow(d, c.usualTactics())
+	if err != nil || rival == c {
+		return [][]*program.Tactic{usual}, err
+	}
+	planned, err := rival.follow(rival.latest(), usual)
+	return [][]*program.Tactic{usual, planned}, err
+}
+
+// practice learns from the decisions that the latest draft leads to.
+func (c *school) practice(rival *school) error {
+	matches, err := c.matches(c.latest(), rival)
+	for i := 0; err == nil && i < len(matches); i++ {
+		var played *sample
+		if played, err = c.sample(matches[i], nil, uint64(c.samples), c.scaled(lessonDecisions, lessonDecisions/3)); err == nil {
+			err = c.learnFrom(played.positions, []*strategy{c.reply, c.main}[i])
+		}
+	}
+	return err
+}
+
+// try returns a draft's mean value over its matches.
+func (c *school) try(d draft, rival *school) (mean float64, err error) {
+	matches, err := c.matches(d, rival)
+	for i := 0; err == nil && i < len(matches); i++ {
+		var value float64
+		value, _, err = c.score(matches[i], c.side, 0, c.scaled(trialRounds, trialRounds/4))
+		mean += value / float64(len(matches))
+	}
+	return mean, err
+}
+
+// polish makes the best draft the latest, without any line that real fights show it can spare.
+func (c *school) polish(rival *school) error {
+	best, highest := draft(nil), -1.0
+	consider := func(d draft, allowance float64) error {
+		value, err := c.try(d, rival)
+		if value > highest-allowance {
+			best, highest = d, max(value, highest)
+		}
+		return err
+	}
+	for _, d := range c.drafts {
+		if err := consider(d, 0); err != nil {
+			return err
+		}
+	}
+	for i := range best {
+		for at := len(best[i]) - 1; at >= 0; at-- {
+			shorter := slices.Clone(best)
+			shorter[i] = slices.Delete(slices.Clone(best[i]), at, at+1)
+			if err := consider(shorter, exactness); err != nil {
+				return err
+			}
+		}
+	}
+	c.drafts = append(c.drafts, best)
+	return nil
+}
+
+// report adds the latest draft to a report. It is measured with fresh dice, since those that picked it would flatter it.
+func (c *school) report(rival *school, report *Report) error {
+	for i, p := range c.pupils {
+		report.Plans = append(report.Plans, Plan{c.roster.IDs[p.who], planName(c.roster.IDs[p.who], report.Plans), texts(c.latest()[i])})
+	}
+	matches, err := c.matches(c.latest(), rival)
+	for i := 0; err == nil && i < len(matches); i++ {
+		fare := Fare{Who: c.side, Against: []Opponent{AgainstUsual, AgainstPlans}[i]}
+		fare.Value, fare.Margin, err = c.score(matches[i], c.side, 1<<32, c.scaled(reportedRounds, trialRounds))
+		report.Fares = append(report.Fares, fare)
+	}
+	if err != nil || rival == c {
+		return err
+	}
+	reply, err := c.find(matches[1], plansShare/4, rival.side)
+	if err == nil {
+		report.Fares = append(report.Fares, Fare{c.side, AgainstBest, 1 - reply.Value, reply.Margin})
+	}
+	return err
+}
+
+var notInName = regexp.MustCompile(`^[^\pL]+|[^\pL\pN_]+`)
+
+// planName makes a combatant's id into a name that none of some plans has.
+func planName(id string, plans []Plan) string {
+	stem := strings.TrimLeft(notInName.ReplaceAllString(id, "_")+"_plan", "_")
+	name := stem
+	for n := 2; slices.ContainsFunc(plans, func(p Plan) bool { return p.Name == name }); n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	return name
+}
+
+// declare writes plans as tactics, which replace any that the rules have of the same names.
+func (s *study) declare(plans []Plan) string {
+	var declarations []string
+	for _, plan := range plans {
+		keyword := "tactic"
+		if slices.ContainsFunc(s.rules.Program.Tactics, func(t *program.Tactic) bool { return t.Name == plan.Name }) {
+			keyword = "replace tactic"
+		}
+		lines := append([]string{fmt.Sprintf("# Near best play for %s.\n%s %s {", dsl.Printable(plan.Who), keyword, plan.Name)}, plan.Lines...)
+		declarations = append(declarations, strings.Join(lines, "\n  ")+"\n}\n")
+	}
+	return strings.Join(declarations, "\n")
+}

@@ -1,6 +1,7 @@
 package best
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,20 +15,21 @@ import (
 type batch struct {
 	values   []valueSample
 	policies []policySample
-	facts    []fact   // holds the samples'
-	visited  [][]fact // a few of the states, whole, from which later fights may start
+	facts    []fact     // holds the samples'
+	trials   []trial    // likewise
+	visited  []position // a few of the states, whole, from which later fights may start
 	// unfinished is the state in which the last fight was left, for the next batch to go on from.
 	unfinished *position
 
-	fights, steps int     // of the fights that were played from the start to the end
-	sum, squares  float64 // of their estimates, when measuring
+	fights, lengths int     // of the fights that were played from the start to the end
+	sum, squares    float64 // of their estimates, when measuring
 }
 
 // A position is a state within a fight.
 type position struct {
 	facts []fact
-	steps int  // since the fight began
-	whole bool // it began at the start
+	steps int // since the fight began
+	last  int // the step at which it is cut short, or 0 if it began at the start and is played to the end
 }
 
 // An episode plays fights for one batch.
@@ -36,8 +38,11 @@ type episode struct {
 	*batch
 	random *rand.Rand
 	// usual leaves every decision to the usual tactics.
-	usual bool
-	trace []visit
+	usual   bool
+	steps   int  // since the fight began
+	jumps   bool // the present step is to have any of its outcomes, however unlikely
+	trace   []visit
+	weights []float64
 }
 
 // A visit is a state that a step led to.
@@ -93,47 +98,44 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 		if !explores || s.fixed || len(s.candidates) == 1 {
 			continue
 		}
-		e.notePolicy(s, graph.Side(side))
-		if e.random.Float64() < tune.stray {
-			picked[side] = e.random.IntN(len(s.candidates))
-			strayed = strayed || s.mix[picked[side]] == 0
+		switch chance := e.random.Float64(); {
+		case chance < tune.wild:
+			picked[side], e.jumps = e.random.IntN(len(s.candidates)), e.random.IntN(2) == 0
+		case chance < tune.stray+tune.opening*math.Exp(-float64(e.steps)/tune.openingSteps):
+			picked[side] = e.promising(s, graph.Side(side))
 		}
+		strayed = strayed || s.regret(picked[side], graph.Side(side)) > tune.temperature
+		e.notePolicy(s, graph.Side(side), picked[side])
 	}
 	e.outlook(e.submit(&e.slates, picked[0], picked[1]), e.own)
 	return value, strayed, false
 }
 
-// notePolicy records, for each member of a side, which of his proposals were good.
-func (e *episode) notePolicy(s *slate, side graph.Side) {
+// promising draws a candidate that is nearly as good as the best, and prefers one that has seldom been played.
+func (e *episode) promising(s *slate, side graph.Side) int {
+	weights, sum := zeroed(&e.weights, len(s.candidates)), 0.0
+	for i, p := range s.candidates {
+		plays := 0.0
+		if p = cmp.Or(p, s.usual[0]); p.output != unknown {
+			plays = float64(e.own.model.plays[p.output])
+		}
+		weights[i] = math.Exp(-s.regret(i, side)/tune.tolerance) / math.Sqrt(plays+1)
+		sum += weights[i]
+	}
+	return drawFrom(len(weights), func(i int) float64 { return weights[i] / sum }, e.random.Uint64)
+}
+
+// notePolicy records, for each member of a side, how good his proposals were.
+func (e *episode) notePolicy(s *slate, side graph.Side, picked int) {
 	facts := e.keep(e.own.facts)
 	for _, usual := range s.usual {
-		sample, best, sum := policySample{facts: facts}, math.Inf(-1), float32(0)
-		isHis := func(i int) bool { return i == 0 || s.candidates[i].who == usual.who }
-		// An unknown proposal must be clearly better, or each way to spell a good one would become known.
-		merit := func(i int) float64 {
-			if i > 0 && s.candidates[i].output == unknown {
-				return s.values[i]*sign(side) - tune.temperature/4
-			}
-			return s.values[i] * sign(side)
-		}
-		for i := range s.candidates {
-			if isHis(i) {
-				best = max(best, merit(i))
-			}
-		}
+		start := len(e.trials)
 		for i, p := range s.candidates {
-			if i == 0 {
-				p = usual
-			}
-			if isHis(i) {
-				share := float32(math.Exp((merit(i) - best) / tune.temperature))
-				sample.proposals, sample.shares, sum = append(sample.proposals, p), append(sample.shares, share), sum+share
+			if p = cmp.Or(p, usual); p.who == usual.who {
+				e.trials = append(e.trials, trial{p, float32(s.regret(i, side)), i == picked})
 			}
 		}
-		for i := range sample.shares {
-			sample.shares[i] /= sum
-		}
-		e.policies = append(e.policies, sample)
+		e.policies = append(e.policies, policySample{facts, e.trials[start:]})
 	}
 }
 
@@ -158,28 +160,28 @@ func (e *episode) roll(any bool) float64 {
 func (e *episode) train(from position, work int64) {
 	e.load(from.facts)
 	e.trace = e.trace[:0]
-	cells := e.w.fight.State.Cells
-	for steps := from.steps; ; steps++ {
+	cells, last := e.w.fight.State.Cells, cmp.Or(from.last, longestFight/4)
+	for e.steps = from.steps; ; e.steps++ {
 		if e.work >= work && len(e.trace) > 1 {
-			e.unfinished = &position{e.wholeState(), steps, from.whole}
+			e.unfinished = &position{e.wholeState(), e.steps, from.last}
 		}
+		e.jumps = e.random.Float64() < tune.jump
 		value, strayed, over := e.step(true)
-		jumps := !over && (strayed && e.random.IntN(2) == 0 || e.random.Float64() < tune.jump)
-		if last := len(e.trace) - 1; last >= 0 {
-			e.trace[last].backup, e.trace[last].strayed = value, strayed || jumps
+		if n := len(e.trace); n > 0 {
+			e.trace[n-1].backup, e.trace[n-1].strayed = value, strayed || e.jumps
 		}
 		if over {
-			e.count(from, steps)
+			e.count(from)
 		}
-		if over || steps > longestFight/4 {
+		if over || e.steps > last {
 			e.unfinished = nil
 		}
-		if over || steps > longestFight/4 || e.unfinished != nil {
+		if over || e.steps > last || e.unfinished != nil {
 			break
 		}
-		estimate := e.roll(jumps)
+		estimate := e.roll(e.jumps)
 		if e.w.fight.Over() {
-			e.count(from, steps)
+			e.count(from)
 			break
 		}
 		start := len(e.facts)
@@ -187,15 +189,15 @@ func (e *episode) train(from position, work int64) {
 		e.trace = append(e.trace, visit{sample: len(e.values), estimate: estimate})
 		e.values = append(e.values, valueSample{facts: e.facts[start:], head: head(cells[state.Place], cells[state.Turn], cells[state.Actions])})
 		if e.random.IntN(16) == 0 {
-			e.visited = append(e.visited, e.wholeState())
+			e.visited = append(e.visited, position{facts: e.wholeState(), steps: e.steps})
 		}
 	}
 	e.assignTargets()
 }
 
-func (e *episode) count(from position, steps int) {
-	if from.whole {
-		e.fights, e.steps = e.fights+1, e.steps+steps
+func (e *episode) count(from position) {
+	if from.last == 0 {
+		e.fights, e.lengths = e.fights+1, e.lengths+e.steps
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 func (p *Play) Attach(fight *game.Fight) {
 	g := &guide{Schedule: fight.Schedule, play: p, fight: fight, requests: map[*program.Action]*schedule.Request{}}
 	g.hasChoices = slices.ContainsFunc(fight.Rules().Program.Functions, func(f *program.Function) bool { return f.Kind == program.Choice })
-	fight.Schedule, fight.Adviser = g, g
+	fight.Schedule, fight.Adviser, fight.HostRolls = g, g, true
 }
 
 // A guide is a fight's Schedule with best play in it. It makes the decisions of those who follow that, and answers their choices.

@@ -45,8 +45,8 @@ type course struct {
 	forbids func(*program.Maneuver, []int64) bool
 
 	model  *model
-	starts [][]fact // states from which a fight may start
-	length float64  // the mean steps of a fight
+	starts []position // states from which a fight may start
+	length float64    // the mean steps of a fight
 }
 
 // The shares of the work of learning that go into each part.
@@ -200,30 +200,33 @@ func (l *learner) newEpisode(p *player, c *course, seed uint64, number int) *epi
 // start picks where a fight of training begins: at the start, after a few steps of the usual tactics, or where one has been before.
 func (c *course) start(e *episode, resumed *position) position {
 	e.work++
-	switch kind := e.random.Float64(); {
+	kind, from := e.random.Float64(), position{}
+	switch {
 	case resumed != nil:
 		return *resumed
-	case kind < tune.restart && len(c.starts) > 0:
-		return position{facts: c.starts[e.random.IntN(len(c.starts))]}
-	case kind < tune.restart+0.1 && !e.usual:
+	case kind < tune.whole:
+		return from
+	case kind < tune.whole+tune.restart && len(c.starts) > 0:
+		from = c.starts[e.random.IntN(len(c.starts))]
+	case kind < tune.whole+tune.restart+0.1 && !e.usual:
 		e.load(nil)
 		e.usual = true
-		for steps := e.random.IntN(int(c.length) + 1); steps > 0; steps-- {
+		for steps := e.random.IntN(int(c.length) + 1); from.steps < steps; from.steps++ {
 			if _, _, over := e.step(false); !over {
 				e.roll(false)
 			}
 		}
-		e.usual = false
-		return position{facts: e.wholeState()}
+		e.usual, from.facts = false, e.wholeState()
 	}
-	return position{whole: true}
+	from.last = from.steps + 2 + e.random.IntN(int(tune.stretch*c.length)+1)
+	return from
 }
 
 // absorb takes in what some batches have to say about where fights go and how long they last.
 func (c *course) absorb(played []*batch) {
 	const mostStarts, memory = 4096, 200
 	for _, b := range played {
-		c.length += (float64(b.steps) - c.length*float64(b.fights)) / float64(memory+b.fights)
+		c.length += (float64(b.lengths) - c.length*float64(b.fights)) / float64(memory+b.fights)
 		c.starts = append(c.starts, b.visited...)
 	}
 	c.starts = c.starts[max(len(c.starts)-mostStarts, 0):]

@@ -18,6 +18,7 @@ type model struct {
 	value, policy neural.Network
 	rows          map[feature]int32 // of both
 	repertoires   [][]family        // for each combatant
+	plays         []float32         // for each output of the policy, a fading count of the times that it was played
 	discount      float64
 }
 
@@ -51,11 +52,16 @@ type valueSample struct {
 	target float32
 }
 
-// A policySample says how good some proposals were in a state, as shares that add up to 1.
+// A policySample says how good some of a combatant's proposals were in a state. The first is a known one.
 type policySample struct {
-	facts     []fact
-	proposals []*proposal
-	shares    []float32
+	facts  []fact
+	trials []trial
+}
+
+type trial struct {
+	*proposal
+	regret float32
+	played bool
 }
 
 // A trainer makes models from samples.
@@ -69,7 +75,8 @@ type trainer struct {
 	repertoires [][]family
 	shared      bool // a model has rows and repertoires, so they must be copied before they change
 	known       map[string]*proposal
-	uses        []float32 // for each output of the policy, a fading count of the times that it was best
+	uses        []float32 // for each output of the policy, a fading count of the times that it was good
+	plays       []float32
 	inputs      map[fact][]neural.Entry
 	replay      []valueSample
 }
@@ -96,13 +103,13 @@ func (t *trainer) fork(seed uint64) *trainer {
 		encoding: t.encoding, value: t.value.Clone(), policy: t.policy.Clone(), average: t.average.Clone(),
 		random: rand.New(rand.NewPCG(seed, 2)),
 		rows:   t.rows, repertoires: t.repertoires, shared: true,
-		known: maps.Clone(t.known), uses: slices.Clone(t.uses), inputs: maps.Clone(t.inputs),
+		known: maps.Clone(t.known), uses: slices.Clone(t.uses), plays: slices.Clone(t.plays), inputs: maps.Clone(t.inputs),
 	}
 }
 
 func (t *trainer) model(discount float64) *model {
 	t.shared = true
-	return &model{t.average.Clone(), t.policy.Network.Clone(), t.rows, t.repertoires, discount}
+	return &model{t.average.Clone(), t.policy.Network.Clone(), t.rows, t.repertoires, slices.Clone(t.plays), discount}
 }
 
 func (t *trainer) unshare() {
@@ -115,7 +122,8 @@ func (t *trainer) unshare() {
 }
 
 func (t *trainer) register(p *proposal, start neural.Output) {
-	p.output, t.known[p.key()], t.uses = t.policy.AddOutput(start), p, append(t.uses, 1)
+	p.output, t.known[p.key()], t.uses = t.policy.AddOutput(start), p, append(t.uses, 2)
+	t.plays = append(t.plays, 0)
 }
 
 // mostRows bounds the networks, for rules whose numbers can take very many values.
@@ -177,31 +185,39 @@ func (t *trainer) learnValue(s *valueSample, rate float32) {
 	t.value.Step(s.inputs, &hidden, []neural.Entry{{Index: s.head, X: shortfall}}, rate)
 }
 
-// learnPolicy takes a step of cross-entropy among the proposals that were weighed. An unknown one that was best becomes known.
+// learnPolicy takes a step of cross-entropy among the proposals that were weighed, toward a softmax of their values.
+// An unknown one that was nearly the best becomes known.
 func (t *trainer) learnPolicy(inputs []neural.Entry, s policySample) {
 	hidden := t.policy.Hidden(inputs)
-	errors, shares := make([]neural.Entry, 0, 16), make([]float32, 0, 16)
-	highest, sum := float32(math.Inf(-1)), float32(0)
-	for i, p := range s.proposals {
+	errors, merits := make([]neural.Entry, 0, 16), make([]float32, 0, 16)
+	highest := float32(math.Inf(-1))
+	for _, trial := range s.trials {
+		p := trial.proposal
 		if p.output == unknown {
-			p = t.adopt(p, s.shares[i] > 0.6, &t.policy.Outputs[s.proposals[0].output])
+			p = t.adopt(p, trial.regret < float32(tune.near), &t.policy.Outputs[s.trials[0].output])
 		}
-		if p != nil {
-			logit := t.policy.Outputs[p.output].Of(&hidden)
-			errors, shares, highest = append(errors, neural.Entry{Index: p.output, X: logit}), append(shares, s.shares[i]), max(highest, logit)
-			t.uses[p.output] += s.shares[i] * s.shares[i]
+		if p == nil {
+			continue
+		}
+		logit, merit := t.policy.Outputs[p.output].Of(&hidden), exp(-trial.regret/float32(tune.temperature))+1e-20
+		errors, merits, highest = append(errors, neural.Entry{Index: p.output, X: logit}), append(merits, merit), max(highest, logit)
+		t.uses[p.output] += merit
+		if trial.played {
+			t.plays[p.output]++
 		}
 	}
-	total := float32(0)
+	var sum, total float32
 	for i := range errors {
-		errors[i].X = float32(math.Exp(float64(errors[i].X - highest)))
-		sum, total = sum+errors[i].X, total+shares[i]
+		errors[i].X = exp(errors[i].X - highest)
+		sum, total = sum+errors[i].X, total+merits[i]
 	}
 	for i := range errors {
-		errors[i].X = shares[i] - errors[i].X/sum*total
+		errors[i].X = merits[i]/total - errors[i].X/sum
 	}
 	t.policy.Step(inputs, &hidden, errors, tune.policyRate)
 }
+
+func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
 
 // adopt returns the known proposal that is the same as another. If there is none, it makes one if that is deserved.
 func (t *trainer) adopt(p *proposal, deserved bool, like *neural.Output) *proposal {
@@ -224,6 +240,7 @@ func (t *trainer) prune() {
 	const fading = 0.98
 	for i := range t.uses {
 		t.uses[i] *= fading
+		t.plays[i] *= fading
 	}
 	for who, repertoire := range t.repertoires {
 		for i, family := range repertoire {

@@ -32,6 +32,14 @@ func (s *slate) appendRequests(requests []*schedule.Request, candidate int) []*s
 	return requests
 }
 
+// regret is how much worse than the best a candidate is.
+func (s *slate) regret(candidate int, side graph.Side) float64 {
+	if side == graph.Max {
+		return slices.Max(s.values) - s.values[candidate]
+	}
+	return s.values[candidate] - slices.Min(s.values)
+}
+
 func (s *slate) add(p *proposal) {
 	switch {
 	case len(s.usual) == 0 || s.usual[len(s.usual)-1].who != p.who:
@@ -140,8 +148,11 @@ func (p *proposer) explore(s *slate, repertoire []family, random *rand.Rand) {
 		p.mutate(s, s.usual[len(s.usual)-1], repertoire, random)
 	case 1:
 		p.mutate(s, p.ranked[random.IntN(len(p.ranked))].proposal, repertoire, random)
-	default:
+	case 2, 3:
 		p.offer(s, p.ranked[random.IntN(len(p.ranked))].proposal)
+	default:
+		kin := repertoire[s.usual[len(s.usual)-1].family]
+		p.offer(s, kin[random.IntN(len(kin))])
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // Width is the number of hidden units.
-const Width = 32
+const Width = 48
 
 // A Vector has a number for each hidden unit.
 type Vector [Width]float32

@@ -28,12 +28,12 @@ test "a fresh opponent can't be pinned" {
 
 const browser = await launch();
 const { url, stop } = await serve({ "thursday.rules": houseRule });
-const { page } = await open(browser, url, { viewport: { width: 1360, height: 820 }, deviceScaleFactor: 2 });
+const { page } = await open(browser, url, { viewport: { width: 1360, height: 900 }, deviceScaleFactor: 2 });
 await page.locator(".dial.changed").waitFor();
 await page.getByRole("slider", { name: "Two handed pin", exact: true }).fill("4");
 await page.locator(".dial", { hasText: "Neck wounding" }).evaluate((dial) => (dial.closest(".scroll").scrollTop = dial.offsetTop - 30));
-await page.locator(".unsaved").waitFor();
-await page.locator(".wins .method", { hasText: /^Sampled/ }).waitFor({ timeout: 120_000 });
+await page.locator(".source .unsaved").waitFor();
+await page.locator(".wins .method", { hasNotText: /^(Refining|Working)/ }).waitFor({ timeout: 120_000 });
 await page.getByRole("heading", { name: "Clinch" }).click();
 await page.screenshot({ path: join(import.meta.dirname, "../../../../docs/workbench.png"), animations: "disabled" });
 stop();

@@ -228,7 +228,7 @@ func printVerdicts(w *term.Writer, f *balance.Findings, who string) {
 	var crowding, answers []string
 	for _, c := range f.Crowding {
 		if c.Who == who {
-			crowding = append(crowding, fmt.Sprintf("%s, taken %s of the times that there is a choice", moveName(c.Move), term.WholePercent(c.Share)))
+			crowding = append(crowding, moveName(c.Move)+", taken "+term.WholePercent(c.Share)+" of the times that there is a choice")
 		}
 	}
 	say(term.Yellow, "crowds out the rest", crowding, "; ")

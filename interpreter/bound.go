@@ -73,8 +73,9 @@ type answer struct {
 	raw    int64
 }
 
-// attach readies the bindings for the current game.Fight.
+// attach readies best play and the bindings for the current game.Fight.
 func (f *Fight) attach() {
+	f.guide()
 	g, b := f.game, &f.bound
 	if b.asks == nil || b.machine == g {
 		return
@@ -229,6 +230,8 @@ func (f *Fight) copyGame() (g *game.Fight, err error) {
 
 func (f *Fight) forSearch() (*game.Fight, error) {
 	g, err := f.copyGame()
+	g.Guide = nil
+	g.Use(g.Code())
 	g.EndByRules()
 	return g, err
 }

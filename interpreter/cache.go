@@ -6,15 +6,18 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
 // A Cache spares a Loader compiling the same rules again. It goes by the files' content, so it is never stale.
-// It holds the last few rulesets. The zero value is ready, and goroutines may share it.
+// It holds the last few rulesets, and the best play that was last found for them.
+// The zero value is ready, and goroutines may share it.
 type Cache struct {
 	parsed link.Cache
+	plays  best.Book
 	mutex  sync.Mutex
 	recent []*Ruleset // the latest first
 }

@@ -4,9 +4,11 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 // An Encounter is a fight that is ready to begin, any number of times. It never changes, and goroutines may share it.
@@ -142,5 +144,14 @@ func (e *Encounter) Start(options Options) (*Fight, error) {
 		}
 		g.State.Commit()
 	}
-	return newFight(e.ruleset, e.core.Roster, g, options), nil
+	var usual []*program.Tactic
+	if options.Best {
+		var err error
+		if usual, err = best.GiveAll(g); err != nil {
+			return nil, err
+		}
+	}
+	f := newFight(e.ruleset, e.core.Roster, g, options)
+	f.coach.Origin, f.coach.Usual = e.core.Fight, usual
+	return f, nil
 }

@@ -1,10 +1,12 @@
 package interpreter
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
@@ -32,6 +34,8 @@ type Options struct {
 	// Hosted leaves time to the host. Turns come in the order of its actions and of BeginTurn, a round begins only at
 	// BeginRound, and the fight goes on until End, whoever is defeated. A saved fight keeps this setting as it was.
 	Hosted bool
+	// Best has everybody in a new fight follow best play, as the tactic "best" has one combatant. It takes at most two sides.
+	Best bool
 	// Ask, if set, is offered every roll and choice. It gives a total or an answer, or "" for generated dice or
 	// the default. With later set, the step pauses instead, until Fight.Answer. It must not use the Fight.
 	Ask func(Question) (answer string, later bool)
@@ -47,6 +51,7 @@ type Fight struct {
 	options Options
 	snapshot
 	bound        bindings
+	coach        best.Coach
 	replacements []*game.Fight // those that this step has moved to, as its combatants changed
 	legal        legalActions
 	dropped      []string
@@ -107,6 +112,8 @@ func newFight(r *Ruleset, roster *core.Roster, g *game.Fight, options Options) *
 	f := &Fight{options: options, snapshot: snapshot{r, g, roster}}
 	f.fightView = inside.Expose(&f.game)
 	f.fightSource = inside.Offer(f.forSearch)
+	f.coach.Book, f.coach.Context = r.core.Plays, context.Background()
+	g.Guide = &f.coach
 	g.Use(r.code(options, len(roster.IDs)))
 	return f
 }
@@ -117,7 +124,7 @@ func (f *Fight) Ruleset() *Ruleset { return f.ruleset }
 // Clone gives a fight that goes its own way from here, with the same dice to come and nothing to undo.
 func (f *Fight) Clone() *Fight {
 	clone := newFight(f.ruleset, f.roster, f.game.Clone(f.game.Code()), f.options)
-	clone.bound.asks = f.bound.asks
+	clone.bound.asks, clone.coach = f.bound.asks, f.coach
 	clone.attach()
 	if f.paused != nil {
 		paused := *f.paused

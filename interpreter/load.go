@@ -75,6 +75,9 @@ func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 	if err != nil {
 		return nil, err
 	}
+	if cache != nil {
+		loaded.Plays = &cache.plays
+	}
 	sources := slices.Concat(loaded.Linked.Sources, recipe.Options.Set)
 	r := &Ruleset{core: loaded, stack: stack, fingerprint: sync.OnceValue(func() string { return fingerprintOf(sources) }), cache: cache}
 	r.rulesetView = inside.Expose(&r.core)

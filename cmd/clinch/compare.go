@@ -39,7 +39,7 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, variants, q)
 	}
 	progress := console.Err.Progress("comparing")
-	q.Progress = progress.Set
+	q.Progress, q.Learning = progress.Set, console.Err.Learning()
 	comparison, err := odds.Compare(ctx, encounter, variants, q)
 	progress.Clear()
 	if err != nil {

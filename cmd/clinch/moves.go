@@ -18,21 +18,23 @@ type movesCommand struct {
 	Who      string   `arg:"" optional:"" help:"The combatant."`
 	On       string   `placeholder:"WHO" help:"Leave out the moves on anybody else."`
 	Declared []string `sep:"none" placeholder:"ACTION" help:"In rounds, an action that has been chosen already."`
-	Best     bool     `help:"Rank the moves, with their options, by the chance of winning."`
-	All      bool     `help:"With --best, show the whole ranking."`
-	Effort   float64  `default:"1" placeholder:"N" help:"With --best, work N times as long."`
-	Seed     uint64   `placeholder:"N" help:"With --best, draw another sample."`
+	Best     bool     `xor:"ranking" help:"Rank the moves, with their options, by the chance of winning under best play."`
+	Rank     bool     `xor:"ranking" help:"Rank them by the chance of winning if everyone then follows a tactic."`
+	All      bool     `help:"Show the whole ranking."`
+	Effort   float64  `default:"1" placeholder:"N" help:"Work N times as long on the ranking."`
+	Seed     uint64   `placeholder:"N" help:"Use other dice for the ranking."`
 	jsonFlag
 }
 
 func (c *movesCommand) Help() string {
 	return `Lists each legal move with the odds of its outcomes, and each other move with the rule's reason. With --best, the
-moves are ranked by the chance of winning if that move is made and everyone then follows a tactic.
+moves are ranked as best play sees them, which in a large fight must first be learned. --rank is quick, and assumes tactics.
 
 Examples:
 
 	clinch moves gurps/choke bob
-	clinch moves gurps/duel ada --best`
+	clinch moves 5e/duel ada --best
+	clinch moves gurps/duel ada --rank`
 }
 
 func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
@@ -58,10 +60,14 @@ func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
 		Best  *moves.Advice `json:"best,omitempty"`
 	}
 	q := moves.Query{Who: c.Who, On: c.On, Declared: c.Declared, Effort: c.Effort, Seed: c.Seed}
-	if c.Best || c.All {
+	fight.SetTraining(ctx, interpreter.Training{Effort: c.Effort, Progress: console.Err.Learning()})
+	switch {
+	case c.Best:
+		report.Best, err = moves.Advise(ctx, fight, q)
+	case c.Rank || c.All:
 		report.Best, err = moves.Best(ctx, fight, q)
 	}
-	if errors.Is(err, odds.ErrTooManyToRank) {
+	if errors.Is(err, odds.ErrTooManyToRank) && !c.Best {
 		problem := dsl.Errorf(dsl.Span{}, "%v", err).WithHint("allow more work, as with --effort %g", 10*c.Effort)
 		if c.On == "" && len(fight.IDs()) > 2 {
 			problem.Hint += ", or name one target with --on"

@@ -24,11 +24,16 @@ type queryFlags struct {
 	Learn  bool     `help:"Learn best play, even where it could be solved."`
 	Sample *int     `placeholder:"N" xor:"method" help:"Play so many fights, rather than work out exact odds."`
 	Exact  bool     `xor:"method" help:"Keep to exact odds, however long they take."`
+	Effort float64  `default:"1" placeholder:"N" help:"Work N times as long, at exact odds, a sample or best play."`
 	Seed   uint64   `placeholder:"N" help:"Draw another sample. One seed always gives the same."`
 }
 
 func (f *queryFlags) query() (odds.Query, error) {
 	q := odds.Query{Do: f.Do, Then: f.Then, Ask: f.Ask, Until: f.Until, Best: f.Best, Learn: f.Learn, Exact: f.Exact, Seed: f.Seed}
+	if !(f.Effort > 0) {
+		return q, errors.New("--effort must be above 0")
+	}
+	q.Effort = f.Effort
 	if f.Rounds != nil {
 		if q.Rounds = *f.Rounds; q.Rounds < 1 {
 			return q, errors.New("--rounds must be 1 or more")
@@ -71,6 +76,7 @@ large for that, and then it is sampled, and says so.
 Examples:
 
 	clinch odds gurps/choke
+	clinch odds 5e/duel --best
 	clinch odds gurps/duel --do "ada grapple bob" --ask "hold(ada, bob)"
 	clinch odds gurps/choke --vary bob.HT=8..14 --target 50%
 	clinch odds gurps/duel --vary bob.sheet=bestiary/`
@@ -85,7 +91,7 @@ func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
 		return c.sweep(ctx, console, c.title(q), &c.formatFlags, each[0], nil, q)
 	}
 	progress := console.Err.Progress("sampling")
-	q.Progress = progress.Set
+	q.Progress, q.Learning = progress.Set, console.Err.Learning()
 	result, err := odds.Of(ctx, odds.FromEncounter(each[0]), q)
 	progress.Clear()
 	if err != nil {
@@ -111,6 +117,9 @@ func (e *encounterArgs) title(q odds.Query) string {
 		}
 	}
 	parts = slices.Concat(parts, e.Set, e.Tactic)
+	if q.Best {
+		parts = append(parts, "under best play")
+	}
 	if q.Do != nil {
 		parts = append(parts, "after "+strings.Join(q.Do, ", "))
 	}

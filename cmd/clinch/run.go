@@ -24,6 +24,8 @@ type runCommand struct {
 	Dice   []string `placeholder:"TOTALS" help:"Use these totals for the first rolls, as in 10,12. A pool takes its faces, as in [6,4,2]."`
 	Seed   *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`
+	Best   bool     `help:"Have everyone follow best play, which in a large fight must first be learned."`
+	Effort float64  `default:"1" placeholder:"N" help:"Work N times as long at finding best play."`
 	Why    bool     `help:"Take every score apart, and give each rule's file and line."`
 	jsonFlag
 }
@@ -32,6 +34,7 @@ func (c *runCommand) Help() string {
 	return `Examples:
 
 	clinch run gurps/duel
+	clinch run 5e/duel --tactic bob=best
 	clinch run gurps/duel --do "ada grapple bob" --dice 9,12 --why`
 }
 
@@ -44,6 +47,7 @@ func (c *runCommand) Run(ctx context.Context, console *term.Console) error {
 	if err != nil {
 		return err
 	}
+	script.Training.Progress = console.Err.Learning()
 	if c.JSON {
 		return runAsJSON(ctx, encounter, script, console.Out)
 	}
@@ -74,7 +78,10 @@ func (c *runCommand) Run(ctx context.Context, console *term.Console) error {
 var givenRoll = regexp.MustCompile(`\[[^\]]*\]?|[^\s,\[]+`)
 
 func (c *runCommand) script() (script playback.Script, err error) {
-	script.Do, script.Seed = c.Do, seedOr(c.Seed)
+	script.Do, script.Seed, script.Best, script.Training.Effort = c.Do, seedOr(c.Seed), c.Best, c.Effort
+	if !(c.Effort > 0) {
+		return script, usagef("--effort must be above 0")
+	}
 	if c.Rounds != nil {
 		if script.Rounds = *c.Rounds; script.Rounds < 1 || script.Rounds > limits.Rounds {
 			return script, usagef("--rounds must be from 1 to %d", limits.Rounds)

@@ -51,6 +51,9 @@ type sweepReport struct {
 func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title string, as *formatFlags,
 	e *interpreter.Encounter, variants []odds.Variant, q odds.Query) error {
 	progress := console.Err.Progress("varying")
+	if q.Best {
+		progress = console.Err.Progress("solving or learning best play at each value")
+	}
 	q.Progress = progress.Set
 	sweep, err := odds.Vary(ctx, e, variants, f.axes, q)
 	progress.Clear()

@@ -98,10 +98,14 @@ const (
 	OddsBytes = 1 << 30
 	// OddsTableBytes is the share of that for their tables. The rest is for the garbage that growing a table leaves.
 	OddsTableBytes = OddsBytes * 3 / 4
+	// KeptPlays is how many results of finding best play are kept for later fights, and KeptPlayBytes the memory of all but the latest.
+	KeptPlays, KeptPlayBytes = 16, OddsBytes / 2
 	// PoolClasses is how many different results of one pool exact odds may follow, and KeptPools how many of all a ruleset's pools.
 	PoolClasses, KeptPools = 200_000, 1_000_000
 	// SweepPoints is how many values, or pairs of values, one sweep may try.
 	SweepPoints = 2500
+	// LearnedPoints is how many of those, counting each set of rules, there may be if best play must be learned at any.
+	LearnedPoints = 40
 	// Rounds is how long a played or sampled fight may last before it is cut off.
 	Rounds = 10_000
 	// ToldRounds is how long a fight is told before it is stopped, unless more rounds are asked for.

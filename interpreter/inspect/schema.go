@@ -1,8 +1,11 @@
 package inspect
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 type object = map[string]any
@@ -14,6 +17,9 @@ func EncounterSchema(rules *interpreter.Ruleset) map[string]any {
 	tactic := []any{object{"type": "array", "items": text, "description": "A tactic's lines."}}
 	for _, named := range d.Tactics {
 		tactic = append(tactic, object{"const": named.Name, "description": named.Doc})
+	}
+	if !slices.ContainsFunc(d.Tactics, func(named Entry) bool { return named.Name == program.Best.Name }) {
+		tactic = append(tactic, object{"const": program.Best.Name, "description": "Plays as well as it can, for its side's chance of winning."})
 	}
 	keys := object{"id": text, "name": text, "side": text, "sheet": text, "tactic": object{"anyOf": tactic}}
 	keys[encounter.WieldsKey] = object{"type": "string", "description": "The weapon or natural attack to take from a GCS sheet."}

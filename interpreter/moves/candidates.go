@@ -123,9 +123,8 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 		return len(plan) > len(before)
 	}
 	var free, costly []*schedule.Request
-	isTarget := func(e *program.Expr) bool { return e.Value == int64(s.on) }
 	for _, move := range s.fight.Menu().Moves(s.who) {
-		if s.on >= 0 && len(move.Args) > 0 && !slices.ContainsFunc(move.Args, isTarget) {
+		if s.isOnAnother(move.Action) {
 			continue
 		}
 		for request := range fill(move, advice) {

@@ -21,7 +21,7 @@ type Query struct {
 	On string `json:"on,omitempty"`
 	// Declared are, in rounds, the actions that have been chosen so far.
 	Declared []string `json:"declared,omitempty"`
-	// Effort scales the budgets of work of Best. 0 means 1, which is about two seconds.
+	// Effort scales the budgets of work. For Best, 0 means 1, which is about two seconds; for Advise, the fight's own Training.
 	Effort float64 `json:"effort,omitempty"`
 	// Seed decides the dice of Best's estimates.
 	Seed uint64 `json:"seed,omitempty"`
@@ -84,6 +84,11 @@ type Advice struct {
 	Defaults bool `json:"defaults,omitempty"`
 	// Bounded are the options, as "maneuver.option", with too many values to try them all.
 	Bounded []string `json:"bounded,omitempty"`
+	// Best is set by Advise, to "solved" or "learned". A draw then counts as half a win. Learned chances are the learner's own
+	// estimates, so their Method is odds.Sampled, but they have no intervals.
+	Best string `json:"best,omitempty"`
+	// Rolled says that Advise had to roll, with Query.Seed, to come to the combatant's decision.
+	Rolled bool `json:"rolled,omitempty"`
 }
 
 // Best ranks the legal moves by the chance of winning, if the move is made and everybody then follows a tactic.

@@ -1,10 +1,14 @@
 package odds
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/best"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -20,6 +24,9 @@ type Best struct {
 	Bounded []string `json:"bounded,omitempty"`
 }
 
+// Learned reports whether it was learned. It is false for nil.
+func (b *Best) Learned() bool { return b != nil && b.Method == "learned" }
+
 func describeBest(play *best.Play) *Best {
 	described := &Best{Sides: play.Sides, Method: "solved", Gap: play.Gap, Margin: play.Margin, Bounded: play.Bounded}
 	if play.Learned {
@@ -28,51 +35,66 @@ func describeBest(play *best.Play) *Best {
 	return described
 }
 
-// giveBest has everybody follow best play, and keeps the tactics that they had.
-func (p *plan) giveBest() {
-	p.position = p.position.Clone(p.position.Code())
-	p.position.Entrants = slices.Clone(p.position.Entrants)
-	for who := range p.position.Entrants {
-		entrant := &p.position.Entrants[who]
-		p.usual, entrant.Tactic = append(p.usual, entrant.Tactic), program.Best
-	}
-}
+// leastEffort is the least that goes into finding best play, however many queries share a budget.
+const leastEffort = 0.1
 
-// learning is the share of Progress that goes to learning best play, if that must be done.
-const learning = 0.9
-
-// findBest finds best play, if anybody will need it.
+// findBest finds best play, if anybody follows it. Play that is learned is kept, for the same query to come.
 func (p *plan) findBest(ctx context.Context) (err error) {
-	isChoice := func(f *program.Function) bool { return f.Kind == program.Choice }
-	if p.play != nil || !best.Wanted(p.position) || p.players() == nil && !slices.ContainsFunc(p.ruleset.Program.Functions, isChoice) {
+	if p.play != nil || !best.Wanted(p.position) {
 		return nil
 	}
 	start, mode := p.fightToCompile()
-	o := best.Options{Usual: p.usual, Mode: mode, Exact: p.Exact, Learn: p.Learn, Effort: p.Effort, Seed: p.Seed, Cores: p.Cores}
-	progress := p.Progress
-	if progress != nil {
-		o.Progress = func(done float64) { progress(learning * done) }
+	o := best.Options{Usual: p.usual, Mode: mode, Exact: p.Exact, Effort: p.Effort, Seed: p.Seed, Cores: p.Cores, Progress: p.Learning}
+	if p.isShare {
+		o.Effort = max(o.Effort, leastEffort)
 	}
-	p.play, err = best.Find(ctx, start, o)
-	if err == nil && p.play.Learned && progress != nil {
-		p.Progress = func(done float64) { progress(learning + (1-learning)*done) }
+	if p.coached {
+		return p.askCoach(ctx, start, o)
 	}
+	if !p.Learn {
+		if p.play, err = best.Solve(ctx, start, o); !errors.Is(err, enumerate.ErrTooLarge) {
+			return err
+		}
+	}
+	if p.cannotLearn != nil {
+		return p.cannotLearn
+	}
+	o.Learn, o.Effort = true, cmp.Or(o.Effort, 1)
+	p.play, err = p.ruleset.Plays.Find(ctx, best.Need{Options: o, Fight: start, Cells: start.State.Cells, Origin: start.State.Cells})
 	return err
 }
 
-// canBeExact reports false if best play is learned, or must decide within the script, where the enumerator cannot mix its moves.
+// askCoach takes the play that the fight itself goes by. Others may be using that, so exact odds need it solved again.
+func (p *plan) askCoach(ctx context.Context, start *game.Fight, o best.Options) error {
+	coach := p.coach
+	err := coach.With(ctx, start, p.position.State.Cells, program.Nobody, func(play *best.Play) error {
+		p.play, p.isShared = play, true
+		return nil
+	})
+	if err != nil || p.play.Learned || len(coach.Humans) > 0 || p.playsOn() {
+		return err
+	}
+	own, err := best.Solve(ctx, start, o)
+	if errors.Is(err, enumerate.ErrTooLarge) {
+		return nil
+	}
+	p.play, p.isShared = own, false
+	return err
+}
+
+// canBeExact reports false if best play is learned or shared, or must decide within the script, where the enumerator cannot mix its moves.
 func (p *plan) canBeExact() bool {
 	for who, entrant := range p.position.Entrants {
 		if entrant.Tactic == program.Best && slices.ContainsFunc(p.steps, func(s step) bool { return p.follows(s, who) }) {
 			return false
 		}
 	}
-	return p.play == nil || !p.play.Learned
+	return p.play == nil || !p.play.Learned && !p.isShared
 }
 
 // widen makes an interval of a chance allow for what learned play gets wrong.
 func (p *plan) widen(i *Interval) *Interval {
-	if p.play != nil {
+	if p.play != nil && !p.coached {
 		i[0], i[1] = max(i[0]-p.play.Margin, 0), min(i[1]+p.play.Margin, 1)
 	}
 	return i

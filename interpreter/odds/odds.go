@@ -18,6 +18,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
@@ -29,19 +30,20 @@ type Start struct {
 	ruleset  *core.Ruleset
 	roster   *core.Roster
 	position *game.Fight
+	coach    best.Coach
 	err      error // from a function that is bound to a stat
 }
 
 // FromEncounter starts before the first turn.
 func FromEncounter(e *interpreter.Encounter) Start {
 	staged := inside.Of(e)
-	return Start{staged.Ruleset, staged.Roster, staged.Fight, nil}
+	return Start{staged.Ruleset, staged.Roster, staged.Fight, best.Coach{Book: staged.Ruleset.Plays, Origin: staged.Fight}, nil}
 }
 
 // FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.
 func FromFight(f *interpreter.Fight) Start {
 	g, err := inside.Copy(f)
-	return Start{inside.Of(f.Ruleset()), core.RosterOf(g.Entrants), g, err}
+	return Start{inside.Of(f.Ruleset()), core.RosterOf(g.Entrants), g, best.CoachOf(inside.Of(f)), err}
 }
 
 // Next stands in Query.Do between one round's actions and the next's.
@@ -82,6 +84,10 @@ type Query struct {
 	Cores int `json:"-"`
 	// Progress, if set, is told the share of a sample or a sweep that is done. It is never called twice at once.
 	Progress func(done float64) `json:"-"`
+	// Learning is Progress for the learning of best play, which comes first. It is lastly told 1.
+	Learning func(done float64) `json:"-"`
+
+	isShare bool // Effort is its share of a larger job's
 }
 
 // scaled gives a budget's share under the query's Effort.
@@ -97,7 +103,7 @@ func (q Query) sharing(share float64) Query {
 	if q.Effort == 0 {
 		q.Effort = 1
 	}
-	q.Effort *= share
+	q.Effort, q.isShare = q.Effort*share, true
 	return q
 }
 
@@ -118,15 +124,25 @@ func Of(ctx context.Context, start Start, q Query) (*Result, error) {
 	return p.answer(ctx)
 }
 
+// answer finds best play only once it is known to have a say, which in a few actions it may not.
 func (p *plan) answer(ctx context.Context) (*Result, error) {
-	if p.Sample > 0 {
+	if p.Sample > 0 || best.Wanted(p.position) {
 		if err := p.refused(ctx); err != nil {
 			return nil, err
+		}
+	}
+	if !p.playsOn() || !best.Wanted(p.position) {
+		if result, err := p.calculate(ctx); !errors.Is(err, best.ErrNeeded) {
+			return result, err
 		}
 	}
 	if err := p.findBest(ctx); err != nil {
 		return nil, err
 	}
+	return p.calculate(ctx)
+}
+
+func (p *plan) calculate(ctx context.Context) (*Result, error) {
 	switch {
 	case p.Sample > 0:
 		return p.sample(ctx, Asked)
@@ -154,7 +170,7 @@ func Estimate(ctx context.Context, start Start, q Query) (*Result, error) {
 
 // Refused gives an *interpreter.Refusal for the first action of a script, as in Query.Do, that is illegal whatever
 // the dice. It gives any mistake in an action's spelling too. It looks only as far as a small budget reaches,
-// and takes no notice of the totals after "rolling".
+// or as the first choice that is best play's, and takes no notice of the totals after "rolling".
 func Refused(ctx context.Context, start Start, do []string) error {
 	p := &plan{Start: start, Query: Query{Do: do}}
 	if err := p.readScript(true); err != nil {
@@ -164,14 +180,15 @@ func Refused(ctx context.Context, start Start, do []string) error {
 }
 
 // Outcomes gives the odds of each way in which an action can end, if it is taken now. In rounds, the others are
-// what is declared with it, and whoever has declared nothing follows his tactic. An illegal action gives an *interpreter.Refusal.
+// what is declared with it, and whoever has declared nothing follows his tactic. Best play is that of the fight itself.
+// An illegal action gives an *interpreter.Refusal.
 func Outcomes(ctx context.Context, start Start, action string, others ...string) (*Action, error) {
 	do := append(slices.Clip(others), action)
 	p, err := newPlan(start, Query{Do: do, Effort: 0.1}, nil)
 	if err != nil {
 		return nil, err
 	}
-	p.othersFollow = true
+	p.othersFollow, p.coached = true, true
 	result, err := p.answer(ctx)
 	if errors.As(err, new(*interpreter.Refusal)) && p.inRounds() {
 		// If only what the tactics declare rules it out, it may be declared, and then lapses.
@@ -185,6 +202,9 @@ func Outcomes(ctx context.Context, start Start, action string, others ...string)
 	for _, taken := range result.Actions {
 		if taken.last == len(do)-1 {
 			taken.Players = result.Players
+			if result.Best != nil {
+				taken.Best = result.Best.Sides
+			}
 			return &taken, nil
 		}
 	}

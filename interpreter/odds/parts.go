@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 )
 
@@ -32,7 +33,7 @@ type Counts struct {
 }
 
 // OfPart works out one part of the odds of a whole fight, with its Maneuvers. The first part tries for exact odds,
-// and if it gives them, no other is needed. Otherwise a part gives Counts.
+// and if it gives them, no other is needed. Under best play, any part gives the whole Result. Otherwise a part gives Counts.
 func OfPart(ctx context.Context, start Start, part Part) (*Result, *Counts, error) {
 	if part.Index < 0 || part.Index >= part.Of {
 		return nil, nil, fmt.Errorf("there is no part %d of %d: they count from 0", part.Index, part.Of)
@@ -40,6 +41,10 @@ func OfPart(ctx context.Context, start Start, part Part) (*Result, *Counts, erro
 	p, err := newPlan(start, Query{Maneuvers: true}, nil)
 	if err != nil {
 		return nil, nil, err
+	}
+	if best.Wanted(p.position) { // it would be found again for each part
+		result, err := p.answer(ctx)
+		return result, nil, err
 	}
 	if part.Index == 0 {
 		if result, err := p.exact(ctx); !errors.Is(err, enumerate.ErrTooLarge) {

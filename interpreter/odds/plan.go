@@ -31,6 +31,9 @@ type plan struct {
 
 	play  *best.Play        // once it has been found, if anybody follows it
 	usual []*program.Tactic // with Query.Best, the tactics that it has replaced
+	// coached has it take the play that the fight goes by, whose gap is unknown. isShared says that others may be using that.
+	coached, isShared bool
+	cannotLearn       error // what is said if best play cannot be solved, in a sweep that is too large to learn it
 
 	// substitutes are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
 	substitutes map[int]int
@@ -71,7 +74,11 @@ func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 	}
 	p := &plan{Start: start, Query: q, substitutes: standIns, othersFollow: q.Then}
 	if q.Best {
-		p.giveBest()
+		p.position = p.position.Clone(p.position.Code())
+		var err error
+		if p.usual, err = best.GiveAll(p.position); err != nil {
+			return nil, err
+		}
 	}
 	if err := p.readScript(false); err != nil {
 		return nil, err
@@ -215,7 +222,9 @@ func (p *plan) addAction(s *step, place int, action *program.Action) {
 // fightToCompile returns the starting position to compile for, and the mode.
 func (p *plan) fightToCompile() (*game.Fight, compile.Mode) {
 	g := p.position.Clone(p.position.Code())
-	g.Guide = nil
+	if p.play == nil && best.Wanted(g) {
+		g.Guide = best.Alarm{}
+	}
 	// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
 	g.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
 		who := slices.Index(p.roster.IDs, player.Who)

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -18,6 +19,7 @@ type Ranking struct {
 	Method    Method     `json:"method"`
 	Side      string     `json:"side"`
 	Prospects []Prospect `json:"prospects"`        // the best first
+	Players   []Player   `json:"players"`          // whose play the chances assume
 	States    int        `json:"states,omitempty"` // how many situations exact odds went through
 	Fights    int        `json:"fights,omitempty"` // how many a sample played in all
 }
@@ -29,6 +31,7 @@ type Prospect struct {
 	Same     [][]string `json:"same,omitempty"`
 	Win      float64    `json:"win"`
 	Interval *Interval  `json:"interval,omitempty"`
+	Share    float64    `json:"share,omitempty"`  // in best play's advice, how often it makes this move
 	Fights   int        `json:"fights,omitempty"` // fewer are spent on a script that is clearly behind
 	// Unfinished counts the fights that were cut off, and so count as no win.
 	Unfinished int `json:"unfinished,omitempty"`
@@ -51,6 +54,7 @@ type candidate struct {
 // a tactic. An action that is refused becomes a pass. Of the query it takes only Exact, Effort, Seed, Cores and
 // Sample. If that is set, each script is given a few fights however low the effort, as far as the usual effort reaches.
 // Of equal scripts a pass comes last, and of those that never won in a sample the first is the one that holds out longest.
+// Whoever follows best play goes by the fight's own, and the chances are then sampled.
 func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Query) (*Ranking, error) {
 	position, err := start.roster.Find(who)
 	if err != nil {
@@ -73,8 +77,12 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 			r.answers = r.answers || slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 		}
 	}
-	ranking := &Ranking{Method: Exact, Side: whole.sides[r.side], Prospects: []Prospect{}}
-	if ranking.States, err = r.solve(ctx); errors.Is(err, enumerate.ErrTooLarge) {
+	ranking := &Ranking{Method: Exact, Side: whole.sides[r.side], Prospects: []Prospect{}, Players: whole.players()}
+	whole.coached, err = true, enumerate.ErrTooLarge
+	if !best.Wanted(whole.position) {
+		ranking.States, err = r.solve(ctx)
+	}
+	if errors.Is(err, enumerate.ErrTooLarge) {
 		ranking.Method, ranking.States = Sampled, 0
 		err = r.successiveHalving(ctx)
 	}

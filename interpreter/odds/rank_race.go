@@ -22,7 +22,13 @@ const (
 // successiveHalving samples the scripts in passes, with the same dice for each. Each pass plays twice as many fights
 // as the last, and then drops the worse half of the scripts.
 func (r *ranker) successiveHalving(ctx context.Context) error {
+	if err := r.findBest(ctx); err != nil {
+		return err
+	}
 	start, mode := r.fightToCompile()
+	if r.play != nil {
+		start.Guide = r.play
+	}
 	mode.Use, mode.Answers, mode.TacticsOnly, mode.ManyActions = compile.Sampling, r.answers, false, true
 	code := start.Specialize(mode)
 	running, left, played := slices.Clone(r.contenders), r.sharing(sampleShare).scaled(limits.SampleWork), 0

@@ -28,7 +28,7 @@ type Result struct {
 
 	// Players are whose play the figures assume, if tactics had a part in them.
 	Players []Player `json:"players,omitempty"`
-	// Best is set if any of them follows best play.
+	// Best is set if best play had a part in them, if only by answering choices.
 	Best *Best `json:"best,omitempty"`
 	// Omitted is what was given or asked for a comparison, but has no place in these rules.
 	Omitted []string `json:"omitted,omitempty"`
@@ -75,7 +75,7 @@ const (
 	Asked    Reason = "asked"   // by Query.Sample
 	TooSlow  Reason = "budget"  // exact odds would pass their budget, which Query.Exact lifts
 	TooLarge Reason = "memory"  // exact odds would not fit in memory
-	Guided   Reason = "best"    // best play was learned, or decides within Query.Do
+	Guided   Reason = "best"    // best play was learned, or decides within Query.Do, or is shared with a fight
 	Matched  Reason = "matched" // it is compared with a sample that was cut off, and so is cut off alike
 )
 
@@ -136,6 +136,8 @@ type Action struct {
 	Interval *Interval `json:"interval,omitempty"` // of Skipped
 	// Players are, from Outcomes in rounds, those who have yet to declare and are taken to follow their tactics.
 	Players []Player `json:"players,omitempty"`
+	// Best are, from Outcomes, the sides that are taken to play well, if best play has a say in the action.
+	Best []string `json:"best,omitempty"`
 
 	last     int // its place in Query.Do
 	maneuver string

@@ -60,6 +60,9 @@ func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals,
 	if p.Sample == 0 {
 		sample.Wanted = max(int(min(p.scaled(usualSample), math.MaxInt32)), p.leastFights)
 	}
+	if p.coached && p.play != nil {
+		sample.Wanted /= 4 // it is one of a list of moves that somebody is waiting for
+	}
 	budget, all := p.scaled(limits.SampleWork)/int64(max(part.Of, 1)), c.newTotals()
 	var work, wasted int64
 	var spare []*totals

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
@@ -56,6 +57,24 @@ func (q Query) forEach(ctx context.Context, count int, work func(context.Context
 	})
 }
 
+// together gives a function of progress for each of some tasks that run at once. They report their mean to see, which may be nil.
+func together(see func(done float64), tasks int) []func(done float64) {
+	var mutex sync.Mutex
+	each, shares := make([]func(float64), tasks), make([]float64, tasks)
+	for i := 0; i < tasks && see != nil; i++ {
+		each[i] = func(done float64) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			shares[i], done = done, 0
+			for _, share := range shares {
+				done += share
+			}
+			see(done / float64(tasks))
+		}
+	}
+	return each
+}
+
 // plansFor checks a query against one encounter under several sets of rules.
 // Each goes without the asks and the actions that only others have.
 func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
@@ -65,9 +84,10 @@ func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
 	}
 	answers := make([]answer, len(starts))
 	q.Progress = nil
+	learning := together(q.Learning, len(starts))
 	for i, start := range starts {
 		own, omitted, standIns := q, encounters[i].Omitted(), map[int]int{}
-		own.Ask = nil
+		own.Ask, own.Learning = nil, learning[i]
 		for _, ask := range q.Ask {
 			canAsk := func(s Start) bool { _, err := s.expr("ask", ask); return err == nil }
 			if !canAsk(start) && slices.ContainsFunc(starts, canAsk) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 )
@@ -39,6 +40,7 @@ type Point struct {
 	At         []string   `json:"at"`
 	Method     Method     `json:"method,omitempty"`
 	Sample     *Sample    `json:"sample,omitempty"`
+	Best       *Best      `json:"best,omitempty"`       // as in a Result
 	Unfinished float64    `json:"unfinished,omitempty"` // as in a Result
 	Readings   []*Reading `json:"readings"`             // for each figure; nil where there is none
 	Error      string     `json:"error,omitempty"`      // why it could not be played
@@ -63,7 +65,7 @@ func Vary(ctx context.Context, e *interpreter.Encounter, variants []Variant, axe
 	s := &Sweep{Axes: axes}
 	variants = append([]Variant{{Encounter: e}}, variants...)
 	each := q.sharing(min(1, sweepEffort/float64(points*len(variants))))
-	each.Progress = nil
+	each.Progress, each.Learning = nil, nil
 	found := make([][]sweptAnswer, points)
 	err = q.forEach(ctx, points, func(ctx context.Context, point int) (err error) {
 		found[point], err = s.answerAt(ctx, point, variants, each)
@@ -140,7 +142,7 @@ func (s *Sweep) answerAt(ctx context.Context, point int, variants []Variant, q Q
 	answers := plansFor(encounters, q)
 	for i, a := range answers {
 		if a.err == nil {
-			a.plan.omitted = append(a.plan.omitted, omitted[i]...)
+			a.plan.omitted, a.plan.cannotLearn = append(a.plan.omitted, omitted[i]...), s.tooManyToLearn(len(variants))
 		}
 		if a.err == nil && hasFolder {
 			a.plan.fitToFolder(s.at(point), len(variants) > 1)
@@ -163,6 +165,16 @@ func (s *Sweep) answerAt(ctx context.Context, point int, variants []Variant, q Q
 		found[i].plan = nil // it may hold a ruleset of its own
 	}
 	return found, nil
+}
+
+// tooManyToLearn gives an error if the sweep has too many points for best play to be learned at each, under some sets of rules.
+func (s *Sweep) tooManyToLearn(rules int) error {
+	points, _ := countPoints(s.Axes) // they have been counted before
+	if points*rules <= limits.LearnedPoints {
+		return nil
+	}
+	return dsl.Errorf(dsl.Span{}, "best play must be learned here, and this sweep would do that %d times: the limit is %d",
+		points*rules, limits.LearnedPoints).WithHint("vary fewer values, as with a step in 8..20:4")
 }
 
 // stage returns the encounter with one point's values set, and the thresholds that were skipped because only other variants have them.
@@ -193,7 +205,7 @@ func newWarnings(before, after *interpreter.Encounter) (warnings []string) {
 // add appends a point, and keeps what the series says of all its points true.
 func (s *Series) add(point Point, a sweptAnswer) {
 	if r := a.result; r != nil {
-		point.Method, point.Sample, point.Unfinished = r.Method, r.Sample, r.Unfinished
+		point.Method, point.Sample, point.Best, point.Unfinished = r.Method, r.Sample, r.Best, r.Unfinished
 		if !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Method != "" }) {
 			s.Players, s.Unused, s.Replaced = r.Players, a.unused, r.Replaced
 		}

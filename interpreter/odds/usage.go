@@ -45,6 +45,9 @@ func newUsage(a answer) *usage {
 			u.addTactic(tactic, isPlayer)
 		}
 	}
+	if a.result.Best != nil {
+		u.addBestPlay()
+	}
 	asked := slices.Clone(u.actions)
 	program.Visitor{OnStmt: func(s *program.Stmt) bool {
 		if s.Kind == program.Make {
@@ -69,6 +72,25 @@ func newUsage(a answer) *usage {
 		u.forget()
 	}
 	return u
+}
+
+// addBestPlay allows any answer to a choice and, if best play makes moves, any value of an option that isn't the GM's.
+func (u *usage) addBestPlay() {
+	anything := &program.Expr{Op: program.Cond} // which values cannot see through
+	rules := u.plan.ruleset.Program
+	for _, f := range rules.Functions {
+		u.answers[f] = append(u.answers[f], anything)
+	}
+	if !slices.ContainsFunc(u.result.Players, func(p Player) bool { return p.Tactic == program.Best.Name }) {
+		return
+	}
+	for _, m := range rules.Maneuvers {
+		for _, option := range m.Options {
+			if !option.ByGM {
+				u.options[option.Var] = append(u.options[option.Var], anything)
+			}
+		}
+	}
 }
 
 // addTactic takes a tactic's answers to choices, and its lines too if they are followed.

@@ -90,6 +90,11 @@ func using[R any](c *call, p fightParams, use func(*session) (R, error)) (result
 			panic(stopped)
 		}
 	}()
+	if t.table != nil {
+		t.table.SetTraining(c.ctx, c.training(t))
+	} else {
+		t.fight.SetTraining(c.ctx, c.training(t))
+	}
 	return use(t)
 }
 
@@ -107,6 +112,8 @@ type startParams struct {
 	// Hosted leaves time to the host. Turns come in the order of its actions and of "beginTurn", a round begins only at
 	// "beginRound", and the fight goes on until "end". A saved fight keeps this setting as it was.
 	Hosted bool `json:"hosted,omitempty"`
+	// Best has everybody in a new fight follow best play, as the tactic "best" has one combatant.
+	Best bool `json:"best,omitempty"`
 	// Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log,
 	// the declarations and the latest steps to undo.
 	Table *arrangement `json:"table,omitempty"`
@@ -175,8 +182,8 @@ func (c *call) start(p startParams) (reply started, err error) {
 		return reply, badParams(`"fight" is an id of at most %d bytes, for a fight that isn't stateless`, longestID)
 	case isGiven(p.State) && len(p.Encounter)+len(p.Sheets)+len(p.Edits) > 0:
 		return reply, badParams(`give either "state" or an encounter`)
-	case p.Hosted && (p.Table != nil || isGiven(p.State)):
-		return reply, badParams(`"hosted" is for a new fight that isn't at a table; a saved one stays as it was`)
+	case (p.Hosted || p.Best) && (p.Table != nil || isGiven(p.State)):
+		return reply, badParams(`"hosted" or "best" is for a new fight that isn't at a table; a saved one stays as it was`)
 	case isGiven(p.State):
 		begin = c.beginSaved
 	}
@@ -213,7 +220,7 @@ func (c *call) beginEncounter(p startParams, reply *started) (*session, error) {
 	}
 	t := &session{}
 	options := t.options(*reply.Seed)
-	options.Hosted = p.Hosted
+	options.Hosted, options.Best = p.Hosted, p.Best
 	t.fight, err = e.Start(options)
 	return t, err
 }

@@ -79,7 +79,7 @@ func (c *call) odds(p oddsParams) (*oddsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := odds.Of(c.ctx, start, p.Query)
+	result, err := odds.Of(c.ctx, start, c.reporting(p.Query))
 	return &oddsReply{result, warned}, err
 }
 
@@ -156,7 +156,7 @@ func (c *call) compare(p compareParams) (*oddsComparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	comparison, err := odds.Compare(c.ctx, e, variants, p.Query)
+	comparison, err := odds.Compare(c.ctx, e, variants, c.reporting(p.Query))
 	return &oddsComparison{comparison, warningsOf(e)}, err
 }
 
@@ -218,7 +218,7 @@ func (c *call) vary(p varyParams) (*oddsSweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := odds.Vary(c.ctx, e, variants, axes, p.Query)
+	sweep, err := odds.Vary(c.ctx, e, variants, axes, c.reporting(p.Query))
 	return &oddsSweep{sweep, warningsOf(e)}, err
 }
 

@@ -27,6 +27,7 @@ func (t *Table) Change(label string, change func() error) error {
 	kept := max(fewest, limits.Undo*pair/max(pair, len(t.Fight.IDs())))
 	before, past, future := t.snapshot(label), t.past, t.future
 	t.past, t.future = append(past[max(0, len(past)+1-kept):], before), nil
+	defer t.train()
 	err := change()
 	if err != nil {
 		t.Moment, t.past, t.future = before.Moment, past, future
@@ -68,6 +69,7 @@ func (t *Table) travel(from, to *[]*entry) (label string, err error) {
 	}
 	*from, *to = (*from)[:len(*from)-1], append(*to, &entry{Moment: t.Moment, label: next.label})
 	t.Moment = next.Moment
+	t.train()
 	// Moments share their arrays, so what is added from here on must not overwrite what a redo would bring back.
 	t.Log, t.Last = slices.Clip(t.Log), slices.Clip(t.Last)
 	return next.label, nil

@@ -7,6 +7,8 @@
 package tabletop
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -22,6 +24,8 @@ type Table struct {
 	past, future []*entry           // the nearest last
 	loader       interpreter.Loader // for the rules of saved entries
 	written      []explain.Line     // the log as it was last encoded
+	ctx          context.Context    // from SetTraining, if that has been called
+	training     interpreter.Training
 }
 
 // Settings are what undo leaves alone.
@@ -75,8 +79,26 @@ func (t *Table) ask(q interpreter.Question) (answer string, later bool) {
 	return "", asked && !slices.Contains(t.Automatic, q.Who)
 }
 
+// SetTraining is Fight.SetTraining for all the table's moments. Its Humans are whoever isn't Automatic at the time.
+func (t *Table) SetTraining(ctx context.Context, training interpreter.Training) {
+	t.ctx, t.training = ctx, training
+	t.train()
+}
+
+// Humans are the ids of those who aren't Automatic.
+func (t *Table) Humans() []string {
+	return slices.DeleteFunc(t.Fight.IDs(), func(id string) bool { return slices.Contains(t.Automatic, id) })
+}
+
+// train keeps the fight's Training up to date.
+func (t *Table) train() {
+	t.training.Humans = t.Humans()
+	t.Fight.SetTraining(cmp.Or(t.ctx, context.Background()), t.training)
+}
+
 // Take takes one step of the fight. Unless it pauses, it is logged, and the declarations that it has used up or ruled out go.
 func (t *Table) Take(take func() (interpreter.Step, error)) (interpreter.Step, error) {
+	t.train()
 	ended := t.roundsEnded()
 	step, err := take()
 	if err != nil || step.Question != nil || len(step.Events)+len(step.Changes) == 0 && len(t.Declared) == 0 {

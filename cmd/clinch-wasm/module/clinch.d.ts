@@ -2,10 +2,20 @@ import type { Diagnostic, Error as Failure, Methods, Refusal } from "./messages.
 
 export type * from "./messages.js";
 
+/** How far a long call has come with one of its tasks, from 0 to 1. */
+export interface Progress {
+  task: "learning" | "calculating";
+  done: number;
+}
+
 /** One engine, with its own fights. */
 export interface Clinch {
   /** Answers at once, or throws a ClinchError. Long calculations, such as odds, belong in loadInWorker. */
-  call<M extends keyof Methods>(method: M, params?: Methods[M]["params"]): Methods[M]["result"];
+  call<M extends keyof Methods>(
+    method: M,
+    params?: Methods[M]["params"],
+    options?: { onProgress?: (progress: Progress) => void },
+  ): Methods[M]["result"];
 }
 
 /** Why a call failed. It has changed nothing. */
@@ -20,12 +30,12 @@ export class ClinchError extends Error {
 export interface ClinchWorker {
   /**
    * Rejects with a ClinchError, or with the signal's reason. Aborting a call that is running restarts the engine,
-   * which forgets the fights that it kept. One that is still waiting is dropped when its turn comes.
+   * which forgets its fights and its best play. One that is still waiting is dropped when its turn comes.
    */
   call<M extends keyof Methods>(
     method: M,
     params?: Methods[M]["params"],
-    options?: { signal?: AbortSignal },
+    options?: { signal?: AbortSignal; onProgress?: (progress: Progress) => void },
   ): Promise<Methods[M]["result"]>;
   /** Ends the thread, and aborts every call. */
   close(): void;

@@ -45,18 +45,28 @@ export async function load(wasm) {
   const scope = { Object, Array, Date, Uint8Array, TextEncoder, TextDecoder, crypto, performance };
   const go = runtimeIn(scope);
   void go.run(await WebAssembly.instantiate(await compile(wasm), go.importObject));
-  const ask = /** @type {(method: string, params: string) => string} */ (scope.clinch);
+  const ask = /** @type {(method: string, params: string, report?: (task: string, done: number) => void) => string} */ (scope.clinch);
 
   return {
-    call(method, params) {
-      const { result, error } = JSON.parse(ask(String(method), JSON.stringify(params ?? {})));
+    call(method, params, { onProgress } = {}) {
+      /** @type {unknown[]} What the listener has thrown, which would kill the engine if it were let through. */
+      const thrown = [];
+      const report = (/** @type {string} */ task, /** @type {number} */ done) => {
+        try {
+          onProgress?.(/** @type {types.Progress} */ ({ task, done }));
+        } catch (error) {
+          thrown.push(error);
+        }
+      };
+      const { result, error } = JSON.parse(ask(String(method), JSON.stringify(params ?? {}), onProgress && report));
+      if (thrown.length > 0) throw thrown[0];
       if (error) throw new ClinchError(error);
       return result;
     },
   };
 }
 
-/** @typedef {{ result?: unknown, failure?: Failure, died?: string }} Reply */
+/** @typedef {{ result?: unknown, failure?: Failure, died?: string, progress?: types.Progress }} Reply */
 
 /**
  * Starts worker.js, in Node or a browser.
@@ -93,8 +103,8 @@ export async function loadInWorker(wasm) {
     worker = undefined;
   }
 
-  /** @type {(request: object, signals: AbortSignal[]) => Promise<unknown>} */
-  async function send(request, signals) {
+  /** @type {(request: object, signals: AbortSignal[], onProgress?: (progress: types.Progress) => void) => Promise<unknown>} */
+  async function send(request, signals, onProgress) {
     const throwIfAborted = () => signals.forEach((signal) => signal.throwIfAborted());
     throwIfAborted();
     /** @type {NonNullable<typeof worker>} */
@@ -102,7 +112,7 @@ export async function loadInWorker(wasm) {
     const abort = () => receive?.({ died: "aborted" }); // a busy worker hears nothing, so only ending it stops the call
     /** @type {Reply} */
     const { result, failure, died } = await new Promise((resolve) => {
-      receive = resolve;
+      receive = (reply) => (reply.progress ? onProgress?.(reply.progress) : resolve(reply));
       if (signals.some((signal) => signal.aborted)) return abort();
       for (const signal of signals) signal.addEventListener("abort", abort);
       own.ref?.(); // Node waits for the worker only while it has a call
@@ -120,9 +130,9 @@ export async function loadInWorker(wasm) {
   }
 
   return {
-    async call(method, params, { signal } = {}) {
+    async call(method, params, { signal, onProgress } = {}) {
       const request = { method, params: JSON.stringify(params ?? {}) }; // now, since the caller may change them while the call waits
-      const sent = queue.then(() => send(request, signal ? [signal, closed.signal] : [closed.signal]));
+      const sent = queue.then(() => send(request, signal ? [signal, closed.signal] : [closed.signal], onProgress));
       queue = sent.catch(() => {});
       return /** @type {Promise<never>} */ (sent);
     },

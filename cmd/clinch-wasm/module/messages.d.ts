@@ -99,8 +99,12 @@ export interface Methods {
   unused: { params: UnusedParams; result: UnusedList };
   /** Give odds over the values of one or two thresholds or stats. */
   vary: { params: VaryParams; result: OddsSweep };
-  /** Rank a combatant's moves by the chance of winning. */
+  /** Rank a combatant's moves by the chance of winning, if everybody then follows a tactic. */
   best: { params: BestParams; result: Advice };
+  /** Rank a combatant's moves as best play sees them. */
+  advise: { params: BestParams; result: Advice };
+  /** Find best play for a fight now, so that no step has to wait for it. */
+  train: { params: TrainParams; result: Nothing };
   /** Give the mistakes and warnings to mark in a rules file that is being edited. */
   marks: { params: DocumentParams; result: Marks };
   /** List what may be typed at a place in a rules file. */
@@ -177,6 +181,8 @@ export type Advice = {
   side: string;
   /** the best first */
   prospects: OddsProspect[];
+  /** whose play the chances assume */
+  players: OddsPlayer[];
   /** how many situations exact odds went through */
   states?: number;
   /** how many a sample played in all */
@@ -187,6 +193,10 @@ export type Advice = {
   defaults?: boolean;
   /** Bounded are the options, as "maneuver.option", with too many values to try them all. */
   bounded?: string[];
+  /** Best is set by Advise, to "solved" or "learned". A draw then counts as half a win. Learned chances are the learner's own estimates, so their Method is odds.Sampled, but they have no intervals. */
+  best?: string;
+  /** Rolled says that Advise had to roll, with Query.Seed, to come to the combatant's decision. */
+  rolled?: boolean;
 };
 
 /** AnswerParams answer a paused step. Without "ask", it pauses again at any further question. */
@@ -285,7 +295,7 @@ export type BestParams = {
   on?: string;
   /** Declared are, in rounds, the actions that have been chosen so far. */
   declared?: string[];
-  /** Effort scales the budgets of work of Best. 0 means 1, which is about two seconds. */
+  /** Effort scales the budgets of work. For Best, 0 means 1, which is about two seconds; for Advise, the fight's own Training. */
   effort?: number;
   /** Seed decides the dice of Best's estimates. */
   seed?: number;
@@ -1020,6 +1030,8 @@ export type OddsAction = {
   interval?: OddsInterval;
   /** Players are, from Outcomes in rounds, those who have yet to declare and are taken to follow their tactics. */
   players?: OddsPlayer[];
+  /** Best are, from Outcomes, the sides that are taken to play well, if best play has a say in the action. */
+  best?: string[];
 };
 
 /** An Answer is the spread of one expression's values. An endless or unfinished fight has no value. */
@@ -1238,6 +1250,8 @@ export type OddsPoint = {
   method?: string;
   sample?: OddsSample;
   /** as in a Result */
+  best?: OddsBest;
+  /** as in a Result */
   unfinished?: number;
   /** for each figure; nil where there is none */
   readings: (OddsReading | null)[];
@@ -1254,6 +1268,8 @@ export type OddsProspect = {
   same?: string[][];
   win: number;
   interval?: OddsInterval;
+  /** in best play's advice, how often it makes this move */
+  share?: number;
   /** fewer are spent on a script that is clearly behind */
   fights?: number;
   /** Unfinished counts the fights that were cut off, and so count as no win. */
@@ -1292,7 +1308,7 @@ export type OddsReply = {
   maneuvers?: OddsManeuver[];
   /** Players are whose play the figures assume, if tactics had a part in them. */
   players?: OddsPlayer[];
-  /** Best is set if any of them follows best play. */
+  /** Best is set if best play had a part in them, if only by answering choices. */
   best?: OddsBest;
   /** Omitted is what was given or asked for a comparison, but has no place in these rules. */
   omitted?: string[];
@@ -1332,7 +1348,7 @@ export type OddsResult = {
   maneuvers?: OddsManeuver[];
   /** Players are whose play the figures assume, if tactics had a part in them. */
   players?: OddsPlayer[];
-  /** Best is set if any of them follows best play. */
+  /** Best is set if best play had a part in them, if only by answering choices. */
   best?: OddsBest;
   /** Omitted is what was given or asked for a comparison, but has no place in these rules. */
   omitted?: string[];
@@ -1844,6 +1860,8 @@ export type StartParams = {
   stateless?: boolean;
   /** Hosted leaves time to the host. Turns come in the order of its actions and of "beginTurn", a round begins only at "beginRound", and the fight goes on until "end". A saved fight keeps this setting as it was. */
   hosted?: boolean;
+  /** Best has everybody in a new fight follow best play, as the tactic "best" has one combatant. */
+  best?: boolean;
   /** Table has the fight played at a table, as "clinch play" does. Its state is then that command's file, with the log, the declarations and the latest steps to undo. */
   table?: Arrangement;
 };
@@ -1960,6 +1978,18 @@ export type TestParams = {
 /** Text is the whole of a file. */
 export type Text = {
   text: string;
+};
+
+/** TrainParams name a fight for which best play is to be found now. The service keeps that for any fight of the same combatants. */
+export type TrainParams = {
+  /** Fight is the id of a kept fight. */
+  fight?: string;
+  /** State is a saved fight, or a table, in place of an id. It has copies of its rules files. Files that are sent take their place, but a table keeps its own until "reload". */
+  state?: Record<string, unknown>;
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Effort scales the work. Later steps and advice use whatever was found last. */
+  effort?: number;
 };
 
 /** TuneParams give a threshold or a modifier a value, in the text of a rules file. */

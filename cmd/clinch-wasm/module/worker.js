@@ -1,4 +1,4 @@
-// The thread behind loadInWorker. It is sent one call at a time, each with the compiled module, and posts one reply to each.
+// The thread behind loadInWorker. It is sent one call at a time, each with the compiled module, and posts its progress and then one reply.
 import { ClinchError, load } from "./clinch.js";
 
 const threads = "node:worker_threads"; // in a variable, so that bundlers for browsers leave it alone
@@ -9,7 +9,8 @@ function serve(port) {
   let engine;
   port.onmessage = async ({ data: { module, method, params } }) => {
     try {
-      port.postMessage({ result: (await (engine ??= load(module))).call(method, JSON.parse(params)) });
+      const clinch = await (engine ??= load(module));
+      port.postMessage({ result: clinch.call(method, JSON.parse(params), { onProgress: (progress) => port.postMessage({ progress }) }) });
     } catch (error) {
       // Any error but a ClinchError means that the engine has died.
       port.postMessage(error instanceof ClinchError ? { failure: { ...error, message: error.message } } : { died: String(error) });

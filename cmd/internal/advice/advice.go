@@ -31,9 +31,9 @@ func Offers(w *term.Writer, offers []moves.Offer) {
 		w.Println(term.Bold.Of("Not now"))
 		w.Table(refused)
 	}
-	if i := slices.IndexFunc(offers, func(offer moves.Offer) bool { return offer.Odds != nil && offer.Odds.Players != nil }); i >= 0 {
+	if i := slices.IndexFunc(offers, func(offer moves.Offer) bool { return offer.Odds != nil && chart.Assumed(offer.Odds) != "" }); i >= 0 {
 		w.Println()
-		w.Wrap("", "", term.Dim.Of(chart.Undeclared(offers[i].Odds.Players)))
+		w.Wrap("", "", term.Dim.Of(chart.Assumed(offers[i].Odds)))
 	}
 }
 
@@ -88,9 +88,12 @@ const shown = 10
 // Ranking prints the best moves, or all of them, and says what the figures rest on.
 func Ranking(w *term.Writer, a *moves.Advice, all bool) {
 	title := fmt.Sprintf("Chance that %s wins", a.Side)
-	if a.Method == odds.Exact {
+	switch {
+	case a.Best != "":
+		w.Printf("%s: best play, %s\n", term.Bold.Of(title), a.Best)
+	case a.Method == odds.Exact:
 		w.Printf("%s: exact\n", term.Bold.Of(title))
-	} else {
+	default:
 		w.Printf("%s: estimated, with 95%% intervals\n", term.Bold.Of(title))
 	}
 	prospects := a.Prospects
@@ -99,11 +102,25 @@ func Ranking(w *term.Writer, a *moves.Advice, all bool) {
 	}
 	table := &term.Table{Indent: 2, Right: []int{0}}
 	for _, p := range prospects {
-		table.Row(strings.TrimSpace(term.Percent(p.Win)+" "+margin(p.Win, p.Interval)), spell(p.Do)+same(p.Same)+unfinished(p))
+		chance := strings.TrimSpace(term.Percent(p.Win) + " " + margin(p.Win, p.Interval))
+		if a.Method == odds.Sampled && p.Interval == nil {
+			chance = "~" + term.WholePercent(p.Win)
+		}
+		table.Row(chance, spell(p.Do)+share(p.Share)+same(p.Same)+unfinished(p))
 	}
 	w.Table(table)
 	w.Println()
 	w.Wrap("", "", term.Dim.Of(strings.Join(notes(a, len(prospects)), " ")))
+}
+
+func share(p float64) string {
+	switch {
+	case p == 0:
+		return ""
+	case p > 0.995:
+		return " (its choice)"
+	}
+	return " (its choice " + term.WholePercent(p) + " of the time)"
 }
 
 func unfinished(p odds.Prospect) string {
@@ -126,7 +143,16 @@ func same(others [][]string) string {
 }
 
 func notes(a *moves.Advice, listed int) []string {
-	notes := []string{"After the move, everyone follows a tactic."}
+	notes := []string{"After the move, everyone follows a tactic.", chart.PlayNote(a.Players)}
+	if a.Best != "" {
+		notes = append(notes, "A draw counts as half a win.")
+	}
+	if a.Best != "" && a.Method == odds.Sampled {
+		notes = append(notes, "The chances are the learner's own estimates, with no margin: they order the moves, and may be far off.")
+	}
+	if a.Rolled {
+		notes = append(notes, "The rolls before the move were generated.")
+	}
 	if merged := a.Tried - len(a.Prospects); merged > 0 {
 		notes = append(notes, fmt.Sprintf("Of %s tried, %d did just what another does.", term.Count(a.Tried, "move"), merged))
 	}
@@ -137,10 +163,10 @@ func notes(a *moves.Advice, listed int) []string {
 		notes = append(notes, "There were too many moves to try their options.")
 	}
 	if len(a.Bounded) > 0 {
-		notes = append(notes, "Only some values were tried of "+strings.Join(a.Bounded, ", ")+".")
+		notes = append(notes, chart.Bounded(a.Bounded))
 	}
 	switch p := a.Prospects; {
-	case len(p) < 2:
+	case len(p) < 2 || a.Best != "":
 	case p[0].Win == 0 && a.Method == odds.Sampled:
 		notes = append(notes, "No move was seen to win, so those that hold out longest come first.")
 	case p[0].Win == 0:

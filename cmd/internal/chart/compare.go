@@ -204,13 +204,13 @@ func comparisonPlay(c *odds.Comparison) string {
 	if c.Before != nil {
 		before = c.Before.Players
 	}
-	after := make([][]odds.Player, len(c.After))
+	after, best := make([][]odds.Player, len(c.After)), []*odds.Best{bestOf(c.Before)}
 	for i, column := range c.After {
 		if column.Result != nil {
-			after[i] = column.Result.Players
+			after[i], best = column.Result.Players, append(best, column.Result.Best)
 		}
 	}
-	return playOfSeveral(before, columnNames(c), after)
+	return withBest(playOfSeveral(before, columnNames(c), after), best...)
 }
 
 func firstLine(text string) string {

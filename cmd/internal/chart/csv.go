@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,12 +69,14 @@ func ResultCSV(r *odds.Result) []byte {
 		}
 		add("stops later", &odds.Reading{Value: r.Length.Longer, Interval: r.Sample.IntervalOf(r.Length.Longer)})
 	}
+	rows.addBest("", slices.Repeat([]*odds.Best{r.Best}, len(rows)-1))
 	return rows.bytes()
 }
 
 // ComparisonCSV has a row for each figure under each house rule.
 func ComparisonCSV(c *odds.Comparison) []byte {
 	rows := sheet{{"rules", "figure", "before", "before low", "before high", "after", "after low", "after high", "change", "verdict"}}
+	var before, after []*odds.Best
 	for i, column := range c.After {
 		for _, row := range c.Rows {
 			cells := append([]string{column.Name, Label(row.Figure)}, readingCells(row.Before, true)...)
@@ -83,8 +86,11 @@ func ComparisonCSV(c *odds.Comparison) []byte {
 			} else {
 				rows = append(rows, append(cells, "", ""))
 			}
+			before, after = append(before, bestOf(c.Before)), append(after, bestOf(column.Result))
 		}
 	}
+	rows.addBest("before ", before)
+	rows.addBest("after ", after)
 	return rows.bytes()
 }
 
@@ -124,6 +130,7 @@ func SweepCSV(s *odds.Sweep) []byte {
 			rows = append(rows, row)
 		}
 	}
+	rows.addBest("", bestOfPoints(s))
 	for i := range rows {
 		if len(s.Series) == 1 {
 			rows[i] = rows[i][1:]

@@ -59,16 +59,17 @@ func tactics(players []odds.Player) string {
 	return some(names)
 }
 
-func playNote(players []odds.Player) string {
+// PlayNote says who follows which tactic, if anybody does.
+func PlayNote(players []odds.Player) string {
 	if len(players) == 0 {
 		return ""
 	}
 	return "Tactics: " + tactics(players) + "."
 }
 
-// playOfSeveral is playNote, with the players who differ under each house rule.
+// playOfSeveral is PlayNote, with the players who differ under each house rule.
 func playOfSeveral(before []odds.Player, names []string, after [][]odds.Player) string {
-	note := playNote(before)
+	note := PlayNote(before)
 	for i, players := range after {
 		changed := slices.DeleteFunc(slices.Clone(players), func(p odds.Player) bool {
 			return slices.ContainsFunc(before, func(was odds.Player) bool { return was.Who == p.Who && was.Tactic == p.Tactic })
@@ -80,12 +81,15 @@ func playOfSeveral(before []odds.Player, names []string, after [][]odds.Player) 
 	return strings.TrimSpace(note)
 }
 
-// Undeclared says what the odds of an action in rounds assume of those who have yet to declare, if there are any.
-func Undeclared(players []odds.Player) string {
-	if len(players) == 0 {
-		return ""
+// Assumed says what the odds of an action assume of those who have yet to declare, and of best play. It may be empty.
+func Assumed(action *odds.Action) (note string) {
+	if len(action.Players) > 0 {
+		note = "Whoever has not declared follows a tactic: " + tactics(action.Players) + "."
 	}
-	return "Whoever has not declared follows a tactic: " + tactics(players) + "."
+	if len(action.Best) > 0 {
+		note += " Whoever follows best answers choices by best play."
+	}
+	return strings.TrimSpace(note)
 }
 
 // lackNotes say what one column went without.

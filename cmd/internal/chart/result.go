@@ -197,7 +197,7 @@ func method(r *odds.Result) string {
 	switch s.Reason {
 	case odds.TooSlow:
 		text += " Exact odds would take too long; --exact waits for them."
-	case odds.Asked, odds.Matched:
+	case odds.Asked, odds.Matched, odds.Guided:
 	case odds.TooLarge:
 		text += " Exact odds would not fit in memory."
 	}
@@ -224,13 +224,13 @@ func Result(w *term.Writer, r *odds.Result) {
 		printLength(w, r.Length)
 		w.Println()
 	}
-	printFoot(w, nil, playNote(r.Players), method(r))
+	printFoot(w, nil, withBest(PlayNote(r.Players), r.Best), method(r))
 }
 
 // Action prints the odds of one action's outcomes.
 func Action(w *term.Writer, action odds.Action) {
 	actionSection(action).print(w)
-	if note := Undeclared(action.Players); note != "" {
+	if note := Assumed(&action); note != "" {
 		w.Wrap("", "", term.Dim.Of(note))
 	}
 }

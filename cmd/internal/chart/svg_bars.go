@@ -40,7 +40,7 @@ func ResultSVG(title string, r *odds.Result) []byte {
 		c.heading("Rounds", lengthNote(r.Length))
 		c.histogram(histogramOf(r.Length, 60))
 	}
-	return c.finish(nil, playNote(r.Players), method(r))
+	return c.finish(nil, withBest(PlayNote(r.Players), r.Best), method(r))
 }
 
 func (c *canvas) histogram(h histogram) {

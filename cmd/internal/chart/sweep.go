@@ -116,7 +116,16 @@ func sweepPlay(s *odds.Sweep) string {
 	for _, series := range s.Series[1:] {
 		after = append(after, series.Players)
 	}
-	return playOfSeveral(s.Series[0].Players, seriesNames(s)[1:], after)
+	return withBest(playOfSeveral(s.Series[0].Players, seriesNames(s)[1:], after), bestOfPoints(s)...)
+}
+
+func bestOfPoints(s *odds.Sweep) (each []*odds.Best) {
+	for _, series := range s.Series {
+		for _, point := range series.Points {
+			each = append(each, point.Best)
+		}
+	}
+	return each
 }
 
 // Closest words, for each series, the point whose main figure is nearest to a target.

@@ -17,10 +17,12 @@ import (
 
 // A Script says what is played.
 type Script struct {
-	Seed   uint64
-	Dice   []string // for the first rolls: a total, or faces in square brackets
-	Do     []string // as in odds.Query; with none, everybody follows a tactic
-	Rounds int      // if not 0, the most that are played
+	Seed     uint64
+	Dice     []string // for the first rolls: a total, or faces in square brackets
+	Do       []string // as in odds.Query; with none, everybody follows a tactic
+	Rounds   int      // if not 0, the most that are played
+	Best     bool     // everybody follows best play
+	Training interpreter.Training
 }
 
 // A Stop is why a playback ended.
@@ -53,13 +55,14 @@ type player struct {
 // Play plays an encounter, and shows each step to see.
 func Play(ctx context.Context, encounter *interpreter.Encounter, script Script, see func(interpreter.Step)) (result Result, err error) {
 	p := &player{Script: script, see: see}
-	options := interpreter.Options{Seed: script.Seed}
+	options := interpreter.Options{Seed: script.Seed, Best: script.Best}
 	if len(script.Dice) > 0 {
 		options.Ask = p.deal
 	}
 	if p.fight, err = encounter.Start(options); err != nil {
 		return result, err
 	}
+	p.fight.SetTraining(ctx, script.Training)
 	switch {
 	case len(script.Do) > 0:
 		result.Stop, err = p.follow(ctx)

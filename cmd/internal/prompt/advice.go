@@ -1,12 +1,14 @@
 package prompt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/advice"
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/moves"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
@@ -31,7 +33,11 @@ func (s *session) listMoves(words []string) error {
 	return err
 }
 
-func (s *session) best(words []string) error {
+func (s *session) best(words []string) error { return s.advise(words, moves.Advise) }
+
+func (s *session) rank(words []string) error { return s.advise(words, moves.Best) }
+
+func (s *session) advise(words []string, rank func(context.Context, *interpreter.Fight, moves.Query) (*moves.Advice, error)) error {
 	q := moves.Query{Declared: s.Actions()}
 	var err error
 	if n := len(words) - 2; n >= 0 && strings.EqualFold(words[n], "on") {
@@ -43,9 +49,9 @@ func (s *session) best(words []string) error {
 	if q.Who, err = s.subject(words); err != nil {
 		return err
 	}
-	ranked, err := moves.Best(s.ctx, s.Fight, q)
+	ranked, err := rank(s.ctx, s.Fight, q)
 	if errors.Is(err, odds.ErrTooManyToRank) {
-		return hinted(`name one target, as in "best on WHO"`, "%v", err)
+		return hinted(`name one target, as in "rank on WHO"`, "%v", err)
 	} else if err == nil {
 		advice.Ranking(s.out, ranked, false)
 	}
@@ -78,7 +84,8 @@ func (s *session) odds(words []string) error {
 const tableEffort = 0.25
 
 func (s *session) winningOdds() error {
-	result, err := odds.Of(s.ctx, odds.FromFight(s.Fight), odds.Query{Do: s.Actions(), Then: true, Effort: tableEffort})
+	q := odds.Query{Do: s.Actions(), Then: true, Effort: tableEffort, Learning: s.console.Err.Learning()}
+	result, err := odds.Of(s.ctx, odds.FromFight(s.Fight), q)
 	if err != nil {
 		return err
 	}

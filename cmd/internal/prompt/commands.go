@@ -18,7 +18,8 @@ func commands() []command {
 	return []command{
 		{"moves", "[WHO]", "every move, with the reason for each that is refused", (*session).listMoves, false},
 		{"odds", "[ACTION]", "what an action may come to, or who is likely to win", (*session).odds, false},
-		{"best", "[WHO] [on WHO]", "rank the moves by the chance of winning", (*session).best, false},
+		{"best", "[WHO] [on WHO]", "what best play would do, and what each move is worth", (*session).best, false},
+		{"rank", "[WHO] [on WHO]", "the same at once, if everybody then follows a tactic", (*session).rank, false},
 		{"why", "[SCORE WHO]", "take the last result apart, or any score or expression", (*session).why, false},
 		{"status", "[WHO]", "how the fight stands, or one combatant's whole sheet", (*session).status, false},
 		{"undo", "", "take back the last line, roll or choice", (*session).undo, true},

@@ -81,6 +81,7 @@ func (s *session) run(options Options) error {
 	if err := s.apply(options); err != nil {
 		return err
 	}
+	s.SetTraining(s.ctx, interpreter.Training{Progress: s.console.Err.Learning()})
 	s.out.Printf("%s. Type \"help\" for the commands. Tab completes.\n", term.Bold.Of(s.Fight.Ruleset().Title()))
 	if s.Fight.Question() != nil { // no menu comes before the question, to show how things stand
 		if err := s.status(nil); err != nil {

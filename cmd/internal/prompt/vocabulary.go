@@ -77,6 +77,9 @@ func vocabularyOf(rules *interpreter.Ruleset) *vocabulary {
 	for _, tactic := range described.Tactics {
 		v.answers["tactic"] = append(v.answers["tactic"], tactic.Name)
 	}
+	if !slices.Contains(v.answers["tactic"], "best") {
+		v.answers["tactic"] = append(v.answers["tactic"], "best")
+	}
 	return v
 }
 

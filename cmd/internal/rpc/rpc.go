@@ -23,6 +23,9 @@ import (
 // cancelMethod takes {"id": …}, and stops the request that has that id.
 const cancelMethod = "$/cancelRequest"
 
+// progressMethod takes {"on": true}. Later requests are then followed by notifications of this name, with {"id", "task", "done"}.
+const progressMethod = "$/progress"
+
 // maxOpen is how many messages may be unanswered before reading waits.
 const maxOpen = 32
 
@@ -33,6 +36,7 @@ type server struct {
 	open    chan struct{} // a semaphore, with a token for each unanswered message
 	queue   chan func()
 	writing sync.Mutex
+	reports bool     // progress has been asked for
 	cancels sync.Map // a request's id to its *context.CancelFunc
 }
 
@@ -91,7 +95,7 @@ func readLine(in *bufio.Reader) (line []byte, err error) {
 	return line, err
 }
 
-// accept queues a line's request or batch, and replies once all of it is answered. Only a cancellation skips the queue.
+// accept queues a line's request or batch, and replies once all of it is answered. Only the "$/" methods skip the queue.
 func (s *server) accept(ctx context.Context, line []byte) {
 	requests, isBatch := parseLine(line)
 	replies, calls := make([]*Response, len(requests)), []func(){}
@@ -112,7 +116,11 @@ func (s *server) accept(ctx context.Context, line []byte) {
 			replies[i] = request.Reply(json.RawMessage("{}"), errorOf(s.cancel(request.Params)))
 			continue
 		}
-		ctx, cancel := context.WithCancel(ctx)
+		if request.Method == progressMethod {
+			replies[i] = request.Reply(json.RawMessage("{}"), errorOf(s.askForProgress(request.Params)))
+			continue
+		}
+		ctx, cancel := context.WithCancel(s.reporting(ctx, request.ID))
 		s.cancels.Store(string(request.ID), &cancel)
 		unanswered.Add(1)
 		calls = append(calls, func() {
@@ -144,6 +152,25 @@ func (s *server) cancel(params json.RawMessage) *service.Error {
 	return nil
 }
 
+func (s *server) askForProgress(params json.RawMessage) *service.Error {
+	var wanted struct{ On *bool }
+	if json.Unmarshal(params, &wanted) != nil || wanted.On == nil {
+		return &service.Error{Kind: service.BadParams, Message: `give "on": true or false`}
+	}
+	s.reports = *wanted.On
+	return nil
+}
+
+// reporting returns the context for a request, which sends its progress if that has been asked for.
+func (s *server) reporting(ctx context.Context, id json.RawMessage) context.Context {
+	if !s.reports || id == nil {
+		return ctx
+	}
+	return service.WithProgress(ctx, func(task string, done float64) {
+		s.write(map[string]any{"jsonrpc": "2.0", "method": progressMethod, "params": map[string]any{"id": id, "task": task, "done": done}})
+	})
+}
+
 // send writes the line that answers a request or a batch. Notifications alone get none.
 func (s *server) send(replies []*Response, isBatch bool) {
 	replies = slices.DeleteFunc(replies, func(r *Response) bool { return r == nil })
@@ -154,6 +181,10 @@ func (s *server) send(replies []*Response, isBatch bool) {
 	if !isBatch {
 		message = replies[0]
 	}
+	s.write(message)
+}
+
+func (s *server) write(message any) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if err := json.NewEncoder(s.out).Encode(message); err != nil {

@@ -31,6 +31,22 @@ func (p *Progress) Set(done float64) {
 	p.to.Printf("\r%s", Dim.Of(line))
 }
 
+// Learning gives a function that shows the progress of learning best play, with a new bar each time that begins.
+func (w *Writer) Learning() func(done float64) {
+	var bar *Progress
+	return func(done float64) {
+		if bar == nil {
+			bar = w.Progress("learning best play")
+		}
+		if done < 1 {
+			bar.Set(done)
+			return
+		}
+		bar.Clear()
+		bar = nil
+	}
+}
+
 // Clear takes the bar away.
 func (p *Progress) Clear() {
 	if p.columns > 0 {

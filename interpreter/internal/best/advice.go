@@ -161,8 +161,7 @@ func worthOf(m mind, fight *game.Fight, who int, own, other []*schedule.Request)
 func (g *setup) chanceOf(who int, value float64) float64 { return draw + sign(g.sides[who])*(value-draw) }
 
 func (p *Play) atDecision(fight *game.Fight, who int, use func(mind)) error {
-	if fight.Next(schedule.Anyone).Kind != schedule.Decide || p.game.sides[who] == bystander || fight.Defeat(who) != nil ||
-		!fight.InRounds() && fight.Turn() != who {
+	if !Decides(fight, who) || p.game.sides[who] == bystander {
 		return ErrNoDecision
 	}
 	return p.think(fight, fight.State.Cells, use)
@@ -193,7 +192,7 @@ func (w watcher) Advise(choice *program.Function, args []int64) (int64, bool) {
 		w.replay(w.begun, func(t *tree) {
 			t.backward(both)
 			for i, answer := range t.Links[0].Offer.Answers {
-				seen.Values[answer] = w.play.game.chanceOf(int(args[0]), t.worths[int(t.Links[0].To)+i].value)
+				seen.Values[answer] = w.game.chanceOf(int(args[0]), t.worths[int(t.Links[0].To)+i].value)
 			}
 		})
 	}

@@ -15,13 +15,12 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
-	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
@@ -63,6 +62,7 @@ type Play struct {
 
 	mutex sync.Mutex // guards the solver, or the list of idle minds
 	idle  []mind
+	bytes atomic.Int64 // about how much memory its minds hold
 }
 
 // A mind makes decisions in the state that its world is in. It may leave the world in any state.
@@ -82,23 +82,41 @@ type plan struct {
 }
 
 // Wanted reports whether anybody in a fight follows program.Best.
-func Wanted(fight *game.Fight) bool {
-	return slices.ContainsFunc(fight.Entrants, func(e program.Entrant) bool { return e.Tactic == program.Best })
-}
+func Wanted(fight *game.Fight) bool { return slices.ContainsFunc(fight.Entrants, followsBest) }
+
+func followsBest(e program.Entrant) bool { return e.Tactic == program.Best }
 
 // Find returns best play for those in a fight who follow program.Best or whom Options.Also picks, of whom there must be some.
 func Find(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
+	game, err := newSetup(fight, o)
+	if err != nil {
+		return nil, err
+	}
+	return game.find(ctx, o)
+}
+
+// Solve is Find without learning. It returns enumerate.ErrTooLarge if the game doesn't fit the budget.
+func Solve(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
+	game, err := newSetup(fight, o)
+	if err != nil {
+		return nil, err
+	}
+	p := &Play{Sides: game.names, game: game}
+	return p, p.solve(ctx, o.withDefaults())
+}
+
+func (o Options) withDefaults() Options {
 	if o.Effort == 0 {
 		o.Effort = 1
 	}
 	if o.Cores <= 0 {
 		o.Cores = runtime.GOMAXPROCS(0)
 	}
-	game, err := newSetup(fight, o)
-	if err != nil {
-		return nil, err
-	}
-	p := &Play{Sides: game.names, game: game}
+	return o
+}
+
+func (g *setup) find(ctx context.Context, o Options) (*Play, error) {
+	p, o := &Play{Sides: g.names, game: g}, o.withDefaults()
 	if !o.Learn {
 		err := p.solve(ctx, o)
 		if !errors.Is(err, enumerate.ErrTooLarge) {
@@ -106,6 +124,9 @@ func Find(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
 		}
 	}
 	p.Learned, p.solver = true, nil
+	if o.Progress != nil {
+		defer o.Progress(1)
+	}
 	return p, p.learn(ctx, o)
 }
 
@@ -123,70 +144,21 @@ func (p *Play) solve(ctx context.Context, o Options) error {
 	})
 }
 
-// A setup is a fight as best play sees it. It never changes.
-type setup struct {
-	start *game.Fight // with the usual tactics
-	code  *compile.Code
-	// sides gives each combatant's, if he follows best play, and otherwise bystander.
-	sides   []graph.Side
-	members [2][]int
-	names   []string
-	given   program.Entrants
-}
-
-const bystander graph.Side = -1
-
-func newSetup(fight *game.Fight, o Options) (*setup, error) {
-	g := &setup{given: fight.Entrants}
-	entrants, free := slices.Clone(fight.Entrants), make([]bool, len(fight.Entrants))
-	var all []string
-	for who, e := range entrants {
-		if !slices.Contains(all, e.Side) {
-			all = append(all, e.Side)
-		}
-		g.sides = append(g.sides, bystander)
-		if e.Tactic != program.Best && (o.Also == nil || !o.Also(who)) {
-			continue
-		}
-		if !slices.Contains(g.names, e.Side) {
-			g.names = append(g.names, e.Side)
-		}
-		side := graph.Side(min(slices.Index(g.names, e.Side), 1))
-		g.sides[who], g.members[side], free[who] = side, append(g.members[side], who), true
-		if o.Usual != nil {
-			entrants[who].Tactic = o.Usual[who]
-		}
-		if entrants[who].Tactic == program.Best {
-			entrants[who].Tactic = nil
-		}
-	}
-	if len(all) > 2 && len(g.names) > 1 {
-		return nil, dsl.Errorf(dsl.Span{}, "with %d sides, only one of them can follow best play", len(all)).
-			WithHint("give the tactic best to one side, as in --tactic %s=best, and other tactics to the rest", entrants[g.members[0][0]].ID)
-	}
-	unguided := fight.Clone(fight.Code())
-	unguided.Guide, unguided.Entrants, unguided.Automatic, unguided.Free = nil, entrants, true, free
-	unguided.SetRound(0)
-	mode := o.Mode
-	mode.Use, mode.OpenChoices, mode.Answers, mode.TacticsOnly = compile.Enumerating, true, true, false
-	g.start, g.code = unguided, unguided.Specialize(mode)
-	return g, nil
-}
-
-// Serves reports whether the play holds for a fight: one of the same combatants, with the same stats and tactics.
-func (p *Play) Serves(fight *game.Fight) bool {
-	same := func(a, b program.Entrant) bool { return a.ID == b.ID && a.Side == b.Side && a.Tactic == b.Tactic }
-	return fight.Rules() == p.game.code.Rules && slices.EqualFunc(fight.Entrants, p.game.given, same) && p.game.code.Serves(&fight.State)
-}
+// Leads reports whether a combatant follows the play.
+func (p *Play) Leads(who int) bool { return p.game.sides[who] != bystander }
 
 // Keep makes the play outlive the context that it was found in.
 func (p *Play) Keep() {
 	if p.solver != nil {
 		p.solver.w.space.SetContext(context.Background())
+		p.bytes.Store(p.solver.w.space.Bytes())
+	}
+	for _, m := range p.idle {
+		p.bytes.Add(m.world().space.Bytes())
 	}
 }
 
-// think calls use with a mind whose world is in the state of some cells of a fight. It aborts on an error.
+// think calls use with a mind whose world is in the state of some cells of a fight. It returns what that aborts with.
 func (p *Play) think(fight *game.Fight, cells []int64, use func(mind)) error {
 	p.mutex.Lock()
 	var m mind = p.solver
@@ -199,10 +171,12 @@ func (p *Play) think(fight *game.Fight, cells []int64, use func(mind)) error {
 		p.mutex.Unlock()
 	}
 	w := m.world()
+	bytes := w.space.Bytes()
 	err := w.fight.Try(func() {
 		w.adopt(fight, cells)
 		use(m)
 	})
+	p.bytes.Add(w.space.Bytes() - bytes)
 	if err != nil {
 		w.space.Recover(w.budget)
 	}

@@ -11,23 +11,42 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// Attach makes a Play a game.Guide, for a fight that it Serves.
+// A source calls use with best play for a fight that has some cells.
+type source func(cells []int64, use func(*Play) error) error
+
+// Attach makes a Play a game.Guide, for the fight that it was found for.
 func (p *Play) Attach(fight *game.Fight) {
-	g := &guide{Schedule: fight.Schedule, play: p, fight: fight, requests: map[*program.Action]*schedule.Request{}}
+	attach(fight, func(_ []int64, use func(*Play) error) error { return use(p) })
+}
+
+func attach(fight *game.Fight, plays source) {
+	g := &guide{Schedule: fight.Schedule, plays: plays, fight: fight, requests: map[*program.Action]*schedule.Request{}}
 	g.hasChoices = slices.ContainsFunc(fight.Rules().Program.Functions, func(f *program.Function) bool { return f.Kind == program.Choice })
 	fight.Schedule, fight.Adviser, fight.HostRolls = g, g, true
+}
+
+// Decides reports whether a fight has come to a decision in which a combatant has a say.
+func Decides(fight *game.Fight, who int) bool {
+	return fight.Next(schedule.Anyone).Kind == schedule.Decide && fight.Defeat(who) == nil && (fight.InRounds() || fight.Turn() == who)
+}
+
+// Draw picks one of some choices by their probabilities, given a random number.
+func Draw(choices []Alternative, random uint64) Alternative {
+	return choices[drawFrom(len(choices), func(i int) float64 { return choices[i].P }, func() uint64 { return random })]
 }
 
 // A guide is a fight's Schedule with best play in it. It makes the decisions of those who follow that, and answers their choices.
 // For those it notes how each step began and what has been rolled since, so that the play can replay the step in its own fight.
 type guide struct {
 	schedule.Schedule
-	play       *Play
+	plays      source
+	game       *setup // of the play that was last used
 	fight      *game.Fight
 	hasChoices bool
 	requests   map[*program.Action]*schedule.Request // for the fight's code
 
 	before   []int64 // the cells as the step began
+	outset   []int64 // the same, but in rounds before the declarations, which cells alone cannot describe
 	step     schedule.Step
 	decision schedule.Decision // if the step is one that was submitted
 	begun    []int64
@@ -51,6 +70,9 @@ func (g *guide) note(step schedule.Step, d schedule.Decision) {
 	if g.hasChoices {
 		g.before, g.step, g.decision = append(g.before[:0], g.fight.State.Cells...), step, d
 		g.begun, g.answers = g.begun[:0], nil
+		if !g.fight.InRounds() || !step.Kind.Concludes() || g.outset == nil {
+			g.outset = append(g.outset[:0], g.before...)
+		}
 	}
 }
 
@@ -59,7 +81,7 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
 	d.Requests = slices.Clone(d.Requests)
 	if guided := g.guided(d); len(guided) > 0 {
 		var mixes [2][]plan
-		fault.Must(0, g.play.think(g.fight, g.fight.State.Cells, func(m mind) { mixes = m.decide() }))
+		g.think(g.fight.State.Cells, g.fight.State.Cells, func(m mind) { mixes = m.decide() })
 		for _, mix := range mixes {
 			for _, request := range mix[g.draw(len(mix), func(i int) float64 { return mix[i].p })].requests {
 				if slices.Contains(guided, int(request.Actor.Value)) {
@@ -71,6 +93,14 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
 	g.note(schedule.Step{Kind: schedule.Decide}, d)
 	call, refusals := g.Schedule.Submit(d)
 	return call, refusals[:given]
+}
+
+// think calls use with a mind that is in the state of some cells, of the play that serves the fight as it stood at outset.
+func (g *guide) think(outset, cells []int64, use func(mind)) {
+	fault.Must(0, g.plays(outset, func(p *Play) error {
+		g.game = p.game
+		return p.think(g.fight, cells, use)
+	}))
 }
 
 // guided lists those whom a decision leaves to best play.
@@ -157,7 +187,7 @@ func (g *guide) tabulate(t *tree) {
 
 // replay starts the running step again in the play's own fight, and shows what can come of it after some results.
 func (g *guide) replay(begun []int64, see func(*tree)) {
-	fault.Must(0, g.play.think(g.fight, g.before, func(m mind) {
+	g.think(g.outset, g.before, func(m mind) {
 		own := m.world().fight
 		if g.step.Kind != schedule.Decide {
 			see(m.appraise(own.Start(g.step), begun))
@@ -172,5 +202,5 @@ func (g *guide) replay(begun []int64, see func(*tree)) {
 		}
 		call, _ := own.Submit(d)
 		see(m.appraise(call, begun))
-	}))
+	})
 }

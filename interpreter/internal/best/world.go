@@ -12,7 +12,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -171,8 +170,8 @@ func (w *world) adopt(from *game.Fight, cells []int64) {
 	plans := s.Bases[s.Layout.Plan.ID]
 	for address, v := range cells {
 		switch {
-		case address == state.Round:
-			v = 0
+		case w.fixed[address]:
+			continue
 		case v != 0 && address >= plans && address < plans+s.N:
 			v = w.fight.Plans.Import(&from.Plans, v)
 		}

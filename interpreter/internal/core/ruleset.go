@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
@@ -32,6 +33,7 @@ type Ruleset struct {
 	Checked *check.Checked
 	Program *program.Program
 	Rules   *compile.Rules
+	Plays   *best.Book // the best play that has been found for its fights
 }
 
 // Analyze links and checks as far as it can, and reports every mistake. Either result may be nil after one.
@@ -50,7 +52,7 @@ func (r Recipe) Load() (*Ruleset, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return &Ruleset{r, linked, checked, checked.Program, compile.NewRules(checked.Program, nil)}, nil
+	return &Ruleset{r, linked, checked, checked.Program, compile.NewRules(checked.Program, nil), &best.Book{}}, nil
 }
 
 // Stack gives the recipe with more rules on top.

@@ -89,6 +89,9 @@ func (s *Space) Len() int { return s.states.Len() }
 // Work is how much of the Budget has been spent.
 func (s *Space) Work() int64 { return s.work }
 
+// Bytes is about how much memory the Space holds.
+func (s *Space) Bytes() int64 { return s.memoBytes + s.otherBytes() }
+
 // Spend counts the caller's own work against the Budget, and notices if the context has ended.
 func (s *Space) Spend(work int64) { s.spend(work) }
 

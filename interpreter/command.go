@@ -104,8 +104,17 @@ func (f *Fight) find(id string) int {
 func (f *Fight) edit(c command) {
 	switch c.Kind {
 	case batchCommand:
-		for _, edit := range c.Edits {
-			f.edit(edit)
+		for rest := c.Edits; len(rest) > 0; {
+			adds := 0
+			for adds < len(rest) && rest[adds].Kind == addCommand {
+				adds++
+			}
+			if adds > 0 {
+				f.add(rest[:adds]...)
+			} else {
+				f.edit(rest[0])
+			}
+			rest = rest[max(adds, 1):]
 		}
 	case setCommand:
 		if c.Fields == nil && c.Name != "" { // as the first format of saves has it
@@ -115,7 +124,7 @@ func (f *Fight) edit(c command) {
 	case relateCommand, unrelateCommand:
 		f.relate(c)
 	case addCommand:
-		f.add(c.Who, c.Text)
+		f.add(c)
 	case removeCommand:
 		f.remove(c.Who)
 	default:

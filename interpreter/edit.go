@@ -90,6 +90,10 @@ func (f *Fight) relate(c command) {
 		e.Combatants = append(e.Combatants, &encounter.Combatant{ID: encounter.Text{Text: f.roster.IDs[position]}})
 	}
 	e.Relations = append(e.Relations, core.Pair(c.Name, c.Who, c.With, c.Fields))
+	isStat := func(stat *program.Field) bool { return dsl.Fold(stat.Name) == dsl.Fold(c.Name) }
+	if c.Kind == unrelateCommand && slices.ContainsFunc(f.ruleset.core.Program.Pairs, isStat) {
+		fault.Abort(fmt.Errorf("%s is a stat of a pair, which always has a value: set it instead", c.Name))
+	}
 	scene := f.resolve(e)
 	if scene.Pairs != nil {
 		f.apply(scene.Pairs[0].Setting, who)
@@ -104,10 +108,13 @@ func (f *Fight) relate(c command) {
 	}
 }
 
-func (f *Fight) add(id, sheet string) {
+// add brings in the combatants of some commands together, since each change to who is in the fight copies it.
+func (f *Fight) add(newcomers ...command) {
 	e := f.described()
-	e.Combatants = append(e.Combatants, fault.Must(readCombatant(&dsl.Source{Name: id, Text: sheet})))
-	f.setEntrants(append(slices.Clip(f.game.Entrants), f.resolve(e).Entrants[len(f.game.Entrants)]))
+	for _, c := range newcomers {
+		e.Combatants = append(e.Combatants, fault.Must(readCombatant(&dsl.Source{Name: c.Who, Text: c.Text})))
+	}
+	f.setEntrants(append(slices.Clip(f.game.Entrants), f.resolve(e).Entrants[len(f.game.Entrants):]...))
 }
 
 func (f *Fight) remove(id string) {

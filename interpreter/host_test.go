@@ -23,6 +23,10 @@ stat spot = 0
 stat distance(a, b): 0..100 = abs(a.spot - b.spot)
 state harm: 0..toughness = 0
 state blessed = false
+shared state dark = false
+effect douse(who) {
+  dark = true until end of who's next turn
+}
 defeat down(who) when who.harm == who.toughness
 relation hold(a holds b) {
   while distance(a, b) <= 1
@@ -105,6 +109,17 @@ func TestAHostSaysWhenItIsOver(t *testing.T) {
 
 	_, err = onField(interpreter.Options{}, "a", "b").End()
 	assert.ErrorContains(t, err, "hosted")
+}
+
+func TestADurationOfSharedStateOutlastsWhoseTurnsItCounts(t *testing.T) {
+	f := onField(interpreter.Options{Hosted: true}, "a", "b")
+	must(f.BeginRound())
+	must(f.Do("douse b"))
+	must(f.Remove("b"))
+	f = resumed(f)
+	assert.True(t, must(f.Eval("dark")).Bool())
+	must(f.BeginRound())
+	assert.False(t, must(f.Eval("dark")).Bool())
 }
 
 func TestABatchIsOneStep(t *testing.T) {

@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -41,6 +42,8 @@ type Pick struct {
 	Value float64 `json:"value"`
 	// Tried counts the legal moves, with each combination of options.
 	Tried int `json:"tried"`
+	// Narrowed says that in a crowd each maneuver was weighed on everybody, but its options only on the most promising targets.
+	Narrowed bool `json:"narrowed,omitempty"`
 }
 
 // ErrTooManyToPick says that the moves have more outcomes than can be followed.
@@ -48,7 +51,8 @@ var ErrTooManyToPick = errors.New("there are too many moves and outcomes to weig
 
 // Pick returns the legal move after which a goal has the highest expected value, over every roll. The goal is a number or a
 // condition, in which "actor" is who, such as "sum(x.wounds for x in everyone if not allied(x, actor)) - actor.wounds".
-// It tries the options that Best does, and passes unless some move does better. Choices go by tactics and defaults.
+// It tries the options that Best does, in a crowd only on each maneuver's best targets,
+// and passes unless some move does better. Choices go by tactics and defaults.
 //
 // In turns the goal is read just after the action, and a turn that isn't open is first begun on a copy of the fight.
 // In rounds it is read after a round in which the others pass. The fight is not changed.
@@ -89,13 +93,13 @@ const mostGoals, mostStates = 256, 1 << 16
 
 // adopt readies a space for a fight, unless the one that there is will serve.
 func (p *Picker) adopt(rules *core.Ruleset, g *game.Fight) {
-	alike := func(a, b program.Entrant) bool { return a.ID == b.ID && a.Tactic == b.Tactic }
+	alike := func(a, b program.Entrant) bool { return a.ID == b.ID && a.Side == b.Side && a.Tactic == b.Tactic }
 	if p.space != nil && p.rules.Rules == rules.Rules && slices.EqualFunc(p.space.Fight.Entrants, g.Entrants, alike) &&
 		len(p.goals) < mostGoals && p.space.Len() < mostStates {
 		return
 	}
 	start := g.Clone(rules.Rules.Sized(compile.Mode{Use: compile.Enumerating}, len(g.Entrants)))
-	start.Automatic = false
+	start.Automatic, start.Terse = false, true
 	p.space = enumerate.NewSpaceOn(&p.ctx, start, enumerate.Budget{Bytes: limits.PickBytes})
 	p.rules, p.roster, p.goals = rules, core.RosterOf(g.Entrants), map[string]*goal{}
 }
@@ -162,9 +166,15 @@ func (p *Picker) search(from *game.Fight, actor int, wanted *goal) Pick {
 	if g.InRounds() {
 		weigh = p.inRounds(actor, wanted)
 	}
-	p.legal = s.Lister().AppendAll(append(p.legal[:0], g.Menu().Pass(actor)), actor)
 	var best []*schedule.Request
-	var pick Pick
+	listings, pick := s.Lister().Listings(actor), Pick{Narrowed: g.State.N > crowd}
+	if pick.Narrowed {
+		listings = promising(g, actor, listings, weigh)
+	}
+	p.legal = append(p.legal[:0], g.Menu().Pass(actor))
+	for _, listing := range listings {
+		p.legal = s.Lister().Append(p.legal, listing)
+	}
 	for _, request := range p.legal {
 		const noise = 1e-9
 		g.Refill()
@@ -181,6 +191,37 @@ func (p *Picker) search(from *game.Fight, actor int, wanted *goal) Pick {
 		pick.Do = append(pick.Do, p.roster.Spell(from.Plainest(request.Action, requestsFor(from, best[:i]))))
 	}
 	return pick
+}
+
+// In a fight of more than a crowd, each maneuver's options are tried on only so many targets.
+const crowd, promisingTargets = 8, 3
+
+// promising returns, for each maneuver, the moves that do best with their usual options. Among equals it prefers those on foes.
+func promising(g *game.Fight, actor int, listings []*enumerate.Listing, weigh weigher) (kept []*enumerate.Listing) {
+	type rated struct {
+		*enumerate.Listing
+		worth  float64
+		onAlly bool
+	}
+	var all []rated
+	for _, listing := range listings {
+		g.Refill()
+		if usual, refusal := listing.Usual(nil); refusal == nil {
+			_, worth := weigh(usual)
+			all = append(all, rated{listing, worth, len(usual.Args) > 0 && g.Entrants[usual.Args[0].Value].Side == g.Entrants[actor].Side})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b rated) int {
+		return cmp.Or(cmp.Compare(b.worth, a.worth), int(program.Truth(a.onAlly)-program.Truth(b.onAlly)))
+	})
+	taken := map[*program.Maneuver]int{}
+	for _, move := range all {
+		taken[move.Maneuver]++
+		if taken[move.Maneuver] <= promisingTargets {
+			kept = append(kept, move.Listing)
+		}
+	}
+	return kept
 }
 
 func requestsFor(g *game.Fight, requests []*schedule.Request) (own []*schedule.Request) {
@@ -215,7 +256,7 @@ func (p *Picker) inRounds(actor int, wanted *goal) weigher {
 	s := p.space
 	start := s.Intern()
 	return func(request *schedule.Request) (plan []*schedule.Request, worth float64) {
-		s.Load(start)
+		defer s.Load(start)
 		plan = []*schedule.Request{request}
 		if request.Maneuver != nil {
 			plan = extended(s.Fight, nil, request)

@@ -214,5 +214,8 @@ func TestAHostedFight(t *testing.T) {
 	assert.Contains(t, answered(t, s, "act",
 		`{"fight": "f", "parts": [{"do": "injure", "values": ["aB", 99]}, {"who": "a-1", "do": "pass"}]}`),
 		`"round":1,"over":false`)
+	saved := strings.TrimSuffix(answered(t, s, "save", `{"fight": "f"}`), "}")
+	assert.Contains(t, answered(t, s, "start", "%s}", saved), `"over":false,"hosted":true`)
+	assert.Contains(t, answered(t, s, "start", `%s, "table": {}}`, saved), `"over":true,"winner"`, "a table keeps time by the rules")
 	assert.Contains(t, answered(t, s, "end", `{"fight": "f"}`), `"winner":"a-1"`)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/saved"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
@@ -210,6 +211,7 @@ func (f *File) Open(save *interpreter.Save, rules *interpreter.Ruleset, loader i
 	if err != nil {
 		return nil, err
 	}
+	inside.Of(fight).Unhost() // a table keeps time by the rules
 	t.Moment = Moment{Fight: fight, Notes: f.Notes}
 	if save.Fingerprint() != rules.Fingerprint() {
 		t.Note("The rules have changed since this fight was saved.")

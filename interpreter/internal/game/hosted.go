@@ -11,6 +11,12 @@ import (
 // Host leaves the order of turns, the rounds and the end of the fight to its host.
 func (f *Fight) Host() { f.State.Cells[state.HostsOrder], f.State.Cells[state.HostsEnd] = 1, 1 }
 
+// Unhost leaves them to the rules again. The round goes on from the last turn, in their order.
+func (f *Fight) Unhost() {
+	f.EndByRules()
+	f.State.Cells[state.HostsOrder], f.State.Cells[state.HostsEnd] = 0, 0
+}
+
 // Hosted reports whether Host has been called.
 func (f *Fight) Hosted() bool { return f.State.Cells[state.HostsEnd] != 0 }
 

@@ -115,6 +115,9 @@ func (l *Layout) addTimer(plane *Plane, s *program.Stmt) {
 		owner = AnyOwner
 	}
 	plane.Clocks[clock] = owner
+	if plane.Shape == Global { // a duration goes over to rounds if the combatant whose turns it counts leaves
+		plane.Clocks[program.RoundEnds] = AnyOwner
+	}
 }
 
 // ComparesClocks reports whether an "or longer" may have to compare a duration in turns with another, which reads Place.

@@ -71,3 +71,23 @@ func TestTheNodeHostRollsItsOwnDice(t *testing.T) {
 	assert.NotRegexp(t, `rolls ([345]|1[3-8]) on 3d6`, output)
 	assert.Regexp(t, `rolls ([6-9]|1[012]) on 3d6`, output)
 }
+
+func TestTheGridGameIsTheSameFromGoAndFromNode(t *testing.T) {
+	grid := filepath.Join(projectRoot, "docs", "examples", "grid")
+	_, section, _ := strings.Cut(page(t), "## A game that owns the map")
+	for _, excerpt := range strings.Split(section, "```go\n")[1:] {
+		excerpt, _, _ = strings.Cut(excerpt, "```")
+		for declaration := range strings.SplitSeq(excerpt, "\n\n") {
+			assert.Contains(t, string(read(t, filepath.Join(grid, "main.go"))), declaration, "docs/embedding.md quotes the game as it is")
+		}
+	}
+	fromGo := run(t, grid, "go", "run", ".")
+	assert.Regexp(t, `(?s)^Round 1.*Round 3\norc-2.*Round 4\nFog rolls in.*in fog.*is defeated.*\nwinner: (town|horde)\n$`, fromGo)
+	assert.Contains(t, fromGo, "pushed")
+
+	node, folder := program(t, "node"), project(t)
+	for _, name := range []string{"grid.mjs", "arena.rules", "fog.rules"} {
+		write(t, folder, name, read(t, filepath.Join(grid, name)))
+	}
+	assert.Equal(t, fromGo, run(t, folder, node, "grid.mjs"))
+}

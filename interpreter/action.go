@@ -101,19 +101,13 @@ func (f *Fight) reprepare(a *Action) (*Action, error) {
 	if a.roster == f.roster && a.code == f.game.Code() {
 		return a, nil
 	}
-	for _, e := range append([]*program.Expr{a.request.Action.Actor}, a.request.Args...) {
-		// Its text might now fit somebody else, whose id differs only in letter case.
-		if e != nil && e.Op == program.Const && e.Type.Kind == program.Combatant {
-			if _, err := f.roster.Exactly(a.roster.IDs[e.Value]); err != nil {
-				return nil, err
-			}
+	return recompile(f, a, a.roster, append([]*program.Expr{a.request.Action.Actor}, a.request.Args...), func() (*Action, error) {
+		again, err := f.Prepare(a.text)
+		if err == nil {
+			again.orPass = a.orPass
 		}
-	}
-	again, err := f.Prepare(a.text)
-	if err == nil {
-		again.orPass = a.orPass
-	}
-	return again, err
+		return again, err
+	})
 }
 
 // PrepareAll is Prepare for several actions. It stops at the first mistake.

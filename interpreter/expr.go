@@ -12,11 +12,11 @@ import (
 // An Expr is an expression without dice, compiled to be read any number of times.
 // It serves the fight that compiled it and that fight's clones, and goroutines may share it.
 type Expr struct {
-	text   string
-	t      program.Type
-	roster *core.Roster
-	code   *compile.Code
-	proc   *vm.Proc
+	text    string
+	checked *program.Expr
+	roster  *core.Roster
+	code    *compile.Code
+	proc    *vm.Proc
 }
 
 func (f *Fight) checkExpr(text string) (*program.Expr, error) {
@@ -29,13 +29,14 @@ func (f *Fight) Compile(text string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Expr{text, e.Type, f.roster, f.game.Code(), f.game.Code().Expression(e)}, nil
+	return &Expr{text, e, f.roster, f.game.Code(), f.game.Code().Expression(e)}, nil
 }
 
 // Read gives the value of a compiled expression, without allocating.
 func (f *Fight) Read(e *Expr) (v Value, err error) {
 	if e.roster != f.roster || e.code != f.game.Code() {
-		if e, err = f.Compile(e.text); err != nil {
+		e, err = recompile(f, e, e.roster, []*program.Expr{e.checked}, func() (*Expr, error) { return f.Compile(e.text) })
+		if err != nil {
 			return v, err
 		}
 	}
@@ -49,7 +50,7 @@ func (f *Fight) Read(e *Expr) (v Value, err error) {
 	if err != nil {
 		return v, orPanic(err)
 	}
-	return valueOf(f.game, e.t, raw), nil
+	return valueOf(f.game, e.checked.Type, raw), nil
 }
 
 // Eval compiles an expression and reads it.

@@ -54,6 +54,7 @@ type Fight struct {
 	coach        best.Coach
 	replacements []*game.Fight // those that this step has moved to, as its combatants changed
 	legal        legalActions
+	recompiled   recompiled
 	dropped      []string
 	history      history
 	paused       *pause

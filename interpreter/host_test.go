@@ -208,7 +208,11 @@ func TestIDsAreTheHostsOwn(t *testing.T) {
 	require.Error(t, err, "it would fit two")
 
 	stale := must(f.Prepare("aB3x pass"))
+	gone, staying := must(f.Compile("aB3x.spot")), must(f.Compile("Ab3X.spot"))
 	must(f.Remove("aB3x"))
+	_, err = f.Read(gone)
+	require.ErrorContains(t, err, "nobody")
+	assert.Zero(t, testing.AllocsPerRun(1, func() { must(f.Read(staying)) }))
 	_, err = f.Act(stale)
 	require.ErrorContains(t, err, "nobody")
 	_, err = f.Set("aB3x", "spot", 1)

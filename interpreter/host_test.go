@@ -260,3 +260,17 @@ func TestTheLegalMovesAreListedWithoutAllocating(t *testing.T) {
 		must(f.Auto())
 	}
 }
+
+func TestBestPlayServesAHostedFightWithABoundStat(t *testing.T) {
+	f, gap := onField(interpreter.Options{Hosted: true}, "a", "b"), 0
+	require.NoError(t, f.Bind("distance", func(string, string) any { return gap }))
+	must(f.BeginRound())
+	for _, gap = range []int{0, 2} {
+		must(f.BeginTurn("b"))
+		assert.Equal(t, "throw", must(f.BestMove("b"))[0].Maneuver())
+	}
+	must(f.Set("b", "tactic", "best"))
+	assert.Equal(t, "throw", explain.Find(must(f.Auto()).Events, explain.Action)[0].Name)
+	assert.Equal(t, 1, f.Round())
+	assert.False(t, f.Over())
+}

@@ -127,7 +127,7 @@ func (t *testRun) noteValue(e *program.Expr) {
 	if v, ok := t.tryValue(e); ok && !literal(e) {
 		t.note(core.OneLine(e.Span) + " is " + t.fight.Entrants.Format(e.Type, v))
 	}
-	if e.Op >= program.ToFraction && e.Op <= program.Round {
+	if e.Op.IsArithmetic() {
 		for _, operand := range e.Args {
 			t.noteValue(operand)
 		}
@@ -135,8 +135,7 @@ func (t *testRun) noteValue(e *program.Expr) {
 }
 
 func literal(e *program.Expr) bool {
-	arithmetic := e.Op >= program.ToFraction && e.Op <= program.Round
-	return e.Op == program.Const || arithmetic && !slices.ContainsFunc(e.Args, func(arg *program.Expr) bool { return !literal(arg) })
+	return e.Op == program.Const || e.Op.IsArithmetic() && !slices.ContainsFunc(e.Args, func(arg *program.Expr) bool { return !literal(arg) })
 }
 
 func (t *testRun) noteOutcomes(e *program.Expr, truth bool) {

@@ -76,7 +76,7 @@ func (s *site) unknownCall(name dsl.Name) {
 	case s.scope.find(name.Text) != nil:
 		d.WithHint("%q is a value here, and takes no brackets; to multiply, write *", name.Text)
 	case !s.suggest(d, name.Text, callable):
-		d.WithHint("declare it with define; the built-in ones are min, max, abs, floor, ceil, trunc, round and allied")
+		d.WithHint("declare it with define; the built-in ones are %s", dsl.Series(plainBuiltIns(), "and"))
 	}
 }
 

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -74,7 +76,11 @@ func (k *Checked) Types(name string) (types []program.Type) {
 
 // BuiltIns returns the names of the functions that rules can call without declaring them.
 func BuiltIns() []string {
-	names := append(sortedKeys(aggregateOps), "declared", "times_declared")
+	return slices.Concat(sortedKeys(aggregateOps), []string{"declared", "times_declared"}, plainBuiltIns())
+}
+
+// plainBuiltIns returns those of BuiltIns that take a list of values.
+func plainBuiltIns() (names []string) {
 	for _, name := range sortedKeys(builtInOps) {
 		if builtInOps[name] != program.Happened { // those are for tests
 			names = append(names, name)

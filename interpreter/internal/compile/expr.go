@@ -167,8 +167,10 @@ func (b *Builder) arithmetic(e *program.Expr) asm.Operand {
 		return b.Add(args[0], args[1])
 	case e.Op == program.Sub:
 		return b.Sub(args[0], args[1])
+	case e.Op == program.Mul:
+		return b.Mul(args[0], args[1])
 	}
-	return b.Mul(args[0], args[1])
+	panic("compile: an operation is missing from arithmetic")
 }
 
 // ratio compiles an expression whose type is a fraction, and leaves it unpacked.

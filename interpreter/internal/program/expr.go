@@ -68,6 +68,9 @@ const (
 	Happened // whether the last do reached any of Marks; in the rules, Var is that of a Track
 )
 
+// IsArithmetic reports whether the operation takes numbers and gives one. Those are listed together.
+func (op Op) IsArithmetic() bool { return op >= ToFraction && op <= Round }
+
 // An Expr is a typed expression.
 type Expr struct {
 	Op       Op

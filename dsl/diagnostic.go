@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -175,4 +176,15 @@ func (list Diagnostics) Unwrap() []error {
 		errs[i] = d
 	}
 	return errs
+}
+
+// Problems returns any error as diagnostics, and nil for none.
+func Problems(err error) Diagnostics {
+	if problems, ok := errors.AsType[Diagnostics](err); ok || err == nil {
+		return problems
+	}
+	if problem, ok := errors.AsType[*Diagnostic](err); ok {
+		return Diagnostics{problem}
+	}
+	return Diagnostics{Errorf(Span{}, "%v", err)}
 }

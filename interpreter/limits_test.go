@@ -114,7 +114,7 @@ func TestAnAccountStopsAtItsSizeAndTheStepGoesOn(t *testing.T) {
 func TestCostlyTurnsMakeASmallerSample(t *testing.T) {
 	doubling := "define x0(who) = roll 1d6 by who\n" + lines(12, "define x@(who) = x#(who) + x#(who)")
 	e := must(between(poking("", "target.marks = x12(actor)", doubling), "a", "b"))
-	sample := must(odds.Estimate(t.Context(), odds.FromEncounter(e), odds.Query{Rounds: 20, Effort: 0.002})).Sample
+	sample := must(odds.Of(t.Context(), odds.FromEncounter(e), odds.Query{Rounds: 20, Effort: 0.00004})).Sample
 	assert.Less(t, sample.Fights, sample.Wanted)
 }
 

@@ -60,7 +60,7 @@ func (l Loader) Check(names ...string) (files []string, problems dsl.Diagnostics
 
 func load(recipe core.Recipe, cache *Cache) (*Ruleset, error) {
 	if len(recipe.Refs) == 0 {
-		return nil, core.Problems(fmt.Errorf("no ruleset was named"))
+		return nil, dsl.Problems(fmt.Errorf("no ruleset was named"))
 	}
 	var stack []string
 	for _, ref := range recipe.Refs {
@@ -117,7 +117,7 @@ func (l Loader) OpenEach(name string, moreRules, houseRules []string, sheets ...
 		return nil, append(problems, problem).Err()
 	}
 	each, err := l.openUnderEach(recipe, described, houseRules)
-	if err := slices.Concat(problems, core.Problems(err)).Err(); err != nil {
+	if err := slices.Concat(problems, dsl.Problems(err)).Err(); err != nil {
 		return nil, err
 	}
 	return each, nil

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/saved"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
@@ -74,7 +73,7 @@ func (f *Fight) pauseAgain(file *saved.File) *dsl.Diagnostic {
 	f.options.Ask = ask
 	switch {
 	case err != nil:
-		return dsl.Errorf(file.At("/paused"), "the paused step cannot be taken again: %s", core.Problems(err)[0].Message)
+		return dsl.Errorf(file.At("/paused"), "the paused step cannot be taken again: %s", dsl.Problems(err)[0].Message)
 	case step.Question == nil || !step.Question.saved().Is(file.Paused.Question):
 		f.Revert(1)
 		return dsl.Errorf(file.At("/paused/question"), "the paused step no longer comes to this question")

@@ -59,7 +59,9 @@ func TestHeadersHideNoAssignment(t *testing.T) {
 			case *ast.SwitchStmt:
 				init, conditions = node.Init, conditionsOf(node)
 			}
-			assert.False(t, hidesStatement(init, conditions), "%v: give it a line of its own", files.Position(node.Pos()))
+			if hidesStatement(init, conditions) {
+				t.Errorf("%v: give it a line of its own: the condition does not read what this header sets", files.Position(node.Pos()))
+			}
 		}
 	})
 }

@@ -20,17 +20,6 @@ type jsonFlag struct {
 	JSON bool `name:"json" help:"Print JSON."`
 }
 
-// rulesArgs is embedded by a command that takes a ruleset, with any house rules after it.
-type rulesArgs struct {
-	Rules []string `arg:"" name:"rules" sep:"none" help:"A shipped ruleset or a .rules file, then any house rules."`
-	Set   []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value."`
-}
-
-func (r *rulesArgs) loader() interpreter.Loader { return interpreter.Loader{Disk: true, Set: r.Set} }
-
-// load stacks the files in order.
-func (r *rulesArgs) load() (*interpreter.Ruleset, error) { return r.loader().Load(r.Rules...) }
-
 // encounterArgs is embedded by a command that takes an encounter. Any argument after it must be tagged optional.
 type encounterArgs struct {
 	Encounter string   `arg:"" optional:"" help:"An encounter file, or a shipped one such as gurps/duel."`

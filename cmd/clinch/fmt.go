@@ -5,6 +5,7 @@ import (
 
 	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
+	"github.com/clinch-rules/clinch/dsl"
 )
 
 type fmtCommand struct {
@@ -34,7 +35,7 @@ func (c *fmtCommand) Run(console *term.Console) error {
 			changed = append(changed, path)
 		}
 		if err != nil {
-			report.add(rulefiles.Problems(err))
+			report.add(dsl.Problems(err))
 		}
 		switch {
 		case c.JSON:

@@ -87,6 +87,3 @@ func (d *Document) isOwn(source *dsl.Source) bool {
 
 // Text is the file as it was analyzed.
 func (d *Document) Text() string { return d.source.Text }
-
-// Format gives the file in the standard layout. Its error is dsl.Diagnostics, if the file doesn't parse.
-func (d *Document) Format() (string, error) { return dsl.Format(d.source) }

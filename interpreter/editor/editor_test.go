@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/rulesets"
@@ -248,17 +247,6 @@ func TestRename(t *testing.T) {
 			assert.Equal(t, c.want, strings.ReplaceAll(strings.Join(places(edits), " "), "ours.rules:", ""), c.text)
 		}
 	}
-}
-
-func TestFormat(t *testing.T) {
-	d, _ := open(t, house+"replace   size_bonus=2")
-	text, err := d.Format()
-	require.NoError(t, err)
-	assert.Contains(t, text, "replace size_bonus = 2\n")
-
-	d, _ = open(t, house+"replace size_bonus =")
-	_, err = d.Format()
-	assert.ErrorAs(t, err, new(*dsl.Diagnostic))
 }
 
 func TestHalfTypedTextIsAnsweredWithinItsBounds(t *testing.T) {

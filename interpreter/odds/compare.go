@@ -16,22 +16,6 @@ type Variant struct {
 	Encounter *interpreter.Encounter
 }
 
-// Stacked gives a variant for each house rule, stacked alone on the encounter's rules.
-func Stacked(e *interpreter.Encounter, houseRules ...string) (variants []Variant, err error) {
-	for _, name := range houseRules {
-		rules, err := e.Ruleset().Stack(name)
-		if err != nil {
-			return nil, err
-		}
-		under, err := e.Under(rules)
-		if err != nil {
-			return nil, err
-		}
-		variants = append(variants, Variant{name, under})
-	}
-	return variants, nil
-}
-
 // Variants names the encounters that Loader.OpenEach gives after its first.
 func Variants(houseRules []string, each []*interpreter.Encounter) (variants []Variant) {
 	for i, name := range houseRules {

@@ -15,11 +15,10 @@ func compared(t *testing.T, q odds.Query, houseRule string) *odds.Comparison {
 	loader := interpreter.Loader{Disk: true, Texts: map[string]string{
 		"ours.rules": houseRule, "fight.yaml": "combatants: {ada: {sides: 4}, bob: {sides: 4}}",
 	}}
-	e, err := loader.Open("fight.yaml", []string{games})
+	house := []string{"ours.rules"}
+	each, err := loader.OpenEach("fight.yaml", []string{games}, house)
 	require.NoError(t, err)
-	variants, err := odds.Stacked(e, "ours.rules")
-	require.NoError(t, err)
-	c, err := odds.Compare(t.Context(), e, variants, q)
+	c, err := odds.Compare(t.Context(), each[0], odds.Variants(house, each), q)
 	require.NoError(t, err)
 	return c
 }

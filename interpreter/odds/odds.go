@@ -159,15 +159,6 @@ func (p *plan) calculate(ctx context.Context) (*Result, error) {
 	return p.sample(ctx, TooSlow)
 }
 
-// quick is the share of the usual effort that goes into a first estimate.
-const quick = 0.02
-
-// Estimate is Of with a fiftieth of the effort, for showing something at once. It is exact only for a small fight.
-func Estimate(ctx context.Context, start Start, q Query) (*Result, error) {
-	q.Sample, q.Exact = 0, false
-	return Of(ctx, start, q.sharing(quick))
-}
-
 // Refused gives an *interpreter.Refusal for the first action of a script, as in Query.Do, that is illegal whatever
 // the dice. It gives any mistake in an action's spelling too. It looks only as far as a small budget reaches,
 // or as the first choice that is best play's, and takes no notice of the totals after "rolling".

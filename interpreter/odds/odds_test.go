@@ -187,7 +187,7 @@ func TestShippedFightsThatMustBeExact(t *testing.T) {
 }
 
 func TestWhatIsTooLargeIsSampled(t *testing.T) {
-	estimate, err := odds.Estimate(t.Context(), odds.FromEncounter(opened(t, "gurps/duel")), odds.Query{})
+	estimate, err := odds.Of(t.Context(), odds.FromEncounter(opened(t, "gurps/duel")), odds.Query{Effort: 0.02})
 	require.NoError(t, err)
 	assert.Equal(t, odds.TooSlow, estimate.Sample.Reason)
 

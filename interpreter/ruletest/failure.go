@@ -63,7 +63,7 @@ func explainFailure(ctx context.Context, rules *compile.Rules, test *program.Tes
 	if t.line != nil {
 		where = t.line.Span
 	}
-	problem := core.Problems(cmp.Or(err, enumerate.ErrTooLarge))[0]
+	problem := dsl.Problems(cmp.Or(err, enumerate.ErrTooLarge))[0]
 	switch span := problem.Span; {
 	case err == nil || errors.Is(err, enumerate.ErrTooLarge):
 		problem = dsl.Errorf(where, "there are too many ways for the dice to fall to follow them all").

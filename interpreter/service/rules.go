@@ -8,7 +8,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/handout"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
-	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/ruletest"
 	"github.com/clinch-rules/clinch/rulesets"
@@ -96,9 +95,9 @@ func (c *call) check(p encounterParams) (checked, error) {
 		_, problems = c.loader(p.rulesParams).Check(p.Rules...)
 	} else if e, err := c.encounter(p); err == nil {
 		_, err = e.Start(new(session).options(0))
-		problems = slices.Concat(e.Warnings(), core.Problems(err))
+		problems = slices.Concat(e.Warnings(), dsl.Problems(err))
 	} else if errorOf(err).Kind == Mistake {
-		problems = core.Problems(err)
+		problems = dsl.Problems(err)
 	} else {
 		return checked{}, err
 	}

@@ -2,7 +2,6 @@ package rulefiles
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,18 +99,7 @@ func (c checker) encounter(name string) dsl.Diagnostics {
 		_, err = encounter.Start(interpreter.Options{Quiet: true})
 	}
 	if err != nil {
-		return Problems(err)
+		return dsl.Problems(err)
 	}
 	return encounter.Warnings()
-}
-
-// Problems gives any error as diagnostics.
-func Problems(err error) dsl.Diagnostics {
-	if problems, ok := errors.AsType[dsl.Diagnostics](err); ok {
-		return problems
-	}
-	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok {
-		return dsl.Diagnostics{problem}
-	}
-	return dsl.Diagnostics{dsl.Errorf(dsl.Span{}, "%v", err)}
 }

@@ -43,9 +43,6 @@ type Ref struct {
 	index asm.Operand
 }
 
-// At is the cell at an index of a plane. For a plane with a cell for each combatant, the index is the combatant.
-func At(plane *state.Plane, index asm.Operand) Ref { return Ref{plane, index} }
-
 func (r Ref) in(plane *state.Plane) Ref { return Ref{plane, r.index} }
 
 // Global is one of the cells of the first plane.

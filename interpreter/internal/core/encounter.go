@@ -54,19 +54,6 @@ func (r *Ruleset) Resolve(described *encounter.Encounter) (*program.Scene, dsl.D
 	return encounter.Resolve(described, r.Checked, r.Recipe.Files)
 }
 
-// Problems gives an error as diagnostics.
-func Problems(err error) dsl.Diagnostics {
-	switch problem := err.(type) {
-	case nil:
-		return nil
-	case dsl.Diagnostics:
-		return problem
-	case *dsl.Diagnostic:
-		return dsl.Diagnostics{problem}
-	}
-	return dsl.Diagnostics{dsl.Errorf(dsl.Span{}, "%v", err)}
-}
-
 // CallerText is text that came from a caller rather than from a file, under a name for its mistakes to cite.
 func CallerText(name, text string) encounter.Text {
 	source := &dsl.Source{Name: name, Text: text}

@@ -84,7 +84,7 @@ func spell(value any) string {
 
 func (r *restorer) who(path, id string) int {
 	who, err := r.roster.Find(id)
-	for _, problem := range core.Problems(err) {
+	for _, problem := range dsl.Problems(err) {
 		r.errorf(path, "%s", problem.Message).Hint = problem.Hint
 	}
 	return who

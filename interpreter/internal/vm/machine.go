@@ -82,6 +82,7 @@ func (m *Machine) Value(p *Proc, args ...int64) int64 {
 		m.stack = make([]int64, 2*m.top)
 	}
 	frame := m.stack[top:m.top]
+	//lint:ignore S1001 copy calls memmove, which is slower for a few values
 	for i, arg := range args {
 		frame[i] = arg
 	}

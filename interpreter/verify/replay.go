@@ -40,7 +40,7 @@ func replayed(start *game.Fight, r *route) *replay {
 		for _, step := range r.steps {
 			p.take(step)
 		}
-		if r.fault != nil || len(p.totals) > 0 { // it comes as the next turn or round begins
+		if r.fault != nil && !r.inTactic || len(p.totals) > 0 { // it comes as the next turn or round begins
 			p.take(nil)
 		}
 	})

@@ -251,6 +251,8 @@ func TestErrorsInTactics(t *testing.T) {
 			assert.Equal(t, c.kind == verify.Error, finding.Fails, finding.Test)
 		})
 	}
+	// Ada adds twice, bob passes once between, and his tactic then fails.
+	assert.Equal(t, 4, search(t, turns+counting+"tactic t { add foe"+fragile+" }", pair, verify.Options{}).Finding.Steps)
 	unused := turns + counting + "tactic first { pass }\ntactic second { add foe" + fragile + " }"
 	assert.Nil(t, search(t, unused, pair, verify.Options{}).Finding)
 }

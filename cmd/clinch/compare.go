@@ -11,13 +11,15 @@ import (
 
 type compareCommand struct {
 	encounterArgs
-	House []string `arg:"" optional:"" sep:"none" help:"House rules. Each is stacked alone, and gets a column."`
+	House       []string `arg:"" optional:"" sep:"none" help:"House rules. Each is stacked alone, and gets a column."`
+	TacticsOnly bool     `help:"Keep to the tactics, even if they never try what a house rule adds."`
 	oddsFlags
 }
 
 func (c *compareCommand) Help() string {
 	return `Gives the odds without the house rules and with each, for the whole fight and for each maneuver's outcomes,
 largest change first. What --rules and --set change applies to every column that has it.
+If the tactics never try what a house rule adds or changes, it goes on to weigh that under best play, which may take a minute.
 
 Examples:
 
@@ -34,6 +36,7 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	if err != nil {
 		return err
 	}
+	q.TacticsOnly = c.TacticsOnly
 	encounter, variants := each[0], odds.Variants(c.House, each)
 	if c.Vary != nil {
 		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, variants, q)
@@ -46,7 +49,7 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 		return err
 	}
 	if c.CSV.isPrinted() {
-		console.Err.Lines(strings.Join(chart.ComparisonNotes(comparison), "\n"))
+		console.Err.Lines(strings.Join(append(chart.BestFindings(comparison), chart.ComparisonNotes(comparison)...), "\n"))
 	}
 	return c.show(console, formats{
 		json: comparison,

@@ -81,6 +81,8 @@ const (
 
 	// OddsWork is the work, about two seconds' worth, after which exact odds give way to sampling.
 	OddsWork = 20_000_000
+	// SolveWork is the work after which best play is learned rather than solved. Learning takes several times as long again.
+	SolveWork = 3 * OddsWork
 	// SampleWork is the work, about two seconds' worth, after which a sample makes do with the fights that it has.
 	SampleWork = 4_000_000_000
 	// FightWork is the work after which one sampled fight is given up, however few its rounds.

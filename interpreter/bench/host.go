@@ -29,9 +29,18 @@ func hosting() []*entry {
 		{name: "the legal maneuvers", against: unit, batch: 50_000, run: repeated(func() { legal = must(start.AppendLegal(legal[:0], "ada")) })},
 		{name: "the best move by a goal, at the start", against: unit, batch: situations, run: picking(start)},
 		{name: "the best move by a goal, all through fights", against: unit, batch: situations, run: picking(met...)},
+		{name: "a move from trained best play", against: unit, batch: situations, run: askingBestPlay(met)},
 		{name: bound, batch: 1_000_000, run: readingBound(duel)},
 		{name: "a bound stat, expr", against: bound, batch: 1_000_000, run: callingFromExpr()},
 	}
+}
+
+// askingBestPlay asks for ada's move in each of some fights in turn. It trains when it is first run, which is not timed.
+func askingBestPlay(fights []*interpreter.Fight) func(n int) {
+	return repeated(func() {
+		must(fights[0].BestMove("ada"))
+		fights = append(fights[1:], fights[0])
+	})
 }
 
 // adasTurns lists situations from fights that tactics play, each with another seed, as ada's turn begins.

@@ -92,10 +92,12 @@ func (p *plan) canBeExact() bool {
 	return p.play == nil || !p.play.Learned && !p.isShared
 }
 
-// widen makes an interval of a chance allow for what learned play gets wrong.
-func (p *plan) widen(i *Interval) *Interval {
-	if p.play != nil && !p.coached {
-		i[0], i[1] = max(i[0]-p.play.Margin, 0), min(i[1]+p.play.Margin, 1)
+// learningMargin is what the intervals of chances allow for the mistakes of learned play. A fight's own play is taken as it is.
+func (p *plan) learningMargin() float64 {
+	if p.play == nil || p.coached {
+		return 0
 	}
-	return i
+	return p.play.Margin
 }
+
+func (i *Interval) widened(by float64) *Interval { return &Interval{max(i[0]-by, 0), min(i[1]+by, 1)} }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 // A Variant is an encounter under other rules.
@@ -26,6 +27,11 @@ func Variants(houseRules []string, each []*interpreter.Encounter) (variants []Va
 
 // A Comparison is the same query answered before some house rules and after each.
 type Comparison struct {
+	// Best is the comparison under best play, of the house rules that add or change something which the tactics never bring into play.
+	// It is then the better guide. NoBest says why it is missing, if it was wanted.
+	Best   *Comparison `json:"best,omitempty"`
+	NoBest string      `json:"noBest,omitempty"`
+
 	Before *Result  `json:"before"`          // nil if the script can be played only with a house rule
 	Error  string   `json:"error,omitempty"` // why it is nil
 	After  []Column `json:"after"`
@@ -44,7 +50,11 @@ type Column struct {
 	Unused []Unused `json:"unused"`
 	// Untried are the names of the maneuvers among those.
 	Untried []string `json:"untried"`
-	Verdict Verdict  `json:"verdict"`
+	// Uses are, in Comparison.Best, who uses what the tactics left unused, in a sample of Counted fights.
+	Uses    []Use `json:"uses,omitempty"`
+	Counted int   `json:"counted,omitempty"`
+	// Verdict takes Comparison.Best into account.
+	Verdict Verdict `json:"verdict"`
 }
 
 // A Verdict says whether a variant makes a difference, to one figure or to any.
@@ -55,6 +65,10 @@ const (
 	Same    Verdict = "same"
 	Noise   Verdict = "noise" // a sample can't tell the difference from chance
 	Differs Verdict = "differs"
+	// NotUsed is for a whole house rule that shows no change, when nobody used some move that it adds or changes.
+	NotUsed Verdict = "unused"
+	// Unsure is for a figure that differs under learned play, but may only because other moves of about equal worth were learned.
+	Unsure Verdict = "unsure"
 )
 
 // A Row is one figure, before and in each column. Where a result has no reading of it, there is nil.
@@ -72,18 +86,31 @@ type Difference struct {
 	Verdict Verdict  `json:"verdict"`
 }
 
-// Compare answers a query for an encounter and for each variant of it.
+// Compare answers a query for an encounter and for each variant of it. If tactics play the fight, and never bring into play what a
+// variant adds or changes, it goes on to weigh that under best play, unless the query is TacticsOnly. That may have to be learned.
 func Compare(ctx context.Context, before *interpreter.Encounter, variants []Variant, q Query) (*Comparison, error) {
+	c, answers, err := compare(ctx, before, variants, q)
+	if err != nil {
+		return nil, err
+	}
+	isByTactic := func(p Player) bool { return p.Tactic != program.Best.Name }
+	if !q.TacticsOnly && c.Before != nil && answers[0].plan.playsOn() && slices.ContainsFunc(c.Before.Players, isByTactic) {
+		err = c.weighUntried(ctx, before, variants, q)
+	}
+	return c, err
+}
+
+func compare(ctx context.Context, before *interpreter.Encounter, variants []Variant, q Query) (*Comparison, []answer, error) {
 	encounters := []*interpreter.Encounter{before}
 	for _, variant := range variants {
 		encounters = append(encounters, variant.Encounter)
 	}
 	answers := plansFor(encounters, q)
 	if err := answerAlike(ctx, answers, q); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := allFailed(answers); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	c := &Comparison{Before: answers[0].result, Error: answers[0].why(), After: []Column{}, Rows: []Row{}}
 	var all []readings
@@ -108,13 +135,16 @@ func Compare(ctx context.Context, before *interpreter.Encounter, variants []Vari
 				column.Untried = append(column.Untried, unused.Name)
 			}
 		}
+		if column.Verdict != Differs && slices.ContainsFunc(column.Unused, Unused.IsPlayable) {
+			column.Verdict = NotUsed
+		}
 		for _, a := range []answer{answers[0], after} {
 			markChanged(changed, a, column.Changes)
 		}
 		c.After = append(c.After, column)
 	}
 	c.sortRows(changed)
-	return c, nil
+	return c, answers, nil
 }
 
 // exactness is the least difference between exact figures that is not just rounding.
@@ -131,9 +161,15 @@ func Between(before, after *Reading) *Difference {
 	}
 	change := after.Value - before.Value
 	d.Change, d.Margin = &change, math.Hypot(before.Interval.Margin(), after.Interval.Margin())
+	isLearned := before.learned || after.learned
+	if isLearned { // what learning gets wrong is bounded rather than random, so it adds up
+		d.Margin = before.Interval.Margin() + after.Interval.Margin()
+	}
 	switch {
 	case d.Margin > 0 && math.Abs(change) <= d.Margin:
 		d.Verdict = Noise
+	case isLearned && !(before.decisive && after.decisive):
+		d.Verdict = Unsure
 	case math.Abs(change) <= exactness*max(1, math.Abs(before.Value)):
 		d.Verdict, change = Same, 0
 	}
@@ -217,7 +253,7 @@ func (c *Comparison) verdict(column int) Verdict {
 			if row.Kind == ActionKind || row.Kind == WinsKind {
 				return Differs
 			}
-		case math.Abs(*d.Change) > widened*d.Margin:
+		case d.Verdict == Differs && (d.learned || math.Abs(*d.Change) > widened*d.Margin):
 			return Differs
 		default:
 			verdict = Noise

@@ -18,6 +18,7 @@ func compared(t *testing.T, q odds.Query, houseRule string) *odds.Comparison {
 	house := []string{"ours.rules"}
 	each, err := loader.OpenEach("fight.yaml", []string{games}, house)
 	require.NoError(t, err)
+	q.TacticsOnly = true
 	c, err := odds.Compare(t.Context(), each[0], odds.Variants(house, each), q)
 	require.NoError(t, err)
 	return c
@@ -87,7 +88,7 @@ func TestColumnsAreCutOffAlike(t *testing.T) {
 	house := []string{"tally.rules"}
 	each, err := loader.OpenEach("fight.yaml", []string{games}, house)
 	require.NoError(t, err)
-	c, err := odds.Compare(t.Context(), each[0], odds.Variants(house, each), odds.Query{Effort: 0.05})
+	c, err := odds.Compare(t.Context(), each[0], odds.Variants(house, each), odds.Query{Effort: 0.05, TacticsOnly: true})
 	require.NoError(t, err)
 	before, after := c.Before, c.After[0].Result
 	assert.Equal(t, odds.Matched, before.Sample.Reason)

@@ -38,7 +38,13 @@ func (f Figure) IsChance() bool {
 type Reading struct {
 	Value    float64   `json:"value"`
 	Interval *Interval `json:"interval,omitempty"`
+
+	// Under learned play, the interval allows for the learning only if the figure is decisive: a chance of winning the whole fight.
+	learned, decisive bool
 }
+
+// Learned reports whether the reading is under best play that was learned.
+func (r Reading) Learned() bool { return r.learned }
 
 // Figures lists the result's figures, but for the chances that are 0.
 func (r *Result) Figures() []Figure { return figuresOf([]readings{read(r)}) }
@@ -53,11 +59,15 @@ type readings struct {
 	result  *Result
 }
 
+func (r *Result) reading(f Figure, value float64, interval *Interval) *Reading {
+	return &Reading{value, interval, r.Best.Learned(), f.Kind == WinsKind && r.Stopped == 0}
+}
+
 func read(r *Result) readings {
 	all := readings{of: map[Figure]*Reading{}, result: r}
 	add := func(kind Kind, of, name string, value float64, interval *Interval) {
 		if figure := (Figure{kind, of, name}); all.of[figure] == nil {
-			all.figures, all.of[figure] = append(all.figures, figure), &Reading{value, interval}
+			all.figures, all.of[figure] = append(all.figures, figure), r.reading(figure, value, interval)
 		}
 	}
 	if r == nil {
@@ -147,7 +157,7 @@ func (all readings) get(f Figure) *Reading {
 		}
 	case WinsKind, EndingKind, TriesKind:
 	}
-	return &Reading{0, r.Sample.IntervalOf(0)}
+	return r.reading(f, 0, r.Sample.IntervalOf(0))
 }
 
 func (r *Result) tries(maneuver string) float64 {

@@ -21,7 +21,7 @@ func (s *Sample) IntervalOf(p float64) *Interval {
 	if s == nil {
 		return nil
 	}
-	return wilson(min(p, 1)*float64(s.Fights), float64(s.Fights))
+	return wilson(min(p, 1)*float64(s.Fights), float64(s.Fights)).widened(s.learning)
 }
 
 // meanInterval is Student's interval of a mean, from the sum of squared deviations. A sample can miss a rare kind of

@@ -68,6 +68,8 @@ type Query struct {
 
 	// Best has everybody follow best play, as the tactic "best" has one combatant.
 	Best bool `json:"best,omitempty"`
+	// TacticsOnly keeps Compare from going on to best play.
+	TacticsOnly bool `json:"tacticsOnly,omitempty"`
 	// Learn has best play learned, even where it could be solved.
 	Learn bool `json:"learn,omitempty"`
 
@@ -138,6 +140,9 @@ func (p *plan) answer(ctx context.Context) (*Result, error) {
 	}
 	if err := p.findBest(ctx); err != nil {
 		return nil, err
+	}
+	if !p.play.Learned && !p.isShared {
+		defer p.play.Keep() // a comparison may sample it later
 	}
 	return p.calculate(ctx)
 }

@@ -33,7 +33,8 @@ type plan struct {
 	usual []*program.Tactic // with Query.Best, the tactics that it has replaced
 	// coached has it take the play that the fight goes by, whose gap is unknown. isShared says that others may be using that.
 	coached, isShared bool
-	cannotLearn       error // what is said if best play cannot be solved, in a sweep that is too large to learn it
+	guide             game.Guide // if set, it stands between a sample's fights and the play
+	cannotLearn       error      // what is said if best play cannot be solved, in a sweep that is too large to learn it
 
 	// substitutes are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
 	substitutes map[int]int

@@ -26,7 +26,7 @@ func (r report) share(weight, of float64) (float64, *Interval) {
 	if r.method == Exact {
 		return min(weight/of, 1), nil
 	}
-	return weight / of, r.widen(wilson(weight, of))
+	return weight / of, wilson(weight, of).widened(r.learningMargin())
 }
 
 // mean gives the mean of some numbers, each with its weight.

@@ -88,6 +88,8 @@ type Sample struct {
 	Reason Reason  `json:"reason"`
 	// GivenUp is the fewest rounds after which a fight was cut off as unfinished, if any was.
 	GivenUp int `json:"givenUp,omitempty"`
+
+	learning float64 // as Best.Margin
 }
 
 // An Ending is one way for a fight to be decided.

@@ -1,6 +1,7 @@
 package odds
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -36,7 +37,8 @@ func (p *plan) sample(ctx context.Context, reason Reason) (*Result, error) {
 func sampled(all *totals, sample *Sample) *Result {
 	r := report{all, Sampled, float64(sample.Fights)}
 	result := r.result()
-	sample.Margin = r.widen(wilson(r.whole/2, r.whole)).Margin()
+	sample.learning = r.learningMargin()
+	sample.Margin = sample.IntervalOf(0.5).Margin()
 	result.Sample, result.Maneuvers = sample, r.maneuvers(nil)
 	return result
 }
@@ -53,7 +55,7 @@ func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals,
 	}
 	code := start.Specialize(mode)
 	if p.play != nil {
-		start.Guide = p.play
+		start.Guide = cmp.Or[game.Guide](p.guide, p.play)
 	}
 	c := p.compile(code)
 	sample := &Sample{Wanted: p.Sample, Seed: p.Seed, Reason: reason}

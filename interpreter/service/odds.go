@@ -142,13 +142,13 @@ func (c *call) variants(p compareParams) (*interpreter.Encounter, []odds.Variant
 	return each[0], odds.Variants(p.House, each), c.detach()
 }
 
-// An oddsComparison is a comparison, with any warnings about the encounter.
-type oddsComparison struct {
+// A compareReply is a comparison, with any warnings about the encounter.
+type compareReply struct {
 	*odds.Comparison
 	warned
 }
 
-func (c *call) compare(p compareParams) (*oddsComparison, error) {
+func (c *call) compare(p compareParams) (*compareReply, error) {
 	if len(p.House) == 0 {
 		return nil, badParams(`give "house": the house rules to compare, by shipped names or paths`)
 	}
@@ -157,7 +157,7 @@ func (c *call) compare(p compareParams) (*oddsComparison, error) {
 		return nil, err
 	}
 	comparison, err := odds.Compare(c.ctx, e, variants, c.reporting(p.Query))
-	return &oddsComparison{comparison, warningsOf(e)}, err
+	return &compareReply{comparison, warningsOf(e)}, err
 }
 
 // played is an encounter with what "odds" gave for its whole fight, with "maneuvers".

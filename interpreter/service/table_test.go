@@ -63,5 +63,6 @@ func TestUnusedAgreesWithCompare(t *testing.T) {
 	unused := answered(t, s, "unused", `{"before": {%[1]s, "result": %s}, "after": {%[1]s, "result": %[3]s, "rules": %s}}`, fight,
 		before, after, house)
 	assert.Contains(t, unused, `{"kind":"maneuver","name":"arm_lock"}`)
-	assert.Contains(t, answered(t, s, "compare", `{%s, %s, "house": %s}`, fight, query, house), unused[1:len(unused)-1])
+	assert.Contains(t, answered(t, s, "compare", `{%s, %s, "house": %s, "tacticsOnly": true}`, fight, query, house),
+		unused[1:len(unused)-1])
 }

@@ -90,7 +90,7 @@ export interface Methods {
   /** Search an encounter for a broken invariant, an error or a fight that cannot end. */
   verify: { params: VerifyParams; result: VerifyReport };
   /** Give the same odds without some house rules and with each. */
-  compare: { params: CompareParams; result: OddsComparison };
+  compare: { params: CompareParams; result: CompareReply };
   /** Work out one part of a fight's odds, for a host that shares them among several engines. */
   part: { params: PartParams; result: PartReply };
   /** Give the odds that some parts add up to. */
@@ -364,6 +364,8 @@ export type CompareParams = {
   maneuvers?: boolean;
   /** Best has everybody follow best play, as the tactic "best" has one combatant. */
   best?: boolean;
+  /** TacticsOnly keeps Compare from going on to best play. */
+  tacticsOnly?: boolean;
   /** Learn has best play learned, even where it could be solved. */
   learn?: boolean;
   /** Sample, if it isn't 0, plays so many fights rather than trying for exact odds. */
@@ -376,6 +378,22 @@ export type CompareParams = {
   effort?: number;
   /** House rules are each stacked alone on the encounter's rules. */
   house?: string | string[];
+};
+
+/** A CompareReply is a comparison, with any warnings about the encounter. */
+export type CompareReply = {
+  /** Best is the comparison under best play, of the house rules that add or change something which the tactics never bring into play. It is then the better guide. NoBest says why it is missing, if it was wanted. */
+  best?: OddsComparison;
+  noBest?: string;
+  /** nil if the script can be played only with a house rule */
+  before: OddsResult | null;
+  /** why it is nil */
+  error?: string;
+  after: OddsColumn[];
+  /** Rows has the whole fight's chances, the largest change first, and its means. Then come each maneuver's tries and outcomes: first the maneuvers whose rules were changed, and otherwise by how much their outcomes change per fight. */
+  rows: OddsRow[];
+  /** Warnings are doubts about character sheets, and their traits that the rules do not model. */
+  warnings?: Diagnostic[];
 };
 
 /** CursorParams name a place in a rules file. */
@@ -1090,11 +1108,18 @@ export type OddsColumn = {
   unused: OddsUnused[];
   /** Untried are the names of the maneuvers among those. */
   untried: string[];
+  /** Uses are, in Comparison.Best, who uses what the tactics left unused, in a sample of Counted fights. */
+  uses?: OddsUse[];
+  counted?: number;
+  /** Verdict takes Comparison.Best into account. */
   verdict: string;
 };
 
-/** An OddsComparison is a comparison, with any warnings about the encounter. */
+/** A Comparison is the same query answered before some house rules and after each. */
 export type OddsComparison = {
+  /** Best is the comparison under best play, of the house rules that add or change something which the tactics never bring into play. It is then the better guide. NoBest says why it is missing, if it was wanted. */
+  best?: OddsComparison;
+  noBest?: string;
   /** nil if the script can be played only with a house rule */
   before: OddsResult | null;
   /** why it is nil */
@@ -1102,8 +1127,6 @@ export type OddsComparison = {
   after: OddsColumn[];
   /** Rows has the whole fight's chances, the largest change first, and its means. Then come each maneuver's tries and outcomes: first the maneuvers whose rules were changed, and otherwise by how much their outcomes change per fight. */
   rows: OddsRow[];
-  /** Warnings are doubts about character sheets, and their traits that the rules do not model. */
-  warnings?: Diagnostic[];
 };
 
 /** Counts are what came of the fights of one Part. A host only passes them on to Pool. */
@@ -1216,6 +1239,8 @@ export type OddsParams = {
   maneuvers?: boolean;
   /** Best has everybody follow best play, as the tactic "best" has one combatant. */
   best?: boolean;
+  /** TacticsOnly keeps Compare from going on to best play. */
+  tacticsOnly?: boolean;
   /** Learn has best play learned, even where it could be solved. */
   learn?: boolean;
   /** Sample, if it isn't 0, plays so many fights rather than trying for exact odds. */
@@ -1431,6 +1456,18 @@ export type OddsUnused = {
   value?: string;
 };
 
+/** A Use is how often, under best play, a combatant uses something that the tactics left Unused. It is sampled. */
+export type OddsUse = {
+  kind: string;
+  name: string;
+  /** Maneuver is the one that an option or an outcome belongs to. */
+  maneuver?: string;
+  /** Value is set if only this new value of an option or a choice was never given. */
+  value?: string;
+  who: string;
+  perFight: number;
+};
+
 /** A Value is one that an expression can have. */
 export type OddsValue = {
   /** an int64, a float64, a bool, a string or nil */
@@ -1494,6 +1531,8 @@ export type Pick = {
   value: number;
   /** Tried counts the legal moves, with each combination of options. */
   tried: number;
+  /** Narrowed says that in a crowd each maneuver was weighed on everybody, but its options only on the most promising targets. */
+  narrowed?: boolean;
 };
 
 /** PickParams name a combatant, and what he wants. */
@@ -2040,6 +2079,8 @@ export type VaryParams = {
   maneuvers?: boolean;
   /** Best has everybody follow best play, as the tactic "best" has one combatant. */
   best?: boolean;
+  /** TacticsOnly keeps Compare from going on to best play. */
+  tacticsOnly?: boolean;
   /** Learn has best play learned, even where it could be solved. */
   learn?: boolean;
   /** Sample, if it isn't 0, plays so many fights rather than trying for exact odds. */

@@ -146,7 +146,9 @@ func printWinners(w *term.Writer, r *balance.Report) {
 			row(side.Who+"'s usual tactic wins, against the best reply",
 				func(f *balance.Findings) (float64, float64) { return f.Sides[i].Usual.Value, f.Sides[i].Usual.Margin }, chance)
 			row("  so it gives away, in points",
-				func(f *balance.Findings) (float64, float64) { return f.Sides[i].Usual.GivesAway, f.Sides[i].Usual.Margin }, points)
+				func(f *balance.Findings) (float64, float64) {
+					return f.Sides[i].Usual.GivesAway, f.Sides[i].Usual.Margin
+				}, points)
 		}
 	}
 	w.Table(&table)

@@ -8,6 +8,9 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
+// unsureMark follows a change under learned play that has no margin.
+const unsureMark = "?"
+
 // inPoints spells a difference between chances in points of percentage.
 func inPoints(p float64) string { return fmt.Sprintf("%.1f points", 100*p) }
 
@@ -86,4 +89,96 @@ func bestOf(r *odds.Result) *odds.Best {
 		return nil
 	}
 	return r.Best
+}
+
+func isAllBest(players []odds.Player) bool {
+	return len(players) > 0 && !slices.ContainsFunc(players, func(p odds.Player) bool { return p.Tactic != "best" })
+}
+
+func isLearned(c *odds.Comparison) bool {
+	return slices.ContainsFunc(resultsOf(c), func(r *odds.Result) bool { return r.Best.Learned() })
+}
+
+// underBest returns a column's place in the comparison under best play, or -1.
+func underBest(c *odds.Comparison, column odds.Column) int {
+	if c.Best == nil {
+		return -1
+	}
+	return slices.IndexFunc(c.Best.After, func(weighed odds.Column) bool { return weighed.Name == column.Name })
+}
+
+func isWeighed(c *odds.Comparison, column odds.Column) bool { return underBest(c, column) >= 0 }
+
+// showsNothing reports whether every house rule was weighed under best play, and changes no figure under the tactics.
+func showsNothing(c *odds.Comparison) bool {
+	for i, column := range c.After {
+		if !isWeighed(c, column) || !c.IsAlike(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// BestFindings has a paragraph for each house rule that was weighed under best play: why it was, who uses it, and for what gain.
+func BestFindings(c *odds.Comparison) (findings []string) {
+	for i, name := range columnNames(c) {
+		at := underBest(c, c.After[i])
+		if at < 0 {
+			continue
+		}
+		var untried, uses []string
+		for _, u := range c.After[i].Unused {
+			if _, what := describeUnused(u); u.IsPlayable() {
+				untried, uses = append(untried, what), append(uses, describeUses(u, c.Best.After[at]))
+			}
+		}
+		finding := "The tactics never bring " + name + " into play, so it is weighed under best play."
+		if untried != nil {
+			finding = "The tactics never try what " + name + " adds or changes: " + some(untried) + ". So it is weighed under best play. " +
+				strings.Join(slices.DeleteFunc(uses, func(use string) bool { return use == "" }), " ")
+		}
+		if weighed := c.Best.After[at]; weighed.Counted > 0 && weighed.Uses == nil {
+			finding += fmt.Sprintf("That never used it either, in %s.", counted(weighed.Counted, "fight"))
+			if isLearned(c.Best) {
+				finding += " Learned play can miss a trick."
+			}
+		}
+		findings = append(findings, strings.TrimSpace(strings.TrimSpace(finding)+" "+describeGain(c.Best, at)))
+	}
+	return findings
+}
+
+func describeUses(u odds.Unused, column odds.Column) string {
+	var users []string
+	for _, use := range column.Uses {
+		if use.Unused == u {
+			users = append(users, use.Who+" "+times(use.PerFight, 1))
+		}
+	}
+	if _, what := describeUnused(u); users != nil {
+		return "Uses of " + what + " in a fight: " + some(users) + "."
+	}
+	return ""
+}
+
+// describeGain says whose chance of winning a column raises most.
+func describeGain(c *odds.Comparison, column int) string {
+	var most odds.Row
+	for _, row := range c.Rows {
+		if row.Kind == odds.WinsKind && !isUnmatched(row.After[column]) &&
+			(most.After == nil || *row.After[column].Change > *most.After[column].Change) {
+			most = row
+		}
+	}
+	if most.After == nil {
+		return ""
+	}
+	switch d := most.After[column]; {
+	case d.Verdict == odds.Noise:
+		return "Nobody's chance of winning moves by more than its margin of " + inPoints(d.Margin) + "."
+	case *d.Change <= 0:
+		return "Nobody gains by it."
+	default:
+		return fmt.Sprintf("The gain goes to %s, from %s to %s.", most.Of, Spell(most.Figure, most.Before), Spell(most.Figure, &d.Reading))
+	}
 }

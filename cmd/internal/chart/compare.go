@@ -18,7 +18,9 @@ func columnNames(c *odds.Comparison) (names []string) {
 
 // differs is false for the outcomes of a maneuver that only comes or goes, of which its tries tell.
 func differs(row odds.Row) bool {
-	return slices.ContainsFunc(row.After, func(d *odds.Difference) bool { return !isUnmatched(d) && d.Verdict == odds.Differs })
+	return slices.ContainsFunc(row.After, func(d *odds.Difference) bool {
+		return !isUnmatched(d) && (d.Verdict == odds.Differs || d.Verdict == odds.Unsure && row.Kind == odds.TriesKind)
+	})
 }
 
 // isUnmatched reports whether a figure has no reading before, or none after.
@@ -47,17 +49,36 @@ func worthShowing(c *odds.Comparison) (whole, outcomes []odds.Row, others int) {
 }
 
 // Comparison prints what each house rule changes: in the rules, in the whole fight, and in each maneuver.
+// Where that was weighed under best play too, it leads with that.
 func Comparison(w *term.Writer, c *odds.Comparison) {
-	names := columnNames(c)
 	for _, column := range c.After {
 		printChanges(w, column)
 	}
+	if c.Best == nil {
+		printFigures(w, c, "")
+		return
+	}
+	for _, finding := range BestFindings(c) {
+		w.Wrap("", "", finding)
+		w.Println()
+	}
+	printFigures(w, c.Best, " under best play")
+	w.Println()
+	if showsNothing(c) {
+		w.Wrap("", "", term.Dim.Of("Under the tactics, no figure changes. "+comparisonPlay(c)))
+	} else {
+		printFigures(w, c, " under the tactics")
+	}
+}
+
+func printFigures(w *term.Writer, c *odds.Comparison, under string) {
+	names := columnNames(c)
 	whole, outcomes, others := worthShowing(c)
-	printRows(w, "Odds", names, whole)
+	printRows(w, "Odds"+under, names, whole)
 	if len(outcomes) > 0 {
 		printRows(w, "Maneuvers", names, outcomes)
 	}
-	if others > 0 && len(outcomes) > 0 {
+	if others > 0 && len(outcomes) > 0 && !isLearned(c) {
 		w.Printf("No change shows in %s.\n", counted(others, "other outcome"))
 	}
 	printFoot(w, ComparisonNotes(c), comparisonPlay(c), comparisonMethod(c))
@@ -159,24 +180,32 @@ func ComparisonNotes(c *odds.Comparison) (notes []string) {
 			continue
 		}
 		notes = append(notes, lackNotes("With "+name, column.Result.Omitted, column.Result.Replaced)...)
-		notes = append(notes, unusedNotes(name, column.Unused, column.Result.Players != nil)...)
-		isAlike := !slices.ContainsFunc(c.Rows, func(row odds.Row) bool {
-			return row.After[i] != nil && row.After[i].Change != nil && *row.After[i].Change != 0
-		})
+		unused := column.Unused
+		if isWeighed(c, column) || column.Counted > 0 { // BestFindings tell of these
+			unused = slices.DeleteFunc(slices.Clone(unused), odds.Unused.IsPlayable)
+		}
+		notes = append(notes, unusedNotes(name, unused, column.Result.Players)...)
 		switch {
-		case column.Verdict == odds.Differs:
+		case column.Verdict == odds.Differs, isWeighed(c, column), column.Counted > 0:
 		case len(column.Unused) > 0:
 			notes = append(notes, "No change shows with "+name+", but what was never tried may still matter.")
+		case column.Result.Best.Learned():
+			notes = append(notes, "With "+name+", no chance of winning moves by more than its margin; more --effort may narrow that.")
+		case column.Verdict == odds.Same && len(column.Changes) > 0 && isAllBest(column.Result.Players):
+			notes = append(notes, "No change with "+name+" under best play. It may still matter to other fighters: use --set to weigh it.")
 		case column.Verdict == odds.Same && len(column.Changes) > 0:
 			notes = append(notes, "No change with "+name+" as this fight is played. What was never tried may still matter: "+
 				"use --tactic, --do or --set to weigh it.")
 		case column.Verdict == odds.Same:
 			notes = append(notes, "Nothing changed with "+name+".")
-		case isAlike:
+		case c.IsAlike(i):
 			notes = append(notes, "No change with "+name+": the same dice gave the same figures.")
 		default:
 			notes = append(notes, "With "+name+", every difference is within the noise of the sample; a larger --sample may show one.")
 		}
+	}
+	if c.NoBest != "" {
+		notes = append(notes, "What was never tried could not be weighed under best play: "+strings.Join(strings.Fields(c.NoBest), " ")+".")
 	}
 	isEndless := func(r *odds.Result) bool { return r.Endless > 0 && r.Maneuvers != nil }
 	if slices.ContainsFunc(resultsOf(c), isEndless) {
@@ -224,7 +253,9 @@ func comparisonMethod(c *odds.Comparison) string {
 		samples = append(samples, r.Sample)
 	}
 	text := methodOfSeveral(samples) + " A chance's change is in points of percentage."
-	if slices.ContainsFunc(samples, func(s *odds.Sample) bool { return s != nil }) {
+	if isLearned(c) {
+		text += " A change marked " + unsureMark + " may come only of having learned other moves of about equal worth."
+	} else if slices.ContainsFunc(samples, func(s *odds.Sample) bool { return s != nil }) {
 		text += ` "noise" is a change that is within its 95% margin.`
 	}
 	return text

@@ -73,20 +73,22 @@ func ResultCSV(r *odds.Result) []byte {
 	return rows.bytes()
 }
 
-// ComparisonCSV has a row for each figure under each house rule.
+// ComparisonCSV has a row for each figure under each house rule, and first for those under best play.
 func ComparisonCSV(c *odds.Comparison) []byte {
 	rows := sheet{{"rules", "figure", "before", "before low", "before high", "after", "after low", "after high", "change", "verdict"}}
 	var before, after []*odds.Best
-	for i, column := range c.After {
-		for _, row := range c.Rows {
-			cells := append([]string{column.Name, Label(row.Figure)}, readingCells(row.Before, true)...)
-			cells = append(cells, readingCells(readingOf(row.After[i]), true)...)
-			if d := row.After[i]; d != nil && d.Change != nil {
-				rows = append(rows, append(cells, number(*d.Change), string(d.Verdict)))
-			} else {
-				rows = append(rows, append(cells, "", ""))
+	for _, c := range []*odds.Comparison{c.Best, c} {
+		for i := 0; c != nil && i < len(c.After); i++ {
+			for _, row := range c.Rows {
+				cells := append([]string{c.After[i].Name, Label(row.Figure)}, readingCells(row.Before, true)...)
+				cells = append(cells, readingCells(readingOf(row.After[i]), true)...)
+				if d := row.After[i]; d != nil && d.Change != nil {
+					rows = append(rows, append(cells, number(*d.Change), string(d.Verdict)))
+				} else {
+					rows = append(rows, append(cells, "", ""))
+				}
+				before, after = append(before, bestOf(c.Before)), append(after, bestOf(c.After[i].Result))
 			}
-			before, after = append(before, bestOf(c.Before)), append(after, bestOf(column.Result))
 		}
 	}
 	rows.addBest("before ", before)

@@ -111,6 +111,10 @@ func spellChange(f odds.Figure, d *odds.Difference) term.Styled {
 	switch {
 	case d.Verdict == odds.Same:
 		return term.Dim.Of("same")
+	case d.Learned() && (d.Verdict == odds.Unsure || f.Kind != odds.WinsKind):
+		return term.Dim.Of(fmt.Sprintf("%+.2f %s", change, unsureMark))
+	case d.Learned() && d.Verdict == odds.Noise:
+		return term.Dim.Of(fmt.Sprintf("%+.2f ±%.2f", change, margin))
 	case d.Verdict == odds.Noise:
 		return term.Dim.Of("noise")
 	case margin > 0:

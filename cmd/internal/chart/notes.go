@@ -104,24 +104,10 @@ func lackNotes(column string, omitted, replaced []string) (notes []string) {
 }
 
 // unusedNotes say what a house rule adds or changes that had no part in the figures, and how to give it one.
-func unusedNotes(house string, unused []odds.Unused, byTactics bool) (notes []string) {
+func unusedNotes(house string, unused []odds.Unused, players []odds.Player) (notes []string) {
 	lists := map[odds.UnusedKind][]string{}
 	for _, u := range unused {
-		kind, name := u.Kind, u.Name
-		if u.Value != "" {
-			name += "=" + u.Value
-		}
-		switch u.Kind {
-		case odds.UnusedManeuver:
-			name = dsl.Words(name)
-		case odds.UnusedOption:
-			kind, name = odds.UnusedManeuver, dsl.Words(u.Maneuver)+" (option "+name+")"
-		case odds.UnusedChoice:
-			kind, name = odds.UnusedManeuver, "the choice "+name
-		case odds.UnusedOutcome:
-			kind, name = odds.UnusedRule, dsl.Words(u.Maneuver)+" (outcome "+name+")"
-		case odds.UnusedStat, odds.UnusedTactic, odds.UnusedRule:
-		}
+		kind, name := describeUnused(u)
 		lists[kind] = append(lists[kind], name)
 	}
 	add := func(kind odds.UnusedKind, format string) {
@@ -129,13 +115,36 @@ func unusedNotes(house string, unused []odds.Unused, byTactics bool) (notes []st
 			notes = append(notes, fmt.Sprintf(format, house, some(lists[kind])))
 		}
 	}
-	if byTactics {
-		add(odds.UnusedManeuver, "No tactic ever tried what %s adds or changes in: %s. Use --tactic or --do to weigh it.")
-	} else {
+	switch {
+	case isAllBest(players):
+		add(odds.UnusedManeuver, "Best play never uses what %s adds or changes in: %s.")
+	case players != nil:
+		add(odds.UnusedManeuver, "No tactic ever tried what %s adds or changes in: %s. Use --best, --tactic or --do to weigh it.")
+	default:
 		add(odds.UnusedManeuver, "No --do tries what %s adds or changes in: %s.")
 	}
 	add(odds.UnusedStat, "Nobody has a value of their own for what %s adds: %s. Use --set or --vary to weigh it.")
 	add(odds.UnusedTactic, "Nobody follows a tactic that %s adds or changes: %s. Use --tactic to weigh it.")
 	add(odds.UnusedRule, "Some of what %s adds or changes never came into play: %s.")
 	return notes
+}
+
+// describeUnused names something, and gives the kind that it is listed with.
+func describeUnused(u odds.Unused) (odds.UnusedKind, string) {
+	kind, name := u.Kind, u.Name
+	if u.Value != "" {
+		name += "=" + u.Value
+	}
+	switch u.Kind {
+	case odds.UnusedManeuver:
+		name = dsl.Words(name)
+	case odds.UnusedOption:
+		kind, name = odds.UnusedManeuver, dsl.Words(u.Maneuver)+" (option "+name+")"
+	case odds.UnusedChoice:
+		kind, name = odds.UnusedManeuver, "the choice "+name
+	case odds.UnusedOutcome:
+		kind, name = odds.UnusedRule, dsl.Words(u.Maneuver)+" (outcome "+name+")"
+	case odds.UnusedStat, odds.UnusedTactic, odds.UnusedRule:
+	}
+	return kind, name
 }

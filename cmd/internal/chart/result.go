@@ -208,6 +208,8 @@ func method(r *odds.Result) string {
 	case s.Fights == s.Wanted:
 	case s.Reason == odds.Asked:
 		text += fmt.Sprintf(" Those took so long that the sample stopped short of %s; --rounds would bound them.", thousands(s.Wanted))
+	case s.Reason == odds.Guided:
+		text += " --sample N plays more."
 	default:
 		text += " These fights are long, so there are fewer than usual; --sample N plays more."
 	}

@@ -64,7 +64,12 @@ func (c *canvas) histogram(h histogram) {
 }
 
 // ComparisonSVG draws each chance as a bar before and one for each house rule.
+// If they were all weighed under best play, it draws that.
 func ComparisonSVG(title string, comparison *odds.Comparison) []byte {
+	findings := BestFindings(comparison)
+	if len(findings) == len(comparison.After) && comparison.Best != nil {
+		title, comparison = title+", under best play", comparison.Best
+	}
 	c := newCanvas(title, 0)
 	c.legend(append([]string{"before"}, columnNames(comparison)...))
 	whole, outcomes, _ := worthShowing(comparison)
@@ -75,7 +80,7 @@ func ComparisonSVG(title string, comparison *odds.Comparison) []byte {
 	} else if len(outcomes) > 0 {
 		c.rows("Maneuvers", outcomes)
 	}
-	return c.finish(ComparisonNotes(comparison), comparisonPlay(comparison), comparisonMethod(comparison))
+	return c.finish(append(findings, ComparisonNotes(comparison)...), comparisonPlay(comparison), comparisonMethod(comparison))
 }
 
 func (c *canvas) rows(title string, rows []odds.Row) {

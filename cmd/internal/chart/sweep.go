@@ -86,7 +86,7 @@ func SweepNotes(s *odds.Sweep) (notes []string) {
 		} else {
 			notes = append(notes, lackNotes("With "+name, series.Omitted, series.Replaced)...)
 		}
-		notes = append(notes, unusedNotes(name, series.Unused, series.Players != nil)...)
+		notes = append(notes, unusedNotes(name, series.Unused, series.Players)...)
 		for j, point := range series.Points {
 			if point.Unfinished > 0 {
 				cut[j] = true

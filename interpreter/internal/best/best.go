@@ -131,7 +131,7 @@ func (g *setup) find(ctx context.Context, o Options) (*Play, error) {
 }
 
 func (p *Play) solve(ctx context.Context, o Options) error {
-	budget := enumerate.Budget{Work: int64(min(o.Effort*limits.OddsWork, math.MaxInt64/4)), Bytes: limits.OddsTableBytes}
+	budget := enumerate.Budget{Work: int64(min(o.Effort*limits.SolveWork, math.MaxInt64/4)), Bytes: limits.OddsTableBytes}
 	if o.Exact {
 		budget.Work = math.MaxInt64 / 4
 	}

@@ -18,6 +18,7 @@ type playCommand struct {
 	Auto    []string `sep:"none" placeholder:"WHO" help:"Let a combatant play by tactic."`
 	Save    string   `placeholder:"FILE" help:"Save the fight to this new file, rather than in the usual folder."`
 	Without []string `sep:"none" placeholder:"RULES" help:"Go on with a saved fight without one of its house rules."`
+	Effort  float64  `default:"1" placeholder:"N" help:"Work N times as long at finding best play."`
 	Seed    *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 }
 
@@ -33,7 +34,10 @@ Examples:
 }
 
 func (c *playCommand) Run(ctx context.Context, console *term.Console) error {
-	options := prompt.Options{Seed: seedOr(c.Seed), RealDice: c.AskDice, Automatic: c.Auto, Save: c.Save}
+	if !(c.Effort > 0) {
+		return usagef("--effort must be above 0")
+	}
+	options := prompt.Options{Seed: seedOr(c.Seed), Effort: c.Effort, RealDice: c.AskDice, Automatic: c.Auto, Save: c.Save}
 	begin := c.start
 	if c.Encounter == "" && len(c.With) == 0 || saves.IsSave(c.Encounter) {
 		begin = c.resume

@@ -39,9 +39,11 @@ func TestCompareOrdersChangesAndNamesTheirCause(t *testing.T) {
 func TestCompareSaysWhyNothingShows(t *testing.T) {
 	const untried = "maneuver wave { outcome waved otherwise }\nrule sore on tug { actor.tired = true }"
 	c := compared(t, odds.Query{}, untried)
-	assert.Equal(t, odds.Same, c.After[0].Verdict)
+	assert.Equal(t, odds.NotUsed, c.After[0].Verdict)
 	assert.Equal(t, []string{"tug", "wave"}, c.After[0].Untried)
-	assert.Equal(t, odds.Noise, compared(t, odds.Query{Sample: 1000}, untried).After[0].Verdict)
+	assert.Equal(t, odds.NotUsed, compared(t, odds.Query{Sample: 1000}, untried).After[0].Verdict)
+	const idle = "rule hum on round_start when roll 1d2 by who == 1 { say \"hum\" }"
+	assert.Equal(t, odds.Noise, compared(t, odds.Query{Sample: 1000}, idle).After[0].Verdict)
 	assert.Equal(t, odds.Differs, compared(t, odds.Query{Sample: 1000}, "replace needed = 2").After[0].Verdict)
 }
 

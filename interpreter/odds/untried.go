@@ -98,8 +98,9 @@ func (c *Column) countUses(ctx context.Context, p *plan, unused []Unused) error 
 	if err != nil {
 		return err
 	}
+	n := len(p.roster.IDs)
 	for i, count := range counter.counts {
-		if n := len(p.roster.IDs); count > 0 {
+		if count > 0 {
 			c.Uses = append(c.Uses, Use{counter.unused[i/n], p.roster.IDs[i%n], count / float64(result.Sample.Fights)})
 		}
 	}

@@ -128,7 +128,8 @@ func BestFindings(c *odds.Comparison) (findings []string) {
 		}
 		var untried, uses []string
 		for _, u := range c.After[i].Unused {
-			if _, what := describeUnused(u); u.IsPlayable() {
+			if u.IsPlayable() {
+				_, what := describeUnused(u)
 				untried, uses = append(untried, what), append(uses, describeUses(u, c.Best.After[at]))
 			}
 		}
@@ -155,10 +156,11 @@ func describeUses(u odds.Unused, column odds.Column) string {
 			users = append(users, use.Who+" "+times(use.PerFight, 1))
 		}
 	}
-	if _, what := describeUnused(u); users != nil {
-		return "Uses of " + what + " in a fight: " + some(users) + "."
+	if users == nil {
+		return ""
 	}
-	return ""
+	_, what := describeUnused(u)
+	return "Uses of " + what + " in a fight: " + some(users) + "."
 }
 
 // describeGain says whose chance of winning a column raises most.

@@ -21,6 +21,7 @@ import (
 // Options are the flags of a session.
 type Options struct {
 	Seed      uint64
+	Effort    float64 // for finding best play
 	RealDice  bool
 	Automatic []string // who plays himself
 	Save      string   // where to save, if not in the usual folder
@@ -81,7 +82,7 @@ func (s *session) run(options Options) error {
 	if err := s.apply(options); err != nil {
 		return err
 	}
-	s.SetTraining(s.ctx, interpreter.Training{Progress: s.console.Err.Learning()})
+	s.SetTraining(s.ctx, interpreter.Training{Effort: options.Effort, Progress: s.console.Err.Learning()})
 	s.out.Printf("%s. Type \"help\" for the commands. Tab completes.\n", term.Bold.Of(s.Fight.Ruleset().Title()))
 	if s.Fight.Question() != nil { // no menu comes before the question, to show how things stand
 		if err := s.status(nil); err != nil {

@@ -45,6 +45,12 @@ type guide struct {
 	hasChoices bool
 	requests   map[*program.Action]*schedule.Request // for the fight's code
 
+	lastDecision struct {
+		game  *setup // which stands for its play, without keeping that in memory
+		cells []int64
+		mixes [2][]plan
+	}
+
 	before   []int64 // the cells as the step began
 	outset   []int64 // the same, but in rounds before the declarations, which cells alone cannot describe
 	step     schedule.Step
@@ -80,9 +86,7 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
 	given := len(d.Requests)
 	d.Requests = slices.Clone(d.Requests)
 	if guided := g.guided(d); len(guided) > 0 {
-		var mixes [2][]plan
-		g.think(g.fight.State.Cells, g.fight.State.Cells, func(m mind) { mixes = m.decide() })
-		for _, mix := range mixes {
+		for _, mix := range g.decide() {
 			for _, request := range mix[g.draw(len(mix), func(i int) float64 { return mix[i].p })].requests {
 				if slices.Contains(guided, int(request.Actor.Value)) {
 					d.Requests = append(d.Requests, g.prepared(request.Action))
@@ -93,6 +97,18 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
 	g.note(schedule.Step{Kind: schedule.Decide}, d)
 	call, refusals := g.Schedule.Submit(d)
 	return call, refusals[:given]
+}
+
+// decide returns what each side does now. It remembers the last answer, since a sample of one round asks the same over and over.
+func (g *guide) decide() [2][]plan {
+	cells, last := g.fight.State.Cells, &g.lastDecision
+	fault.Must(0, g.plays(cells, func(p *Play) error {
+		if last.game == p.game && slices.Equal(last.cells, cells) {
+			return nil
+		}
+		return p.think(g.fight, cells, func(m mind) { last.mixes, last.game, last.cells = m.decide(), p.game, append(last.cells[:0], cells...) })
+	}))
+	return last.mixes
 }
 
 // think calls use with a mind that is in the state of some cells, of the play that serves the fight as it stood at outset.

@@ -101,7 +101,13 @@ func exactOdds() []*entry {
 }
 
 func bestPlay() []*entry {
-	return []*entry{{name: "best play, Pig to 100, by hand", batch: 1, run: repeated(func() { goPig(100) })}}
+	const byHand = "best play, Pig to 100, by hand"
+	pig := must(must(interpreter.Loader{Disk: true}.Load("../../testdata/examples/pig.rules")).Encounter(
+		interpreter.Combatant{ID: "ada"}, interpreter.Combatant{ID: "bob"}))
+	return []*entry{
+		{name: byHand, batch: 1, run: repeated(func() { goPig(100) })},
+		{name: "best play, Pig to 100, Clinch", against: byHand, batch: 1, run: repeated(func() { solve(pig, odds.Query{Best: true, Exact: true}) })},
+	}
 }
 
 // memoryOfLongBout keeps collecting garbage while the odds are worked out, and reports the most that was live.

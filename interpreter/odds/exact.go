@@ -213,7 +213,7 @@ func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (
 		longer -= p
 	}
 	g.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
-	w.allowed = max(leastWork, g.space.Work()*enumerate.ArithmeticInUnit/4)
+	w.allowed = max(leastWork, (g.space.Work()-g.solving)*enumerate.ArithmeticInUnit/4)
 	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < w.allowed &&
 		w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()

@@ -16,6 +16,7 @@ type fightGraph struct {
 	kinds   []kind // of each state
 	scratch graph.Node
 
+	solving  int64 // the work that went into best play, before the graph was begun
 	expanded int
 	frontier int // how many states have been found but not expanded
 	forecast forecast
@@ -31,6 +32,9 @@ const (
 
 func newGraph(c *compiled, space *enumerate.Space) *fightGraph {
 	g := &fightGraph{compiled: c, space: space, forecast: forecast{budget: c.budget().Work}}
+	if c.play != nil {
+		g.solving = space.Work()
+	}
 	held := space.Held
 	g.Graph = graph.New(graph.Meter{Spend: g.spend, Hold: func(bytes int64) { space.Held = held + bytes }})
 	return g

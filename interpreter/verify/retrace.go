@@ -64,10 +64,10 @@ func (s *search) extend(r *route, call vm.Call, to int32) bool {
 	}
 	var goal enumerate.Goal
 	goal = func() ([]int64, bool) {
-		switch {
-		case !midRound(s.fight):
+		if !midRound(s.fight) {
 			return nil, s.space.Intern() == to
-		case s.space.Add(&s.passing):
+		}
+		if _, isNew := s.space.Add(&s.passing); isNew {
 			return s.space.Witness(s.fight.Conclude(), goal, to < 0)
 		}
 		return nil, false

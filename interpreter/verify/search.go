@@ -132,7 +132,7 @@ func (s *search) playEveryRound() {
 
 func (s *search) arrive() {
 	if midRound(s.fight) {
-		if s.space.Add(&s.passing) {
+		if _, isNew := s.space.Add(&s.passing); isNew {
 			s.space.Follow(s.fight.Conclude(), s.arrive)
 		}
 		return

@@ -66,7 +66,9 @@ func (w *world) alternative(plan []*schedule.Request, who int) (a Alternative) {
 	return a
 }
 
-func (a Alternative) same(b Alternative) bool { return slices.CompareFunc(a.Deeds, b.Deeds, compareDeeds) == 0 }
+func (a Alternative) same(b Alternative) bool {
+	return slices.CompareFunc(a.Deeds, b.Deeds, compareDeeds) == 0
+}
 
 // ErrNoDecision says that a combatant has nothing to decide.
 var ErrNoDecision = errors.New("it is not for this combatant to decide now")
@@ -158,7 +160,9 @@ func worthOf(m mind, fight *game.Fight, who int, own, other []*schedule.Request)
 }
 
 // chanceOf turns a payoff to Max into one to a combatant's side.
-func (g *setup) chanceOf(who int, value float64) float64 { return draw + sign(g.sides[who])*(value-draw) }
+func (g *setup) chanceOf(who int, value float64) float64 {
+	return draw + sign(g.sides[who])*(value-draw)
+}
 
 func (p *Play) atDecision(fight *game.Fight, who int, use func(mind)) error {
 	if !Decides(fight, who) || p.game.sides[who] == bystander {

@@ -135,10 +135,10 @@ func (p *Play) solve(ctx context.Context, o Options) error {
 	if o.Exact {
 		budget.Work = math.MaxInt64 / 4
 	}
-	s := &solver{w: p.game.newWorld(ctx, budget), allowance: budget.Work}
+	s := &solver{w: p.game.newWorld(ctx, budget), allowance: budget.Work, cores: o.Cores}
 	p.solver = s
 	return s.w.fight.Try(func() {
-		root := s.arrive(toDecision)
+		root := s.arrive()
 		s.ensure([]int32{root})
 		p.Value, p.Gap, p.Bounded = s.worth(root).value, s.parts[0].Gap, s.w.space.Lister().Bounded
 	})

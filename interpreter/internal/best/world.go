@@ -126,7 +126,9 @@ func (w *world) plansOf(whos []int, plans [][]*schedule.Request) [][]*schedule.R
 		plans = append(plans, nil)
 	default:
 		legal := append(lister.AppendAll(make([]*schedule.Request, 0, 4), whos[0]), w.fight.Menu().Pass(whos[0]))
-		plans = slices.AppendSeq(plans, slices.Chunk(legal, 1))
+		for i := range legal {
+			plans = append(plans, legal[i:i+1:i+1])
+		}
 	}
 	if !slices.ContainsFunc(plans, func(plan []*schedule.Request) bool { return slices.ContainsFunc(plan, hasOptions) }) {
 		return plans

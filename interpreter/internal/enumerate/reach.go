@@ -50,8 +50,5 @@ func (s *Space) FollowAny(topic *Topic, list func(give func(vm.Call)), arrive fu
 	}
 }
 
-// Add puts the Fight's state in a set of the caller's, and reports whether it is new there.
-func (s *Space) Add(seen *state.Set) bool {
-	_, isNew := seen.Add(s.keyer)
-	return isNew
-}
+// Add returns the number of the Fight's state in a set of the caller's, and reports whether it is new there.
+func (s *Space) Add(seen *state.Set) (id int32, isNew bool) { return seen.Add(s.keyer) }

@@ -96,8 +96,20 @@ func (s *Space) Bytes() int64 { return s.memoBytes + s.otherBytes() }
 func (s *Space) Spend(work int64) { s.spend(work) }
 
 // Load puts the Fight in a state.
-func (s *Space) Load(id int32) {
-	s.states.Load(s.keyer, id)
+func (s *Space) Load(id int32) { s.LoadKey(s.Key(id)) }
+
+// Key returns a state's key, which means the same in any Space that started from the same state.
+func (s *Space) Key(id int32) []byte { return s.states.Key(id) }
+
+// InternKey returns the number of the state that has a key.
+func (s *Space) InternKey(key []byte) int32 {
+	id, _ := s.states.AddKey(key)
+	return id
+}
+
+// LoadKey puts the Fight in the state that has a key.
+func (s *Space) LoadKey(key []byte) {
+	s.keyer.Load(key)
 	s.Fight.Refill()
 	// Memos only save time, so they are dropped before memory runs short.
 	if s.memoBytes+s.waypointBytes() > s.budget.Bytes/3 {
@@ -204,6 +216,9 @@ func (s *Space) merge(start int) {
 // Thin makes the Space follow only about so many paths at each point of a call, drawn so that expectations stay unbiased.
 // It must be called before any call is run.
 func (s *Space) Thin(breadth int) { s.breadth = breadth }
+
+// Context is that whose end stops the Space.
+func (s *Space) Context() context.Context { return s.ctx }
 
 // SetContext replaces the context whose end stops the Space.
 func (s *Space) SetContext(ctx context.Context) { s.ctx = ctx }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 )
@@ -119,24 +120,32 @@ func (k *Keyer) matches(key []byte, differing int) bool {
 	return true
 }
 
-// load puts the state where the key at the start of some bytes says, with an empty journal.
-func (k *Keyer) load(key []byte) {
-	k.s.Rewind(0)
-	for _, address := range k.loaded {
-		k.s.Cells[address] = k.origin[address]
-	}
+// decode shows each cell that a key lists, with its distance from the origin.
+func decode(key []byte, see func(address int, distance int64)) {
 	count, at := uvarint(key, 0)
-	k.loaded, k.Checkpoint = k.loaded[:0], Digest{differing: int(count)}
 	address := -1
 	for range count {
 		var gap, distance uint64
 		gap, at = uvarint(key, at)
 		distance, at = uvarint(key, at)
 		address += int(gap)
-		k.s.Cells[address] += unzigzag(distance)
-		k.Checkpoint.hash += uint64(unzigzag(distance)) * weight(address)
-		k.loaded = append(k.loaded, int32(address))
+		see(address, unzigzag(distance))
 	}
+}
+
+// Load puts the state where a key says, with an empty journal.
+func (k *Keyer) Load(key []byte) {
+	k.s.Rewind(0)
+	for _, address := range k.loaded {
+		k.s.Cells[address] = k.origin[address]
+	}
+	k.loaded, k.Checkpoint = k.loaded[:0], Digest{}
+	decode(key, func(address int, distance int64) {
+		k.s.Cells[address] += distance
+		k.Checkpoint.hash += uint64(distance) * weight(address)
+		k.loaded = append(k.loaded, int32(address))
+	})
+	k.Checkpoint.differing = len(k.loaded)
 }
 
 // A Set numbers states from 0, in the order in which they are added. It serves one Keyer. The zero value is empty.
@@ -165,14 +174,34 @@ func (set *Set) Clear() {
 
 // Add returns the number of the state that k's State is in, and reports whether it is new to the set.
 func (set *Set) Add(k *Keyer) (id int32, isNew bool) {
+	d := k.Digest()
+	id, isNew = set.find(d.hash, func(known []byte) bool { return k.matches(known, d.differing) })
+	if isNew {
+		set.records = k.appendKey(set.records, d.differing)
+	}
+	return id, isNew
+}
+
+// AddKey is Add for a key from another set, whose Keyer has the same origin.
+func (set *Set) AddKey(key []byte) (id int32, isNew bool) {
+	var hash uint64
+	decode(key, func(address int, distance int64) { hash += uint64(distance) * weight(address) })
+	id, isNew = set.find(hash, func(known []byte) bool { return bytes.HasPrefix(known, key) })
+	if isNew {
+		set.records = append(set.records, key...)
+	}
+	return id, isNew
+}
+
+// find returns the number of the key that has a hash and matches. If it is new, the caller must append it to the records.
+func (set *Set) find(digest uint64, matches func(known []byte) bool) (id int32, isNew bool) {
 	if 4*set.Len() >= 3*len(set.slots) {
 		set.grow()
 	}
-	d := k.Digest()
-	hash, mask := uint32(Mix(d.hash)), uint32(len(set.slots)-1)
+	hash, mask := uint32(Mix(digest)), uint32(len(set.slots)-1)
 	i := hash & mask
 	for ; set.slots[i].key != 0; i = (i + 1) & mask {
-		if s := set.slots[i]; s.hash == hash && k.matches(set.records[s.key:], d.differing) {
+		if s := set.slots[i]; s.hash == hash && matches(set.records[s.key:]) {
 			return int32(binary.LittleEndian.Uint32(set.records[s.key-numberBytes:])), false
 		}
 	}
@@ -180,12 +209,16 @@ func (set *Set) Add(k *Keyer) (id int32, isNew bool) {
 	set.records = binary.LittleEndian.AppendUint32(set.records, uint32(id))
 	set.slots[i] = slot{hash, uint32(len(set.records))}
 	set.offsets = append(set.offsets, set.slots[i].key)
-	set.records = k.appendKey(set.records, d.differing)
 	return id, true
 }
 
-// Load puts k's State in the state that has a number.
-func (set *Set) Load(k *Keyer, id int32) { k.load(set.records[set.offsets[id]:]) }
+// Key returns that of the state that has a number.
+func (set *Set) Key(id int32) []byte {
+	if int(id)+1 == set.Len() {
+		return set.records[set.offsets[id]:]
+	}
+	return set.records[set.offsets[id] : set.offsets[id+1]-numberBytes]
+}
 
 func (set *Set) grow() {
 	old := set.slots

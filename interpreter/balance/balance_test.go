@@ -136,7 +136,7 @@ maneuver punish(target) {
 	assert.NotContains(t, never(&r.Findings, "bob"), "punish")
 }
 
-// trick takes two steps, of which the first gains nothing. It needs an option, and only Ada has the skill.
+// trick takes two steps, of which the first gains nothing. It is best with an option, and only Ada has the skill.
 const trick = `stat sly = false
 state poised = false
 maneuver crouch {
@@ -145,7 +145,7 @@ maneuver crouch {
 maneuver pounce(target) {
   option from: Grip = plain
   requires ready: actor.poised and actor.sly else "not poised"
-  outcome landed when from is loose { target.hit = true }
+  outcome landed when from is loose or roll 1d4 by actor > 1 { target.hit = true }
   outcome missed otherwise
 }`
 
@@ -153,7 +153,7 @@ func TestLearnedFiguresAreWithinTheirMargins(t *testing.T) {
 	t.Parallel()
 	const slow = "ada: {aim: -1, sly: true}, bob: {aim: -1}"
 	var reports []*balance.Report
-	for _, o := range []balance.Options{{Effort: quick}, {Effort: 0.004, Learn: true, Cores: 1}, {Effort: 0.004, Learn: true, Cores: 3}} {
+	for _, o := range []balance.Options{{Effort: quick}, {Effort: 0.01, Learn: true, Cores: 1}, {Effort: 0.01, Learn: true, Cores: 3}} {
 		r, err := balance.Of(t.Context(), open(t, darts, slow, trick), nil, o)
 		require.NoError(t, err)
 		reports = append(reports, r)
@@ -162,13 +162,14 @@ func TestLearnedFiguresAreWithinTheirMargins(t *testing.T) {
 	assert.Equal(t, "learned", learned.Best.Method)
 	assert.Equal(t, learned, reports[2], "the cores make no difference")
 	assert.InDelta(t, 0.75, solved.Sides[0].Value, 1e-9)
+	assert.InDelta(t, 0.75-first(0.25, 0.25), use(t, &solved.Findings, "ada", "crouch").Worth, 1e-9)
 	for _, move := range []string{"crouch", "pounce", "pounce from=loose"} {
 		want, got := use(t, &solved.Findings, "ada", move), use(t, &learned.Findings, "ada", move)
-		assert.InDelta(t, 0.75-first(0.25, 0.25), want.Worth, 1e-9, move)
 		assert.InDelta(t, want.Worth, got.Worth, got.Margin, move)
 		assert.InDelta(t, want.PerFight, got.PerFight, 2*got.PerFightMargin, move)
 		assert.Less(t, got.Margin, 0.05, move)
 	}
+	assert.Equal(t, []string{"pounce foe from=loose", "crouch"}, learned.Plans[0].Lines)
 	assert.Equal(t, balance.Worse, never(&learned.Findings, "bob")["crouch"])
 }
 
@@ -267,7 +268,7 @@ func TestOfThreeSidesOneIsStudied(t *testing.T) {
 	_, err = balance.Of(t.Context(), open(t, darts, "ada: {}"), nil, balance.Options{})
 	assert.ErrorContains(t, err, "two sides")
 
-	r := report(t, open(t, darts, pair+", cy: {tactic: best}"), nil)
+	r := report(t, open(t, darts, "ada: {}, bob: {aim: 1}, cy: {tactic: best}"), nil)
 	require.Len(t, r.Sides, 1)
 	assert.Equal(t, "cy", r.Sides[0].Who)
 	assert.Equal(t, "cy_plan", r.Plans[0].Name)

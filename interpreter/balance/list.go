@@ -31,6 +31,14 @@ func (l line) String() string {
 	return l.move + " when " + strings.Join(l.when, " and ")
 }
 
+// widenings lists the line without each of its conditions.
+func (l line) widenings() (wider []line) {
+	for i := range l.when {
+		wider = append(wider, line{l.move, slices.Delete(slices.Clone(l.when), i, i+1)})
+	}
+	return wider
+}
+
 // What a line and a condition must gain, as shares of a win, to be worth reading.
 const lineCost, conditionCost, mostConditions = 0.0012, 0.0006, 3
 
@@ -267,10 +275,7 @@ func (f *fitter) fit(most int) []line {
 		improved = false
 		for at := len(s.list) - 1; at >= 0; at-- {
 			old, rest := s.list[at], f.stand(slices.Delete(slices.Clone(s.list), at, at+1))
-			seeds := []line{old}
-			for i := range old.when {
-				seeds = append(seeds, line{old.move, slices.Delete(slices.Clone(old.when), i, i+1)})
-			}
+			seeds := append(old.widenings(), old)
 			for _, move := range f.moves {
 				if reach := f.reach(line{move, old.when}); f.place(rest, line{move, old.when}, reach, reach).gain > rest.cost-s.cost+1e-6 {
 					seeds = append(seeds, line{move, old.when})

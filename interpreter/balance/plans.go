@@ -43,8 +43,8 @@ func (s *study) writePlans(report *Report) error {
 		schools = append(schools, c)
 	}
 	for round := range drafts {
-		if err := s.each(len(schools), func(i int) error { return schools[i].redraft() }); err != nil {
-			return err
+		for _, c := range schools {
+			c.redraft()
 		}
 		progress(float64(round+1) / (drafts + 1))
 		for i := 0; round < drafts-1 && i < len(schools); i++ {
@@ -76,7 +76,11 @@ func (s *study) newSchool(side string, reply *strategy) (*school, error) {
 		p := s.newPupil(who, teachers...)
 		p.choices, c.pupils = s.chooseLines(who, teachers...), append(c.pupils, p)
 	}
-	for _, teacher := range teachers {
+	// The first draft is of the main strategy alone, in case that knows a trick which the reply has missed.
+	for i, teacher := range teachers {
+		if i > 0 {
+			c.redraft()
+		}
 		if err := c.learnFrom(teacher.sample.first(lessonDecisions), teacher); err != nil {
 			return nil, err
 		}
@@ -89,13 +93,12 @@ func (c *school) learnFrom(positions []position, teacher *strategy) error {
 	return c.teach(c.pupils, positions, teacher)
 }
 
-func (c *school) redraft() error {
+func (c *school) redraft() {
 	var d draft
 	for _, p := range c.pupils {
 		d = append(d, slices.Concat(p.fit(mostLines-len(p.choices), c.samples), p.choices))
 	}
 	c.drafts = append(c.drafts, d)
-	return nil
 }
 
 func (c *school) latest() draft { return c.drafts[len(c.drafts)-1] }
@@ -152,7 +155,7 @@ func (c *school) try(d draft, rival *school) (mean float64, err error) {
 	return mean, err
 }
 
-// polish makes the best draft the latest, without any line that real fights show it can spare.
+// polish makes the best draft the latest, without any line or condition that real fights show it can spare.
 func (c *school) polish(rival *school) error {
 	best, highest := draft(nil), -1.0
 	consider := func(d draft, allowance float64) error {
@@ -169,15 +172,30 @@ func (c *school) polish(rival *school) error {
 	}
 	for i := range best {
 		for at := len(best[i]) - 1; at >= 0; at-- {
-			shorter := slices.Clone(best)
-			shorter[i] = slices.Delete(slices.Clone(best[i]), at, at+1)
-			if err := consider(shorter, exactness); err != nil {
-				return err
+			old := best[i][at]
+			for _, simpler := range old.simplifications() {
+				if at == len(best[i]) || best[i][at].String() != old.String() {
+					break
+				}
+				d := slices.Clone(best)
+				d[i] = slices.Concat(best[i][:at], simpler, best[i][at+1:])
+				if err := consider(d, exactness); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	c.drafts = append(c.drafts, best)
 	return nil
+}
+
+// simplifications lists what may take a line's place: nothing, or itself with one condition fewer.
+func (l line) simplifications() [][]line {
+	simpler := [][]line{nil}
+	for _, wider := range l.widenings() {
+		simpler = append(simpler, []line{wider})
+	}
+	return simpler
 }
 
 // report adds the latest draft to a report. It is measured with fresh dice, since those that picked it would flatter it.

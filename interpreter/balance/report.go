@@ -46,7 +46,7 @@ type Side struct {
 	Usual *Usual `json:"usual,omitempty"`
 }
 
-// Usual is how a side does by its usual tactics, against the best reply to them.
+// Usual is how a side does by its usual tactics, against the best reply to them. Where that is learned, a better one may exist.
 type Usual struct {
 	Tactics []odds.Player `json:"tactics"`
 	Value   float64       `json:"value"`

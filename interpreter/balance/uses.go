@@ -142,7 +142,7 @@ func (s *study) toTest(l *ledger, added []Addition) []*entry {
 	if !s.main.Learned {
 		return l.entries
 	}
-	const most = 14
+	const most = 12
 	var tested, others []*entry
 	for _, e := range l.entries {
 		switch {

@@ -52,6 +52,7 @@ func Methods() []Method {
 		method("handout", (*call).handout, "Write rules out for players."),
 		method("verify", (*call).verify, "Search an encounter for a broken invariant, an error or a fight that cannot end."),
 		method("compare", (*call).compare, "Give the same odds without some house rules and with each."),
+		method("balance", (*call).balance, "Judge a fight by best play: who wins, what each move is worth, and how to play."),
 		method("part", (*call).part, "Work out one part of a fight's odds, for a host that shares them among several engines."),
 		method("pool", (*call).pool, "Give the odds that some parts add up to."),
 		method("unused", (*call).unused, "Tell what a house rule adds or changes that had no part in some odds."),

@@ -141,11 +141,15 @@ func printWinners(w *term.Writer, r *balance.Report) {
 	for i, side := range r.Sides {
 		row(side.Who+" wins", func(f *balance.Findings) (float64, float64) { return f.Sides[i].Value, f.Best.Margin }, chance)
 	}
+	reply, atLeast := "the best reply", ""
+	if anyLearned(r) {
+		reply, atLeast = "a learned reply", " at least"
+	}
 	for i, side := range r.Sides {
 		if side.Usual != nil {
-			row(side.Who+"'s usual tactic wins, against the best reply",
+			row(side.Who+"'s usual tactic wins, against "+reply,
 				func(f *balance.Findings) (float64, float64) { return f.Sides[i].Usual.Value, f.Sides[i].Usual.Margin }, chance)
-			row("  so it gives away, in points",
+			row("  so it gives away"+atLeast+", in points",
 				func(f *balance.Findings) (float64, float64) {
 					return f.Sides[i].Usual.GivesAway, f.Sides[i].Usual.Margin
 				}, points)
@@ -290,7 +294,11 @@ func printPlans(w *term.Writer, r *balance.Report) {
 		if fare.Who != last {
 			label, last = "So played, "+fare.Who+" wins", fare.Who
 		}
-		table.Row(label, chance(fare.Value, fare.Margin), "against "+opponents[fare.Against])
+		opponent := opponents[fare.Against]
+		if fare.Against == balance.AgainstBest && fare.Margin > 0 {
+			opponent = "a learned reply"
+		}
+		table.Row(label, chance(fare.Value, fare.Margin), "against "+opponent)
 	}
 	w.Table(&table)
 	w.Println()
@@ -320,6 +328,10 @@ func printSituations(w *term.Writer, r *balance.Report) {
 	w.Println()
 }
 
+func anyLearned(r *balance.Report) bool {
+	return r.Best.Method == "learned" || r.Before != nil && r.Before.Best.Method == "learned"
+}
+
 func balanceNotes(r *balance.Report) (notes []string) {
 	if r.Undecided >= 0.0005 {
 		notes = append(notes, fmt.Sprintf("Under best play, %s of fights are drawn or never end. Each counts as half a win.",
@@ -342,7 +354,7 @@ func balanceMethod(r *balance.Report) string {
 	if usual != nil {
 		text = "Usual tactics: " + tactics(usual) + "."
 	}
-	if r.Best.Method == "solved" && (r.Before == nil || r.Before.Best.Method == "solved") {
+	if !anyLearned(r) {
 		return text + " Best play was solved, so figures without ~ or ± are exact."
 	}
 	return text + fmt.Sprintf(" Best play was learned, and a side was found to gain at most %.1f points by changing it. Counts are from %s; "+

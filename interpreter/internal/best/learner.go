@@ -130,20 +130,6 @@ func (l *learner) reply(side graph.Side) (estimate, error) {
 	return l.measure(c, measureShare)
 }
 
-// without adapts the result to the loss of some actions, and measures how it then fares.
-func (l *learner) without(ctx context.Context, forbids func(*program.Maneuver, []int64) bool) (estimate, error) {
-	c := l.fork()
-	c.forbids = forbids
-	defer l.release()
-	for _, p := range l.players {
-		p.w.space.SetContext(ctx)
-	}
-	if err := l.train(c, withoutShare, false); err != nil {
-		return estimate{}, err
-	}
-	return l.measure(c, measureShare/2)
-}
-
 // release readies the players to play the result, whatever has become of the context that they learned in.
 func (l *learner) release() {
 	for _, p := range l.players {

@@ -3,6 +3,7 @@ package best
 import (
 	"context"
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
@@ -14,7 +15,7 @@ import (
 // It shows forbids the parts of each Deed. Nothing else may use the play meanwhile.
 func (p *Play) Without(ctx context.Context, forbids func(m *program.Maneuver, args []int64) bool) (value, margin float64, err error) {
 	if p.Learned {
-		without, err := p.learner.without(ctx, forbids)
+		without, err := p.learner.without(ctx, forbids, p.Value)
 		return without.mean, without.margin, err
 	}
 	err = p.solver.try(ctx, func() {
@@ -36,6 +37,30 @@ func (p *Play) Without(ctx context.Context, forbids func(m *program.Maneuver, ar
 		}
 	})
 	return value, 0, err
+}
+
+// without adapts the result to the loss of some actions, and measures how it then fares. A large change from the value that
+// it had may mean that it has yet to adapt. So then it trains for longer, and how far that moves the value is added to the margin.
+func (l *learner) without(ctx context.Context, forbids func(*program.Maneuver, []int64) bool, value float64) (last estimate, err error) {
+	const small, mostShare = 0.025, 2 * withoutShare
+	c := l.fork()
+	c.forbids = forbids
+	defer l.release()
+	for _, p := range l.players {
+		p.w.space.SetContext(ctx)
+	}
+	drift := math.Inf(1)
+	for share := withoutShare / 2; drift > max(small, last.margin) && share <= mostShare; share *= 2 {
+		if err := l.train(c, share, false); err != nil {
+			return last, err
+		}
+		if last, err = l.measure(c, measureShare/3); err != nil {
+			return last, err
+		}
+		value, drift = last.mean, math.Abs(last.mean-value)
+	}
+	last.margin += drift
+	return last, nil
 }
 
 func (w *world) forbidden(plan []*schedule.Request, forbids func(*program.Maneuver, []int64) bool) bool {

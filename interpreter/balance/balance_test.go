@@ -268,10 +268,10 @@ func TestOfThreeSidesOneIsStudied(t *testing.T) {
 	_, err = balance.Of(t.Context(), open(t, darts, "ada: {}"), nil, balance.Options{})
 	assert.ErrorContains(t, err, "two sides")
 
-	r := report(t, open(t, darts, "ada: {}, bob: {aim: 1}, cy: {tactic: best}"), nil)
+	r := report(t, open(t, darts, pair+", cy: {tactic: best}"), nil)
 	require.Len(t, r.Sides, 1)
 	assert.Equal(t, "cy", r.Sides[0].Who)
-	assert.Equal(t, "cy_plan", r.Plans[0].Name)
+	assert.Contains(t, r.Rules, "any(struck(other) for other in everyone)", "he waits while the others fight")
 	assert.InDelta(t, r.Sides[0].Value, r.Fares[0].Value, 0.02)
 }
 

@@ -72,6 +72,11 @@ func termsAbout(rules *program.Program, others ...string) (texts []string) {
 			texts = append(texts, fmt.Sprintf("%s(%s, %s)", f.Name, pairs[i][0], pairs[i][1]))
 		}
 	}
+	for _, f := range rules.Functions {
+		if f.Kind == program.Defeat {
+			texts = append(texts, fmt.Sprintf("any(%s(other) for other in everyone)", f.Name))
+		}
+	}
 	for _, who := range everybody {
 		for _, f := range rules.Fields {
 			if f.Hidden || f.Stat {

@@ -91,6 +91,8 @@ export interface Methods {
   verify: { params: VerifyParams; result: VerifyReport };
   /** Give the same odds without some house rules and with each. */
   compare: { params: CompareParams; result: CompareReply };
+  /** Judge a fight by best play: who wins, what each move is worth, and how to play. */
+  balance: { params: BalanceParams; result: BalanceReply };
   /** Work out one part of a fight's odds, for a host that shares them among several engines. */
   part: { params: PartParams; result: PartReply };
   /** Give the odds that some parts add up to. */
@@ -272,6 +274,176 @@ export type Arrangement = {
   /** RealDice has steps pause at each roll and choice, and AskChoices at the choices alone. */
   realDice?: boolean;
   askChoices?: boolean;
+};
+
+/** An Addition is a maneuver, an option of one, or else a choice. */
+export type BalanceAddition = {
+  maneuver?: string;
+  option?: string;
+  choice?: string;
+};
+
+/** A Choice is how often a side gives one answer in place of a choice's default. */
+export type BalanceChoice = {
+  who: string;
+  choice: string;
+  answer: string;
+  perFight: number;
+  perFightMargin: number;
+};
+
+/** Crowding is a move that leaves little room for the rest. */
+export type BalanceCrowding = {
+  who: string;
+  maneuver: string;
+  /** Option is an option's name, for any value but its default, or for one value as in "reach=long". */
+  option?: string;
+  /** Share is how often it is taken when there is a choice: of maneuvers, or for an option within its maneuver. */
+  share: number;
+};
+
+/** A Declaration is a combatant's actions for a round, with the chance that he picks them. With none, he passes. */
+export type BalanceDeclaration = {
+  actions: string[];
+  p: number;
+};
+
+/** A Fare is how a side's plans do against one kind of opponent. */
+export type BalanceFare = {
+  who: string;
+  against: string;
+  value: number;
+  margin?: number;
+};
+
+/** Findings are who wins a fight under best play, and with what. */
+export type BalanceFindings = {
+  best: OddsBest;
+  /** Fights is the size of the sample behind Choices, and behind the counts of learned play. */
+  fights: number;
+  /** Undecided is the chance of a draw or an endless fight. */
+  undecided: number;
+  sides: BalanceSide[];
+  /** Uses has each side's maneuvers in the rules' order, and after one that is used, its options. */
+  uses: BalanceUse[];
+  never: BalanceNever[];
+  crowding: BalanceCrowding[];
+  choices: BalanceChoice[];
+};
+
+/** A Mix is the declarations among which a combatant draws lots, the likeliest first. */
+export type BalanceMix = {
+  who: string;
+  moves: BalanceDeclaration[];
+};
+
+/** Never is a move that a side doesn't use, and loses nothing without. */
+export type BalanceNever = {
+  who: string;
+  maneuver: string;
+  /** Option is an option's name, for any value but its default, or for one value as in "reach=long". */
+  option?: string;
+  reason: string;
+};
+
+/** BalanceParams ask what best play shows about an encounter. */
+export type BalanceParams = {
+  /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
+  files?: Record<string, string>;
+  /** Rules are shipped names or paths: a ruleset, and then house rules. They stack on those that an encounter names. */
+  rules?: string | string[];
+  /** Set gives thresholds other values, each as in "size_bonus=2". */
+  set?: string | string[];
+  encounter?: string | Record<string, unknown>;
+  /** Sheets are the paths of character sheets, each of which adds a combatant. */
+  sheets?: string | string[];
+  /** Edits change the encounter's combatants, in order. */
+  edits?: Edit[];
+  /** Learn has best play learned, even where it could be solved. */
+  learn?: boolean;
+  /** Exact lifts the budget of work for solving, though not that of memory. */
+  exact?: boolean;
+  /** Effort scales the work of learning and the size of each sample. 0 means 1. */
+  effort?: number;
+  /** Seed decides the dice of learning and of each sample. */
+  seed?: number;
+  /** House rules are stacked together, and weighed against the encounter without them. */
+  house?: string | string[];
+};
+
+/** A Plan is a short tactic that comes near one combatant's best play. */
+export type BalancePlan = {
+  who: string;
+  name: string;
+  lines: string[];
+};
+
+/** A BalanceReply is a report, with any warnings about the encounter. */
+export type BalanceReply = {
+  best: OddsBest;
+  /** Fights is the size of the sample behind Choices, and behind the counts of learned play. */
+  fights: number;
+  /** Undecided is the chance of a draw or an endless fight. */
+  undecided: number;
+  sides: BalanceSide[];
+  /** Uses has each side's maneuvers in the rules' order, and after one that is used, its options. */
+  uses: BalanceUse[];
+  never: BalanceNever[];
+  crowding: BalanceCrowding[];
+  choices: BalanceChoice[];
+  /** Before is set if there are house rules, and is about the fight without them. */
+  before?: BalanceFindings;
+  /** Added is what only the house rules have. */
+  added?: BalanceAddition[];
+  /** Plans are given in turns, for each combatant of the sides that were studied. */
+  plans?: BalancePlan[];
+  /** Fares tell how each side does when its members follow their plans. */
+  fares?: BalanceFare[];
+  /** Rules declares the plans as tactics. It loads when it is stacked on the fight's rules. */
+  rules?: string;
+  /** Situations are given in rounds, where a tactic will not do because it cannot mix its moves. The commonest is first. */
+  situations?: BalanceSituation[];
+  /** Warnings are doubts about character sheets, and their traits that the rules do not model. */
+  warnings?: Diagnostic[];
+};
+
+/** A Side is how one side does. */
+export type BalanceSide = {
+  who: string;
+  /** Value is under best play. Its margin is that of Findings.Best. */
+  value: number;
+  /** Usual is left out in a fight of three sides or more, where the others keep to their tactics. */
+  usual?: BalanceUsual;
+};
+
+/** A Situation is how a round may begin, and what best play then declares. */
+export type BalanceSituation = {
+  /** Facts are how it differs from the start of the fight, as conditions. */
+  facts: string[];
+  perFight: number;
+  mixes: BalanceMix[];
+};
+
+/** A Use is what a move means to a side. */
+export type BalanceUse = {
+  who: string;
+  maneuver: string;
+  /** Option is an option's name, for any value but its default, or for one value as in "reach=long". */
+  option?: string;
+  perFight: number;
+  perFightMargin?: number;
+  /** Worth is what the side would lose without the move, once both sides had adapted. One that is never made has some if the threat of it is enough. */
+  worth: number;
+  margin?: number;
+};
+
+/** Usual is how a side does by its usual tactics, against the best reply to them. Where that is learned, a better one may exist. */
+export type BalanceUsual = {
+  tactics: OddsPlayer[];
+  value: number;
+  /** GivesAway is how far that is below the side's Value. Margin holds for both. */
+  givesAway: number;
+  margin?: number;
 };
 
 /** Base is what an encounter is played under. */

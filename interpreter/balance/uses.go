@@ -164,7 +164,7 @@ func (s *study) toTest(l *ledger, added []Addition) []*entry {
 
 // judge lists the entries that say something new: no option of a maneuver that is never worth it, and no value of such an option.
 func (s *study) judge(l *ledger, findings *Findings) {
-	const crowdingShare = 0.9
+	const crowdingShare, crowdingWorth = 0.9, 0.05
 	findings.Uses, findings.Never, findings.Crowding = []Use{}, []Never{}, []Crowding{}
 	isNever := func(e *entry) bool { return e != nil && s.isIdle(l, e) && e.worth == 0 }
 	for _, e := range l.entries {
@@ -187,7 +187,7 @@ func (s *study) judge(l *ledger, findings *Findings) {
 		if e.parent != nil {
 			least /= 4
 		}
-		if e.contested > 0 && e.taken >= crowdingShare*e.contested && e.made > least && e.worth > e.margin {
+		if e.contested > 0 && e.taken >= crowdingShare*e.contested && e.made > least && e.worth > max(e.margin, crowdingWorth) {
 			findings.Crowding = append(findings.Crowding, Crowding{e.side, e.move(), e.taken / e.contested})
 		}
 	}

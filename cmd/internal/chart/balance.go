@@ -238,6 +238,13 @@ func printVerdicts(w *term.Writer, f *balance.Findings, who string) {
 		}
 	}
 	say(term.Yellow, "crowds out the rest", crowding, "; ")
+	var threats []balance.Move
+	for _, use := range f.Uses {
+		if use.Who == who && use.PerFight == 0 && use.Worth > 0 {
+			threats = append(threats, use.Move)
+		}
+	}
+	say(term.Plain, "never made, but having it holds the foe back", byManeuver(threats), ", ")
 	for _, reason := range []balance.Reason{balance.Worse, balance.Tied, balance.Unreached} {
 		var moves []balance.Move
 		for _, never := range f.Never {

@@ -219,7 +219,7 @@ func (e *episode) assignTargets() {
 // the value of its outcome less its own, is a control variate: taking it away leaves the mean as it is, with far less spread.
 func (e *episode) measure() {
 	e.load(nil)
-	estimate, payoff := 0.0, draw
+	estimate, payoff, stalemate := 0.0, draw, cycleFinder{}
 	for steps := 0; steps < longestFight; steps++ {
 		value, _, over := e.step(false)
 		if over {
@@ -227,7 +227,35 @@ func (e *episode) measure() {
 			break
 		}
 		estimate += value - e.roll(false)
+		if !e.wasCertain() {
+			stalemate.steps = 0
+		} else if stalemate.recurs(e.w.fight.State.Cells) {
+			break
+		}
 	}
 	estimate += payoff
 	e.fights, e.sum, e.squares = e.fights+1, e.sum+estimate, e.squares+estimate*estimate
+}
+
+// wasCertain reports whether the last step could have gone only one way.
+func (e *episode) wasCertain() bool {
+	isMixed := func(share float64) bool { return share > 0 && share < 1 }
+	return len(e.tree.Outcomes) == 1 && !slices.ContainsFunc(e.slates[0].mix, isMixed) && !slices.ContainsFunc(e.slates[1].mix, isMixed)
+}
+
+// A cycleFinder notices when a series of states repeats, by Brent's method.
+type cycleFinder struct {
+	steps int
+	saved []int64 // the state after the last number of steps that was a power of two
+}
+
+func (c *cycleFinder) recurs(cells []int64) bool {
+	if c.steps > 0 && slices.Equal(c.saved, cells) {
+		return true
+	}
+	c.steps++
+	if c.steps&(c.steps-1) == 0 {
+		c.saved = append(c.saved[:0], cells...)
+	}
+	return false
 }

@@ -92,6 +92,7 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 	type played struct {
 		states  [][]int64
 		answers []answer
+		over    bool
 		decided bool
 	}
 	start, begin := s.arena(tactics, play)
@@ -102,7 +103,7 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 			best.Watch(fight, func(a best.Answer) { current.answers = append(current.answers, answer{a, slices.Clone(fight.State.Cells)}) })
 		}
 		return fight.Try(func() {
-			for left := decisions / parts; left > 0; left -= len(current.states) + 1 {
+			for left := decisions / parts; left > 0; left -= min(len(current.states)+1, longestFight/8) {
 				current = played{}
 				load(fight, start.State.Cells)
 				for steps := 0; !fight.Over() && len(current.states) < longestFight && steps < 100*longestFight; steps++ {
@@ -114,7 +115,7 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 					fight.Refill()
 					fight.Run(fight.Start(step))
 				}
-				current.decided = isDecided(fight)
+				current.over, current.decided = fight.Over(), isDecided(fight)
 				all[part] = append(all[part], current)
 			}
 		})
@@ -131,8 +132,11 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 			if _, known := numbers[key]; !known {
 				numbers[key], result.positions = len(result.positions), append(result.positions, position{cells: cells})
 			}
-			result.positions[numbers[key]].visits += weight
-			r.path = append(r.path, numbers[key])
+			// A stalemate would swamp the counts, so a fight that was cut off counts each of its positions once.
+			if fight.over || !slices.Contains(r.path, numbers[key]) {
+				result.positions[numbers[key]].visits += weight
+				r.path = append(r.path, numbers[key])
+			}
 		}
 		result.fights = append(result.fights, r)
 		if !fight.decided {

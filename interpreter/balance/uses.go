@@ -12,15 +12,15 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// The work of a survey of learned play. A decision in rounds takes about roundCost times as long as one in turns.
+// The work of a survey of learned play. An alternative in rounds takes about roundCost times as long to weigh as one in turns.
 const sampledDecisions, weighedAlternatives, roundCost = 24_000, 600_000, 10
 
 // weighUses fills in what best play does, and what each move is worth.
 func (s *study) weighUses(findings *Findings, added []Addition) error {
 	progress, l := s.progress.stage(usesShare), newLedger(s.sides, s.rules.Program)
-	decisions := s.scaled(sampledDecisions, 2000)
+	decisions := s.scaled(sampledDecisions, sampledDecisions/4)
 	if s.start.InRounds() {
-		decisions /= roundCost
+		decisions /= 3
 	}
 	if err := s.observe(s.main, decisions); err != nil {
 		return err
@@ -97,9 +97,9 @@ func (s *study) surveyLearned(l *ledger) (undecided float64, err error) {
 }
 
 func (s *study) weighSample(l *ledger, sample *sample) error {
-	left, fight, fights := s.scaled(weighedAlternatives, 20_000), s.scratch(), 0.0
+	left, fight, fights := s.scaled(weighedAlternatives, weighedAlternatives/4), s.scratch(), 0.0
 	if s.start.InRounds() {
-		left /= roundCost * roundCost
+		left /= roundCost
 	}
 	err := fight.Try(func() {
 		for ; left > 0 && int(fights) < len(sample.fights); fights++ {

@@ -14,7 +14,7 @@ import (
 
 // Training says how a fight finds best play, for the tactic "best" and for BestMove.
 //
-// Best play is solved if the fight is small, which takes up to a few seconds, and otherwise learned, which takes tens.
+// Best play is solved if the fight is small, which takes up to a few seconds, and otherwise learned, which can take a minute or more.
 // It is then kept with the Ruleset, or in the Loader's Cache, and serves every fight of the same combatants on any goroutine.
 // A change of a stat, a side or an opponent's tactic calls for another.
 type Training struct {

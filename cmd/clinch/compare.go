@@ -19,7 +19,7 @@ type compareCommand struct {
 func (c *compareCommand) Help() string {
 	return `Gives the odds without the house rules and with each, for the whole fight and for each maneuver's outcomes,
 largest change first. What --rules and --set change applies to every column that has it.
-If the tactics never try what a house rule adds or changes, it goes on to weigh that under best play, which may take a minute.
+If the tactics never try what a house rule adds or changes, it goes on to weigh that under best play, which can take minutes.
 
 Examples:
 

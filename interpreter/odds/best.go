@@ -59,6 +59,9 @@ func (p *plan) findBest(ctx context.Context) (err error) {
 	if p.cannotLearn != nil {
 		return p.cannotLearn
 	}
+	if p.Rounds == 0 {
+		p.horizon = min(p.horizon, longFight) // or else the few fights in which learned play stalls would use up the sample
+	}
 	o.Learn, o.Effort = true, cmp.Or(o.Effort, 1)
 	p.play, err = p.ruleset.Plays.Find(ctx, best.Need{Options: o, Fight: start, Cells: start.State.Cells, Origin: start.State.Cells})
 	return err

@@ -124,7 +124,9 @@ func unusedNotes(house string, unused []odds.Unused, players []odds.Player) (not
 		add(odds.UnusedManeuver, "No --do tries what %s adds or changes in: %s.")
 	}
 	add(odds.UnusedStat, "Nobody has a value of their own for what %s adds: %s. Use --set or --vary to weigh it.")
-	add(odds.UnusedTactic, "Nobody follows a tactic that %s adds or changes: %s. Use --tactic to weigh it.")
+	if !isAllBest(players) {
+		add(odds.UnusedTactic, "Nobody follows a tactic that %s adds or changes: %s. Use --tactic to weigh it.")
+	}
 	add(odds.UnusedRule, "Some of what %s adds or changes never came into play: %s.")
 	return notes
 }

@@ -3,6 +3,7 @@
 // A Survey tells how large some code is and whether it rolls, which decides inlining and unrolling. The rest is
 // dependency analysis, which lets compiled code test again only what a change can have affected: for each plane, the
 // while conditions, change rules, defeats and invariants that read it; and for each requirement, the steps that it reads.
+// Narrowing finds the laps of a loop over everyone that can matter.
 package analysis
 
 import (
@@ -35,7 +36,8 @@ type Facts struct {
 	OrderVaries    bool         // the turn order reads state
 	Forgettable    []state.Memo // the once-per-round rolls that only maneuvers read
 
-	layout *state.Layout
+	conditionsRemember bool // a condition may fix the value of a define that is once per round
+	layout             *state.Layout
 }
 
 // Readers are what must be tested again when a plane changes.
@@ -59,7 +61,8 @@ func Analyze(l *state.Layout) *Facts {
 		Simultaneous: p.Play.Rounds, Turns: analyzeTurns(p), layout: l,
 	}
 	for _, function := range slices.Concat(p.Functions, p.Invariants) {
-		f.Survey.Function(function)
+		traits := f.Survey.Function(function)
+		f.conditionsRemember = f.conditionsRemember || function.Once && !traits.Rolls
 		f.ChangingDefines = f.ChangingDefines || function.Changes
 	}
 	for _, m := range p.Maneuvers {

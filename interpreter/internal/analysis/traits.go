@@ -13,11 +13,13 @@ type Traits struct {
 	Rolls         bool  // it may roll, ask a choice, or call a define that changes the fight
 	Writes        bool
 	ReadsDeclared bool // it looks at the round's declarations
+	Active        bool // it may fail or leave a trace, so it matters whether it is evaluated
 }
 
 func (t *Traits) include(part Traits, times int64) {
 	t.Work = min(t.Work+part.Work*times, limits.StepWork)
 	t.Rolls, t.Writes, t.ReadsDeclared = t.Rolls || part.Rolls, t.Writes || part.Writes, t.ReadsDeclared || part.ReadsDeclared
+	t.Active = t.Active || part.Active
 }
 
 // statementWork weighs a statement against an operation, since it also leaves a record to undo.
@@ -50,7 +52,7 @@ func (s Survey) Of(visit func(program.Visitor)) Traits {
 	var t Traits
 	visit(program.Visitor{
 		OnExpr: func(e *program.Expr) bool {
-			t.include(Traits{Work: 1, Rolls: e.Rolls(), ReadsDeclared: e.Op == program.Declared}, 1)
+			t.include(Traits{Work: 1, Rolls: e.Rolls(), ReadsDeclared: e.Op == program.Declared, Active: !isInert(e)}, 1)
 			switch e.Op {
 			case program.Call:
 				t.include(s.Function(e.Function), 1)

@@ -17,7 +17,7 @@ func (c *Code) findBounds() {
 	for i, plane := range r.Planes {
 		c.bounds[i] = c.boundsOfType(plane.Type)
 		if plane.IsDegree {
-			c.bounds[i] = asm.Between(0, limits.Combatants)
+			c.bounds[i] = asm.Between(0, (limits.Combatants+1)*state.Partner)
 		}
 	}
 	for _, plane := range []*state.Plane{r.Planes[0], r.Side, r.Defeat, r.Seated, r.SeatOf} {

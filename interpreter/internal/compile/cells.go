@@ -108,9 +108,6 @@ func (c *cells) Store(r Ref, x asm.Operand) {
 	}
 }
 
-// Increase adds a constant to a cell of bookkeeping.
-func (c *cells) Increase(r Ref, by int64) { c.Store(r, c.Add(c.Load(r), asm.Const(by))) }
-
 // Clear sets every cell of a plane to 0.
 func (c *cells) Clear(plane *state.Plane) {
 	if c.Code.sized == nil || plane.Size(c.Code.sized.N) > analysis.MostUnrolled {
@@ -138,64 +135,20 @@ func (c *cells) jumpAllied(x, y asm.Operand, want bool, to *asm.Label) {
 	c.JumpEqual(c.Load(Ref{c.Rules.Side, x}), c.Load(Ref{c.Rules.Side, y}), want, to)
 }
 
-// combatants compiles body for each combatant: unrolled, or as a loop whose laps cost work.
-func (c *cells) combatants(work int64, body func(who asm.Operand, next *asm.Label)) {
-	if c.Code.sized != nil {
-		for who := range c.Code.sized.N {
-			c.Block(func(next *asm.Label) { body(asm.Const(int64(who)), next) })
-		}
-		return
-	}
-	who := c.Local(-1, c.Code.boundsOfType(combatant))
-	c.Loop(func(done *asm.Label) {
-		c.JumpBy(vm.Instr{Op: vm.NextCombatant, B: c.Register(who), K: work + 1}, done)
-		c.Block(func(next *asm.Label) { body(who, next) })
-	})
-}
-
-// charge spends work in the body of a loop.
-func (c *cells) charge(work int64) {
-	if c.Code.sized == nil && work > 1 {
-		c.Emit(vm.Instr{Op: vm.Charge, K: work})
-	}
-}
-
-// pairs compiles body for each pair that is joined by the relation that a plane belongs to.
-func (c *cells) pairs(plane *state.Plane, body func(first, second asm.Operand, next *asm.Label)) {
-	presence := c.Rules.Relations[plane.Relation]
-	c.combatants(0, func(first asm.Operand, next *asm.Label) {
-		c.unlessRelated(presence, 0, first, next)
-		c.combatants(0, func(second asm.Operand, next *asm.Label) {
-			// A mutual relation is kept only with the lesser first.
-			if first == second || presence.Relation.Mutual && first.Low > second.High {
-				return
-			}
-			c.JumpIf(c.Load(Ref{presence, c.nested(first, second)}), false, next)
-			body(first, second, next)
-		})
-	})
-}
-
-// unlessRelated goes to a label if who is on one side of none of the relation that a plane belongs to.
-// In a duel, looking at the pair itself is as quick.
-func (c *cells) unlessRelated(plane *state.Plane, side int, who asm.Operand, to *asm.Label) {
-	if c.Code.sized == nil || c.Code.sized.N > 2 {
-		c.JumpIf(c.Load(Ref{c.Rules.Relations[plane.Relation].Degrees[side], who}), false, to)
-	}
-}
-
 // updateDegrees keeps a relation's degrees in step with its cell, which is about to say whether it exists.
 func (c *cells) updateDegrees(r Ref, owners []asm.Operand, exists bool) {
+	partner := asm.Const(state.Partner)
 	if c.isDuel() && owners[0].IsConst() && owners[1].IsConst() && owners[0] != owners[1] {
 		for side, who := range owners {
-			c.Store(Ref{r.plane.Degrees[side], who}, asm.Truth(exists))
+			c.Store(Ref{r.plane.Degrees[side], who}, c.Mul(asm.Truth(exists), c.Add(owners[1-side], partner)))
 		}
 		return
 	}
 	c.Block(func(same *asm.Label) {
 		c.JumpIf(c.Load(r), exists, same)
 		for side, who := range owners {
-			c.Increase(Ref{r.plane.Degrees[side], who}, 2*asm.Truth(exists).Value()-1)
+			degree, sign := Ref{r.plane.Degrees[side], who}, asm.Const(2*asm.Truth(exists).Value()-1)
+			c.Store(degree, c.Add(c.Load(degree), c.Mul(sign, c.Add(owners[1-side], partner))))
 		}
 	})
 }

@@ -115,12 +115,12 @@ func (e expiry) tickPlane(plane *state.Plane) {
 	case plane.Shape == state.Each:
 		e.combatants(0, slots)
 	case owner == state.AnyOwner:
-		e.pairs(plane, pair)
+		e.pairs(plane.Relation, pair)
 	default:
 		side := int(owner - state.FirstOwner)
 		e.Block(func(none *asm.Label) {
-			e.unlessRelated(plane, side, e.who, none)
-			e.combatants(0, func(other asm.Operand, _ *asm.Label) {
+			e.unlessRelated(plane.Relation, side, e.who, none)
+			e.partners(plane.Relation, side, e.who, 0, func(other asm.Operand, _ *asm.Label) {
 				both := [2]asm.Operand{other, other}
 				both[side] = e.who
 				pair(both[0], both[1], nil)

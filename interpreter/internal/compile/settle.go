@@ -90,7 +90,7 @@ func (b *Builder) TestWhiles(relations []*program.Relation) {
 		failed := b.Local(0, asm.Boolean)
 		for _, relation := range relations {
 			b.Span = relation.Span
-			b.pairs(b.Rules.Relations[relation], func(first, second asm.Operand, next *asm.Label) {
+			b.pairs(relation, func(first, second asm.Operand, next *asm.Label) {
 				b.charge(b.workOf(relation.While...))
 				for _, condition := range relation.While {
 					b.Block(func(holds *asm.Label) {

@@ -35,7 +35,7 @@ func (b *Builder) statement(s *program.Stmt) {
 			b.statements(s.Else)
 		})
 	case program.For:
-		b.everyone(s.Var, s.Value, b.facts.Survey.Block(s.Body).Work, func() { b.statements(s.Body) })
+		b.everyone(s.Var, s.Value, nil, b.facts.Survey.Block(s.Body).Work, func() { b.statements(s.Body) })
 	case program.Return:
 		b.Arm(b.returns.Join, b.Value(s.Value))
 	case program.Assign, program.Change:
@@ -84,7 +84,7 @@ func (b *Builder) changeActions(s *program.Stmt, done *asm.Label) {
 	b.Block(func(dropped *asm.Label) {
 		b.JumpIf(b.Load(again), true, dropped)
 		b.Store(again, one)
-		b.Increase(actions, 1)
+		b.Store(actions, b.Add(b.Load(actions), one))
 		b.Jump(done)
 	})
 	b.Note(func(r *Runtime, _ []int64) { r.Log.NoExtraAction(s.Span) })

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -21,10 +22,12 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 		b.Span, b.vars[tactic.Actor] = line.Span, actor
 		// What doesn't depend on the foe needn't be tried on the others, so such a failure goes to the next line.
 		try := func(nextFoe, nextLine *asm.Label) {
-			if reads(line.Foe, line.When) {
-				b.unlessQuietly(line.When, nextFoe)
-			} else {
-				b.unlessQuietly(line.When, nextLine)
+			for _, condition := range analysis.Conjuncts(line.When, line.Foe) {
+				if analysis.Reads(line.Foe, condition) {
+					b.unlessQuietly(condition, nextFoe)
+				} else {
+					b.unlessQuietly(condition, nextLine)
+				}
 			}
 			args := []asm.Operand{actor}
 			if line.Maneuver != nil && !b.Dead() {
@@ -35,7 +38,7 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 					}
 					return b.Value(line.Options[at]), true
 				}}
-				if !reads(line.Foe, line.Options...) {
+				if !analysis.Reads(line.Foe, line.Options...) {
 					how.hopeless = nextLine
 				}
 				args = b.Maneuver(line.Maneuver).Vet(args, how)
@@ -49,22 +52,14 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 				try(nextLine, nextLine)
 				return
 			}
-			b.combatants(b.workOf(line.When), func(foe asm.Operand, nextFoe *asm.Label) {
-				b.jumpAllied(actor, foe, true, nextFoe)
-				b.JumpIf(b.Defeated(foe), true, nextFoe)
+			loop := b.facts.NarrowLine(tactic, line)
+			b.unlessQuietly(loop.Guard, nextLine)
+			b.foes(actor, loop.Link, b.workOf(line.When), func(foe asm.Operand, nextFoe *asm.Label) {
 				b.vars[line.Foe] = foe
 				try(nextFoe, nextLine)
 			})
 		})
 	}
-}
-
-func reads(v *program.Var, exprs ...*program.Expr) (found bool) {
-	program.Visitor{OnExpr: func(e *program.Expr) bool {
-		found = found || e.Op == program.Local && e.Var == v
-		return !found
-	}}.Exprs(exprs...)
-	return found
 }
 
 // TacticProc returns the procedure for a purpose that follows the tactic of who, and takes him as its argument.

@@ -100,9 +100,7 @@ func (s *State) land(w *Pending) (changed bool) {
 	if plane.Field != nil {
 		v = plane.Type.Clamp(plane.sum(v, w.Add), w.Low, w.High)
 	} else if v != old {
-		for side, who := range [2]int{index / s.N, index % s.N} {
-			s.SetOf(plane.Degrees[side], who, s.Of(plane.Degrees[side], who)+v-old)
-		}
+		s.countRelation(plane, index, v-old)
 	}
 	s.Write(address, v)
 	if lasts := max(w.Lasts, w.AddLasts); lasts != 0 {

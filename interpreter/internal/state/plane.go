@@ -35,8 +35,8 @@ type Plane struct {
 
 	Presence *Plane   // for a relation's field: whether the relation exists
 	Fields   []*Plane // for a relation: its fields
-	// Degrees hold, for a relation, how many of it each combatant is the first of, and the second of.
-	// Most have none, which spares a loop over everyone.
+	// Degrees hold, for a relation, a sum over those of it that each combatant is the first of, and the second of: see Partner.
+	// Most have none or one, which spares a loop over everyone.
 	Degrees  [2]*Plane
 	IsDegree bool
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -120,7 +121,7 @@ func (s Span) Place() string {
 	if s.Source == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", s.Source.Name, s.Line())
+	return s.Source.Name + ":" + strconv.Itoa(s.Line())
 }
 
 // Text is the source that the span covers.

@@ -249,10 +249,7 @@ func (f *Fight) playRound(auto bool, actions []*Action) {
 // In rounds the others are what is declared with it.
 func (f *Fight) Check(actions ...*Action) error {
 	return f.readOnly(func() {
-		var requests []*schedule.Request
-		for _, a := range actions {
-			requests = append(requests, fault.Must(f.reprepare(a)).request)
-		}
+		requests := f.requestsOf(actions)
 		if len(requests) == 0 {
 			return
 		}

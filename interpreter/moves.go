@@ -28,24 +28,51 @@ func (f *Fight) Moves(who string, declared ...*Action) ([]Move, error) {
 // MovesOn is Moves without those that have targets but not this one. An empty target leaves nothing out.
 func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, err error) {
 	err = f.readOnly(func() {
-		actor := f.find(who)
+		actor, before := f.find(who), f.requestsOf(declared)
 		isTarget := func(*program.Expr) bool { return true }
 		if target != "" {
 			wanted := int64(f.find(target))
 			isTarget = func(arg *program.Expr) bool { return arg.Value == wanted }
-		}
-		var before []*schedule.Request
-		for _, a := range declared {
-			before = append(before, fault.Must(f.reprepare(a)).request)
 		}
 		for _, move := range f.game.Menu().Moves(actor) {
 			if len(move.Args) == 0 || slices.ContainsFunc(move.Args, isTarget) {
 				moves = append(moves, f.describeMove(move, before))
 			}
 		}
-		moves = append(moves, Move{Action: f.roster.Spell(f.game.Menu().Pass(actor).Action), Maneuver: "pass"})
+		moves = append(moves, f.passOf(actor))
 	})
 	return moves, err
+}
+
+// Shortlist is Moves for a menu, and is quick in a crowd. It has only legal moves that are aimed at nobody or at an undefeated foe,
+// and of each maneuver at most so many.
+func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Move, err error) {
+	err = f.readOnly(func() {
+		g, actor, before, listed := f.game, f.find(who), f.requestsOf(declared), map[*program.Maneuver]int{}
+		isFoe := func(other int) bool { return g.Entrants[other].Side != g.Entrants[actor].Side && g.Defeat(other) == nil }
+		for _, move := range g.Menu().Moves(actor) {
+			if listed[move.Maneuver] >= most || len(move.Args) > 0 && !isFoe(int(move.Args[0].Value)) {
+				continue
+			}
+			if _, refusal := move.Usual(before); refusal == nil {
+				listed[move.Maneuver]++
+				moves = append(moves, f.describeMove(move, before))
+			}
+		}
+		moves = append(moves, f.passOf(actor))
+	})
+	return moves, err
+}
+
+func (f *Fight) requestsOf(actions []*Action) (requests []*schedule.Request) {
+	for _, a := range actions {
+		requests = append(requests, fault.Must(f.reprepare(a)).request)
+	}
+	return requests
+}
+
+func (f *Fight) passOf(who int) Move {
+	return Move{Action: f.roster.Spell(f.game.Menu().Pass(who).Action), Maneuver: "pass"}
 }
 
 func (f *Fight) describeMove(action *game.Move, before []*schedule.Request) Move {

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 )
 
@@ -23,18 +25,42 @@ func (a *arrivals) add(rounds int, e edge) {
 	(*a)[rounds] = append((*a)[rounds], e)
 }
 
-func (p *plan) exact(ctx context.Context) (result *Result, err error) {
-	g, mode := p.fightToCompile()
-	var space *enumerate.Space
+// A spareSpace is one that a script has been played in, and that serves any other script of its kind.
+type spareSpace struct {
+	*enumerate.Space
+	kind spaceKind
+}
+
+type spaceKind struct {
+	position  *game.Fight
+	mode      compile.Mode
+	automatic bool
+}
+
+// newSpace gives a space whose first state is the start, and what to call if it has been used without an error.
+func (p *plan) newSpace(ctx context.Context) (space *enumerate.Space, keep func()) {
 	if p.play != nil {
-		space = p.play.Space()
-	} else {
-		space = enumerate.NewSpace(ctx, g, mode, p.budget())
+		return p.play.Space(), func() {}
 	}
+	kind, keep := spaceKind{p.position, p.mode(), p.isAutomatic()}, func() {}
+	if p.spare != nil && !p.playsOn() {
+		keep = func() { p.spare.Store(&spareSpace{space, kind}) }
+		if spare := p.spare.Swap(nil); spare != nil && spare.kind == kind {
+			space = spare.Space
+			space.Reset(ctx, p.budget())
+			return space, keep
+		}
+	}
+	g, mode := p.fightToCompile()
+	return enumerate.NewSpace(ctx, g, mode, p.budget()), keep
+}
+
+func (p *plan) exact(ctx context.Context) (result *Result, err error) {
+	space, keep := p.newSpace(ctx)
 	err = space.Fight.Try(func() {
 		c := p.compile(space.Fight.Code())
 		space.Load(0)
-		space.Fight.SetRound(g.Round())
+		space.Fight.SetRound(p.firstRound())
 		t, spread := c.newTotals(), space.Spread(space.Intern())
 		c.follow(spread, t.tallyStep)
 		r := report{t, Exact, 1}
@@ -50,6 +76,7 @@ func (p *plan) exact(ctx context.Context) (result *Result, err error) {
 			result = play(g, r, g.enter(spread, t))
 		}
 		result.States = space.Len()
+		keep()
 	})
 	return result, err
 }

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
@@ -23,6 +24,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
 // A Start is the situation that a query begins from. It never changes, and goroutines may share it.
@@ -32,18 +34,20 @@ type Start struct {
 	position *game.Fight
 	coach    best.Coach
 	err      error // from a function that is bound to a stat
+	// spare, unless it is nil, keeps the space of the last script for the next, since a crowd's state is costly to copy.
+	spare *atomic.Pointer[spareSpace]
 }
 
 // FromEncounter starts before the first turn.
 func FromEncounter(e *interpreter.Encounter) Start {
 	staged := inside.Of(e)
-	return Start{staged.Ruleset, staged.Roster, staged.Fight, best.Coach{Book: staged.Ruleset.Plays, Origin: staged.Fight}, nil}
+	return Start{staged.Ruleset, staged.Roster, staged.Fight, best.Coach{Book: staged.Ruleset.Plays, Origin: staged.Fight}, nil, nil}
 }
 
 // FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.
 func FromFight(f *interpreter.Fight) Start {
 	g, err := inside.Copy(f)
-	return Start{inside.Of(f.Ruleset()), core.RosterOf(g.Entrants), g, best.CoachOf(inside.Of(f)), err}
+	return Start{inside.Of(f.Ruleset()), core.RosterOf(g.Entrants), g, best.CoachOf(inside.Of(f)), err, new(atomic.Pointer[spareSpace])}
 }
 
 // Next stands in Query.Do between one round's actions and the next's.
@@ -176,7 +180,8 @@ func Refused(ctx context.Context, start Start, do []string) error {
 }
 
 // Outcomes gives the odds of each way in which an action can end, if it is taken now. In rounds, the others are
-// what is declared with it, and whoever has declared nothing follows his tactic. Best play is that of the fight itself.
+// what is declared with it, and whoever has declared nothing follows his tactic. In a crowd of more than six, only its targets
+// and those who have a relation with its actor do, and the rest pass. Best play is that of the fight itself.
 // An illegal action gives an *interpreter.Refusal.
 func Outcomes(ctx context.Context, start Start, action string, others ...string) (*Action, error) {
 	do := append(slices.Clip(others), action)
@@ -184,7 +189,8 @@ func Outcomes(ctx context.Context, start Start, action string, others ...string)
 	if err != nil {
 		return nil, err
 	}
-	p.othersFollow, p.coached = true, true
+	p.coached = true
+	p.focusOnLast()
 	result, err := p.answer(ctx)
 	if errors.As(err, new(*interpreter.Refusal)) && p.inRounds() {
 		// If only what the tactics declare rules it out, it may be declared, and then lapses.
@@ -205,4 +211,25 @@ func Outcomes(ctx context.Context, start Start, action string, others ...string)
 		}
 	}
 	return &Action{Action: action, Method: result.Method, Outcomes: []Outcome{}}, nil
+}
+
+// crowd is the most combatants whose tactics all count in the odds of one action.
+const crowd = 6
+
+// focusOnLast has the plan play only what bears on the outcome of its last action.
+func (p *plan) focusOnLast() {
+	at := slices.IndexFunc(p.watched, func(w watched) bool { return w.last == len(p.Do)-1 })
+	if at < 0 || !p.inRounds() {
+		return
+	}
+	actor, actions := p.watched[at].actor, p.steps[len(p.steps)-1].actions
+	p.focus, p.othersFollow = actor+1, schedule.Everybody
+	if len(p.sideOf) > crowd {
+		p.Effort, p.leastFights = p.Effort/5, 400
+		near := p.position.State.RelatedTo(actor)
+		for _, target := range actions[len(actions)-1].Args {
+			near[target.Value] = true
+		}
+		p.othersFollow = func(who int) bool { return near[who] }
+	}
 }

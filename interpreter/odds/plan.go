@@ -38,8 +38,9 @@ type plan struct {
 
 	// substitutes are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
 	substitutes map[int]int
-	// othersFollow has whoever takes no action in a scripted round follow his tactic.
-	othersFollow bool
+	// othersFollow, if set, picks those who follow their tactics if they take no action in a scripted round, as all do with Then.
+	othersFollow func(who int) bool
+	focus        int      // as in compile.Runtime
 	omitted      []string // for Result.Omitted
 }
 
@@ -73,7 +74,7 @@ func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 	case len(start.roster.IDs) == 0:
 		return nil, errors.New("there is nobody in this fight")
 	}
-	p := &plan{Start: start, Query: q, substitutes: standIns, othersFollow: q.Then}
+	p := &plan{Start: start, Query: q, substitutes: standIns}
 	if q.Best {
 		p.position = p.position.Clone(p.position.Code())
 		var err error
@@ -125,7 +126,8 @@ const nobody = -1
 
 // follows reports whether a combatant follows his tactic in a step of the script.
 func (p *plan) follows(s step, who int) bool {
-	mayFollow := slices.Contains(s.substitutes, who) || p.othersFollow && p.inRounds() && !s.isEffect()
+	isPicked := p.Then || p.othersFollow != nil && p.othersFollow(who)
+	mayFollow := slices.Contains(s.substitutes, who) || isPicked && p.inRounds() && !s.isEffect()
 	return mayFollow && !slices.ContainsFunc(s.actions, func(a *program.Action) bool { return int(a.Actor.Value) == who })
 }
 
@@ -226,19 +228,27 @@ func (p *plan) fightToCompile() (*game.Fight, compile.Mode) {
 	if p.play == nil && best.Wanted(g) {
 		g.Guide = best.Alarm{}
 	}
-	// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
-	g.Automatic = p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
-		who := slices.Index(p.roster.IDs, player.Who)
+	g.Automatic = p.isAutomatic()
+	g.SetRound(p.firstRound())
+	return g, p.mode()
+}
+
+// firstRound counts a round that is under way at the start.
+func (p *plan) firstRound() int { return int(program.Truth(!p.position.BetweenRounds())) }
+
+// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
+func (p *plan) isAutomatic() bool {
+	return p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
+		g, who := p.position, slices.Index(p.roster.IDs, player.Who)
 		return g.Entrants[who].Tactic == nil && g.TacticOf(who) != nil && len(g.TacticOf(who).Chooses) > 0
 	})
-	g.SetRound(0)
-	if !g.BetweenRounds() {
-		g.SetRound(1)
-	}
+}
+
+func (p *plan) mode() compile.Mode {
 	answers := slices.ContainsFunc(p.steps, func(s step) bool {
 		return slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
 	})
-	return g, compile.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
+	return compile.Mode{Answers: answers, TacticsOnly: len(p.steps) == 0, Tally: p.Maneuvers || len(p.watched) > 0}
 }
 
 // compiled is a plan's actions and expressions as one Code runs them. Goroutines may share it.

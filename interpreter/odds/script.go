@@ -38,6 +38,7 @@ func (c *compiled) performer(on game.Runner) *scriptRunner {
 		if halted(g) {
 			return vm.Call{}
 		}
+		g.Focus = c.focus
 		return p.next(g)
 	}
 	return p

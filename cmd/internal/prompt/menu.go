@@ -26,20 +26,17 @@ func (s *session) showMenu(c interpreter.Standing) error {
 		}
 		heading += fmt.Sprintf(" (%s left)", term.Count(left, "action"))
 	}
-	moves, err := s.moves(c.ID)
-	if err != nil {
-		return err
-	}
-	foes, err := s.foes(c.ID)
+	declared, err := s.Fight.PrepareAll(s.Actions()...)
 	if err != nil {
 		return err
 	}
 	const mostTargets = 2
+	moves, err := s.Fight.Shortlist(c.ID, mostTargets+1, declared...)
+	if err != nil {
+		return err
+	}
 	targets, cut := map[string]int{}, false
 	moves = slices.DeleteFunc(moves, func(m interpreter.Move) bool {
-		if m.Refusal != nil || len(m.Targets) > 0 && !slices.Contains(foes, m.Targets[0]) {
-			return true
-		}
 		targets[m.Maneuver]++
 		cut = cut || targets[m.Maneuver] > mostTargets
 		return targets[m.Maneuver] > mostTargets
@@ -62,6 +59,10 @@ func (s *session) showMoves(who string, moves []interpreter.Move) error {
 			if !slices.Contains(others, move.Maneuver) {
 				others = append(others, move.Maneuver)
 			}
+			continue
+		}
+		if move.Maneuver == "pass" {
+			others = append(others, text)
 			continue
 		}
 		action, err := odds.Outcomes(s.ctx, start, move.Action, s.Actions()...)

@@ -17,15 +17,14 @@ func (s *session) actionsLeft(who string) (int, error) {
 }
 
 // undeclared lists those at the table who may still declare something.
-func (s *session) undeclared() (ids []string) {
-	status, _ := s.Fight.Status() // if it fails, so does the next step, which says why
-	for _, c := range status.Combatants {
-		done := slices.ContainsFunc(s.Declared, func(d tabletop.Declaration) bool { return d.Who == c.ID && d.Last })
-		if c.Defeat == "" && !done && !slices.Contains(s.Automatic, c.ID) {
-			ids = append(ids, c.ID)
-		}
+func (s *session) undeclared() []string {
+	done := map[string]bool{}
+	for _, d := range s.Declared {
+		done[d.Who] = done[d.Who] || d.Last
 	}
-	return ids
+	return slices.DeleteFunc(s.Fight.IDs(), func(id string) bool {
+		return done[id] || s.Fight.Defeat(id) != "" || slices.Contains(s.Automatic, id)
+	})
 }
 
 // moves lists a combatant's moves, in view of what has been declared.
@@ -50,7 +49,11 @@ func (s *session) declare(o order) error {
 		if err := s.recheck(o.actor); err != nil {
 			return err
 		}
-		moves, err := s.moves(o.actor)
+		var moves []interpreter.Move
+		left, err := s.actionsLeft(o.actor)
+		if left > 0 {
+			moves, err = s.moves(o.actor)
+		}
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,10 @@
 package check
 
 import (
+	"hash/maphash"
+	"slices"
+	"sync/atomic"
+
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -26,7 +30,7 @@ import (
 )
 
 // Checked is a ruleset with the names that its tests and fragments may use.
-// Nothing in it changes, so it is safe for concurrent use.
+// It is safe for concurrent use.
 type Checked struct {
 	// Program is nil if the ruleset has a mistake, and then only the methods for tools may be called: References, Parts, Scope and Types.
 	Program *program.Program
@@ -34,7 +38,19 @@ type Checked struct {
 	linked *link.Ruleset
 	names  *ruleset
 	usage  *usage // nil unless it was asked for
+
+	// recent spares checking a round's declarations anew each time that one is added.
+	recent [1024]atomic.Pointer[checkedAction]
 }
+
+type checkedAction struct {
+	name, text string
+	ids        []string
+	action     *program.Action
+	rolling    []value.Rolled
+}
+
+var recentSeed = maphash.MakeSeed()
 
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
 func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
@@ -88,7 +104,12 @@ func (k *Checked) Goal(source *dsl.Source, ids []string) (goal *program.Expr, ac
 }
 
 // Action checks an action such as "ada pass", and gives the totals after "rolling", or nil if there are none.
+// Neither result may be changed.
 func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Action, rolling []value.Rolled, err error) {
+	slot := &k.recent[maphash.String(recentSeed, source.Text)%uint64(len(k.recent))]
+	if known := slot.Load(); known != nil && known.text == source.Text && known.name == source.Name && slices.Equal(known.ids, ids) {
+		return known.action, known.rolling, nil
+	}
 	parsed, problems := dsl.ParseAction(source)
 	if err := problems.Err(); err != nil {
 		return nil, nil, err
@@ -100,6 +121,7 @@ func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Acti
 	if err != nil {
 		return nil, nil, err
 	}
+	slot.Store(&checkedAction{source.Name, source.Text, slices.Clone(ids), action, rolling})
 	return action, rolling, nil
 }
 

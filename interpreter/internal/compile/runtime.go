@@ -27,6 +27,9 @@ type Runtime struct {
 	Adviser Adviser
 	// Free says, with Mode.OpenChoices, whose choices are open.
 	Free []bool
+	// Focus, counted from 1, is in rounds the only combatant whose outcomes are wanted. The round then stops after his last phase,
+	// and nobody else's maneuver is made in that phase, since its changes would land too late to matter.
+	Focus int
 
 	Log     narrate.Log
 	Plans   state.Plans

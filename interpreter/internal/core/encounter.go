@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
@@ -25,7 +26,10 @@ type Encounter struct {
 }
 
 // A Roster is who is in a fight. It never changes, so comparing pointers tells whether an action was compiled for it.
-type Roster struct{ IDs []string }
+type Roster struct {
+	IDs   []string
+	words sync.Map // each id that has been spelled, as a Word
+}
 
 // RosterOf lists some entrants.
 func RosterOf(entrants []program.Entrant) *Roster {
@@ -177,7 +181,7 @@ func (r *Roster) Spell(action *program.Action) string {
 	var words []string
 	spell := func(e *program.Expr) string {
 		if e.Type.Kind == program.Combatant {
-			return Word(r.IDs[e.Value])
+			return r.word(r.IDs[e.Value])
 		}
 		return Literal(e.Type, e.Value)
 	}
@@ -205,6 +209,14 @@ func (r *Roster) Spell(action *program.Action) string {
 		words = append(words, "choosing", strings.Join(answers, ", "))
 	}
 	return strings.Join(words, " ")
+}
+
+func (r *Roster) word(id string) string {
+	word, known := r.words.Load(id)
+	if !known {
+		word, _ = r.words.LoadOrStore(id, Word(id))
+	}
+	return word.(string)
 }
 
 // Literal spells any value but a combatant as one word of an action.

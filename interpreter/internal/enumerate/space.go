@@ -79,6 +79,20 @@ func NewSpaceOn(ctx context.Context, g *game.Fight, budget Budget) *Space {
 	return s
 }
 
+// Reset makes a Space that has met no error as good as new, without copying its Fight again.
+func (s *Space) Reset(ctx context.Context, budget Budget) {
+	s.Load(0)
+	s.dropMemos()
+	s.states, s.ctx, s.budget, s.work, s.checkAt, s.Held = state.Set{}, ctx, budget, 0, 0, 0
+	s.reads.Count, s.Fight.Effort = 0, 0
+	s.Intern()
+}
+
+func (s *Space) dropMemos() {
+	s.memos, s.dice, s.memoBytes = map[*vm.Proc]*tree{}, map[value.Dice]*Results{}, 0
+	s.waypoints, s.onward, s.routes = state.Set{}, nil, nil
+}
+
 func (s *Space) waypointBytes() int64 {
 	return s.waypoints.Bytes() + int64(8*cap(s.onward)+16*cap(s.routes))
 }
@@ -113,8 +127,7 @@ func (s *Space) LoadKey(key []byte) {
 	s.Fight.Refill()
 	// Memos only save time, so they are dropped before memory runs short.
 	if s.memoBytes+s.waypointBytes() > s.budget.Bytes/3 {
-		s.memos, s.dice, s.memoBytes = map[*vm.Proc]*tree{}, map[value.Dice]*Results{}, 0
-		s.waypoints, s.onward, s.routes = state.Set{}, nil, nil
+		s.dropMemos()
 	}
 }
 

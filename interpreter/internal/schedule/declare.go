@@ -31,6 +31,12 @@ func (r *rounds) Consider(requests ...*Request) ([]int64, *compile.Refusal) {
 		return last.Vet(r.Runtime)
 	}
 	defer r.State.Rewind(len(r.State.Journal))
+	if m := last.Maneuver; m != nil && len(requests) > 1 { // most refusals don't depend on what else is declared
+		vet := r.Cached(m, func() *vm.Proc { return vetProc(r.Code(), m, compile.ToResolve, nil, nil) })
+		if r.Value(vet, last.arguments(r.Runtime)...) == 0 {
+			return nil, r.Refusal
+		}
+	}
 	if refusal := r.declare(requests)[len(requests)-1]; refusal != nil {
 		return nil, refusal
 	}

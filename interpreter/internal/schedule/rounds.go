@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
@@ -35,6 +37,8 @@ func (r *rounds) Next(int) Step {
 		return Step{Kind: StartRound, place: declaring}
 	case place == declaring:
 		return Step{Kind: Decide, Who: Anyone, place: declaring}
+	case isFocused(r.Runtime, place-declared):
+		return Step{Kind: Done}
 	case r.State.Cells[state.VerdictStale] != 0:
 		return Step{Kind: AfterPhase, place: place}
 	}
@@ -148,7 +152,11 @@ func (c cursor) declaration(r *compile.Runtime) *state.Declaration {
 
 // nextInPhase finds a phase's first maneuver after a cursor, or returns 0.
 func nextInPhase(r *compile.Runtime, after cursor, phase int64) cursor {
+	focused := isFocused(r, phase)
 	for who, last := after.split(); who < r.State.N; who, last = who+1, -1 {
+		if focused && who != r.Focus-1 {
+			continue
+		}
 		for i, d := range r.PlanOf(who)[last+1:] {
 			if d.Phase == phase && d.Maneuver != nil {
 				return cursorAt(who, last+1+i)
@@ -156,6 +164,11 @@ func nextInPhase(r *compile.Runtime, after cursor, phase int64) cursor {
 		}
 	}
 	return 0
+}
+
+// isFocused reports whether the runtime has a Focus, who has nothing to do after a phase.
+func isFocused(r *compile.Runtime, phase int64) bool {
+	return r.Focus != 0 && !slices.ContainsFunc(r.PlanOf(r.Focus-1), func(d *state.Declaration) bool { return d.Phase > phase })
 }
 
 // compiled is the code for one declaration, each part of which is found when it is first needed.

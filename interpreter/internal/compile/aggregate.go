@@ -7,7 +7,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 )
 
 // An aggregate compiles an expression that ranges over everyone, or a pool. Its Args are a filter, a value and any pool.
@@ -42,21 +41,21 @@ func (a aggregate) sum() asm.Operand {
 	if a.e.OverPool() != nil {
 		return a.sumOverPool()
 	}
-	total, loop := a.NewVariable(zero), a.narrow(a.e.Var, true, a.e.Args...)
-	a.Update(total, func(done *asm.Label) { a.guard(loop, done) }, func() asm.Operand { return a.addUp(loop.Link) })
+	total, l := a.NewVariable(zero), narrowed(a.Builder, a.e.Var, true, a.e.Args...)
+	a.Update(total, l.guard, func() asm.Operand { return a.addUp(l) })
 	return total.Operand
 }
 
-func (a aggregate) addUp(link *analysis.Link) asm.Operand {
+func (a aggregate) addUp(l loop) asm.Operand {
 	filter, term, total := a.e.Args[0], a.e.Args[1], a.NewVariable(zero)
 	if a.Code.Unrolled() {
-		link = nil // the total is folded from lap to lap, so only Update may skip one
+		l.laps.Link = nil // the total is folded from lap to lap, so only Update may skip one
 	} else {
 		a.Spill(total)
 		total.Interval = asm.Anything
 	}
 	work := a.workOf(term)
-	a.linked(link, a.workOf(filter), func(who asm.Operand, _ *asm.Label) {
+	l.each(a.workOf(filter), func(who asm.Operand, _ *asm.Label) {
 		a.vars[a.e.Var] = who
 		a.Update(total, func(skip *asm.Label) { a.unless(filter, skip) }, func() asm.Operand {
 			a.charge(work)

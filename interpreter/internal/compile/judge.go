@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -81,14 +80,14 @@ func (b *Builder) TestInvariants() {
 func (c call) testForEveryone() {
 	f := c.f
 	if len(c.args) < len(f.Params) {
-		var loop analysis.Loop
+		l := loop{Builder: c.Builder}
 		if last := len(f.Params) - 1; len(c.args) == last && f.Body == nil {
 			c.bind(f.Params[:last], c.args)
-			loop = c.narrow(f.Params[last], false, f.Result)
+			l = narrowed(c.Builder, f.Params[last], false, f.Result)
 		}
 		c.Block(func(done *asm.Label) {
-			c.guard(loop, done)
-			c.linked(loop.Link, c.facts.Survey.Function(f).Work, func(who asm.Operand, next *asm.Label) {
+			l.guard(done)
+			l.each(c.facts.Survey.Function(f).Work, func(who asm.Operand, next *asm.Label) {
 				for _, other := range c.args {
 					c.JumpEqual(who, other, true, next)
 				}

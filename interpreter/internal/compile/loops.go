@@ -26,7 +26,8 @@ func (c *cells) skipping(find func(s *state.State, of, after int) int, of asm.Op
 	who := c.Local(-1, c.Code.boundsOfType(combatant))
 	c.Loop(func(done *asm.Label) {
 		if find != nil {
-			c.Assign(who, c.Native(who.Interval, func(r *Runtime, v []int64) int64 { return int64(find(&r.State, int(v[0]), int(v[1])) - 1) }, of, who))
+			justBefore := func(r *Runtime, v []int64) int64 { return int64(find(&r.State, int(v[0]), int(v[1])) - 1) }
+			c.Assign(who, c.Native(who.Interval, justBefore, of, who))
 		}
 		c.JumpBy(vm.Instr{Op: vm.NextCombatant, B: c.Register(who), K: work + 1}, done)
 		c.Block(func(next *asm.Label) { body(who, next) })
@@ -90,57 +91,63 @@ func (b *Builder) workOf(exprs ...*program.Expr) int64 {
 	return b.facts.Survey.Exprs(exprs...).Work
 }
 
-// narrow is analysis.Facts.Narrow, where that pays.
-func (b *Builder) narrow(v *program.Var, want bool, exprs ...*program.Expr) analysis.Loop {
+// A loop compiles the laps of a loop over everyone that can matter.
+type loop struct {
+	*Builder
+	laps analysis.Loop
+}
+
+// narrowed is the loop that analysis.Facts.Narrow finds, where that pays.
+func narrowed(b *Builder, v *program.Var, want bool, exprs ...*program.Expr) loop {
 	if b.isDuel() {
-		return analysis.Loop{}
+		return loop{Builder: b}
 	}
-	return b.facts.Narrow(v, want, exprs...)
+	return loop{b, b.facts.Narrow(v, want, exprs...)}
 }
 
-// guard goes to a label if no lap of a loop matters. A few unrolled laps are worth only the quickest test.
-func (b *Builder) guard(loop analysis.Loop, done *asm.Label) {
-	if link := loop.Link; link != nil {
-		b.unlessRelated(link.Relation, link.Side, b.Value(link.Who), done)
-	} else if !b.Code.Unrolled() {
-		b.unlessQuietly(loop.Guard, done)
+// guard goes to a label if no lap matters. A few unrolled laps are worth only the quickest test.
+func (l loop) guard(done *asm.Label) {
+	if link := l.laps.Link; link != nil {
+		l.unlessRelated(link.Relation, link.Side, l.Value(link.Who), done)
+	} else if !l.Code.Unrolled() {
+		l.unlessQuietly(l.laps.Guard, done)
 	}
 }
 
-// linked compiles body for the partners by a link, or with none for everyone.
-func (b *Builder) linked(link *analysis.Link, work int64, body lap) {
-	if link == nil {
-		b.combatants(work, body)
-		return
+// each compiles body for the partners by the loop's link, or with none for everyone.
+func (l loop) each(work int64, body lap) {
+	if link := l.laps.Link; link != nil {
+		l.partners(link.Relation, link.Side, l.Value(link.Who), work, body)
+	} else {
+		l.combatants(work, body)
 	}
-	b.partners(link.Relation, link.Side, b.Value(link.Who), work, body)
+}
+
+// eachFoe is each for the undefeated foes of an actor.
+func (l loop) eachFoe(actor asm.Operand, work int64, body lap) {
+	ifFoe := func(foe asm.Operand, next *asm.Label) {
+		l.jumpAllied(actor, foe, true, next)
+		l.JumpIf(l.Defeated(foe), true, next)
+		body(foe, next)
+	}
+	if l.laps.Link != nil {
+		l.each(work, ifFoe)
+	} else {
+		l.skipping((*state.State).NextFoe, actor, work, ifFoe)
+	}
 }
 
 // everyone compiles body, which costs work, with v bound to each combatant who passes a filter.
 // It may skip those for whom needed is false.
 func (b *Builder) everyone(v *program.Var, filter, needed *program.Expr, work int64, body func()) {
-	loop := b.narrow(v, true, filter, needed)
+	l := narrowed(b, v, true, filter, needed)
 	b.Block(func(done *asm.Label) {
-		b.guard(loop, done)
-		b.linked(loop.Link, b.workOf(filter), func(who asm.Operand, next *asm.Label) {
+		l.guard(done)
+		l.each(b.workOf(filter), func(who asm.Operand, next *asm.Label) {
 			b.vars[v] = who
 			b.unless(filter, next)
 			b.charge(work)
 			body()
 		})
 	})
-}
-
-// foes compiles body for each undefeated foe of an actor, and if there is a link, only for the partners by it.
-func (b *Builder) foes(actor asm.Operand, link *analysis.Link, work int64, body lap) {
-	ifFoe := func(foe asm.Operand, next *asm.Label) {
-		b.jumpAllied(actor, foe, true, next)
-		b.JumpIf(b.Defeated(foe), true, next)
-		body(foe, next)
-	}
-	if link == nil {
-		b.skipping((*state.State).NextFoe, actor, work, ifFoe)
-		return
-	}
-	b.linked(link, work, ifFoe)
 }

@@ -52,9 +52,10 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 				try(nextLine, nextLine)
 				return
 			}
-			loop := b.facts.NarrowLine(tactic, line)
-			b.unlessQuietly(loop.Guard, nextLine)
-			b.foes(actor, loop.Link, b.workOf(line.When), func(foe asm.Operand, nextFoe *asm.Label) {
+			// Every grade of code tests the whole guard, so that all come to the same faults.
+			l := loop{b, b.facts.NarrowLine(tactic, line)}
+			b.unlessQuietly(l.laps.Guard, nextLine)
+			l.eachFoe(actor, b.workOf(line.When), func(foe asm.Operand, nextFoe *asm.Label) {
 				b.vars[line.Foe] = foe
 				try(nextFoe, nextLine)
 			})

@@ -119,7 +119,7 @@ func (f *Fight) WithEntrants(code *compile.Code, entrants []program.Entrant) (*F
 	}
 	layout := f.State.Layout
 	for _, plane := range layout.Planes {
-		if plane != layout.Side && plane != layout.Seated && plane != layout.SeatOf {
+		if plane != layout.Side && plane != layout.Seated && plane != layout.SeatOf && !plane.IsDegree {
 			f.State.Visit(plane, move.cell)
 		}
 	}
@@ -168,7 +168,11 @@ func (m migration) cell(c state.Cell, v int64) {
 		}
 		v = timer.Encode()
 	}
-	m.to.Set(c, v)
+	if c.Plane.Relation != nil && c.Plane.Field == nil {
+		m.to.SetRelated(c, true)
+	} else {
+		m.to.Set(c, v)
+	}
 }
 
 // turnOrder keeps the fight's place in the round, and returns the seats of those who stay.

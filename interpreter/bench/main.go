@@ -106,7 +106,8 @@ func bestPlay() []*entry {
 		interpreter.Combatant{ID: "ada"}, interpreter.Combatant{ID: "bob"}))
 	return []*entry{
 		{name: byHand, batch: 1, run: repeated(func() { goPig(100) })},
-		{name: "best play, Pig to 100, Clinch", against: byHand, batch: 1, run: repeated(func() { solve(pig, odds.Query{Best: true, Exact: true}) })},
+		{name: "best play, Pig to 100, Clinch", against: byHand, batch: 1,
+			run: repeated(func() { solve(pig, odds.Query{Best: true, Exact: true}) })},
 	}
 }
 

@@ -200,6 +200,26 @@ func TestPlansLoadAndFareAsReported(t *testing.T) {
 	assert.InDelta(t, r.Sides[0].Value-0.01, best.Value, 0.01+1e-9, "it is near best play, and no better")
 }
 
+func TestAPlanIsReadyForWhatBestPlayNeverTries(t *testing.T) {
+	r := report(t, open(t, darts, pair, `state down = false
+forbid lying on all except rise when actor.down because "down"
+maneuver trip(target) {
+  outcome felled when roll 1d10 by actor <= 9 { target.down = true }
+  outcome missed otherwise
+}
+maneuver rise {
+  requires fallen: actor.down else "up"
+  free
+  outcome risen otherwise { actor.down = false }
+}
+amend maneuver trip {
+  requires upright: not target.down else "down"
+}`), nil)
+	assert.Zero(t, use(t, &r.Findings, "ada", "rise").PerFight)
+	assert.Contains(t, r.Plans[0].Lines, "rise")
+	assert.InDelta(t, r.Sides[0].Value, r.Fares[2].Value, 1e-9)
+}
+
 func TestAPlanAnswersChoices(t *testing.T) {
 	r := report(t, open(t, darts, pair, `choice duck(who, low: bool): bool = false
 maneuver hurl(target) {
@@ -259,7 +279,7 @@ func TestAFightThatNobodyCanWinIsUndecided(t *testing.T) {
 	r := report(t, open(t, darts, pair, "forbid truce on all when true because \"peace\""), nil)
 	assert.InDelta(t, 1, r.Undecided, 1e-9)
 	assert.InDelta(t, 0.5, r.Sides[0].Value, 1e-9)
-	assert.Empty(t, r.Plans[0].Lines)
+	assert.Equal(t, []string{"pass"}, r.Plans[0].Lines)
 }
 
 func TestOfThreeSidesOneIsStudied(t *testing.T) {

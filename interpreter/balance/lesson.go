@@ -94,9 +94,10 @@ type pupil struct {
 	choices []line            // his choose lines
 }
 
-// newPupil takes as his moves those that some strategies make most, and a pass. A tactic can aim only at one foe.
+// newPupil takes as his moves those that some strategies make most, each maneuver as it is, and a pass.
+// A tactic can aim only at one foe.
 func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
-	const mostMoves = 36
+	const mostMoves = 32
 	p := &pupil{who: who}
 	for other, entrant := range s.start.Entrants {
 		if entrant.Side != s.start.Entrants[who].Side {
@@ -104,12 +105,15 @@ func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
 		}
 	}
 	deeds, uses := map[string]best.Deed{}, map[string]float64{}
+	for _, deed := range plainDeeds(s.rules.Program) {
+		deeds[spell(deed, onFoe)], uses[spell(deed, onFoe)] = deed, math.Inf(1)
+	}
 	for _, teacher := range teachers {
 		for at, position := range teacher.sample.positions {
 			for _, choice := range teacher.sample.choices[at][who] {
 				for _, deed := range choice.Deeds {
 					if targets := len(deed.Maneuver.Params); targets == 0 || targets == 1 && slices.Contains(p.foes, int(deed.Args[1])) {
-						move := spell(deed, func(int64) string { return "foe" })
+						move := spell(deed, onFoe)
 						deeds[move], uses[move] = deed, uses[move]+position.visits
 					}
 				}
@@ -117,7 +121,7 @@ func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
 		}
 	}
 	ranked := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b)) })
-	p.moves = append(ranked[:min(len(ranked), mostMoves)], "pass")
+	p.moves = append(ranked[:min(len(ranked), len(s.rules.Program.Maneuvers)+mostMoves)], "pass")
 	for _, foe := range p.foes {
 		for _, move := range p.moves {
 			p.actions = append(p.actions, actionOf(deeds[move], who, foe))
@@ -125,6 +129,18 @@ func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
 	}
 	s.addTerms(&p.lesson, termsAbout(s.rules.Program, "foe"))
 	return p
+}
+
+func onFoe(int64) string { return "foe" }
+
+// plainDeeds lists the maneuvers that a line can make without giving any option. Their actors and targets are placeholders.
+func plainDeeds(rules *program.Program) (deeds []best.Deed) {
+	for _, m := range rules.Maneuvers {
+		if len(m.Params) <= 1 && !slices.ContainsFunc(m.Options, func(o *program.Option) bool { return o.Default == nil }) {
+			deeds = append(deeds, best.Deed{Maneuver: m, Args: slices.Repeat([]int64{best.Default}, len(m.Vars()))})
+		}
+	}
+	return deeds
 }
 
 // actionOf returns a deed as one combatant would do it to another. The zero deed is a pass.

@@ -25,6 +25,8 @@ type school struct {
 	pupils  []*pupil
 	samples int
 	drafts  []draft
+	// probes are lines that did well against a draft when the rival put them first. They stand in for a best reply, which is slow to find.
+	probes []line
 }
 
 // The decisions of a sample that teaches, and the rounds of one that tries a draft and of one that is reported.
@@ -122,23 +124,56 @@ func texts(lines []line) []string {
 	return texts
 }
 
-// matches returns the tactics of a draft's fights: against the usual ones, and against the latest of a rival that is another school.
-func (c *school) matches(d draft, rival *school) ([][]*program.Tactic, error) {
+// matches returns the tactics of a draft's fights: against the usual ones, and if the rival is another school,
+// against its latest draft, both as that is and after each of some probes.
+func (c *school) matches(d draft, rival *school, probes []line) ([][]*program.Tactic, error) {
 	usual, err := c.follow(d, c.usualTactics())
-	if err != nil || rival == c {
-		return [][]*program.Tactic{usual}, err
+	matches := [][]*program.Tactic{usual}
+	for i := 0; err == nil && rival != c && i <= len(probes); i++ {
+		opposed := slices.Clone(rival.latest())
+		for member := 0; i > 0 && member < len(opposed); member++ {
+			opposed[member] = slices.Concat(probes[i-1:i], opposed[member])
+		}
+		var match []*program.Tactic
+		match, err = rival.follow(opposed, usual)
+		matches = append(matches, match)
 	}
-	planned, err := rival.follow(rival.latest(), usual)
-	return [][]*program.Tactic{usual, planned}, err
+	return matches, err
+}
+
+// probe keeps the maneuver that hurts the latest draft most when the rival makes it whenever he can, if any clearly does.
+func (c *school) probe(rival *school) error {
+	var probes []line
+	for _, deed := range plainDeeds(c.rules.Program) {
+		probes = append(probes, line{move: spell(deed, onFoe)})
+	}
+	matches, err := c.matches(c.latest(), rival, probes)
+	worst, lowest := 0, 1.0
+	for i := 1; err == nil && i < len(matches); i++ {
+		var value, margin float64
+		value, margin, err = c.score(matches[i], c.side, 0, trialRounds/4)
+		if i == 1 {
+			lowest = value - 2*margin
+		} else if value < lowest {
+			worst, lowest = i, value
+		}
+	}
+	if worst > 0 && !slices.ContainsFunc(c.probes, func(l line) bool { return l.move == probes[worst-2].move }) {
+		c.probes = append(c.probes, probes[worst-2])
+	}
+	return err
 }
 
 // practice learns from the decisions that the latest draft leads to.
 func (c *school) practice(rival *school) error {
-	matches, err := c.matches(c.latest(), rival)
+	if err := c.probe(rival); err != nil {
+		return err
+	}
+	matches, err := c.matches(c.latest(), rival, c.probes)
 	for i := 0; err == nil && i < len(matches); i++ {
 		var played *sample
 		if played, err = c.sample(matches[i], nil, uint64(c.samples), c.scaled(lessonDecisions, lessonDecisions/3)); err == nil {
-			err = c.learnFrom(played.positions, []*strategy{c.reply, c.main}[i])
+			err = c.learnFrom(played.positions, []*strategy{c.reply, c.main}[min(i, 1)])
 		}
 	}
 	return err
@@ -146,7 +181,7 @@ func (c *school) practice(rival *school) error {
 
 // try returns a draft's mean value over its matches.
 func (c *school) try(d draft, rival *school) (mean float64, err error) {
-	matches, err := c.matches(d, rival)
+	matches, err := c.matches(d, rival, c.probes)
 	for i := 0; err == nil && i < len(matches); i++ {
 		var value float64
 		value, _, err = c.score(matches[i], c.side, 0, c.scaled(trialRounds, trialRounds/4))
@@ -201,9 +236,13 @@ func (l line) simplifications() [][]line {
 // report adds the latest draft to a report. It is measured with fresh dice, since those that picked it would flatter it.
 func (c *school) report(rival *school, report *Report) error {
 	for i, p := range c.pupils {
-		report.Plans = append(report.Plans, Plan{c.roster.IDs[p.who], planName(c.roster.IDs[p.who], report.Plans), texts(c.latest()[i])})
+		id, lines := c.roster.IDs[p.who], texts(c.latest()[i])
+		if len(lines) == 0 {
+			lines = []string{"pass"}
+		}
+		report.Plans = append(report.Plans, Plan{id, planName(id, report.Plans), lines})
 	}
-	matches, err := c.matches(c.latest(), rival)
+	matches, err := c.matches(c.latest(), rival, nil)
 	for i := 0; err == nil && i < len(matches); i++ {
 		fare := Fare{Who: c.side, Against: []Opponent{AgainstUsual, AgainstPlans}[i]}
 		fare.Value, fare.Margin, err = c.score(matches[i], c.side, 1<<32, c.scaled(reportedRounds, trialRounds))

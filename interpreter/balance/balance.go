@@ -174,6 +174,8 @@ func (s *study) find(tactics []*program.Tactic, share float64, sides ...string) 
 	o := best.Options{Usual: tactics, Exact: s.Exact, Learn: s.Learn, Effort: s.Effort, Seed: s.Seed, Cores: s.Cores}
 	if s.main != nil && s.main.Learned {
 		o.Exact, o.NoGap, o.Effort = false, true, replyEffort*s.Effort
+	} else {
+		o.SolveEffort = 1 // learning would take longer, however little effort went into it
 	}
 	o.Progress = s.progress.stage(share)
 	play, err := best.Find(s.ctx, s.under(found.tactics), o)
@@ -208,15 +210,28 @@ func (s *study) investigate(findings *Findings, added []Addition) (err error) {
 		s.replies = append(s.replies, reply)
 	}
 	for i := 0; len(s.sides) > 1 && i < len(s.sides); i++ {
-		side, reply := &findings.Sides[i], s.replies[1-i]
-		// Best play is a reply too, so a reply that does worse has only been learned less well.
-		usual := &Usual{Value: min(1-reply.Value, side.Value), Margin: math.Hypot(reply.Margin, s.main.Margin)}
-		usual.GivesAway, side.Usual = rounded(side.Value-usual.Value), usual
-		for _, who := range s.members(side.Who) {
-			usual.Tactics = append(usual.Tactics, s.player(who))
+		if findings.Sides[i].Usual, err = s.judgeUsual(findings.Sides[i], s.replies[1-i]); err != nil {
+			return err
 		}
 	}
 	return s.weighUses(findings, added)
+}
+
+func (s *study) judgeUsual(side Side, reply *strategy) (*Usual, error) {
+	usual := &Usual{Value: 1 - reply.Value, Margin: math.Hypot(reply.Margin, s.main.Margin)}
+	if reply.Learned {
+		// Best play and the usual tactics are replies too, and one that does worse than those has been learned badly.
+		value, _, err := s.score(s.usualTactics(), side.Who, 0, trialRounds)
+		if err != nil {
+			return nil, err
+		}
+		usual.Value = min(usual.Value, side.Value, value)
+	}
+	usual.GivesAway = rounded(side.Value - usual.Value)
+	for _, who := range s.members(side.Who) {
+		usual.Tactics = append(usual.Tactics, s.player(who))
+	}
+	return usual, nil
 }
 
 func (s *study) player(who int) odds.Player {

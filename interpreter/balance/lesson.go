@@ -145,7 +145,9 @@ func plainDeeds(rules *program.Program) (deeds []best.Deed) {
 
 // actionOf returns a deed as one combatant would do it to another. The zero deed is a pass.
 func actionOf(deed best.Deed, who, foe int) *program.Action {
-	constant := func(t program.Type, raw int64) *program.Expr { return &program.Expr{Op: program.Const, Type: t, Value: raw} }
+	constant := func(t program.Type, raw int64) *program.Expr {
+		return &program.Expr{Op: program.Const, Type: t, Value: raw}
+	}
 	action := &program.Action{Actor: constant(program.Type{Kind: program.Combatant}, int64(who)), Maneuver: deed.Maneuver}
 	if deed.Maneuver == nil {
 		return action

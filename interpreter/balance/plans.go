@@ -1,12 +1,9 @@
 package balance
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -205,6 +202,13 @@ func (c *school) polish(rival *school) error {
 			return err
 		}
 	}
+	// Only a clear gain makes up for telling the reader nothing new.
+	const clearGain = 0.02
+	if usual := c.usualDraft(); usual != nil {
+		if err := consider(usual, -clearGain); err != nil {
+			return err
+		}
+	}
 	for i := range best {
 		for at := len(best[i]) - 1; at >= 0; at-- {
 			old := best[i][at]
@@ -222,6 +226,18 @@ func (c *school) polish(rival *school) error {
 	}
 	c.drafts = append(c.drafts, best)
 	return nil
+}
+
+// usualDraft returns one in which everybody follows his usual tactic, or nil if one of those has no name.
+func (c *school) usualDraft() (d draft) {
+	for _, p := range c.pupils {
+		tactic := c.start.TacticOf(p.who)
+		if tactic == nil || tactic.Name == "" || strings.Contains(tactic.Name, planSuffix) { // a plan may replace another
+			return nil
+		}
+		d = append(d, []line{{move: "follow " + tactic.Name}})
+	}
+	return d
 }
 
 // simplifications lists what may take a line's place: nothing, or itself with one condition fewer.
@@ -252,34 +268,15 @@ func (c *school) report(rival *school, report *Report) error {
 		return err
 	}
 	reply, err := c.find(matches[1], plansShare/4, rival.side)
-	if err == nil {
-		report.Fares = append(report.Fares, Fare{c.side, AgainstBest, 1 - reply.Value, reply.Margin})
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-var notInName = regexp.MustCompile(`^[^\pL]+|[^\pL\pN_]+`)
-
-// planName makes a combatant's id into a name that none of some plans has.
-func planName(id string, plans []Plan) string {
-	stem := strings.TrimLeft(notInName.ReplaceAllString(id, "_")+"_plan", "_")
-	name := stem
-	for n := 2; slices.ContainsFunc(plans, func(p Plan) bool { return p.Name == name }); n++ {
-		name = fmt.Sprintf("%s_%d", stem, n)
-	}
-	return name
-}
-
-// declare writes plans as tactics, which replace any that the rules have of the same names.
-func (s *study) declare(plans []Plan) string {
-	var declarations []string
-	for _, plan := range plans {
-		keyword := "tactic"
-		if slices.ContainsFunc(s.rules.Program.Tactics, func(t *program.Tactic) bool { return t.Name == plan.Name }) {
-			keyword = "replace tactic"
+	fare := Fare{c.side, AgainstBest, 1 - reply.Value, reply.Margin}
+	for _, other := range report.Fares[len(report.Fares)-len(matches):] {
+		if reply.Learned && other.Value < fare.Value { // the other side's tactics are replies too
+			fare.Value, fare.Margin = other.Value, max(fare.Margin, other.Margin)
 		}
-		lines := append([]string{fmt.Sprintf("# Near best play for %s.\n%s %s {", dsl.Printable(plan.Who), keyword, plan.Name)}, plan.Lines...)
-		declarations = append(declarations, strings.Join(lines, "\n  ")+"\n}\n")
 	}
-	return strings.Join(declarations, "\n")
+	report.Fares = append(report.Fares, fare)
+	return nil
 }

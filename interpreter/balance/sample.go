@@ -85,7 +85,9 @@ func deciders(fight *game.Fight) (list []int) {
 func isDecided(fight *game.Fight) bool { return fight.Over() && fight.Survivor() != program.Nobody }
 
 // scaled returns a number of things to do, under the study's Effort.
-func (s *study) scaled(usual, least int) int { return max(int(min(s.Effort, 100)*float64(usual)), least) }
+func (s *study) scaled(usual, least int) int {
+	return max(int(min(s.Effort, 100)*float64(usual)), least)
+}
 
 // sample plays fights until they have come to some number of decisions.
 func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, decisions int) (*sample, error) {
@@ -100,7 +102,9 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 	err := s.each(parts, func(part int) error {
 		fight, current := begin(seed, part), played{}
 		if play != nil {
-			best.Watch(fight, func(a best.Answer) { current.answers = append(current.answers, answer{a, slices.Clone(fight.State.Cells)}) })
+			best.Watch(fight, func(a best.Answer) {
+				current.answers = append(current.answers, answer{a, slices.Clone(fight.State.Cells)})
+			})
 		}
 		return fight.Try(func() {
 			for left := decisions / parts; left > 0; left -= min(len(current.states)+1, longestFight/8) {

@@ -40,6 +40,8 @@ type Options struct {
 	Effort float64 // scales the budgets of work; 0 means 1
 	Seed   uint64
 	Cores  int // 0 means all
+	// SolveEffort, if it is more than Effort, takes its place in the budget for solving.
+	SolveEffort float64
 	// Progress, if set, is told the share of the learning that is done. It is never called twice at once.
 	Progress func(done float64)
 }
@@ -131,7 +133,7 @@ func (g *setup) find(ctx context.Context, o Options) (*Play, error) {
 }
 
 func (p *Play) solve(ctx context.Context, o Options) error {
-	budget := enumerate.Budget{Work: int64(min(o.Effort*limits.SolveWork, math.MaxInt64/4)), Bytes: limits.OddsTableBytes}
+	budget := enumerate.Budget{Work: int64(min(max(o.Effort, o.SolveEffort)*limits.SolveWork, math.MaxInt64/4)), Bytes: limits.OddsTableBytes}
 	if o.Exact {
 		budget.Work = math.MaxInt64 / 4
 	}

@@ -49,7 +49,9 @@ func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, 
 func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Move, err error) {
 	err = f.readOnly(func() {
 		g, actor, before, listed := f.game, f.find(who), f.requestsOf(declared), map[*program.Maneuver]int{}
-		isFoe := func(other int) bool { return g.Entrants[other].Side != g.Entrants[actor].Side && g.Defeat(other) == nil }
+		isFoe := func(other int) bool {
+			return g.Entrants[other].Side != g.Entrants[actor].Side && g.Defeat(other) == nil
+		}
 		for _, move := range g.Menu().Moves(actor) {
 			if listed[move.Maneuver] >= most || len(move.Args) > 0 && !isFoe(int(move.Args[0].Value)) {
 				continue

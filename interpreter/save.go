@@ -47,7 +47,10 @@ func fullPath(files link.Files, folder string) string {
 }
 
 func (f *Fight) describe() (*saved.Fight, error) {
-	g, err := f.copyGame()
+	g, err := f.game, error(nil)
+	if f.bound.asks != nil {
+		g, err = f.copyGame()
+	}
 	s := saved.Describe(g)
 	play := s.Rules.Play
 	s.Rules = f.ruleset.saved()

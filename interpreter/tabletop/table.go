@@ -99,7 +99,7 @@ func (t *Table) train() {
 // Take takes one step of the fight. Unless it pauses, it is logged, and the declarations that it has used up or ruled out go.
 func (t *Table) Take(take func() (interpreter.Step, error)) (interpreter.Step, error) {
 	t.train()
-	ended := t.roundsEnded()
+	ended, combatants := t.roundsEnded(), t.Fight.IDs()
 	step, err := take()
 	if err != nil || step.Question != nil || len(step.Events)+len(step.Changes) == 0 && len(t.Declared) == 0 {
 		return step, err
@@ -115,7 +115,9 @@ func (t *Table) Take(take func() (interpreter.Step, error)) (interpreter.Step, e
 	if t.roundsEnded() > ended {
 		t.Declared = nil
 	}
-	t.dropStaleDeclarations()
+	if len(step.Events)+len(step.Changes) > 0 || !slices.Equal(combatants, t.Fight.IDs()) {
+		t.dropStaleDeclarations()
+	}
 	return step, nil
 }
 

@@ -19,9 +19,7 @@
 package check
 
 import (
-	"hash/maphash"
 	"slices"
-	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
@@ -39,18 +37,8 @@ type Checked struct {
 	names  *ruleset
 	usage  *usage // nil unless it was asked for
 
-	// recent spares checking a round's declarations anew each time that one is added.
-	recent [1024]atomic.Pointer[checkedAction]
+	recent recentActions
 }
-
-type checkedAction struct {
-	name, text string
-	ids        []string
-	action     *program.Action
-	rolling    []value.Rolled
-}
-
-var recentSeed = maphash.MakeSeed()
 
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
 func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
@@ -106,8 +94,7 @@ func (k *Checked) Goal(source *dsl.Source, ids []string) (goal *program.Expr, ac
 // Action checks an action such as "ada pass", and gives the totals after "rolling", or nil if there are none.
 // Neither result may be changed.
 func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Action, rolling []value.Rolled, err error) {
-	slot := &k.recent[maphash.String(recentSeed, source.Text)%uint64(len(k.recent))]
-	if known := slot.Load(); known != nil && known.text == source.Text && known.name == source.Name && slices.Equal(known.ids, ids) {
+	if known, found := k.recent.find(source, ids); found {
 		return known.action, known.rolling, nil
 	}
 	parsed, problems := dsl.ParseAction(source)
@@ -121,7 +108,7 @@ func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Acti
 	if err != nil {
 		return nil, nil, err
 	}
-	slot.Store(&checkedAction{source.Name, source.Text, slices.Clone(ids), action, rolling})
+	k.recent.add(source, checkedAction{slices.Clone(ids), action, rolling})
 	return action, rolling, nil
 }
 

@@ -23,7 +23,12 @@ type Log struct {
 	entrants program.Entrants
 	state    *state.State
 	step
+
+	labels map[*program.Decl]*label
 }
+
+// A label is how every event about one declaration spells it.
+type label struct{ words, place string }
 
 // step is what a Log forgets when its events are taken.
 type step struct {
@@ -140,7 +145,15 @@ func idle(event *explain.Event) bool {
 
 // about starts an event about a declaration, and perhaps a combatant.
 func (l *Log) about(kind explain.Kind, decl *program.Decl, who int) *explain.Event {
-	event := &explain.Event{Kind: kind, Name: decl.Name, Text: dsl.Words(decl.Name), Place: decl.Span.Place(), Hidden: decl.Hidden}
+	known := l.labels[decl]
+	if known == nil {
+		if l.labels == nil {
+			l.labels = map[*program.Decl]*label{}
+		}
+		known = &label{dsl.Words(decl.Name), decl.Span.Place()}
+		l.labels[decl] = known
+	}
+	event := &explain.Event{Kind: kind, Name: decl.Name, Text: known.words, Place: known.place, Hidden: decl.Hidden}
 	if who != program.Nobody {
 		event.Who = l.entrants[who].ID
 	}

@@ -52,7 +52,7 @@ func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Mo
 		isFoe := func(other int) bool {
 			return g.Entrants[other].Side != g.Entrants[actor].Side && g.Defeat(other) == nil
 		}
-		for _, move := range g.Menu().Moves(actor) {
+		for _, move := range game.NewMenu(g).Moves(actor) {
 			if listed[move.Maneuver] >= most || len(move.Args) > 0 && !isFoe(int(move.Args[0].Value)) {
 				continue
 			}

@@ -19,10 +19,15 @@ type Menu struct {
 	passes []*schedule.Request
 }
 
+// NewMenu returns a Menu that the fight doesn't keep. In a crowd, keeping everybody's moves takes much memory.
+func NewMenu(f *Fight) *Menu {
+	return &Menu{f, make([][]*Move, f.State.N), make([]*schedule.Request, f.State.N)}
+}
+
 // Menu returns the fight's Menu.
 func (f *Fight) Menu() *Menu {
 	if f.menu == nil {
-		f.menu = &Menu{f, make([][]*Move, f.State.N), make([]*schedule.Request, f.State.N)}
+		f.menu = NewMenu(f)
 	}
 	return f.menu
 }

@@ -3,6 +3,7 @@ package interpreter_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -220,4 +221,20 @@ func TestErrorsAreTyped(t *testing.T) {
 	must(f.Do("injure bob 99"))
 	_, err = f.Auto()
 	assert.ErrorIs(t, err, interpreter.ErrOver)
+}
+
+func TestAShortlistIsTheFirstLegalMovesOnFoes(t *testing.T) {
+	f := start(t, "bench/crowds/wrestling-20.yaml", interpreter.Options{})
+	must(f.Relate("bout", "c1", "c18", nil))
+	declared, listed := must(f.PrepareAll("c2 grab c1")), map[string]int{}
+	var want []interpreter.Move
+	for _, move := range must(f.Moves("c1", declared...)) {
+		isAlly := len(move.Targets) > 0 && slices.Index(f.IDs(), move.Targets[0])%2 == 0
+		if move.Refusal == nil && !isAlly && listed[move.Maneuver] < 2 {
+			listed[move.Maneuver]++
+			want = append(want, move)
+		}
+	}
+	assert.Equal(t, want, must(f.Shortlist("c1", 2, declared...)))
+	assert.Equal(t, 1, listed["wound"])
 }

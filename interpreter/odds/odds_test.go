@@ -177,6 +177,33 @@ func TestOutcomesExpectTheUndeclaredToFollowTactics(t *testing.T) {
 	assert.NotEqual(t, alone.Outcomes, unopposed.Outcomes)
 }
 
+func TestOutcomesInACrowdAreThoseOfTheWholeRound(t *testing.T) {
+	e, err := interpreter.Loader{Disk: true}.Open("../bench/crowds/wrestling-20.yaml", nil)
+	require.NoError(t, err)
+	f, err := e.Start(interpreter.Options{})
+	require.NoError(t, err)
+	_, err = f.Relate("bout", "c1", "c2", nil)
+	require.NoError(t, err)
+	start := odds.FromFight(f)
+	// The strike is in an earlier phase than the wound, and may put c1 in shock.
+	others := []string{"c2 pass", "c4 strike c1"}
+	for _, action := range []string{"c1 wound c2", "c3 grab c4"} {
+		got, err := odds.Outcomes(t.Context(), start, action, others...)
+		require.NoError(t, err)
+		whole, err := odds.Of(t.Context(), odds.FromFight(f), odds.Query{Do: append([]string{action}, others...)})
+		require.NoError(t, err)
+		require.Equal(t, odds.Exact, got.Method)
+		require.Len(t, got.Outcomes, len(whole.Actions[0].Outcomes))
+		for i, want := range whole.Actions[0].Outcomes {
+			assert.InDelta(t, want.P, got.Outcomes[i].P, 1e-12, action)
+		}
+	}
+
+	got, err := odds.Outcomes(t.Context(), start, "c1 wound c2", "c3 pass")
+	require.NoError(t, err)
+	assert.Equal(t, []odds.Player{{Who: "c2", Tactic: "all_round"}}, got.Players)
+}
+
 func TestShippedFightsThatMustBeExact(t *testing.T) {
 	for _, name := range []string{"gurps/choke", "gurps/brawl", "wrestling/duel"} {
 		t.Run(name, func(t *testing.T) {

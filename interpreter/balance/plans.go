@@ -22,7 +22,7 @@ type school struct {
 	pupils  []*pupil
 	samples int
 	drafts  []draft
-	// probes are lines that did well against a draft when the rival put them first. They stand in for a best reply, which is slow to find.
+	// probes are lines that did well against a draft when the rival put them first. They stand in for a best reply, where that is slow to find.
 	probes []line
 }
 
@@ -121,49 +121,13 @@ func texts(lines []line) []string {
 	return texts
 }
 
-// matches returns the tactics of a draft's fights: against the usual ones, and if the rival is another school,
-// against its latest draft, both as that is and after each of some probes.
-func (c *school) matches(d draft, rival *school, probes []line) ([][]*program.Tactic, error) {
-	usual, err := c.follow(d, c.usualTactics())
-	matches := [][]*program.Tactic{usual}
-	for i := 0; err == nil && rival != c && i <= len(probes); i++ {
-		opposed := slices.Clone(rival.latest())
-		for member := 0; i > 0 && member < len(opposed); member++ {
-			opposed[member] = slices.Concat(probes[i-1:i], opposed[member])
-		}
-		var match []*program.Tactic
-		match, err = rival.follow(opposed, usual)
-		matches = append(matches, match)
-	}
-	return matches, err
-}
-
-// probe keeps the maneuver that hurts the latest draft most when the rival makes it whenever he can, if any clearly does.
-func (c *school) probe(rival *school) error {
-	var probes []line
-	for _, deed := range plainDeeds(c.rules.Program) {
-		probes = append(probes, line{move: spell(deed, onFoe)})
-	}
-	matches, err := c.matches(c.latest(), rival, probes)
-	worst, lowest := 0, 1.0
-	for i := 1; err == nil && i < len(matches); i++ {
-		var value, margin float64
-		value, margin, err = c.score(matches[i], c.side, 0, trialRounds/4)
-		if i == 1 {
-			lowest = value - 2*margin
-		} else if value < lowest {
-			worst, lowest = i, value
-		}
-	}
-	if worst > 0 && !slices.ContainsFunc(c.probes, func(l line) bool { return l.move == probes[worst-2].move }) {
-		c.probes = append(c.probes, probes[worst-2])
-	}
-	return err
-}
-
 // practice learns from the decisions that the latest draft leads to.
 func (c *school) practice(rival *school) error {
-	if err := c.probe(rival); err != nil {
+	challenge := c.probe
+	if c.canSolveReply(rival) {
+		challenge = c.faceReply
+	}
+	if err := challenge(rival); err != nil {
 		return err
 	}
 	matches, err := c.matches(c.latest(), rival, c.probes)
@@ -176,22 +140,34 @@ func (c *school) practice(rival *school) error {
 	return err
 }
 
-// try returns a draft's mean value over its matches.
-func (c *school) try(d draft, rival *school) (mean float64, err error) {
+// try returns a draft's mean value over its matches, and against the best reply if that can be solved.
+// It spares itself that last if the mean could not pass some value anyway.
+func (c *school) try(d draft, rival *school, toPass float64) (float64, error) {
 	matches, err := c.matches(d, rival, c.probes)
+	sum, count := 0.0, float64(len(matches))
 	for i := 0; err == nil && i < len(matches); i++ {
 		var value float64
 		value, _, err = c.score(matches[i], c.side, 0, c.scaled(trialRounds, trialRounds/4))
-		mean += value / float64(len(matches))
+		sum += value
 	}
-	return mean, err
+	if err != nil || !c.canSolveReply(rival) {
+		return sum / count, err
+	}
+	if most := (sum + c.main.valueOf(c.side, c.main.Value)) / (count + 1); most <= toPass {
+		return most, nil
+	}
+	reply, err := c.replyTo(d, rival, 0)
+	if err != nil {
+		return 0, err
+	}
+	return (sum + 1 - reply.Value) / (count + 1), nil
 }
 
 // polish makes the best draft the latest, without any line or condition that real fights show it can spare.
 func (c *school) polish(rival *school) error {
 	best, highest := draft(nil), -1.0
 	consider := func(d draft, allowance float64) error {
-		value, err := c.try(d, rival)
+		value, err := c.try(d, rival, highest-allowance)
 		if value > highest-allowance {
 			best, highest = d, max(value, highest)
 		}
@@ -267,7 +243,7 @@ func (c *school) report(rival *school, report *Report) error {
 	if err != nil || rival == c {
 		return err
 	}
-	reply, err := c.find(matches[1], plansShare/4, rival.side)
+	reply, err := c.replyTo(c.latest(), rival, plansShare/4)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package interpreter
 import (
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
@@ -83,6 +84,7 @@ type Standing struct {
 	Name    string  `json:"name"`
 	Side    string  `json:"side"`
 	Tactic  bool    `json:"tactic"`           // he was given one, rather than falling back on the default
+	Best    bool    `json:"best,omitempty"`   // his tactic is best play
 	Defeat  string  `json:"defeat,omitempty"` // what has defeated him
 	Actions int     `json:"actions"`          // in a round, or left in his open turn
 	Stats   []Field `json:"stats"`
@@ -149,6 +151,7 @@ func (f *Fight) Status() (Status, error) {
 func (f *Fight) standing(who int) Standing {
 	g, entrant := f.game, f.game.Entrants[who]
 	s := Standing{ID: entrant.ID, Name: entrant.Name, Side: entrant.Side, Tactic: entrant.Tactic != nil, Stats: []Field{}, State: []Field{}}
+	s.Best = entrant.Tactic == program.Best
 	if defeat := g.Defeat(who); defeat != nil {
 		s.Defeat = defeat.Name
 	} else {

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -39,9 +40,15 @@ func (c *call) reporting(q odds.Query) odds.Query {
 	return q
 }
 
+// coached is the part of a request about a fight that says how to find best play for it.
+type coached struct {
+	// BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1.
+	BestEffort float64 `json:"bestEffort,omitempty"`
+}
+
 // training is how a call finds best play for a fight. At a table, those who aren't automatic are taken to play well.
-func (c *call) training(t *session) interpreter.Training {
-	training := interpreter.Training{Progress: c.progress("learning")}
+func (c *call) training(t *session, effort float64) interpreter.Training {
+	training := interpreter.Training{Effort: effort, Progress: c.progress("learning")}
 	if t.table != nil {
 		training.Humans = t.table.Humans()
 	}
@@ -61,7 +68,7 @@ func (c *call) train(p trainParams) (nothing, error) {
 	}
 	var training interpreter.Training
 	fight, err := using(c, p.fightParams, func(t *session) (*interpreter.Fight, error) {
-		training = c.training(t)
+		training = c.training(t, cmp.Or(p.Effort, p.BestEffort))
 		return t.fight.Clone(), nil
 	})
 	if err == nil {
@@ -70,7 +77,6 @@ func (c *call) train(p trainParams) (nothing, error) {
 	if err != nil {
 		return nothing{}, err
 	}
-	training.Effort = p.Effort
 	return nothing{}, fight.Train(c.ctx, training)
 }
 

@@ -9,6 +9,22 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestAStepFindsBestPlayWithTheEffortThatItIsGiven(t *testing.T) {
+	s, reports := New(nil), 0
+	ctx := WithProgress(t.Context(), func(string, float64) { reports++ })
+	learns := func(method, params string) bool {
+		t.Helper()
+		reports = 0
+		_, failure := s.Call(ctx, method, []byte(`{"fight": "f", `+params+`}`))
+		require.Nil(t, failure)
+		return reports > 0
+	}
+	learns("start", `"encounter": "gurps/duel", "seed": 1`)
+	learns("set", `"who": "ada", "field": "tactic", "value": "best"`)
+	assert.True(t, learns("auto", `"bestEffort": 0.002`))
+	assert.False(t, learns("train", `"effort": 0.002`))
+}
+
 func TestBestPlayIsKeptForAStatelessTable(t *testing.T) {
 	s, reports := New(nil), 0
 	ctx := WithProgress(t.Context(), func(string, float64) { reports++ })

@@ -19,6 +19,7 @@ type fightParams struct {
 	// take their place, but a table keeps its own until "reload".
 	State object `json:"state,omitempty"`
 	sent
+	coached
 }
 
 // asked is a kind of question that pauses a step.
@@ -73,6 +74,9 @@ func (c *call) session(p fightParams) (*session, error) {
 
 // using runs use with a fight to itself.
 func using[R any](c *call, p fightParams, use func(*session) (R, error)) (result R, err error) {
+	if err := checkEffort(p.BestEffort); err != nil {
+		return result, err
+	}
 	t, err := c.session(p)
 	if err != nil {
 		return result, err
@@ -91,9 +95,9 @@ func using[R any](c *call, p fightParams, use func(*session) (R, error)) (result
 		}
 	}()
 	if t.table != nil {
-		t.table.SetTraining(c.ctx, c.training(t))
+		t.table.SetTraining(c.ctx, c.training(t, p.BestEffort))
 	} else {
-		t.fight.SetTraining(c.ctx, c.training(t))
+		t.fight.SetTraining(c.ctx, c.training(t, p.BestEffort))
 	}
 	return use(t)
 }

@@ -16,6 +16,7 @@ type situationParams struct {
 	Fight string `json:"fight,omitempty"`
 	// State is a saved fight, in place of an encounter.
 	State object `json:"state,omitempty"`
+	coached
 }
 
 // situation returns a private copy of a fight, and then detaches the call.
@@ -29,7 +30,8 @@ func (c *call) situation(p situationParams) (start odds.Start, warned warned, er
 	case len(p.Encounter)+len(p.Sheets)+len(p.Edits)+len(p.Rules)+len(p.Set) > 0:
 		err = badParams(`a fight has its own rules and combatants: give only "fight" or "state"`)
 	default:
-		start, err = using(c, fightParams{p.Fight, p.State, p.sent}, func(t *session) (odds.Start, error) { return odds.FromFight(t.fight), nil })
+		fight := fightParams{p.Fight, p.State, p.sent, p.coached}
+		start, err = using(c, fight, func(t *session) (odds.Start, error) { return odds.FromFight(t.fight), nil })
 	}
 	if err != nil {
 		return start, warned, err

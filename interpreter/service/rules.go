@@ -54,7 +54,7 @@ type describeParams struct {
 func (c *call) describe(p describeParams) (*inspect.Description, error) {
 	if p.Fight != "" || isGiven(p.State) {
 		describe := func(t *session) (*inspect.Description, error) { return inspect.Describe(t.fight.Ruleset()), nil }
-		return using(c, fightParams{p.Fight, p.State, p.sent}, describe)
+		return using(c, fightParams{Fight: p.Fight, State: p.State, sent: p.sent}, describe)
 	}
 	rules, err := c.ruleset(p.rulesParams)
 	if err != nil {

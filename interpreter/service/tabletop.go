@@ -26,6 +26,8 @@ type seating struct {
 	AskChoices bool                   `json:"askChoices"`
 	CanUndo    bool                   `json:"canUndo"`
 	CanRedo    bool                   `json:"canRedo"`
+	// ActionsLeft is, for each who has declared an action, how many he has left after its cost.
+	ActionsLeft map[string]int `json:"actionsLeft,omitempty"`
 }
 
 func seatingOf(t *tabletop.Table) *seating {
@@ -34,8 +36,23 @@ func seatingOf(t *tabletop.Table) *seating {
 	}
 	return &seating{
 		t.Title, orEmpty(slices.Clone(t.Log)), orEmpty(slices.Clone(t.Declared)), orEmpty(slices.Clone(t.Automatic)),
-		t.RealDice, t.AskChoices, t.CanUndo(), t.CanRedo(),
+		t.RealDice, t.AskChoices, t.CanUndo(), t.CanRedo(), actionsLeft(t),
 	}
+}
+
+// actionsLeft leaves out what cannot be told, as while a step is paused.
+func actionsLeft(t *tabletop.Table) map[string]int {
+	actions, err := t.Fight.PrepareAll(t.Actions()...)
+	if err != nil {
+		return nil
+	}
+	left := map[string]int{}
+	for _, action := range actions {
+		if n, err := t.Fight.ActionsLeft(action.Actor(), actions...); err == nil {
+			left[action.Actor()] = n
+		}
+	}
+	return left
 }
 
 // An arrangement changes a table. What it leaves out stays as it is.

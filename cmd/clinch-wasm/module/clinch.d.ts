@@ -4,7 +4,7 @@ export type * from "./messages.js";
 
 /** How far a long call has come with one of its tasks, from 0 to 1. */
 export interface Progress {
-  task: "learning" | "calculating";
+  task: "learning" | "calculating" | "weighing";
   done: number;
 }
 

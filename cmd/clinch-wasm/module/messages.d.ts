@@ -127,6 +127,8 @@ export type ActParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -162,6 +164,8 @@ export type AddParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -209,6 +213,8 @@ export type AnswerParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -229,6 +235,8 @@ export type ApplyParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -254,6 +262,8 @@ export type ArrangeParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   title?: string;
   /** Declared is all that has been declared for this round. An action says by itself whose it is, and whether it is free. It is cleared when the round ends. */
   declared?: TabletopDeclaration[];
@@ -462,6 +472,8 @@ export type BestParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   who: string;
   /** On, if set, leaves out the moves that have targets but not this one. */
   on?: string;
@@ -737,6 +749,8 @@ export type EvalParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   expression: string;
 };
 
@@ -797,6 +811,8 @@ export type FightParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
 };
 
 /** FinishParams say how far tactics play. */
@@ -807,6 +823,8 @@ export type FinishParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -1187,6 +1205,8 @@ export type MovesParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   who: string;
   /** On, if set, leaves out the moves that have targets but not this one. */
   on?: string;
@@ -1397,6 +1417,8 @@ export type OddsParams = {
   fight?: string;
   /** State is a saved fight, in place of an encounter. */
   state?: Record<string, unknown>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Do is a script of actions, after which the fight stops. In turns each is its actor's turn. In rounds they make one round, in which the others pass, and Next opens another. An action that earlier dice have made illegal becomes a pass, and one that is illegal on every path gives an *interpreter.Refusal. */
   do?: string[];
   /** Then has everybody follow a tactic after Do. In rounds, so do those with no action in a round of Do. */
@@ -1715,6 +1737,8 @@ export type PickParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   who: string;
   /** Goal is a number or a condition, in which "actor" is who. The move after which it is highest on average is picked. */
   goal: string;
@@ -1814,6 +1838,8 @@ export type RelateParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -1851,6 +1877,8 @@ export type RelationParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -1872,6 +1900,8 @@ export type ReloadParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Rules are all that it is to be under: a ruleset, and then house rules. Left out, its own files are read again. */
   rules?: string | string[];
   /** Set gives thresholds other values. The fight's own settings stay unless Rules are given. */
@@ -1997,6 +2027,8 @@ export type Seating = {
   askChoices: boolean;
   canUndo: boolean;
   canRedo: boolean;
+  /** ActionsLeft is, for each who has declared an action, how many he has left after its cost. */
+  actionsLeft?: Record<string, number>;
 };
 
 /** SetParams change one value. */
@@ -2007,6 +2039,8 @@ export type SetParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -2040,6 +2074,8 @@ export type Standing = {
   side: string;
   /** he was given one, rather than falling back on the default */
   tactic: boolean;
+  /** his tactic is best play */
+  best?: boolean;
   /** what has defeated him */
   defeat?: string;
   /** in a round, or left in his open turn */
@@ -2126,6 +2162,8 @@ export type StepParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */
@@ -2199,6 +2237,8 @@ export type TrainParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Effort scales the work. Later steps and advice use whatever was found last. */
   effort?: number;
 };
@@ -2333,6 +2373,8 @@ export type WhoParams = {
   state?: Record<string, unknown>;
   /** Files are texts by their paths, such as "ours.rules". They are never written anywhere. */
   files?: Record<string, string>;
+  /** BestEffort scales the work of finding best play for a fight, should the call need that. 0 takes what "train" has found, or else 1. */
+  bestEffort?: number;
   /** Ask lists the questions at which the step pauses, until "answer". For the others, dice are generated and choices follow tactics and defaults. A table goes by its own settings instead. */
   ask?: ("dice" | "choices")[];
   /** Why has the account take every score apart, and give each rule's place. */

@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -129,13 +130,13 @@ func (s *Server) guard(next http.Handler) http.Handler {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(assets()))
-	mux.Handle("POST /call/{method}", answering(func(r *http.Request, params []byte) (any, error) {
+	mux.Handle("POST /call/{method}", withProgress(answering(func(r *http.Request, params []byte) (any, error) {
 		result, failure := s.service.Call(r.Context(), r.PathValue("method"), params)
 		if failure != nil {
 			return nil, failure
 		}
 		return result, nil
-	}))
+	})))
 	mux.Handle("GET /files", answering(func(*http.Request, []byte) (any, error) {
 		return map[string]any{"folder": s.Folder(), "files": s.folder.list()}, nil
 	}))
@@ -157,6 +158,24 @@ func (s *Server) routes() http.Handler {
 	return mux
 }
 
+// withProgress sends a line of {progress} each time a call has come further, ahead of its reply, if the address has "?progress".
+func withProgress(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("progress") {
+			var writing sync.Mutex
+			r = r.WithContext(service.WithProgress(r.Context(), func(task string, done float64) {
+				writing.Lock()
+				defer writing.Unlock()
+				w.Header().Set("Content-Type", "application/x-ndjson")
+				// These fail only if the page has stopped listening.
+				json.NewEncoder(w).Encode(map[string]any{"progress": map[string]any{"task": task, "done": done}})
+				http.NewResponseController(w).Flush()
+			}))
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 // answering replies with {result} or {error}, as the WebAssembly module does. An error that the page expects and shows,
 // such as a mistake in the rules, is still a reply of 200.
 func answering(answer func(r *http.Request, body []byte) (any, error)) http.Handler {
@@ -173,7 +192,9 @@ func answering(answer func(r *http.Request, body []byte) (any, error)) http.Hand
 			reply = map[string]any{"error": failure}
 		}
 		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(status)
+		if status != http.StatusOK { // that one may have gone already, with a line of progress
+			w.WriteHeader(status)
+		}
 		json.NewEncoder(w).Encode(reply) // it fails only if the page has stopped listening
 	})
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository } from "./harness.js";
 
-const example = (name) => [name, readFileSync(join(repository, "testdata/examples", name), "utf8")];
+export const example = (name) => [name, readFileSync(join(repository, "testdata/examples", name), "utf8")];
 
 /** A small ruleset of the user's own with its encounter, whose odds are exact. */
 export const bout = Object.fromEntries(["bout.yaml", "bout.rules"].map(example));

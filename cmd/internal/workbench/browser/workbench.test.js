@@ -1,5 +1,6 @@
 // The browser tests, in one process so that they share one build and one of each browser.
 import { after, describe } from "node:test";
+import { bestTests } from "./best.js";
 import { editorTests } from "./editor.js";
 import { fightTests } from "./fights.js";
 import { figureTests } from "./figures.js";
@@ -12,4 +13,5 @@ describe("the workbench", { concurrency: 2 }, () => {
   editorTests();
   fightTests();
   figureTests();
+  bestTests();
 });

@@ -16,7 +16,7 @@ const handout = live({
   },
   async answer(params, { signal }) {
     // The page's policy forbids a style element, so the handout's own is handed to its frame by script.
-    const { text } = await call("handout", params, "brief", signal);
+    const { text } = await call("handout", params, "after", signal); // its chances may have to wait for best play
     const style = /<style>([^]*?)<\/style>/;
     return { html: text.replace(style, ""), css: style.exec(text)?.[1] ?? "" };
   },

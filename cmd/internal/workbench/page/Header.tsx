@@ -9,7 +9,7 @@ import { copyOf, saveAll } from "./state/saving";
 import { base, catalog, chooseEncounter, chooseRules, encounter, rulesPath, startHouseRule, view } from "./state/setup";
 import type { View } from "./state/setup";
 
-const views: View[] = ["rules", "odds", "table", "handout"];
+const views: View[] = ["rules", "odds", "balance", "table", "handout"];
 
 function Group({ label, names, prefix = "" }: { label: string; names: string[]; prefix?: string }) {
   if (names.length === 0) return null;

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { BalanceView } from "./balance/BalanceView";
 import { Handout } from "./Handout";
 import { Header } from "./Header";
 import { OddsView } from "./odds/OddsView";
@@ -14,7 +15,7 @@ import { chooseFirstEncounter, view } from "./state/setup";
 import "./styles/index.css";
 import { TableView } from "./table/TableView";
 
-const views = { rules: RulesView, odds: OddsView, table: TableView, handout: Handout };
+const views = { rules: RulesView, odds: OddsView, balance: BalanceView, table: TableView, handout: Handout };
 
 function Notices() {
   const undo = news.value?.undo;

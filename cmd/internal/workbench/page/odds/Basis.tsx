@@ -1,7 +1,8 @@
 // How figures were got, under whose play, and what they leave out.
-import type { OddsPlayer, OddsResult, OddsSample, OddsUnused } from "clinch";
+import type { OddsBest, OddsPlayer, OddsResult, OddsSample, OddsUnused } from "clinch";
 import { count, points, someOf, words } from "../parts/words";
-import { odds, unused } from "../state/odds";
+import { isBest } from "../state/best";
+import { bestMethod, odds, unused } from "../state/odds";
 import { labels, omittedNames, scene } from "../state/setup";
 import { freshness, kinds } from "./Pair";
 
@@ -24,6 +25,14 @@ export function playOf(players: OddsPlayer[] = []): string {
   return groups.length > 0 ? `Tactics: ${groups.join("; ")}.` : "";
 }
 
+/** How best play was found. It follows another sentence. */
+export function bestOf(best: OddsBest | undefined): string {
+  if (!best) return "";
+  const cut = best.bounded?.length ? ` Only some values of ${someOf(best.bounded.map(words))} were tried.` : "";
+  if (best.method === "solved") return ` Best play is solved.${cut}`;
+  return ` Best play is learned: a side was found to gain up to ${points(best.gap)} by changing its play, and the margin allows ${points(best.margin ?? 0)} for that.${cut}`;
+}
+
 export function Basis() {
   const answers = kinds.map((kind) => odds[kind].value);
   if (answers.some(({ stale }) => stale)) return <p class="hint method">Working out the odds…</p>;
@@ -31,14 +40,21 @@ export function Basis() {
     <p class="hint method">
       {answers.some(({ rough }) => rough) && "Refining… "}
       {ofBothResults(({ sample }) => methodOf(sample))} {ofBothResults(({ players }) => playOf(players))}
+      {bestMethod.value && ` ${ofBothResults(({ best }) => bestOf(best).trim())}`}
     </p>
   );
+}
+
+function briefPlay(): string {
+  if (!bestMethod.value) return "Everybody follows a tactic.";
+  const doubt = bestMethod.value === "learned" ? " Other play that is as good might differ, so a change has a “?”." : "";
+  return `${isBest.value ? "Everybody follows" : "Some follow"} best play, which is ${bestMethod.value}.${doubt}`;
 }
 
 /** Basis in a few words, for the other figures of the same odds. */
 export const Brief = ({ margin }: { margin?: string }) => (
   <p class={`hint ${freshness()}`}>
-    {ofBothResults(({ sample }) => (sample ? `Sampled${margin ? `, give or take ${margin}` : ""}.` : "Exact."))} Everybody follows a tactic.
+    {ofBothResults(({ sample }) => (sample ? `Sampled${margin ? `, give or take ${margin}` : ""}.` : "Exact."))} {briefPlay()}
   </p>
 );
 
@@ -52,9 +68,13 @@ function unusedNotes(all: OddsUnused[]) {
     return names.length > 0 && say(someOf(names));
   };
   return [
-    note(["maneuver", "option", "choice"], (names) => `No tactic ever tried ${names}, so the odds say nothing of that. Give somebody a tactic that does.`),
+    note(["maneuver", "option", "choice"], (names) =>
+      isBest.value
+        ? `Best play made no use of ${names}.${bestMethod.value === "learned" ? " It is learned, and may have missed one." : ""}`
+        : `No tactic ever tried ${names}, so the odds say nothing of that. Switch to best play, or give somebody a tactic that does.`,
+    ),
     note(["stat"], (names) => `Nobody has a value of their own for ${names}. Set one at the Table.`),
-    note(["tactic"], (names) => `Nobody follows the tactic ${names}. Pick it on a sheet at the Table.`),
+    !isBest.value && note(["tactic"], (names) => `Nobody follows the tactic ${names}. Pick it on a sheet at the Table.`),
     note(["outcome", "rule"], (names) => `In this fight, ${names} never came into play.`),
   ];
 }

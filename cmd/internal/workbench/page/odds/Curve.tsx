@@ -1,12 +1,14 @@
 import type { OddsSweep } from "clinch";
 import { Card, Trouble } from "../parts/Card";
 import { Input } from "../parts/Input";
+import { Working } from "../parts/Working";
 import { heading, marginOf, percent, sideName, words } from "../parts/words";
-import { axes, axis, chosenAxis, curves, isAdded, tried } from "../state/curves";
+import { figuring } from "../state/best";
+import { axes, axis, chosenAxis, curves, isAdded, isTooLong, tried } from "../state/curves";
 import type { Axis } from "../state/curves";
-import { odds } from "../state/odds";
+import { bestMethod, odds } from "../state/odds";
 import { encounter, labels, scene } from "../state/setup";
-import { methodOf, ofBoth, playOf } from "./Basis";
+import { bestOf, methodOf, ofBoth, playOf } from "./Basis";
 import { Chart } from "./Chart";
 import { Key, kinds } from "./Pair";
 import type { Reading } from "./Pair";
@@ -26,12 +28,13 @@ function lineOf(sweep: OddsSweep | undefined, side: string): Line {
   const points = series?.points ?? [];
   const samples = points.flatMap(({ sample }) => sample ?? []).sort((a, b) => b.margin - a.margin);
   const isMixed = samples.length > 0 && points.some(({ method }) => method === "exact");
+  const [leastSure] = points.flatMap(({ best }) => best ?? []).sort((a, b) => (b.margin ?? 0) - (a.margin ?? 0));
   const unfinished = Math.max(0, ...points.map(({ unfinished = 0 }) => unfinished));
   const cutOff = unfinished > 0 ? ` Up to ${percent(unfinished)} of the fights were unfinished, and are nobody's win.` : "";
   return {
     readings: tried.value.map((_, i) => points[i]?.readings?.[figure] ?? undefined),
     method: series && methodOf(samples[0], isMixed ? " at each value that has no exact odds" : " at each value") + cutOff,
-    play: series && playOf(series.players),
+    play: series && playOf(series.players) + bestOf(leastSure),
     troubles: points.flatMap(({ error }) => error ?? []),
   };
 }
@@ -39,7 +42,7 @@ function lineOf(sweep: OddsSweep | undefined, side: string): Line {
 function levelLine(side: string): Line {
   const result = odds.before.value.value;
   const reading = result && { value: result.wins[side] ?? 0, interval: result.intervals?.wins[side] };
-  return { readings: tried.value.map(() => reading), method: result && methodOf(result.sample), play: result && playOf(result.players), troubles: [] };
+  return { readings: tried.value.map(() => reading), method: result && methodOf(result.sample), play: result && playOf(result.players) + bestOf(result.best), troubles: [] };
 }
 
 function nearestToEven({ readings }: Line, stat: string) {
@@ -92,6 +95,13 @@ export function Curve() {
   const stat = words(shown.stat);
   const summary = `The chance that ${sideName(combatant.side, combatants)} wins, by ${stat}`;
   const [error, dimming] = [before.error ?? after.error, after.stale ? "stale" : ""];
+  if (isTooLong.value) {
+    return (
+      <Card title={summary} class="curve">
+        <p class="hint">There is no curve, since best play for this fight would have to be learned anew at each value. The tactics have one.</p>
+      </Card>
+    );
+  }
   return (
     <Card title={summary} class="curve" aside={<Key />}>
       <div class="row">
@@ -116,6 +126,7 @@ export function Curve() {
         {!error && (after.stale || after.rough || before.stale || before.rough) && "Refining… "}
         {ofBoth((kind) => lines[kind].method)} {ofBoth((kind) => lines[kind].play)}
       </p>
+      {bestMethod.value && (before.awaited || after.awaited) && <Working work={figuring} />}
       <Figures stat={shown.stat} lines={lines} />
     </Card>
   );

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import type { OddsManeuver } from "clinch";
 import { Card } from "../parts/Card";
 import { heading, marginOf, percent, points, words } from "../parts/words";
+import { isBest } from "../state/best";
 import { odds, unused } from "../state/odds";
 import { Brief } from "./Basis";
 import { Bar, Change, Key, changeOf, freshness, kinds } from "./Pair";
@@ -86,7 +87,7 @@ export function Movers() {
         <Brief margin={margin > 0 ? `up to ${points(margin)}` : undefined} />
       ) : (
         <p class="hint">
-          {unused.value.value?.length ? "None of the maneuvers that these tactics try turns out differently." : "No maneuver clearly turns out differently yet. Try a slider."}
+          {unused.value.value?.length ? `None of the maneuvers that ${isBest.value ? "best play uses" : "these tactics try"} turns out differently.` : "No maneuver clearly turns out differently yet. Try a slider."}
         </p>
       )}
     </Card>

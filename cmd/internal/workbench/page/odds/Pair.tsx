@@ -1,6 +1,6 @@
 // One figure without the house rule and with it.
 import { marginOf, signed } from "../parts/words";
-import { odds } from "../state/odds";
+import { bestMethod, odds } from "../state/odds";
 import { labels } from "../state/setup";
 
 export interface Reading {
@@ -23,9 +23,12 @@ export function changeOf({ before, after }: Pair, scale: number): number {
   return Math.abs(after.value - before.value) > Math.hypot(marginOf(before), marginOf(after)) ? asShown(after) - asShown(before) : 0;
 }
 
-export function Change({ pair, scale = 100 }: { pair: Pair; scale?: number }) {
-  const change = changeOf(pair, scale);
-  return <span class={change === 0 ? "change none" : "change"}>{change !== 0 && signed(change)}</span>;
+/** The margins of learned play are bounds rather than noise, so they add up. They hold only for who wins. */
+export function Change({ pair, scale = 100, isWin = false }: { pair: Pair; scale?: number; isWin?: boolean }) {
+  const isLearned = bestMethod.value === "learned";
+  const moved = changeOf(pair, scale);
+  const change = isLearned && isWin && Math.abs(moved) <= scale * (marginOf(pair.before ?? {}) + marginOf(pair.after ?? {})) ? 0 : moved;
+  return <span class={change === 0 ? "change none" : "change"}>{change !== 0 && signed(change) + (isLearned && !isWin ? "?" : "")}</span>;
 }
 
 export const Bar = ({ kind, reading }: { kind: keyof Pair; reading: Reading | undefined }) => (

@@ -1,7 +1,9 @@
 import type { OddsResult } from "clinch";
 import { Card, Trouble } from "../parts/Card";
 import { percent, sideName, words } from "../parts/words";
-import { odds } from "../state/odds";
+import { Refining } from "../parts/Working";
+import { isBest, stoppedEarly } from "../state/best";
+import { bestMethod, odds } from "../state/odds";
 import { base, labels, scene } from "../state/setup";
 import { Basis, Caveats } from "./Basis";
 import { Bar, Change, Key, freshness, kinds } from "./Pair";
@@ -13,7 +15,7 @@ function Side({ name, pair, how }: { name: string; pair: Pair; how?: string }) {
   return (
     <li class="side">
       <h3>{name}</h3>
-      <Change pair={pair} />
+      <Change pair={pair} isWin />
       {kinds.map((kind) => (
         <div class={`reading ${kind}`}>
           <span class="unseen">{labels.value[kind]}</span>
@@ -25,6 +27,16 @@ function Side({ name, pair, how }: { name: string; pair: Pair; how?: string }) {
     </li>
   );
 }
+
+const PlaySwitch = () => (
+  <div class="row switch" role="group" aria-label="Whose play">
+    {[false, true].map((best) => (
+      <button class="tab" aria-pressed={isBest.value === best} onClick={() => (isBest.value = best)}>
+        {best ? "Best play" : "The tactics"}
+      </button>
+    ))}
+  </div>
+);
 
 /** With `detailed`, it also says how each side wins under the house rule. */
 export function Wins({ detailed = false }) {
@@ -39,7 +51,8 @@ export function Wins({ detailed = false }) {
   const trouble = base.value.error ?? before.error ?? after.error;
   return (
     <Card title="Who wins" class="wins" aside={<Key />}>
-      <Trouble text={trouble && `No odds until this is mended. ${trouble}`} />
+      <PlaySwitch />
+      <Trouble text={trouble === stoppedEarly ? trouble : trouble && `No odds until this is mended. ${trouble}`} />
       <ul class={freshness()}>
         {shown?.sides.map((side) => (
           <Side
@@ -57,6 +70,7 @@ export function Wins({ detailed = false }) {
       </ul>
       {!trouble && <Caveats />}
       {!trouble && <Basis />}
+      {(isBest.value || bestMethod.value) && (!trouble || trouble === stoppedEarly) && <Refining answers={[before, after]} />}
     </Card>
   );
 }

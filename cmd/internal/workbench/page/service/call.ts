@@ -1,7 +1,7 @@
 import type { Methods } from "clinch";
 import { overHTTP } from "./http";
 import { resultOf } from "./transport";
-import type { Lane } from "./transport";
+import type { Lane, OnProgress } from "./transport";
 import { inWorkers } from "./workers";
 
 /** Whether the page is a static site, with no folder behind it. */
@@ -19,10 +19,11 @@ export function call<M extends keyof Methods>(
   params: Methods[M]["params"],
   lane: Lane = "typing",
   signal?: AbortSignal,
+  onProgress?: OnProgress,
 ): Promise<Methods[M]["result"]> {
   const send = async () => {
     signal?.throwIfAborted();
-    const reply = await transport.send(lane, method, params, signal);
+    const reply = await transport.send(lane, method, params, signal, onProgress);
     signal?.throwIfAborted();
     return resultOf<Methods[M]["result"]>(reply);
   };

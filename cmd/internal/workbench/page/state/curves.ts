@@ -2,9 +2,10 @@
 import { computed } from "@preact/signals";
 import type { OddsSweep } from "clinch";
 import { call } from "../service/call";
-import { live } from "./live";
+import { figuring, isBest } from "./best";
+import { live, settled } from "./live";
 import { remembered } from "./memory";
-import { quickly, settling, situations } from "./odds";
+import { bestMethod, odds, quickly, settling, situations } from "./odds";
 import { addedNames, encounter, rulesAfter, scene, view } from "./setup";
 import type { Situation } from "./setup";
 
@@ -51,14 +52,22 @@ export const isAdded = computed(() => addedNames.value.includes(axis.value?.stat
 
 const vary = computed(() => axis.value && `${axis.value.who}.${axis.value.stat}=${tried.value}`);
 
+/** Best play would have to be learned anew at each value. */
+export const isTooLong = computed(() => bestMethod.value === "learned");
+
 const curveOf = (kind: keyof typeof situations) =>
-  live<Situation & { vary: string }, OddsSweep>({
-    subject: () => `${encounter.value} ${vary.value}`,
+  live<Situation & { vary: string; best: boolean }, OddsSweep | undefined>({
+    subject: () => `${encounter.value} ${vary.value} ${isBest.value} ${isTooLong.value}`,
     question() {
       const given = situations[kind].value;
-      return view.value === "odds" && given && vary.value && !(kind === "before" && isAdded.value) ? { ...given, vary: vary.value } : undefined;
+      const isWanted = view.value === "odds" && !isTooLong.value && !(kind === "before" && isAdded.value);
+      return isWanted && given && vary.value ? { ...given, vary: vary.value, best: isBest.value } : undefined;
     },
     async answer(params, { signal, pause }, meanwhile) {
+      await pause(0); // for the odds to take up the same change
+      const { value, error } = await settled(odds[kind]);
+      if (params.best && error) return undefined;
+      if (value?.best) return figuring.call("vary", params, kind, signal);
       meanwhile(await call("vary", { ...params, effort: quickly }, "brief", signal));
       await pause(4 * settling); // the main figures come first
       return call("vary", { ...params, effort: 0.3 }, kind, signal);

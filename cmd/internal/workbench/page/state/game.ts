@@ -3,6 +3,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Line, Methods, Position, Stepped } from "clinch";
 import { call } from "../service/call";
 import { Failure } from "../service/transport";
+import { callAtTable } from "./best";
 import { perform } from "./commands";
 import { fights } from "./fights";
 import type { Kept } from "./fights";
@@ -42,8 +43,8 @@ const seed = signal(randomSeed());
 type Step = "act" | "auto" | "advance" | "answer" | "set" | "add" | "remove" | "unrelate";
 
 /** Takes a step, and then those that need nobody: on to the next turn, and through the turns of those who play themselves. */
-async function played<M extends Step>(from: Game, method: M, params: Methods[M]["params"]): Promise<Game> {
-  const position = (await call(method, { ...params, state: from.position.state, onward: true })) as Stepped;
+async function played<M extends Step>(from: Game, method: M, params: Methods[M]["params"], signal?: AbortSignal): Promise<Game> {
+  const position = (await callAtTable(method, { ...params, state: from.position.state, onward: true }, signal)) as Stepped;
   const { table, account, whyAccount = [] } = position;
   const working = { from: (table?.log.length ?? 0) - account.length, plain: account, why: whyAccount };
   return { ...from, position, workings: [...from.workings.filter((old) => old.from < working.from), ...(account.length > 0 ? [working] : [])] };
@@ -55,7 +56,7 @@ export const opening = live({
   async answer(params, { signal }) {
     const position = await call("start", { ...params, stateless: true }, "typing", signal);
     const begun: Game = { position, workings: [] };
-    return { warnings: position.warnings, game: position.status.over ? begun : await played(begun, "advance", { follows: true }) };
+    return { warnings: position.warnings, game: position.status.over ? begun : await played(begun, "advance", { follows: true }, signal) };
   },
 });
 

@@ -3,11 +3,13 @@ import { computed } from "@preact/signals";
 import type { Methods, OddsCounts } from "clinch";
 import { call, isStatic } from "../service/call";
 import type { Lane } from "../service/transport";
+import { depth, figuring, isBest, refine } from "./best";
+import type { Refined } from "./best";
 import { live } from "./live";
 import { after, before, encounter, view } from "./setup";
 import type { Situation } from "./setup";
 
-type Odds = Methods["odds"]["result"];
+type Odds = Refined<Methods["odds"]["result"]>;
 
 export const situations = { before, after };
 
@@ -53,27 +55,40 @@ async function inParts(params: Situation, own: Lane, outer: AbortSignal, meanwhi
 const isWanted = computed(() => view.value === "rules" || view.value === "odds");
 
 const oddsOf = (kind: keyof typeof situations) =>
-  live<Situation, Odds>({
-    subject: () => encounter.value,
-    question: () => (isWanted.value ? situations[kind].value : undefined),
-    async answer(params, { signal, pause }, meanwhile) {
-      const first = await estimate(params, signal);
-      if (first.method === "exact") return first;
-      meanwhile(first);
+  live<{ params: Situation; best: boolean }, Odds>({
+    subject: () => `${encounter.value} ${isBest.value}`,
+    question() {
+      const params = isWanted.value && situations[kind].value;
+      return params ? { params, best: isBest.value, depth: depth.value } : undefined;
+    },
+    async answer({ params, best }, { signal, pause }, meanwhile) {
+      const first = best ? undefined : await estimate(params, signal);
+      if (first?.method === "exact") return first;
+      if (first) meanwhile(first);
+      const { stopped } = figuring;
       await pause(settling);
-      return inParts(params, kind, signal, meanwhile);
+      if (first && !first.best) return inParts(params, kind, signal, meanwhile);
+      const ask = (effort: number) => figuring.call("odds", { ...params, best, effort, maneuvers: true }, kind, AbortSignal.any([signal, stopped]));
+      return refine(ask, ({ method }) => method === "exact", meanwhile);
     },
   });
 
 export const odds = { before: oddsOf("before"), after: oddsOf("after") };
 
+/** How best play was found, if it has a part in the odds. One learned side makes a comparison learned. */
+export const bestMethod = computed(() => {
+  const methods = [odds.before, odds.after].map(({ value }) => value.value?.best?.method);
+  return methods.includes("learned") ? "learned" : methods.find(Boolean);
+});
+
 /** What the house rule adds or changes that had no part in the odds. */
 export const unused = live({
-  subject: () => encounter.value,
+  subject: () => `${encounter.value} ${isBest.value}`,
   question() {
     const [was, is] = [odds.before.value, odds.after.value];
     if (!isWanted.value || !was.value || !is.value || was.stale || is.stale) return undefined;
-    return { before: { ...before.peek(), result: was.value }, after: { ...after.peek(), result: is.value } };
+    const played = (given: Situation | undefined, result: Odds) => ({ ...given, result: { ...result, canImprove: undefined } });
+    return { before: played(before.peek(), was.value), after: played(after.peek(), is.value) };
   },
   answer: async (params, { signal }) => (await call("unused", params, "typing", signal)).unused,
 });

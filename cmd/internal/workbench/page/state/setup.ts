@@ -11,7 +11,7 @@ import { attempt } from "./notice";
 import { baseName, isShipped, stemOf } from "./paths";
 import { rulesNamedBy, withoutNames } from "./rewrite";
 
-export type View = "rules" | "odds" | "table" | "handout";
+export type View = "rules" | "odds" | "balance" | "table" | "handout";
 
 export const view = remembered<View>("view", "rules");
 

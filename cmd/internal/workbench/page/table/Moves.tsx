@@ -3,11 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import { Trouble } from "../parts/Card";
 import { Dialog } from "../parts/Dialog";
 import { Input } from "../parts/Input";
-import { count, heading, marginOf, percent, points, words } from "../parts/words";
-import { call } from "../service/call";
+import { count, heading, marginOf, percent, points, someOf, words } from "../parts/words";
 import { fightRules, present } from "../state/game";
 import { messageOf } from "../state/live";
-import { actor, aim, declaredActions, inRounds, moves, nameOf, standing, take, target, targets } from "./actor";
+import { actor, aim, declaredActions, inRounds, moves, nameOf, standing, take, target, targets, weigh } from "./actor";
 
 const titleOf = (move: Offer) => heading(move.maneuver) + (move.targets?.length ? ` › ${move.targets.map(nameOf).join(" and ")}` : "");
 const priceOf = ({ free, cost = 1 }: Offer) => (free ? ["free"] : cost === 1 ? [] : [count(cost, "action")]);
@@ -34,7 +33,8 @@ function methodOf(weighed: OddsAction[]): string {
   if (weighed.length === 0) return "";
   const margin = Math.max(0, ...weighed.flatMap(({ outcomes }) => outcomes.map(marginOf)));
   const method = weighed.some(({ method }) => method !== "exact") ? `Sampled, give or take up to ${points(margin)}` : "Exact chances";
-  return `${method}, if each choice is left to the tactics${inRounds.value ? " and whoever has not declared follows one" : ""}.`;
+  const best = standing.value.filter(({ best }) => best).map(({ id }) => nameOf(id));
+  return `${method}, if each choice is left to the tactics${best.length > 0 ? ` (best play for ${someOf(best)})` : ""}${inRounds.value ? " and whoever has not declared follows one" : ""}.`;
 }
 
 function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectManeuver; onClose(): void }) {
@@ -44,7 +44,7 @@ function Options({ move, maneuver, onClose }: { move: Offer; maneuver: InspectMa
   const action = move.action.replace(option, "") + spelled.join("");
   useEffect(() => {
     const asking = new AbortController();
-    call("odds", { state: present.value, do: [...declaredActions.value, action] }, "brief", asking.signal).then(
+    weigh("odds", { state: present.value, do: [...declaredActions.value, action] }, asking.signal).then(
       (result) => setVerdict({ odds: result.actions?.at(-1) }),
       (error) => asking.signal.aborted || setVerdict({ trouble: messageOf(error) }),
     );

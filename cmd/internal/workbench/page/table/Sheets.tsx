@@ -33,7 +33,7 @@ function Fields({ who, fields, declared = [] }: { who?: Standing; fields: Field[
 /** What a combatant has whatever the rules are. */
 function Role({ who }: { who: Standing }) {
   const name = nameOf(who.id);
-  const tactics = fightRules.value.value?.tactics.map(({ name }) => name) ?? [];
+  const tactics = [...new Set([...(fightRules.value.value?.tactics.map(({ name }) => name) ?? []), "best"])];
   const tactic = scene.value.value?.combatants.find(({ id }) => id === who.id)?.tactic ?? "";
   const automatic = now.value?.table?.automatic ?? [];
   const setAutomatic = (value: string) =>
@@ -48,18 +48,16 @@ function Role({ who }: { who: Standing }) {
         <span>Side</span>
         <Input label={`${name}: Side`} type={undefined} value={who.side} onChange={setter(who, "side")} />
       </label>
-      {tactics.length > 0 && (
-        <label>
-          <span>Tactic</span>
-          <Input
-            label={`${name}: Tactic`}
-            type={{ kind: "enum", members: tactics }}
-            value={tactics.includes(tactic) && !isUnderWay.value ? tactic : ""}
-            placeholder="Change…"
-            onChange={setter(who, "tactic")}
-          />
-        </label>
-      )}
+      <label>
+        <span>Tactic</span>
+        <Input
+          label={`${name}: Tactic`}
+          type={{ kind: "enum", members: tactics }}
+          value={who.best ? "best" : tactics.includes(tactic) && !isUnderWay.value ? tactic : ""}
+          placeholder="Change…"
+          onChange={setter(who, "tactic")}
+        />
+      </label>
       {isUnderWay.value && (
         <label>
           <span>Follows the tactic, with generated dice</span>

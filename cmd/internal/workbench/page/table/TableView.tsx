@@ -1,9 +1,11 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Trouble } from "../parts/Card";
+import { Working } from "../parts/Working";
+import { coaching } from "../state/best";
 import { perform } from "../state/commands";
 import { download } from "../state/folder";
 import { adjust, game, habits, hasOtherRules, isUnderWay, now, obstacle, restart, setHabits, takeUpRules } from "../state/game";
-import { moves } from "./actor";
+import { moves, wantsAdvice } from "./actor";
 import { Diagram } from "./Diagram";
 import { Log } from "./Log";
 import { PastFights, Unfinished } from "./PastFights";
@@ -25,6 +27,7 @@ function Switch({ label, habit }: { label: string; habit: keyof typeof habits.va
 const Asides = () => (
   <>
     <Trouble text={obstacle.value} />
+    {coaching.progress.value?.task === "learning" && <Working work={coaching} />}
     <Unfinished />
     {game.value?.unsaved && (
       <p class="row aside trouble">
@@ -79,6 +82,10 @@ export function TableView() {
         <div class="row habits">
           <Switch label="We roll real dice" habit="realDice" />
           <Switch label="Ask us at each choice" habit="askChoices" />
+          <label class="check">
+            <input type="checkbox" checked={wantsAdvice.value} onChange={() => (wantsAdvice.value = !wantsAdvice.value)} />
+            Advise us
+          </label>
         </div>
         {position ? <Turn position={position} /> : !obstacle.value && <p class="hint">Setting the table…</p>}
         {position && <Diagram status={position.status} />}

@@ -5,6 +5,7 @@ import { count, heading, sideName, words } from "../parts/words";
 import { perform } from "../state/commands";
 import { adjust, isUnderWay, restart, step } from "../state/game";
 import { actor, declared, declaredActions, declaring, inRounds, nameOf, play, standing, take } from "./actor";
+import { Advice } from "./Advice";
 import { Moves } from "./Moves";
 
 /** One line of text, which is cleared when it is entered and comes back if it is refused. */
@@ -124,6 +125,7 @@ export function Turn({ position }: { position: Position }) {
   return (
     <Card title={`Round ${status.round}: ${inRounds.value ? "declare actions" : `${nameOf(actor.value?.id ?? "")} to act`}`} class="turn" aside={auto}>
       {inRounds.value && <Declarations />}
+      <Advice />
       <Moves />
       <Entry label={`Or type an action, such as ${actor.value?.id} pass`} button={inRounds.value ? "Declare" : "Do it"} onEnter={take} />
     </Card>

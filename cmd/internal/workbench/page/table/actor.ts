@@ -1,7 +1,8 @@
 // Who is to act, what moves are open, and making one.
 import { computed, signal } from "@preact/signals";
-import type { Moves, MovesParams } from "clinch";
+import type { Methods, Moves, MovesParams } from "clinch";
 import { call } from "../service/call";
+import { callAtTable, coaching } from "../state/best";
 import { perform } from "../state/commands";
 import { adjust, fightRules, now, present, step, upToDate } from "../state/game";
 import { live } from "../state/live";
@@ -25,8 +26,10 @@ export const declaring = signal<string | undefined>(undefined);
 export const declared = computed(() => now.value?.table?.declared ?? []);
 export const declaredActions = computed(() => declared.value.flatMap(({ action }) => action ?? []));
 
+const isLeftToTactic = (id: string) => declared.value.some(({ who, action, last }) => who === id && (last || !action));
+
 /** The first who has actions left to declare. */
-const undeclared = computed(() => standing.value.find(({ id, actions }) => declared.value.filter(({ who, free }) => who === id && !free).length < actions));
+const undeclared = computed(() => standing.value.find(({ id, actions }) => (now.value?.table?.actionsLeft?.[id] ?? actions) > 0 && !isLeftToTactic(id)));
 
 export const actor = computed(() => {
   const wanted = inRounds.value ? declaring.value : now.value?.status.turn;
@@ -45,15 +48,39 @@ export const target = computed(() => {
   return (targets.value.find(({ id }) => id === wanted) ?? targets.value.find(({ side, defeat }) => side !== who?.side && !defeat))?.id;
 });
 
-export const moves = live<MovesParams, Moves & { who: string }>({
-  question() {
-    const position = now.value;
-    if (view.value !== "table" || !position || position.question || position.status.over || !actor.value) return undefined;
-    return { state: present.value, who: actor.value.id, on: target.value, declared: declaredActions.value };
+/** Asks for chances. Best play answers its own choices, so if anybody follows it they are worked out where that is kept. */
+export const weigh = <M extends "moves" | "odds">(method: M, params: Methods[M]["params"], signal: AbortSignal) =>
+  combatants.peek().some(({ best }) => best) ? callAtTable(method, params, signal) : call(method, params, "brief", signal);
+
+function decision() {
+  const position = now.value;
+  if (view.value !== "table" || !position || position.question || position.status.over || !actor.value) return undefined;
+  return { state: present.value, who: actor.value.id, on: target.value, declared: declaredActions.value };
+}
+
+export const wantsAdvice = signal(false);
+
+export const advice = live({
+  question: () => (wantsAdvice.value ? decision() : undefined),
+  subject: () => wantsAdvice.value,
+  async answer(params, { signal }) {
+    coaching.stopped.addEventListener("abort", () => (wantsAdvice.value = false), { signal }); // or the next move would start it again
+    return { who: params.who, ...(await callAtTable("advise", params, signal)) };
   },
+});
+
+export const moves = live<MovesParams, Moves & { who: string }>({
+  question: decision,
   async answer(params, { signal }, meanwhile) {
-    meanwhile({ who: params.who, ...(await call("moves", params, "typing", signal)) });
-    return { who: params.who, ...(await call("moves", { ...params, odds: true }, "brief", signal)) };
+    const unweighed = { who: params.who, ...(await call("moves", params, "typing", signal)) };
+    meanwhile(unweighed);
+    const { stopped } = coaching;
+    try {
+      return { who: params.who, ...(await weigh("moves", { ...params, odds: true }, signal)) };
+    } catch (error) {
+      if (stopped.aborted) return unweighed;
+      throw error;
+    }
   },
 });
 
@@ -66,13 +93,15 @@ export async function play(command: () => unknown): Promise<boolean> {
   return perform(command).finally(() => (isPlaying = false));
 }
 
-/** Takes an action or, in rounds, declares it. With `by`, it is dropped if the turn has passed to another. */
-export const take = (action: string, by?: string) =>
+/** Takes some actions or, in rounds, declares them. With `by`, they are dropped if the turn has passed to another. */
+export const takeAll = (actions: string[], by?: string) =>
   play(async () => {
     await upToDate();
     if (by && by !== actor.value?.id) return;
-    const isEffect = fightRules.value.value?.effects.some(({ name }) => name.toLowerCase() === action.toLowerCase().split(/[\s(]/)[0]);
-    if (!inRounds.value || isEffect) return step("act", { actions: [action] });
-    await adjust("arrange", { declared: [...declared.value, { who: actor.value?.id ?? "", action }] });
+    const isEffect = fightRules.value.value?.effects.some(({ name }) => name.toLowerCase() === actions[0]?.toLowerCase().split(/[\s(]/)[0]);
+    if (!inRounds.value || isEffect) return step("act", { actions });
+    await adjust("arrange", { declared: [...declared.value, ...actions.map((action) => ({ who: actor.value?.id ?? "", action }))] });
     declaring.value = undefined;
   });
+
+export const take = (action: string, by?: string) => takeAll([action], by);

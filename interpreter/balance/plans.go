@@ -22,7 +22,7 @@ type school struct {
 	pupils  []*pupil
 	samples int
 	drafts  []draft
-	// probes are lines that did well against a draft when the rival put them first. They stand in for a best reply, where that is slow to find.
+	// probes are lines that did well against a draft when the rival put them first. They stand in for a reply that is slow to learn.
 	probes []line
 }
 

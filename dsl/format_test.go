@@ -115,9 +115,9 @@ func TestFormatKeepsMeaningAndComments(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) { checkFormat(t, mustParse(t, generate(t, "file", 0))) })
 }
 
-// FuzzParseAndFormat starts from each paragraph of the clean files, and each line of the mistakes.
+// FuzzParseAndFormat starts from each paragraph of the examples and the language's tests, and each line of the mistakes.
 func FuzzParseAndFormat(f *testing.F) {
-	for _, source := range cleanFiles(f) {
+	for _, source := range readAll(f, "../testdata/*/*.rules", "testdata/tour.rules") {
 		for paragraph := range strings.SplitSeq(source.Text, "\n\n") {
 			f.Add(paragraph)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,6 +49,39 @@ func FuzzPlay(f *testing.F) {
 			odds.Of(ctx, odds.FromEncounter(e), odds.Query{Rounds: 5, Sample: 5, Cores: 1})
 		}
 		ruletest.Run(ctx, rules, ruletest.Options{})
+	})
+}
+
+// FuzzBestPlay finds best play for any rules that load, on a tiny budget, and plays a fight with it.
+// Its chances must be chances, and whatever it chooses must leave a fight that can be saved.
+func FuzzBestPlay(f *testing.F) {
+	for _, name := range must(filepath.Glob("../testdata/*/*.rules")) {
+		f.Add(comments.ReplaceAllString(fileText(name), ""), []byte{})
+	}
+	f.Add("play in turns"+guessing, []byte{})
+	f.Add("play in rounds"+guessing, []byte{})
+	f.Fuzz(func(t *testing.T, text string, swaps []byte) {
+		const effort = 0.002
+		e, err := between(swapped(text, swaps), "ada", "bob")
+		if err != nil {
+			return
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		defer cancel()
+		result, err := odds.Of(ctx, odds.FromEncounter(e), odds.Query{Best: true, Effort: effort, Cores: 1})
+		if err != nil {
+			return
+		}
+		for _, chance := range []float64{result.Wins["ada"], result.Wins["bob"], result.Wins["ada"] + result.Wins["bob"]} {
+			require.InDelta(t, 0.5, chance, 0.5+1e-9)
+		}
+		fight, err := e.Start(interpreter.Options{Best: true})
+		if err != nil {
+			return
+		}
+		fight.SetTraining(ctx, interpreter.Training{Effort: effort})
+		fight.Finish(ctx, 3, func(interpreter.Step) {})
+		resume(t, fight, interpreter.Options{})
 	})
 }
 

@@ -183,6 +183,11 @@ func FuzzCall(f *testing.F) {
 		{"finish", `{"fight": "f", "rounds": 2}`},
 		{"odds", `{"fight": "f", "do": ["ada grapple bob"], "ask": ["bob.injury"], "rounds": 1}`},
 		{"vary", `{"encounter": "bout.yaml", "vary": "ada.ST=9..10", "house": "bout-house.rules", "rounds": 1}`},
+		{"start", `{"encounter": "bout.yaml", "stateless": true, "table": {"title": "x", "realDice": true, "automatic": ["bob"]}}`},
+		{"apply", `{"fight": "f", "changes": [{"add": {"who": "cy", "sheet": {"ST": 3.0}, "lenient": true}}, {"remove": {"who": "bob"}}]}`},
+		{"act", `{"fight": "f", "parts": [{"who": "ada", "do": "grapple", "values": ["bob"]}]}`},
+		{"reload", `{"fight": "f", "rules": ["bout-house.rules"]}`},
+		{"pick", `{"fight": "f", "who": "ada", "goal": "bob.injury"}`},
 	} {
 		f.Add(seed[0], seed[1])
 	}

@@ -262,5 +262,8 @@ func FuzzCheck(f *testing.F) {
 	for _, text := range seeds(f) {
 		f.Add(text)
 	}
+	for _, name := range []string{"actions", "factors", "follow", "or-longer", "pools", "reactions", "shared"} {
+		f.Add(readFile(f, "../../../testdata/language/"+name+".rules"))
+	}
 	f.Fuzz(func(t *testing.T, text string) { assertRefusedOrSound(t, t, text) })
 }

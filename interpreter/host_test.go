@@ -233,6 +233,11 @@ func TestAHostsOwnObjectIsASheetOnRequest(t *testing.T) {
 	assert.ErrorContains(t, err, "2d6 is not a number")
 }
 
+func TestARollThatIsOncePerRoundIsAskedForByItsOwnName(t *testing.T) {
+	f := start(t, "wrestling/duel", interpreter.Options{Ask: interpreter.Later})
+	assert.Equal(t, "defense_roll", must(f.Do("ada wound bob rolling 3")).Question.For)
+}
+
 func TestAQuestionSaysWhatADefenderRollsFor(t *testing.T) {
 	f := must(must(interpreter.Loader{}.Open("gurps/duel", nil)).Start(interpreter.Options{Ask: interpreter.Later}))
 	question := must(f.Do("ada grapple bob choosing defense=dodge, retreat=false rolling 9")).Question

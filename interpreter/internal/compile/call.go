@@ -59,6 +59,9 @@ func (c call) branch(want bool, to *asm.Label) {
 func (c call) body() asm.Operand {
 	f := c.f
 	defer with(&c.within, f.Name)()
+	if f.Once && f.Body == nil {
+		defer with(&c.purpose, f.Name)() // its roll serves the whole round, and not just the maneuver that needs it first
+	}
 	c.bind(f.Params, c.args)
 	switch f.Kind {
 	case program.Threshold, program.Define, program.Defeat, program.Invariant:

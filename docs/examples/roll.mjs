@@ -1,12 +1,12 @@
 // Plays a fight in which the host rolls the dice, and takes its time over them.
 import { load } from "clinch";
 
-/** Stands in for a virtual tabletop's dice tray. @param {string} dice such as "3d6" or "1d6-1" */
+/** Stands in for a virtual tabletop's dice tray, and gives faces, which suit a total and a pool alike. @param {string} dice */
 async function roll(dice) {
   await new Promise((resolve) => setTimeout(resolve, 1));
-  const [, count, sides, add = 0] = dice.match(/^(\d+)d(\d+)([-+]\d+)?$/) ?? [];
+  const [, count, sides] = dice.match(/^(\d+)d(\d+)([-+]\d+)?$/) ?? []; // such as "3d6" or "1d6-1"
   if (!count) return undefined; // Clinch rolls whatever the tray cannot
-  return Array.from({ length: +count }).reduce((/** @type {number} */ total) => total + 1 + Math.floor(Math.random() * +sides), +add);
+  return JSON.stringify(Array.from({ length: +count }, () => 1 + Math.floor(Math.random() * +sides)));
 }
 
 const clinch = await load();

@@ -47,7 +47,7 @@ type Pick struct {
 }
 
 // ErrTooManyToPick says that the moves have more outcomes than can be followed.
-var ErrTooManyToPick = errors.New("there are too many moves and outcomes to weigh them all")
+var ErrTooManyToPick = errors.New("there are too many moves and outcomes to weigh within the limit: use a tactic here")
 
 // Pick returns the legal move after which a goal has the highest expected value, over every roll. The goal is a number or a
 // condition, in which "actor" is who, such as "sum(x.wounds for x in everyone if not allied(x, actor)) - actor.wounds".

@@ -77,11 +77,21 @@
 - {method: start, params: {encounter: gurps/brawl, seed: 5, fight: bar}, result: {}}
 - {method: finish, params: {fight: bar, rounds: 5, why: true}, result: {}}
 
+# A host that owns time.
+- {method: start, params: {fight: map, hosted: true, seed: 1, encounter: 5e/tiny}, result: {fight: map}}
+- {method: beginRound, params: {fight: map}, result: {status: {round: 1}}}
+- {method: pick, params: {fight: map, who: ada, goal: bob.damage}, result: {do: [ada strike bob]}}
+- method: apply
+  params: {fight: map, changes: [{add: {who: cy}}, {remove: {who: bob}}]}
+  result: {status: {combatants: [{id: ada}, {id: cy}]}}
+- {method: end, params: {fight: map}, result: {status: {over: true}}}
+
 # Odds.
 - {method: odds, params: {encounter: bout.yaml, ask: [bob.injury], files: $examples}, result: {method: exact, stopped: 0}}
 - {method: odds, params: {encounter: gurps/duel, sample: 300, seed: 2}, result: {method: sampled, sample: {fights: 300}}}
 - {method: compare, params: {encounter: bout.yaml, house: bout-house.rules, rounds: 2, files: $examples}, result: {after: [{result: {method: exact}}]}}
 - {method: vary, params: {encounter: bout.yaml, vary: ada.ST=10..12, rounds: 1, files: $examples}, result: {axes: [{values: ["10", "11", "12"]}]}}
+- {method: odds, params: {encounter: 5e/tiny, best: true}, result: {method: exact, best: {method: solved}}}
 - {method: verify, params: {encounter: bout.yaml, effort: 0.002, files: $examples}, result: {invariants: [pinned_lie_down]}}
 
 # Bad requests.

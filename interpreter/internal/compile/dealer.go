@@ -61,7 +61,9 @@ func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled
 	}
 	if q.Who != program.Nobody {
 		q.Against = r.Log.LastScore(q.Who)
-		q.Purpose = cmp.Or(r.Log.Response(q.Who), q.Purpose)
+		if q.Purpose != site.Within { // a define's own name says more than the score does
+			q.Purpose = cmp.Or(r.Log.Response(q.Who), q.Purpose)
+		}
 	}
 	rolled, given := value.Rolled{}, false
 	if r.dealer != nil {

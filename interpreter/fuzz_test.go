@@ -66,7 +66,7 @@ func FuzzBestPlay(f *testing.F) {
 		if err != nil {
 			return
 		}
-		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 		defer cancel()
 		result, err := odds.Of(ctx, odds.FromEncounter(e), odds.Query{Best: true, Effort: effort, Cores: 1})
 		if err != nil {

@@ -170,6 +170,7 @@ func TestLearnedFiguresAreWithinTheirMargins(t *testing.T) {
 		assert.Less(t, got.Margin, 0.05, move)
 	}
 	assert.Equal(t, []string{"pounce foe from=loose", "crouch"}, learned.Plans[0].Lines)
+	assert.LessOrEqual(t, learned.Sides[1].Usual.Value, 1-learned.Fares[0].Value, "a plan is a reply too")
 	assert.Equal(t, balance.Worse, never(&learned.Findings, "bob")["crouch"])
 }
 

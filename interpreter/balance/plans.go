@@ -63,6 +63,14 @@ func (s *study) writePlans(report *Report) error {
 		}
 	}
 	report.Rules = s.declare(report.Plans)
+	// A plan is a reply to the usual tactics too, and may well beat one that was learned with little effort.
+	for _, fare := range report.Fares {
+		if at := slices.Index(s.sides, fare.Who); fare.Against == AgainstUsual && len(s.sides) > 1 && s.replies[at].Learned {
+			other := report.Sides[1-at]
+			other.Usual.Value = min(other.Usual.Value, 1-fare.Value)
+			other.Usual.GivesAway = rounded(other.Value - other.Usual.Value)
+		}
+	}
 	return nil
 }
 

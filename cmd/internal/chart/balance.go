@@ -123,7 +123,7 @@ func reasonFor(f *balance.Findings, use balance.Use) balance.Reason {
 }
 
 func printWinners(w *term.Writer, r *balance.Report) {
-	table := term.Table{Right: []int{1, 2, 3}}
+	table, areBounds := term.Table{Right: []int{1, 2, 3}}, false
 	row := func(label string, figure func(*balance.Findings) (value, margin float64), spell func(value, margin float64) string) {
 		value, margin := figure(&r.Findings)
 		if r.Before == nil {
@@ -131,7 +131,11 @@ func printWinners(w *term.Writer, r *balance.Report) {
 			return
 		}
 		was, wasMargin := figure(r.Before)
-		table.Row("  "+label, spell(was, wasMargin), spell(value, margin), shift(value-was, math.Hypot(margin, wasMargin)))
+		cells := []any{"  " + label, spell(was, wasMargin), spell(value, margin)}
+		if !areBounds { // the difference of two bounds says nothing
+			cells = append(cells, shift(value-was, math.Hypot(margin, wasMargin)))
+		}
+		table.Row(cells...)
 	}
 	if r.Before == nil {
 		table.Row(term.Bold.Of("Under best play"))
@@ -143,7 +147,7 @@ func printWinners(w *term.Writer, r *balance.Report) {
 	}
 	reply, atLeast := "the best reply", ""
 	if anyLearned(r) {
-		reply, atLeast = "the best reply found", " at least"
+		reply, atLeast, areBounds = "the best reply found", " at least", true
 	}
 	for i, side := range r.Sides {
 		if side.Usual != nil {

@@ -83,7 +83,7 @@ func build(folder string) error {
 	for _, hot := range []string{"runtime", "internal/runtime/...", "math/bits", "math/rand/v2", "slices"} {
 		args = append(args, "-gcflags="+hot+"=")
 	}
-	for _, hot := range []string{"value", "state", "vm", "schedule", "game", "compile", "enumerate", "graph"} {
+	for _, hot := range []string{"value", "state", "vm", "schedule", "game", "enumerate", "graph"} {
 		args = append(args, "-gcflags="+modulePath+"/interpreter/internal/"+hot+"=")
 	}
 	command := exec.Command("go", append(args, modulePath+"/cmd/clinch-wasm")...)

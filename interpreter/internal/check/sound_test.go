@@ -55,7 +55,7 @@ func operands(e *p.Expr) []p.Type {
 		return nil
 	case p.Read:
 		if e.Field.By != nil {
-			return []p.Type{combatantType, {Kind: p.Member, Enum: e.Field.By}}
+			return append(typesOf(e.Field.Owners), p.Type{Kind: p.Member, Enum: e.Field.By})
 		}
 		return typesOf(e.Field.Owners)
 	case p.Related, p.Allied:

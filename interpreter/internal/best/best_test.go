@@ -235,7 +235,7 @@ func TestThreeSidesMayHaveOnlyOneThatFollowsIt(t *testing.T) {
 
 func TestLearningStopsWhenItsContextEnds(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	q := odds.Query{Best: true, Learn: true, Effort: 100, Progress: func(float64) { cancel() }}
+	q := odds.Query{Best: true, Learn: true, Effort: 10, Learning: func(float64) { cancel() }}
 	_, err := odds.Of(ctx, start(t, "sumo", examples["sumo"].combatants), q)
 	assert.ErrorIs(t, err, context.Canceled)
 }

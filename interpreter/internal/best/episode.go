@@ -38,11 +38,10 @@ type episode struct {
 	*batch
 	random *rand.Rand
 	// usual leaves every decision to the usual tactics.
-	usual   bool
-	steps   int  // since the fight began
-	jumps   bool // the present step is to have any of its outcomes, however unlikely
-	trace   []visit
-	weights []float64
+	usual bool
+	steps int // since the fight began
+	jump  int // the outcome that the present step is to have
+	trace []visit
 }
 
 // A visit is a state that a step led to.
@@ -53,8 +52,8 @@ type visit struct {
 	strayed  bool    // that step did not then go as the mix and the dice would have it
 }
 
-// longestFight is the steps after which a fight is given up, as endless if it is being measured.
-const longestFight = 3000
+// longestFight is the steps after which a fight of training is given up.
+const longestFight = 750
 
 func (e *episode) wholeState() (facts []fact) {
 	for address, v := range e.w.fight.State.Cells {
@@ -88,7 +87,7 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	}
 	var random *rand.Rand
 	if explores {
-		random = e.random
+		random, e.thoroughness = e.random, sweepChance+openingSweep*e.earliness()
 	}
 	value = e.weigh(random)
 	var picked [2]int
@@ -98,41 +97,65 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 		if !explores || s.fixed || len(s.candidates) == 1 {
 			continue
 		}
-		switch chance := e.random.Float64(); {
-		case chance < tune.wild:
-			picked[side], e.jumps = e.random.IntN(len(s.candidates)), e.random.IntN(2) == 0
-		case chance < tune.stray+tune.opening*math.Exp(-float64(e.steps)/tune.openingSteps):
-			picked[side] = e.promising(s, graph.Side(side))
-		}
-		strayed = strayed || s.regret(picked[side], graph.Side(side)) > tune.temperature
-		e.notePolicy(s, graph.Side(side), picked[side])
+		e.notePolicy(s, graph.Side(side))
+	}
+	if explores {
+		strayed = e.stray(&picked)
 	}
 	e.outlook(e.submit(&e.slates, picked[0], picked[1]), e.own)
 	return value, strayed, false
 }
 
-// promising draws a candidate that is nearly as good as the best, and prefers one that has seldom been played.
-func (e *episode) promising(s *slate, side graph.Side) int {
-	weights, sum := zeroed(&e.weights, len(s.candidates)), 0.0
-	for i, p := range s.candidates {
-		plays := 0.0
-		if p = cmp.Or(p, s.usual[0]); p.output != unknown {
-			plays = float64(e.own.model.plays[p.output])
-		}
-		weights[i] = math.Exp(-s.regret(i, side)/tune.tolerance) / math.Sqrt(plays+1)
-		sum += weights[i]
+// earliness is 1 at the start of a fight, and soon falls to 0.
+func (e *episode) earliness() float64 { return math.Exp(-float64(e.steps) / openingSteps) }
+
+// stray now and then changes one side's pick, and sets an outcome of it to jump to. It reports whether it did.
+func (e *episode) stray(picked *[2]int) bool {
+	side := graph.Side(e.random.IntN(2))
+	if s := &e.slates[side]; s.fixed || len(s.candidates) == 1 {
+		side = 1 - side
 	}
-	return drawFrom(len(weights), func(i int) float64 { return weights[i] / sum }, e.random.Uint64)
+	s := &e.slates[side]
+	switch chance := e.random.Float64(); {
+	case s.fixed || len(s.candidates) == 1:
+		return false
+	case chance < wildChance || len(s.candidates) >= sweptFrom && chance < 0.5:
+		picked[side], e.jump = e.random.IntN(len(s.candidates)), anyOutcome
+		return true
+	case chance > strayChance+openingStray*e.earliness():
+		return false
+	}
+	// What is worth a look is a state with something rare in it, which a move that is nearly as good as the best can well lead to.
+	const likely, rare, curiosity = 0.03, 8, 0.7
+	at, sum := *picked, 0.0
+	for at[side] = range s.candidates {
+		mark, t := len(e.w.fight.State.Journal), &e.tree
+		e.outlook(e.submit(&e.slates, at[0], at[1]), e.own)
+		e.w.fight.State.Rewind(mark)
+		reach, rarest, rarity := t.forward(), byChance, 1.0
+		for i, outcome := range t.Outcomes {
+			if r := e.own.rarity(outcome.Writes) * min(reach[outcome.From]*outcome.P/likely, 1); r > max(rarity, rare) {
+				rarest, rarity = i, r
+			}
+		}
+		weight := math.Pow(rarity, curiosity) * math.Exp(-s.regret(at[side], side)/tolerance)
+		sum += weight
+		if e.random.Float64()*sum < weight {
+			*picked, e.jump = at, rarest
+		}
+	}
+	return e.jump != byChance || s.regret(picked[side], side) > temperature
 }
 
 // notePolicy records, for each member of a side, how good his proposals were.
-func (e *episode) notePolicy(s *slate, side graph.Side, picked int) {
+func (e *episode) notePolicy(s *slate, side graph.Side) {
 	facts := e.keep(e.own.facts)
 	for _, usual := range s.usual {
 		start := len(e.trials)
 		for i, p := range s.candidates {
-			if p = cmp.Or(p, usual); p.who == usual.who {
-				e.trials = append(e.trials, trial{p, float32(s.regret(i, side)), i == picked})
+			p = cmp.Or(p, usual)
+			if p.who == usual.who && (p.output != unknown || len(s.candidates) < sweptFrom || s.leadsItsFamily(i, side)) {
+				e.trials = append(e.trials, trial{p, float32(s.regret(i, side))})
 			}
 		}
 		e.policies = append(e.policies, policySample{facts, e.trials[start:]})
@@ -144,11 +167,16 @@ func (e *episode) keep(facts []fact) []fact {
 	return slices.Clip(e.facts[len(e.facts)-len(facts):])
 }
 
-// roll goes on to one of the tree's outcomes, by their probabilities or else any, and returns its value.
-func (e *episode) roll(any bool) float64 {
+// The ways to pick an outcome, other than by its number.
+const byChance, anyOutcome = -1, -2
+
+// roll goes on to one of the tree's outcomes, and returns its value.
+func (e *episode) roll(at int) float64 {
 	t := &e.tree
-	at := e.random.IntN(len(t.Outcomes))
-	if !any {
+	switch at {
+	case anyOutcome:
+		at = e.random.IntN(len(t.Outcomes))
+	case byChance:
 		reach := t.forward()
 		at = drawFrom(len(t.Outcomes), func(i int) float64 { return reach[t.Outcomes[i].From] * t.Outcomes[i].P }, e.random.Uint64)
 	}
@@ -160,15 +188,18 @@ func (e *episode) roll(any bool) float64 {
 func (e *episode) train(from position, work int64) {
 	e.load(from.facts)
 	e.trace = e.trace[:0]
-	cells, last := e.w.fight.State.Cells, cmp.Or(from.last, longestFight/4)
+	cells, last := e.w.fight.State.Cells, cmp.Or(from.last, longestFight)
 	for e.steps = from.steps; ; e.steps++ {
 		if e.work >= work && len(e.trace) > 1 {
 			e.unfinished = &position{e.wholeState(), e.steps, from.last}
 		}
-		e.jumps = e.random.Float64() < tune.jump
+		e.jump = byChance
+		if e.random.Float64() < jumpChance {
+			e.jump = anyOutcome
+		}
 		value, strayed, over := e.step(true)
 		if n := len(e.trace); n > 0 {
-			e.trace[n-1].backup, e.trace[n-1].strayed = value, strayed || e.jumps
+			e.trace[n-1].backup, e.trace[n-1].strayed = value, strayed || e.jump != byChance
 		}
 		if over {
 			e.count(from)
@@ -179,7 +210,7 @@ func (e *episode) train(from position, work int64) {
 		if over || e.steps > last || e.unfinished != nil {
 			break
 		}
-		estimate := e.roll(e.jumps)
+		estimate := e.roll(e.jump)
 		if e.w.fight.Over() {
 			e.count(from)
 			break
@@ -188,7 +219,7 @@ func (e *episode) train(from position, work int64) {
 		e.facts = e.own.appendFacts(e.facts, cells)
 		e.trace = append(e.trace, visit{sample: len(e.values), estimate: estimate})
 		e.values = append(e.values, valueSample{facts: e.facts[start:], head: head(cells[state.Place], cells[state.Turn], cells[state.Actions])})
-		if e.random.IntN(16) == 0 {
+		if e.jump >= 0 || e.random.IntN(32) == 0 {
 			e.visited = append(e.visited, position{facts: e.wholeState(), steps: e.steps})
 		}
 	}
@@ -209,7 +240,7 @@ func (e *episode) assignTargets() {
 		if v.strayed {
 			surprise = 0
 		}
-		target := min(max(v.backup+tune.lambda*surprise, 0), 1)
+		target := min(max(v.backup+lambda*surprise, 0), 1)
 		e.values[v.sample].target = float32(target)
 		surprise = draw + e.own.model.discount*(target-draw) - v.estimate
 	}
@@ -217,23 +248,26 @@ func (e *episode) assignTargets() {
 
 // measure plays a fight from the start, and adds an estimate of its payoff to the batch. The luck of each step, which is
 // the value of its outcome less its own, is a control variate: taking it away leaves the mean as it is, with far less spread.
-func (e *episode) measure() {
+// A fight that lasts more than some steps is given the value that it has come to.
+func (e *episode) measure(longest int) {
 	e.load(nil)
-	estimate, payoff, stalemate := 0.0, draw, cycleFinder{}
-	for steps := 0; steps < longestFight; steps++ {
+	estimate, reached, stalemate := 0.0, draw, cycleFinder{}
+	for steps := 0; steps < longest; steps++ {
 		value, _, over := e.step(false)
 		if over {
-			payoff = value
+			reached = value
 			break
 		}
-		estimate += value - e.roll(false)
+		reached = e.roll(byChance)
+		estimate += value - reached
 		if !e.wasCertain() {
 			stalemate.steps = 0
 		} else if stalemate.recurs(e.w.fight.State.Cells) {
+			reached = draw
 			break
 		}
 	}
-	estimate += payoff
+	estimate += reached
 	e.fights, e.sum, e.squares = e.fights+1, e.sum+estimate, e.squares+estimate*estimate
 }
 

@@ -54,6 +54,13 @@ func (e *encoding) appendFacts(facts []fact, cells []int64) []fact {
 	return facts
 }
 
+// isDistinct reports whether a fact is worth learning about by itself, as one of many values of a number is not.
+func (e *encoding) isDistinct(f fact) bool {
+	const few = 3
+	distance := f.value - e.origin[f.address]
+	return e.matters[f.address] && distance != 0 && (e.kinds[f.address] != program.Int || distance >= -few && distance <= few)
+}
+
 // A feature is one input: a cell having just one value, or with a spacing, its being near a multiple of that from its origin.
 type feature struct {
 	address, spacing int32
@@ -104,19 +111,23 @@ func squash(output float32) float64 {
 	return draw + draw*x/math.Sqrt(1+x*x)
 }
 
+// An embedding is what a fact adds to the hidden layer of each network.
+type embedding struct {
+	value, policy neural.Vector
+}
+
 // An appraiser finds the values of states under one model, given how they differ from the state that it last looked at.
 type appraiser struct {
 	*encoding
 	w     *world
 	model *model
 
-	// embeddings are the sums of facts' rows, in the value network and the policy network.
-	embeddings map[fact]*[2]neural.Vector
-	nearby     [][]*[2]neural.Vector // the same by address, for values near the origin
+	embeddings map[fact]*embedding
+	nearby     [][]*embedding // the same by address, for values near the origin
 
 	facts   []fact
 	globals [state.GlobalCells]int64
-	present []*[2]neural.Vector // for each address, the embedding of its fact
+	present []*embedding // for each address, the embedding of its fact
 	sum     neural.Vector
 
 	// Many moves share outcomes, so the values of the last few are kept.
@@ -129,7 +140,7 @@ type appraiser struct {
 
 func (a *appraiser) use(m *model) {
 	if a.model != m {
-		a.model, a.embeddings = m, map[fact]*[2]neural.Vector{}
+		a.model, a.embeddings = m, map[fact]*embedding{}
 		for _, address := range a.addresses {
 			clear(a.nearby[address])
 		}
@@ -137,10 +148,10 @@ func (a *appraiser) use(m *model) {
 }
 
 func newAppraiser(e *encoding, w *world) *appraiser {
-	return &appraiser{encoding: e, w: w, nearby: make([][]*[2]neural.Vector, len(e.origin)), present: make([]*[2]neural.Vector, len(e.origin))}
+	return &appraiser{encoding: e, w: w, nearby: make([][]*embedding, len(e.origin)), present: make([]*embedding, len(e.origin))}
 }
 
-func (a *appraiser) embedding(f fact) *[2]neural.Vector {
+func (a *appraiser) embed(f fact) *embedding {
 	const near = 1024
 	distance := f.value - a.origin[f.address]
 	at, list := uint64(distance<<1^distance>>63), &a.nearby[f.address]
@@ -149,17 +160,17 @@ func (a *appraiser) embedding(f fact) *[2]neural.Vector {
 	}
 	found := a.embeddings[f]
 	if found == nil {
-		found = &[2]neural.Vector{}
+		found = &embedding{}
 		a.features(f, func(key feature, x float32) {
 			if row, known := a.model.rows[key]; known {
-				found[0].Add(x, &a.model.value.Rows[row])
-				found[1].Add(x, &a.model.policy.Rows[row])
+				found.value.Add(x, &a.model.value.Rows[row])
+				found.policy.Add(x, &a.model.policy.Rows[row])
 			}
 		})
 		a.embeddings[f] = found
 	}
 	if at < near {
-		*list = append(*list, make([]*[2]neural.Vector, max(int(at)+1-len(*list), 0))...)
+		*list = append(*list, make([]*embedding, max(int(at)+1-len(*list), 0))...)
 		(*list)[at] = found
 	}
 	return found
@@ -174,16 +185,28 @@ func (a *appraiser) look() {
 	a.facts, a.sum, a.looks = a.appendFacts(a.facts[:0], cells), a.model.value.Rows[0], a.looks+1
 	copy(a.globals[:], cells)
 	for _, f := range a.facts {
-		a.present[f.address] = a.embedding(f)
-		a.sum.Add(1, &a.present[f.address][0])
+		a.present[f.address] = a.embed(f)
+		a.sum.Add(1, &a.present[f.address].value)
 	}
+}
+
+// rarity is about one over the share of the samples that have the rarest fact among some writes.
+func (a *appraiser) rarity(writes []int64) float64 {
+	const rarest = 0.002
+	least := float32(1)
+	for i := 0; i < len(writes); i += 2 {
+		if f := (fact{int32(writes[i]), writes[i+1]}); a.isDistinct(f) {
+			least = min(least, a.model.shares[f])
+		}
+	}
+	return 1 / (rarest + float64(least))
 }
 
 // policyLayer returns the hidden layer of the policy network.
 func (a *appraiser) policyLayer() neural.Vector {
 	hidden := a.model.policy.Rows[0]
 	for _, f := range a.facts {
-		hidden.Add(1, &a.present[f.address][1])
+		hidden.Add(1, &a.present[f.address].policy)
 	}
 	hidden.Rectify()
 	return hidden
@@ -210,10 +233,10 @@ func (a *appraiser) after(writes []int64) float64 {
 			globals[f.address] = f.value
 		}
 		if old := a.present[f.address]; old != nil {
-			sum.Add(-1, &old[0])
+			sum.Add(-1, &old.value)
 		}
 		if f.value != a.origin[f.address] {
-			sum.Add(1, &a.embedding(f)[0])
+			sum.Add(1, &a.embed(f).value)
 		}
 	}
 	sum.Rectify()

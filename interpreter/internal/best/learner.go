@@ -50,7 +50,7 @@ type course struct {
 }
 
 // The shares of the work of learning that go into each part.
-const replyShare, withoutShare, measureShare = 0.3, 0.05, 0.05
+const replyShare, withoutShare, measureShare = 0.2, 0.04, 0.03
 
 func (p *Play) learn(ctx context.Context, o Options) error {
 	cores := min(o.Cores, batches+1)
@@ -90,7 +90,7 @@ func (p *Play) learn(ctx context.Context, o Options) error {
 }
 
 // leastError allows for what a reply that is itself learned fails to find.
-const leastError = 0.01
+const leastError = 0.015
 
 // ErrTooLarge says that even learning best play would not fit in memory.
 var ErrTooLarge = errors.New("this fight has too many possibilities in one step for best play to be learned: try it with fewer combatants")
@@ -137,31 +137,33 @@ func (l *learner) release() {
 	}
 }
 
-// work is a share of what learning usually takes.
-func (l *learner) work(share float64) float64 { return share * l.Effort * tune.work }
+// work is a share of what learning usually takes. One side has half as much to learn as two, and a unit takes longer among more.
+func (l *learner) work(share float64) float64 {
+	return share * l.Effort * limits.LearnWork * float64(len(l.names)) / float64(min(max(len(l.sides), 2), 8))
+}
 
 // train runs a course for a share of the usual work. A fresh one starts from the values of the usual tactics.
 func (l *learner) train(c *course, share float64, fresh bool) error {
-	generations := int(min(max(tune.generations*math.Sqrt(share*l.Effort), 20), 4*tune.generations))
+	generations := int(min(max(usualGenerations*math.Sqrt(share*l.Effort), 20), 4*usualGenerations))
 	quota, seed := int64(l.work(share)/float64(generations*batches)), l.nextSeed()
-	played := make([]*batch, batches)
+	played, startRate := make([]*batch, batches), laterRate
+	if fresh {
+		startRate = firstRate
+	}
 	for i := range played {
 		played[i] = &batch{}
 	}
 	for generation := range generations {
 		elapsed, earlier := float64(generation)/float64(generations), played
-		c.model, played = c.trainer.model(1-tune.haste/max(c.length, 10)), make([]*batch, batches)
-		rate := tune.rate * math.Pow(tune.lastRate/tune.rate, elapsed)
-		if !fresh {
-			rate = tune.replyRate * math.Pow(tune.lastRate/tune.replyRate, elapsed)
-		}
+		c.model, played = c.trainer.model(1-haste/max(c.length, 10)), make([]*batch, batches)
+		rate := startRate * math.Pow(lastRate/startRate, elapsed)
 		err := l.inParallel(batches+1, func(task int, p *player) {
 			if task == 0 {
 				c.learn(earlier, float32(rate))
 				return
 			}
 			e := l.newEpisode(p, c, seed, generation*batches+task)
-			e.usual, played[task-1] = fresh && elapsed < tune.warmUp, e.batch
+			e.usual, played[task-1] = fresh && elapsed < warmUp, e.batch
 			for resumed := earlier[task-1].unfinished; e.work < quota; resumed = nil {
 				e.train(c.start(e, resumed), quota)
 			}
@@ -172,7 +174,7 @@ func (l *learner) train(c *course, share float64, fresh bool) error {
 		c.absorb(played)
 		l.progress(share / float64(generations))
 	}
-	c.learn(played, float32(tune.lastRate))
+	c.learn(played, lastRate)
 	c.model = c.trainer.model(c.model.discount)
 	return nil
 }
@@ -190,21 +192,21 @@ func (c *course) start(e *episode, resumed *position) position {
 	switch {
 	case resumed != nil:
 		return *resumed
-	case kind < tune.whole:
+	case kind < wholeFights:
 		return from
-	case kind < tune.whole+tune.restart && len(c.starts) > 0:
+	case kind < wholeFights+revisits && len(c.starts) > 0:
 		from = c.starts[e.random.IntN(len(c.starts))]
-	case kind < tune.whole+tune.restart+0.1 && !e.usual:
+	case kind < wholeFights+revisits+usualOpenings && !e.usual:
 		e.load(nil)
 		e.usual = true
 		for steps := e.random.IntN(int(c.length) + 1); from.steps < steps; from.steps++ {
 			if _, _, over := e.step(false); !over {
-				e.roll(false)
+				e.roll(byChance)
 			}
 		}
 		e.usual, from.facts = false, e.wholeState()
 	}
-	from.last = from.steps + 2 + e.random.IntN(int(tune.stretch*c.length)+1)
+	from.last = from.steps + 2 + e.random.IntN(int(stretch*c.length)+1)
 	return from
 }
 
@@ -230,12 +232,12 @@ type estimate struct{ mean, margin float64 }
 
 // measure plays fights under a course's model for a share of the usual work.
 func (l *learner) measure(c *course, share float64) (estimate, error) {
-	const parts, fewest = 16, 4
+	const parts, fewest = 16, 2
 	played, seed := make([]*batch, parts), l.nextSeed()
 	err := l.inParallel(parts, func(task int, p *player) {
 		e := l.newEpisode(p, c, seed, task)
 		for played[task] = e.batch; e.fights < fewest || float64(e.work) < l.work(share)/parts; e.work++ {
-			e.measure()
+			e.measure(int(8 * c.length))
 		}
 	})
 	if err != nil {

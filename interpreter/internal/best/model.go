@@ -18,7 +18,7 @@ type model struct {
 	value, policy neural.Network
 	rows          map[feature]int32 // of both
 	repertoires   [][]family        // for each combatant
-	plays         []float32         // for each output of the policy, a fading count of the times that it was played
+	shares        map[fact]float32  // of the recent samples that had each fact
 	discount      float64
 }
 
@@ -61,7 +61,6 @@ type policySample struct {
 type trial struct {
 	*proposal
 	regret float32
-	played bool
 }
 
 // A trainer makes models from samples.
@@ -76,7 +75,7 @@ type trainer struct {
 	shared      bool // a model has rows and repertoires, so they must be copied before they change
 	known       map[string]*proposal
 	uses        []float32 // for each output of the policy, a fading count of the times that it was good
-	plays       []float32
+	shares      map[fact]float32
 	inputs      map[fact][]neural.Entry
 	replay      []valueSample
 }
@@ -103,13 +102,13 @@ func (t *trainer) fork(seed uint64) *trainer {
 		encoding: t.encoding, value: t.value.Clone(), policy: t.policy.Clone(), average: t.average.Clone(),
 		random: rand.New(rand.NewPCG(seed, 2)),
 		rows:   t.rows, repertoires: t.repertoires, shared: true,
-		known: maps.Clone(t.known), uses: slices.Clone(t.uses), plays: slices.Clone(t.plays), inputs: maps.Clone(t.inputs),
+		known: maps.Clone(t.known), uses: slices.Clone(t.uses), shares: t.shares, inputs: maps.Clone(t.inputs),
 	}
 }
 
 func (t *trainer) model(discount float64) *model {
 	t.shared = true
-	return &model{t.average.Clone(), t.policy.Network.Clone(), t.rows, t.repertoires, slices.Clone(t.plays), discount}
+	return &model{t.average.Clone(), t.policy.Network.Clone(), t.rows, t.repertoires, t.shares, discount}
 }
 
 func (t *trainer) unshare() {
@@ -123,7 +122,6 @@ func (t *trainer) unshare() {
 
 func (t *trainer) register(p *proposal, start neural.Output) {
 	p.output, t.known[p.key()], t.uses = t.policy.AddOutput(start), p, append(t.uses, 2)
-	t.plays = append(t.plays, 0)
 }
 
 // mostRows bounds the networks, for rules whose numbers can take very many values.
@@ -167,16 +165,36 @@ func (t *trainer) learn(batches []*batch, rate float32) {
 			t.learnPolicy(inputs, sample)
 		}
 	}
+	t.countFacts(batches, len(fresh))
 	t.random.Shuffle(len(fresh), func(i, j int) { fresh[i], fresh[j] = fresh[j], fresh[i] })
-	t.replay = append(t.replay[max(len(t.replay)-tune.replayed*len(fresh), 0):], fresh...)
+	t.replay = append(t.replay[max(len(t.replay)-replayed*len(fresh), 0):], fresh...)
 	for i := range fresh {
 		t.learnValue(&fresh[i], rate)
-		for range tune.replays {
-			t.learnValue(&t.replay[t.random.IntN(len(t.replay))], rate)
+		t.learnValue(&t.replay[t.random.IntN(len(t.replay))], rate)
+	}
+	t.average.Approach(&t.value.Network, averaging)
+	t.prune()
+}
+
+// countFacts brings the moving average of each fact's share of the samples up to date.
+func (t *trainer) countFacts(batches []*batch, samples int) {
+	const memory, forgotten = 20_000, 1e-5
+	kept, shares := memory/float32(memory+samples), make(map[fact]float32, len(t.shares))
+	for f, share := range t.shares {
+		if share > forgotten {
+			shares[f] = kept * share
 		}
 	}
-	t.average.Approach(&t.value.Network, tune.averaging)
-	t.prune()
+	for _, b := range batches {
+		for _, sample := range b.values {
+			for _, f := range sample.facts {
+				if t.isDistinct(f) {
+					shares[f] += kept / memory
+				}
+			}
+		}
+	}
+	t.shares = shares
 }
 
 func (t *trainer) learnValue(s *valueSample, rate float32) {
@@ -194,17 +212,14 @@ func (t *trainer) learnPolicy(inputs []neural.Entry, s policySample) {
 	for _, trial := range s.trials {
 		p := trial.proposal
 		if p.output == unknown {
-			p = t.adopt(p, trial.regret < float32(tune.near), &t.policy.Outputs[s.trials[0].output])
+			p = t.adopt(p, trial.regret < near, &t.policy.Outputs[s.trials[0].output])
 		}
 		if p == nil {
 			continue
 		}
-		logit, merit := t.policy.Outputs[p.output].Of(&hidden), exp(-trial.regret/float32(tune.temperature))+1e-20
+		logit, merit := t.policy.Outputs[p.output].Of(&hidden), exp(-trial.regret/temperature)+1e-20
 		errors, merits, highest = append(errors, neural.Entry{Index: p.output, X: logit}), append(merits, merit), max(highest, logit)
 		t.uses[p.output] += merit
-		if trial.played {
-			t.plays[p.output]++
-		}
 	}
 	var sum, total float32
 	for i := range errors {
@@ -214,7 +229,7 @@ func (t *trainer) learnPolicy(inputs []neural.Entry, s policySample) {
 	for i := range errors {
 		errors[i].X = merits[i]/total - errors[i].X/sum
 	}
-	t.policy.Step(inputs, &hidden, errors, tune.policyRate)
+	t.policy.Step(inputs, &hidden, errors, policyRate)
 }
 
 func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
@@ -240,20 +255,19 @@ func (t *trainer) prune() {
 	const fading = 0.98
 	for i := range t.uses {
 		t.uses[i] *= fading
-		t.plays[i] *= fading
 	}
 	for who, repertoire := range t.repertoires {
 		for i, family := range repertoire {
-			if len(family) <= tune.familySize {
+			if len(family) <= familySize {
 				continue
 			}
 			family = slices.Clone(family)
 			slices.SortStableFunc(family[1:], func(a, b *proposal) int { return cmp.Compare(t.uses[b.output], t.uses[a.output]) })
-			for _, dropped := range family[tune.familySize:] {
+			for _, dropped := range family[familySize:] {
 				delete(t.known, dropped.key())
 			}
 			t.unshare()
-			t.repertoires[who][i] = family[:tune.familySize]
+			t.repertoires[who][i] = family[:familySize]
 		}
 	}
 }

@@ -36,9 +36,9 @@ type player struct {
 
 func newPlayer(w *world, e *encoding) *player {
 	p := &player{proposer: proposer{w: w}, own: newAppraiser(e, w), rival: newAppraiser(e, w), tree: tree{sides: w.sides}}
-	w.space.Thin(tune.breadth)
+	w.space.Thin(turnBreadth)
 	if w.fight.InRounds() {
-		w.space.Thin(tune.roundBreadth)
+		w.space.Thin(roundBreadth)
 		p.toEnd = w.code.Plain(p, p.toRoundEnd)
 	}
 	return p
@@ -118,7 +118,7 @@ func (p *player) outlook(call call, a *appraiser) float64 {
 		if sets == nil {
 			return t.backward(free).value
 		}
-		t.fictitiousPlay(sets, free, tune.fictitious)
+		t.fictitiousPlay(sets, free, fictitiousRounds)
 		return t.backward(neither).value
 	}
 	rivalChooses := func(link enumerate.Link) bool { return t.chooses(&link, both&^only(p.replier)) }

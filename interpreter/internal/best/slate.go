@@ -1,6 +1,7 @@
 package best
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -32,6 +33,18 @@ func (s *slate) appendRequests(requests []*schedule.Request, candidate int) []*s
 	return requests
 }
 
+// leadsItsFamily reports whether no candidate of the same family is as good as one, unless that comes later.
+func (s *slate) leadsItsFamily(candidate int, side graph.Side) bool {
+	own := s.candidates[candidate]
+	for i, p := range s.candidates {
+		gain := (s.values[i] - s.values[candidate]) * sign(side)
+		if p = cmp.Or(p, s.usual[0]); p.who == own.who && p.family == own.family && (gain > 0 || gain == 0 && i < candidate) {
+			return false
+		}
+	}
+	return true
+}
+
 // regret is how much worse than the best a candidate is.
 func (s *slate) regret(candidate int, side graph.Side) float64 {
 	if side == graph.Max {
@@ -53,8 +66,10 @@ func (s *slate) add(p *proposal) {
 type proposer struct {
 	w       *world
 	forbids func(*program.Maneuver, []int64) bool
-	ranked  []rankedProposal
-	covered []bool // for each family, whether the slate has one of it
+	// thoroughness is the chance that exploring weighs every legal action.
+	thoroughness float64
+	ranked       []rankedProposal
+	covered      []bool // for each family, whether the slate has one of it
 }
 
 type rankedProposal struct {
@@ -83,11 +98,11 @@ func (p *proposer) propose(s *slate, side graph.Side, a *appraiser, random *rand
 			}
 		}
 		zeroed(&p.covered, len(repertoire))
-		leaders, others := tune.playLeaders, tune.playOthers
+		leaders, others := playLeaders, playOthers
 		if p.w.fight.InRounds() {
-			leaders, others = tune.roundLeaders, tune.roundOthers
+			leaders, others = roundLeaders, roundOthers
 		} else if random != nil {
-			leaders, others = tune.leaders, 0
+			leaders, others = trainingLeaders, 0
 		}
 		for range max(leaders/len(members), 2) {
 			p.takeBest(s, func(*proposal) bool { return true })
@@ -129,8 +144,16 @@ func (p *proposer) offer(s *slate, offered *proposal) bool {
 	return true
 }
 
-// explore adds the best of another family, any known proposal, and now and then a new one.
+// explore adds the best of another family, and one more that is known or now and then new. Rarely it adds every legal action.
 func (p *proposer) explore(s *slate, repertoire []family, random *rand.Rand) {
+	if who := p.w.fight.Turn(); who != program.Nobody && random.Float64() < p.thoroughness {
+		for family, move := range p.w.space.Lister().Listings(who) {
+			for _, request := range p.w.space.Lister().Append(nil, move) {
+				p.offer(s, &proposal{[]*schedule.Request{request}, who, family, unknown})
+			}
+		}
+		return
+	}
 	if !p.w.fight.InRounds() || random.IntN(2) == 0 {
 		family, families := -1, 0
 		for i, r := range p.ranked {
@@ -143,7 +166,8 @@ func (p *proposer) explore(s *slate, repertoire []family, random *rand.Rand) {
 		}
 		p.takeBest(s, func(known *proposal) bool { return known.family == family })
 	}
-	switch random.IntN(tune.mutateOneIn) {
+	const ways = 10
+	switch random.IntN(ways) {
 	case 0:
 		p.mutate(s, s.usual[len(s.usual)-1], repertoire, random)
 	case 1:

@@ -13,7 +13,7 @@ import (
 )
 
 // Width is the number of hidden units.
-const Width = 48
+const Width = 64
 
 // A Vector has a number for each hidden unit.
 type Vector [Width]float32
@@ -25,6 +25,16 @@ func (v *Vector) Add(x float32, w *Vector) {
 		v[i+1] += x * w[i+1]
 		v[i+2] += x * w[i+2]
 		v[i+3] += x * w[i+3]
+	}
+}
+
+// blend scales the vector, and adds a multiple of another.
+func (v *Vector) blend(scale, x float32, w *Vector) {
+	for i := 0; i < Width; i += 4 {
+		v[i] = scale*v[i] + x*w[i]
+		v[i+1] = scale*v[i+1] + x*w[i+1]
+		v[i+2] = scale*v[i+2] + x*w[i+2]
+		v[i+3] = scale*v[i+3] + x*w[i+3]
 	}
 }
 
@@ -155,13 +165,15 @@ func (t *Trainer) Hidden(inputs []Entry) (hidden Vector) {
 
 // Step moves some outputs toward their targets, given by how much each falls short. A weight changes by about the rate.
 func (t *Trainer) Step(inputs []Entry, hidden *Vector, errors []Entry, rate float32) {
+	// Steps of a fixed size make weights drift, and units die. Decoupled weight decay, as in AdamW, holds them back.
+	const decay = 0.015
 	var gradient Vector
 	square := (hidden.dot(hidden) + 1) / Width
 	for _, e := range errors {
 		output := &t.Outputs[e.Index]
 		gradient.Add(e.X, &output.Weights)
 		step := rate * e.X / t.outputs[e.Index].scale(e.X*e.X*square)
-		output.Weights.Add(step, hidden)
+		output.Weights.blend(1-rate*decay, step, hidden)
 		output.Bias += step
 	}
 	for i, unit := range hidden {
@@ -171,6 +183,6 @@ func (t *Trainer) Step(inputs []Entry, hidden *Vector, errors []Entry, rate floa
 	}
 	square = gradient.dot(&gradient) / Width
 	for _, input := range inputs {
-		t.Rows[input.Index].Add(rate*input.X/t.rows[input.Index].scale(square*input.X*input.X), &gradient)
+		t.Rows[input.Index].blend(1-rate*decay, rate*input.X/t.rows[input.Index].scale(square*input.X*input.X), &gradient)
 	}
 }

@@ -1,0 +1,51 @@
+package best
+
+// The settings of the learner were chosen by trials on the shipped fights, and checked against the solver on the examples.
+// A value is a chance of winning, so a regret of 0.01 is one point.
+
+// How training runs.
+const (
+	usualGenerations = 600
+	warmUp           = 0.01 // the share of the generations in which everybody follows his usual tactic
+	lambda           = 0.7  // of TD(λ)
+	haste            = 0.03 // how far the discount pulls a value toward a draw, over a fight of the mean length
+	averaging        = 0.3  // the weight of each generation in the value network that is played by
+	replayed         = 10   // for how many generations a sample is trained on
+
+	// The value network's rate falls geometrically from the first, or in a course that goes on from another the second, to the last.
+	firstRate, laterRate, lastRate = 0.003, 0.001, 0.0003
+	policyRate                     = 0.003
+	temperature                    = 0.005 // of the softmax that the policy is trained toward
+)
+
+// How much is weighed at a decision.
+const (
+	// So many of the policy's highest proposals are weighed, and the highest of so many other families.
+	playLeaders, playOthers   = 6, 4
+	roundLeaders, roundOthers = 3, 1
+	trainingLeaders           = 3
+
+	familySize = 50   // how many proposals are kept for one maneuver on particular targets
+	near       = 0.02 // the regret within which a proposal becomes known
+
+	turnBreadth, roundBreadth = 400, 48 // how many paths are followed at once
+	fictitiousRounds          = 8
+)
+
+// How training explores.
+const (
+	// The shares of the fights that are played whole, that start where one has been before, and that open with the usual tactics.
+	// The rest start at the start. All but the first are cut short, on average after half of stretch times the mean length.
+	wholeFights, revisits, usualOpenings = 0.2, 0.4, 0.1
+	stretch                              = 1.5
+
+	// The chances that a step jumps to any outcome, that a decision does so for any candidate, and that it at least looks for
+	// a move that is nearly as good as the best.
+	jumpChance, wildChance, strayChance = 0.04, 0.15, 0.3
+	tolerance                           = 0.06  // the regret at which such a move is e times less likely
+	sweepChance                         = 0.002 // that a decision weighs every legal action
+	sweptFrom                           = 20    // so many candidates show that it has
+
+	// The first steps decide which lines are ever played, so they are explored more.
+	openingSteps, openingStray, openingSweep = 4, 0.3, 0.01
+)

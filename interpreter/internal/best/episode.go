@@ -41,7 +41,12 @@ type episode struct {
 	usual bool
 	steps int // since the fight began
 	jump  int // the outcome that the present step is to have
-	trace []visit
+	// pace is below 1 if fights are long. Each step that a value is passed back through adds its error, so returns must
+	// then reach further back, and be cut short by exploring less often.
+	pace float64
+	// restlessness scales the chances of exploring in the present fight.
+	restlessness float64
+	trace        []visit
 }
 
 // A visit is a state that a step led to.
@@ -116,10 +121,10 @@ func (e *episode) stray(picked *[2]int) bool {
 		side = 1 - side
 	}
 	s := &e.slates[side]
-	switch chance := e.random.Float64(); {
+	switch chance := e.random.Float64() / e.restlessness; {
 	case s.fixed || len(s.candidates) == 1:
 		return false
-	case chance < wildChance || len(s.candidates) >= sweptFrom && chance < 0.5:
+	case chance < wildChance || len(s.candidates) >= sweptFrom && e.random.IntN(2) == 0:
 		picked[side], e.jump = e.random.IntN(len(s.candidates)), anyOutcome
 		return true
 	case chance > strayChance+openingStray*e.earliness():
@@ -187,14 +192,15 @@ func (e *episode) roll(at int) float64 {
 // train plays on from a position until the fight ends or the work is done, and adds its samples to the batch.
 func (e *episode) train(from position, work int64) {
 	e.load(from.facts)
-	e.trace = e.trace[:0]
+	// A line that takes many right moves in a row is only ever seen in a fight that seldom strays.
+	e.trace, e.restlessness = e.trace[:0], e.pace*math.Pow(calmest, e.random.Float64())
 	cells, last := e.w.fight.State.Cells, cmp.Or(from.last, longestFight)
 	for e.steps = from.steps; ; e.steps++ {
 		if e.work >= work && len(e.trace) > 1 {
 			e.unfinished = &position{e.wholeState(), e.steps, from.last}
 		}
 		e.jump = byChance
-		if e.random.Float64() < jumpChance {
+		if e.random.Float64() < jumpChance*e.restlessness {
 			e.jump = anyOutcome
 		}
 		value, strayed, over := e.step(true)
@@ -240,7 +246,7 @@ func (e *episode) assignTargets() {
 		if v.strayed {
 			surprise = 0
 		}
-		target := min(max(v.backup+lambda*surprise, 0), 1)
+		target := min(max(v.backup+(1-e.pace*(1-lambda))*surprise, 0), 1)
 		e.values[v.sample].target = float32(target)
 		surprise = draw + e.own.model.discount*(target-draw) - v.estimate
 	}

@@ -78,7 +78,7 @@ func (e *encoding) features(f fact, see func(feature, float32)) {
 	}
 	isNumber := kind == program.Int || kind == program.Fraction
 	if !isNumber || kind == program.Int && math.Abs(distance) <= largest {
-		see(feature{f.address, 0, f.value}, exactWeight(isNumber))
+		see(feature{f.address, 0, f.value}, weightAt(1, isNumber, distance))
 	}
 	for spacing := 4.0; isNumber && spacing < min(16*math.Abs(distance), widest); spacing *= 4 {
 		knot := math.Floor(distance / spacing)
@@ -87,19 +87,21 @@ func (e *encoding) features(f fact, see func(feature, float32)) {
 			continue
 		}
 		if knot != 0 {
-			see(feature{f.address, int32(spacing), int64(knot)}, 1-share)
+			see(feature{f.address, int32(spacing), int64(knot)}, (1-share)*weightAt(spacing, true, distance))
 		}
 		if knot != -1 && share > 0 {
-			see(feature{f.address, int32(spacing), int64(knot) + 1}, share)
+			see(feature{f.address, int32(spacing), int64(knot) + 1}, share*weightAt(spacing, true, distance))
 		}
 	}
 }
 
-func exactWeight(isNumber bool) float32 {
-	if isNumber {
-		return 0.5
+// weightAt makes fine features count for less the farther a number is from its origin. Moves are told apart by the values of
+// neighboring numbers, so noise in the features that differ between those does the most harm.
+func weightAt(spacing float64, isNumber bool, distance float64) float32 {
+	if !isNumber {
+		return 1
 	}
-	return 1
+	return float32(min(1, 2*spacing/(2+math.Abs(distance))))
 }
 
 // head returns which output of the value network serves a state. Who is to act changes what everything else is worth.
@@ -215,7 +217,7 @@ func (a *appraiser) policyLayer() neural.Vector {
 // after returns the value of the state after an outcome's writes, in which the fight is not over. It is discounted toward a draw,
 // so that the side that is ahead makes haste.
 func (a *appraiser) after(writes []int64) float64 {
-	hash := a.looks
+	hash := state.Mix(a.looks)
 	for _, v := range writes {
 		hash = (hash ^ hash>>31 + uint64(v)) * 0x9e3779b97f4a7c15
 	}

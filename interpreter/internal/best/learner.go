@@ -67,7 +67,7 @@ func (p *Play) learn(ctx context.Context, o Options) error {
 	if err := w.fight.Try(func() { repertoires = w.firstRepertoires() }); err != nil {
 		return err
 	}
-	l.result, p.learner = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: 30}, l
+	l.result, p.learner = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}, l
 	if err := l.train(l.result, 1, true); err != nil {
 		return err
 	}
@@ -155,6 +155,10 @@ func (l *learner) train(c *course, share float64, fresh bool) error {
 	}
 	for generation := range generations {
 		elapsed, earlier := float64(generation)/float64(generations), played
+		haste := lastHaste
+		if fresh {
+			haste = max(firstHaste*(1-2*elapsed), lastHaste)
+		}
 		c.model, played = c.trainer.model(1-haste/max(c.length, 10)), make([]*batch, batches)
 		rate := startRate * math.Pow(lastRate/startRate, elapsed)
 		err := l.inParallel(batches+1, func(task int, p *player) {
@@ -182,7 +186,7 @@ func (l *learner) train(c *course, share float64, fresh bool) error {
 func (l *learner) newEpisode(p *player, c *course, seed uint64, number int) *episode {
 	p.work = 0
 	random := rand.New(rand.NewPCG(state.Mix(l.Seed+1)+seed, state.Mix(uint64(number))))
-	return &episode{player: l.ready(p, c), batch: &batch{}, random: random}
+	return &episode{player: l.ready(p, c), batch: &batch{}, random: random, pace: min(usualLength/c.length, 1)}
 }
 
 // start picks where a fight of training begins: at the start, after a few steps of the usual tactics, or where one has been before.
@@ -212,7 +216,7 @@ func (c *course) start(e *episode, resumed *position) position {
 
 // absorb takes in what some batches have to say about where fights go and how long they last.
 func (c *course) absorb(played []*batch) {
-	const mostStarts, memory = 4096, 200
+	const mostStarts, memory = 4096, 40
 	for _, b := range played {
 		c.length += (float64(b.lengths) - c.length*float64(b.fights)) / float64(memory+b.fights)
 		c.starts = append(c.starts, b.visited...)

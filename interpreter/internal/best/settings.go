@@ -7,13 +7,17 @@ package best
 const (
 	usualGenerations = 600
 	warmUp           = 0.01 // the share of the generations in which everybody follows his usual tactic
+	usualLength      = 30   // the steps of a fight for which these settings are made
 	lambda           = 0.7  // of TD(λ)
-	haste            = 0.03 // how far the discount pulls a value toward a draw, over a fight of the mean length
 	averaging        = 0.3  // the weight of each generation in the value network that is played by
 	replayed         = 10   // for how many generations a sample is trained on
 
+	// Haste is how far the discount pulls a value toward a draw, over a fight of the mean length. It is strong at first, so that
+	// a side that always loses still learns to hold out, and falls until it only keeps a winner from dithering.
+	firstHaste, lastHaste = 1.0, 0.02
+
 	// The value network's rate falls geometrically from the first, or in a course that goes on from another the second, to the last.
-	firstRate, laterRate, lastRate = 0.003, 0.001, 0.0003
+	firstRate, laterRate, lastRate = 0.002, 0.0007, 0.0001
 	policyRate                     = 0.003
 	temperature                    = 0.005 // of the softmax that the policy is trained toward
 )
@@ -45,6 +49,8 @@ const (
 	tolerance                           = 0.06  // the regret at which such a move is e times less likely
 	sweepChance                         = 0.002 // that a decision weighs every legal action
 	sweptFrom                           = 20    // so many candidates show that it has
+
+	calmest = 0.1 // each fight scales those chances by a factor from this to 1
 
 	// The first steps decide which lines are ever played, so they are explored more.
 	openingSteps, openingStray, openingSweep = 4, 0.3, 0.01

@@ -166,7 +166,7 @@ func (t *Trainer) Hidden(inputs []Entry) (hidden Vector) {
 // Step moves some outputs toward their targets, given by how much each falls short. A weight changes by about the rate.
 func (t *Trainer) Step(inputs []Entry, hidden *Vector, errors []Entry, rate float32) {
 	// Steps of a fixed size make weights drift, and units die. Decoupled weight decay, as in AdamW, holds them back.
-	const decay = 0.015
+	const decay = 0.008
 	var gradient Vector
 	square := (hidden.dot(hidden) + 1) / Width
 	for _, e := range errors {

@@ -143,10 +143,11 @@ func TestTheLearnerAgreesWithTheSolver(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			from := start(t, name, example.combatants, strings.Fields(example.setting)...)
-			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.02, Sample: 3000})
+			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.02, Sample: 5000})
 			require.Equal(t, "learned", learned.Best.Method)
 			exact := answer(t, from, odds.Query{Best: true})
-			assert.InDelta(t, payoff(exact), payoff(learned), 0.08)
+			assert.InDelta(t, payoff(exact), payoff(learned), 0.025)
+			assert.Less(t, learned.Best.Gap, 0.03)
 			assert.InDelta(t, exact.Wins["ada"], learned.Wins["ada"], learned.Sample.Margin, "the margin must cover the truth")
 		})
 	}

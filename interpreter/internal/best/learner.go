@@ -50,7 +50,7 @@ type course struct {
 }
 
 // The shares of the work of learning that go into each part.
-const replyShare, withoutShare, measureShare = 0.2, 0.04, 0.03
+const replyShare, withoutShare, measureShare = 0.2, 0.05, 0.03
 
 func (p *Play) learn(ctx context.Context, o Options) error {
 	cores := min(o.Cores, batches+1)

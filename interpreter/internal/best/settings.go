@@ -17,7 +17,7 @@ const (
 	firstHaste, lastHaste = 1.0, 0.02
 
 	// The value network's rate falls geometrically from the first, or in a course that goes on from another the second, to the last.
-	firstRate, laterRate, lastRate = 0.002, 0.0007, 0.0001
+	firstRate, laterRate, lastRate = 0.002, 0.0012, 0.0001
 	policyRate                     = 0.003
 	temperature                    = 0.005 // of the softmax that the policy is trained toward
 )

@@ -139,7 +139,8 @@ func (l *learner) release() {
 
 // work is a share of what learning usually takes. One side has half as much to learn as two, and a unit takes longer among more.
 func (l *learner) work(share float64) float64 {
-	return share * l.Effort * limits.LearnWork * float64(len(l.names)) / float64(min(max(len(l.sides), 2), 8))
+	pairs := len(l.sides) * (len(l.sides) - 1)
+	return share * l.Effort * limits.LearnWork * float64(len(l.names)) / float64(min(max(pairs, 2), 8))
 }
 
 // train runs a course for a share of the usual work. A fresh one starts from the values of the usual tactics.

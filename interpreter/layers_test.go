@@ -23,7 +23,8 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/narrate interpreter/internal/pools
 	interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
 	interpreter/internal/graph interpreter/internal/enumerate
-	interpreter/internal/neural interpreter/internal/best interpreter/internal/encounter
+	interpreter/internal/neural interpreter/internal/arena interpreter/internal/solver interpreter/internal/learner
+	interpreter/internal/best interpreter/internal/encounter
 	interpreter/internal/core interpreter/internal/saved interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
 	interpreter/balance interpreter/handout interpreter/editor interpreter/service cmd`)

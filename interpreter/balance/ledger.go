@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -87,7 +88,7 @@ func (l *ledger) weigh(side string, alternatives []best.Alternative, visits floa
 				continue
 			}
 			without = max(without, a.Value)
-			hasRival = hasRival || slices.ContainsFunc(a.Deeds, func(d best.Deed) bool { return e.parent == nil || d.Maneuver == e.maneuver })
+			hasRival = hasRival || slices.ContainsFunc(a.Deeds, func(d arena.Deed) bool { return e.parent == nil || d.Maneuver == e.maneuver })
 		}
 		if shares[e] > 0 {
 			e.edge += visits * max(played-max(without, 0), 0)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/internal/best"
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -104,7 +104,7 @@ func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
 			p.foes = append(p.foes, other)
 		}
 	}
-	deeds, uses := map[string]best.Deed{}, map[string]float64{}
+	deeds, uses := map[string]arena.Deed{}, map[string]float64{}
 	for _, deed := range plainDeeds(s.rules.Program) {
 		deeds[spell(deed, onFoe)], uses[spell(deed, onFoe)] = deed, math.Inf(1)
 	}
@@ -134,17 +134,17 @@ func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
 func onFoe(int64) string { return "foe" }
 
 // plainDeeds lists the maneuvers that a line can make without giving any option. Their actors and targets are placeholders.
-func plainDeeds(rules *program.Program) (deeds []best.Deed) {
+func plainDeeds(rules *program.Program) (deeds []arena.Deed) {
 	for _, m := range rules.Maneuvers {
 		if len(m.Params) <= 1 && !slices.ContainsFunc(m.Options, func(o *program.Option) bool { return o.Default == nil }) {
-			deeds = append(deeds, best.Deed{Maneuver: m, Args: slices.Repeat([]int64{best.Default}, len(m.Vars()))})
+			deeds = append(deeds, arena.Deed{Maneuver: m, Args: slices.Repeat([]int64{arena.Default}, len(m.Vars()))})
 		}
 	}
 	return deeds
 }
 
 // actionOf returns a deed as one combatant would do it to another. The zero deed is a pass.
-func actionOf(deed best.Deed, who, foe int) *program.Action {
+func actionOf(deed arena.Deed, who, foe int) *program.Action {
 	constant := func(t program.Type, raw int64) *program.Expr {
 		return &program.Expr{Op: program.Const, Type: t, Value: raw}
 	}
@@ -157,7 +157,7 @@ func actionOf(deed best.Deed, who, foe int) *program.Action {
 	}
 	action.Options = make([]*program.Expr, len(deed.Maneuver.Options))
 	for i, value := range deed.Options() {
-		if value != best.Default {
+		if value != arena.Default {
 			action.Options[i] = constant(deed.Maneuver.Options[i].Var.Type, value)
 		}
 	}

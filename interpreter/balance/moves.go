@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/best"
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -16,7 +16,7 @@ type feature struct {
 	value    int64 // or anyValue
 }
 
-const whole, anyValue = -1, best.Default
+const whole, anyValue = -1, arena.Default
 
 // featuresOf lists a maneuver, and then each option that a player may set, followed by its values if they have names.
 func featuresOf(m *program.Maneuver) []feature {
@@ -45,12 +45,12 @@ func featuresOf(m *program.Maneuver) []feature {
 	return features
 }
 
-func (f feature) in(deed best.Deed) bool {
+func (f feature) in(deed arena.Deed) bool {
 	if deed.Maneuver != f.maneuver || f.option == whole {
 		return deed.Maneuver == f.maneuver
 	}
 	given := deed.Options()[f.option]
-	return given != best.Default && (f.value == anyValue || f.value == given)
+	return given != arena.Default && (f.value == anyValue || f.value == given)
 }
 
 func (f feature) move() Move {
@@ -102,14 +102,14 @@ func (a Addition) Covers(move Move) bool {
 }
 
 // spell writes a deed as a line of a tactic would, given a word for each target.
-func spell(deed best.Deed, target func(who int64) string) string {
+func spell(deed arena.Deed, target func(who int64) string) string {
 	m := deed.Maneuver
 	words := []string{m.Name}
 	for _, who := range deed.Args[1 : 1+len(m.Params)] {
 		words = append(words, target(who))
 	}
 	for i, value := range deed.Options() {
-		if value != best.Default {
+		if value != arena.Default {
 			words = append(words, m.Options[i].Name+"="+core.Literal(m.Options[i].Var.Type, value))
 		}
 	}

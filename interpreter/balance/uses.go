@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/best"
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -37,7 +37,7 @@ func (s *study) weighUses(findings *Findings, added []Addition) error {
 	for i, e := range tested {
 		progress(float64(i+1) / float64(len(tested)+1))
 		value, margin, err := s.main.Without(s.ctx, func(m *program.Maneuver, args []int64) bool {
-			return s.start.Entrants[args[0]].Side == e.side && e.in(best.Deed{Maneuver: m, Args: args})
+			return s.start.Entrants[args[0]].Side == e.side && e.in(arena.Deed{Maneuver: m, Args: args})
 		})
 		if err != nil {
 			return err
@@ -53,7 +53,7 @@ func (s *study) weighUses(findings *Findings, added []Addition) error {
 // surveySolved weighs every decision that best play can come to.
 func (s *study) surveySolved(l *ledger) (undecided float64, err error) {
 	fight := s.scratch()
-	return s.main.Visits(s.ctx, func(cells []int64, visits float64) error {
+	return s.main.Solver.Visits(s.ctx, func(cells []int64, visits float64) error {
 		s.noteVisits(position{cells, visits})
 		for _, who := range deciders(load(fight, cells)) {
 			if s.main.tactics[who] != program.Best {

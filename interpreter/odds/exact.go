@@ -40,7 +40,7 @@ type spaceKind struct {
 // newSpace gives a space whose first state is the start, and what to call if it has been used without an error.
 func (p *plan) newSpace(ctx context.Context) (space *enumerate.Space, keep func()) {
 	if p.play != nil {
-		return p.play.Space(), func() {}
+		return p.play.Solver.Space(), func() {}
 	}
 	kind, keep := spaceKind{p.position, p.mode(), p.isAutomatic()}, func() {}
 	if p.spare != nil && !p.playsOn() {

@@ -1,11 +1,8 @@
-// Package best finds how to play a fight well, knowing nothing of its game.
+// Package best gives a fight best play, knowing nothing of its game.
 //
-// One side, Max, plays for its chance of winning, with a draw or an endless fight worth a half. A second, Min, may play against
-// it, and whoever else there is follows his tactic. Where the states fit a budget they become a graph, which package graph
-// solves. Otherwise a network learns the value of each state, and a move is worth the expected value of its outcomes.
-//
-// Either way the rules are run by the enumerator, in code that leaves choices open, so each action is a small game tree with
-// a value at each leaf. A Play has a fight of its own for that, and guides another by copying its state at each decision.
+// Find has package solver solve the game if it fits a budget, and package learner learn it otherwise. The Play that results works
+// on a fight of its own, and guides another by copying that one's state at each decision. It also weighs moves, for advice.
+// A Book keeps plays for reuse, and a Coach picks from it the one that serves a fight that may be edited as it goes.
 package best
 
 import (
@@ -13,16 +10,16 @@ import (
 	"errors"
 	"math"
 	"runtime"
-	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/learner"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
+	"github.com/clinch-rules/clinch/interpreter/internal/solver"
 )
 
 // Options say how best play is found. The zero value is the usual way.
@@ -48,63 +45,45 @@ type Options struct {
 
 // A Play is best play for one fight, from where that stood. It is a game.Guide, and goroutines may share it.
 type Play struct {
-	Sides   []string // those that follow it
+	arena.Verdict
+	Sides   []string // those that follow it; the first is Max
 	Learned bool     // rather than solved
-	// Value is the chance that the first of Sides wins, with a draw worth a half. If it is Learned, Margin bounds its error.
-	Value, Margin float64
-	// Gap is the most that a side was found to gain by changing its play.
-	Gap float64
-	// Bounded are the options, as "maneuver.option", that had too many values for all to be tried.
-	Bounded []string
+	// Solver is nil if it is Learned. Nothing else may use the play during a call of one of its methods.
+	Solver *solver.Solver
 
-	game    *setup
-	solver  *solver
-	learner *learner
-	moves   *moveIndex // for Without
-
-	mutex sync.Mutex // guards the solver, or the list of idle minds
-	idle  []mind
-	bytes atomic.Int64 // about how much memory its minds hold
+	game   *arena.Setup
+	method method
+	bytes  atomic.Int64 // about how much memory its minds hold
 }
 
-// A mind makes decisions in the state that its world is in. It may leave the world in any state.
-type mind interface {
-	world() *world
-	// decide returns what each side does at a decision.
-	decide() [2][]plan
-	// appraise returns the game tree of the step that has just been started, given the results of its first rolls and choices.
-	// Its choices are not yet resolved. It is valid until the next call.
-	appraise(call call, begun []int64) *tree
+// A method is a solver or a learner.
+type method interface {
+	// Borrow returns a mind for one goroutine, which must Return it.
+	Borrow() arena.Mind
+	Return(arena.Mind)
+	Keep() (bytes int64)
+	Without(ctx context.Context, forbids arena.Ban) (value, margin float64, err error)
 }
 
-// A plan is what one side does at a decision: in turns an action, and in rounds its declarations.
-type plan struct {
-	requests []*schedule.Request
-	p        float64
-}
-
-// Wanted reports whether anybody in a fight follows program.Best.
-func Wanted(fight *game.Fight) bool { return slices.ContainsFunc(fight.Entrants, followsBest) }
-
-func followsBest(e program.Entrant) bool { return e.Tactic == program.Best }
+// ErrTooLarge says that even learning best play would not fit in memory.
+var ErrTooLarge = errors.New("this fight has too many possibilities in one step for best play to be learned: try it with fewer combatants")
 
 // Find returns best play for those in a fight who follow program.Best or whom Options.Also picks, of whom there must be some.
 func Find(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
-	game, err := newSetup(fight, o)
+	g, err := o.setUp(fight)
 	if err != nil {
 		return nil, err
 	}
-	return game.find(ctx, o)
+	return find(ctx, g, o)
 }
 
 // Solve is Find without learning. It returns enumerate.ErrTooLarge if the game doesn't fit the budget.
 func Solve(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
-	game, err := newSetup(fight, o)
+	g, err := o.setUp(fight)
 	if err != nil {
 		return nil, err
 	}
-	p := &Play{Sides: game.names, game: game}
-	return p, p.solve(ctx, o.withDefaults())
+	return solved(ctx, g, o.withDefaults())
 }
 
 func (o Options) withDefaults() Options {
@@ -117,75 +96,63 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-func (g *setup) find(ctx context.Context, o Options) (*Play, error) {
-	p, o := &Play{Sides: g.names, game: g}, o.withDefaults()
+func find(ctx context.Context, g *arena.Setup, o Options) (*Play, error) {
+	o = o.withDefaults()
 	if !o.Learn {
-		err := p.solve(ctx, o)
-		if !errors.Is(err, enumerate.ErrTooLarge) {
+		if p, err := solved(ctx, g, o); !errors.Is(err, enumerate.ErrTooLarge) {
 			return p, err
 		}
 	}
-	p.Learned, p.solver = true, nil
 	if o.Progress != nil {
 		defer o.Progress(1)
 	}
-	return p, p.learn(ctx, o)
+	l, err := learner.Learn(ctx, g, learner.Terms{Effort: o.Effort, Seed: o.Seed, Cores: o.Cores, NoGap: o.NoGap, Progress: o.Progress})
+	if errors.Is(err, enumerate.ErrTooLarge) {
+		return nil, ErrTooLarge
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Play{Verdict: l.Verdict, Sides: g.Names, Learned: true, game: g, method: l}, nil
 }
 
-func (p *Play) solve(ctx context.Context, o Options) error {
-	budget := enumerate.Budget{Work: int64(min(max(o.Effort, o.SolveEffort)*limits.SolveWork, math.MaxInt64/4)), Bytes: limits.OddsTableBytes}
+func solved(ctx context.Context, g *arena.Setup, o Options) (*Play, error) {
+	work := int64(min(max(o.Effort, o.SolveEffort)*limits.SolveWork, math.MaxInt64/4))
 	if o.Exact {
-		budget.Work = math.MaxInt64 / 4
+		work = math.MaxInt64 / 4
 	}
-	s := &solver{w: p.game.newWorld(ctx, budget), allowance: budget.Work, cores: o.Cores}
-	p.solver = s
-	return s.w.fight.Try(func() {
-		root := s.arrive()
-		s.ensure([]int32{root})
-		p.Value, p.Gap, p.Bounded = s.worth(root).value, s.parts[0].Gap, s.w.space.Lister().Bounded
-	})
+	s, err := solver.Solve(ctx, g, work, o.Cores)
+	if err != nil {
+		return nil, err
+	}
+	return &Play{Verdict: s.Verdict, Sides: g.Names, Solver: s, game: g, method: s}, nil
+}
+
+// Without returns the Value and the Margin of the fight if some actions are forbidden, and both sides adapt to that.
+// Nothing else may use the play meanwhile.
+func (p *Play) Without(ctx context.Context, forbids arena.Ban) (value, margin float64, err error) {
+	return p.method.Without(ctx, forbids)
 }
 
 // Leads reports whether a combatant follows the play.
-func (p *Play) Leads(who int) bool { return p.game.sides[who] != bystander }
+func (p *Play) Leads(who int) bool { return p.game.Sides[who] != arena.Bystander }
 
 // Keep makes the play outlive the context that it was found in.
-func (p *Play) Keep() {
-	if p.solver != nil {
-		p.solver.w.space.SetContext(context.Background())
-		p.bytes.Store(p.solver.w.space.Bytes())
-	}
-	for _, m := range p.idle {
-		p.bytes.Add(m.world().space.Bytes())
-	}
-}
+func (p *Play) Keep() { p.bytes.Store(p.method.Keep()) }
 
 // think calls use with a mind whose world is in the state of some cells of a fight. It returns what that aborts with.
-func (p *Play) think(fight *game.Fight, cells []int64, use func(mind)) error {
-	p.mutex.Lock()
-	var m mind = p.solver
-	if p.Learned {
-		if last := len(p.idle) - 1; last >= 0 {
-			m, p.idle = p.idle[last], p.idle[:last]
-		} else {
-			m = p.learner.newPlayer()
-		}
-		p.mutex.Unlock()
-	}
-	w := m.world()
-	bytes := w.space.Bytes()
-	err := w.fight.Try(func() {
-		w.adopt(fight, cells)
+func (p *Play) think(fight *game.Fight, cells []int64, use func(arena.Mind)) error {
+	m := p.method.Borrow()
+	defer p.method.Return(m)
+	w := m.World()
+	bytes := w.Space.Bytes()
+	err := w.Fight.Try(func() {
+		w.Adopt(fight, cells)
 		use(m)
 	})
-	p.bytes.Add(w.space.Bytes() - bytes)
+	p.bytes.Add(w.Space.Bytes() - bytes)
 	if err != nil {
-		w.space.Recover(w.budget)
+		w.Space.Recover(w.Budget)
 	}
-	if p.Learned {
-		p.mutex.Lock()
-		p.idle = append(p.idle, m)
-	}
-	p.mutex.Unlock()
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -22,7 +23,7 @@ type Book struct {
 // An entry is a play that has been found, or that some goroutine is finding.
 type entry struct {
 	options Options
-	game    *setup
+	game    *arena.Setup
 	from    []int64 // the cells that it is found from
 	found   chan struct{}
 	play    *Play // set before found is closed, unless the finding failed
@@ -89,11 +90,11 @@ func (b *Book) entryFor(n Need) (e *entry, isNew bool, err error) {
 		}
 		start := n.Fight.Clone(n.Fight.Code())
 		copy(start.State.Cells, from)
-		if e.game, err = newSetup(start, n.Options); err != nil {
+		if e.game, err = n.setUp(start); err != nil {
 			return nil, false, err
 		}
 		e.from = slices.Clone(from)
-		if e.game.agrees(n.Cells) {
+		if e.game.Agrees(n.Cells) {
 			break
 		}
 	}
@@ -104,15 +105,15 @@ func (b *Book) entryFor(n Need) (e *entry, isNew bool, err error) {
 // meets reports whether the entry will do for a need, given what recast says of its fight.
 func (e *entry) meets(n Need, entrants program.Entrants, free []bool) bool {
 	o := e.options
-	if !e.game.serves(n.Fight, entrants, free, n.Cells) || cmp.Or(o.Effort, 1) != cmp.Or(n.Effort, 1) && (n.Effort != 0 || !o.NoGap) {
+	if !e.game.Serves(n.Fight, entrants, free, n.Cells) || cmp.Or(o.Effort, 1) != cmp.Or(n.Effort, 1) && (n.Effort != 0 || !o.NoGap) {
 		return false
 	}
-	if len(n.Origin) != len(n.Cells) || !e.game.agrees(n.Origin) {
+	if len(n.Origin) != len(n.Cells) || !e.game.Agrees(n.Origin) {
 		// Play that was found late in a fight knows nothing of how one begins.
 		return e.from[state.Round] <= n.Cells[state.Round]
 	}
 	return slices.Equal(e.from, n.Origin) && o.Seed == n.Seed && o.Mode == n.Mode && o.NoGap == n.NoGap && o.Learn == n.Learn &&
-		slices.EqualFunc(entrants, e.game.start.Entrants, sameTactic)
+		slices.EqualFunc(entrants, e.game.Start.Entrants, arena.SameTactic)
 }
 
 func (b *Book) fill(ctx context.Context, e *entry, o Options) (*Play, error) {
@@ -122,7 +123,7 @@ func (b *Book) fill(ctx context.Context, e *entry, o Options) (*Play, error) {
 			b.drop(func(known *entry) bool { return known == e })
 		}
 	}()
-	play, err := e.game.find(ctx, o)
+	play, err := find(ctx, e.game, o)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package best
 import (
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
@@ -32,7 +33,7 @@ func Decides(fight *game.Fight, who int) bool {
 
 // Draw picks one of some choices by their probabilities, given a random number.
 func Draw(choices []Alternative, random uint64) Alternative {
-	return choices[drawFrom(len(choices), func(i int) float64 { return choices[i].P }, func() uint64 { return random })]
+	return choices[arena.DrawFrom(len(choices), func(i int) float64 { return choices[i].P }, func() uint64 { return random })]
 }
 
 // A guide is a fight's Schedule with best play in it. It makes the decisions of those who follow that, and answers their choices.
@@ -40,15 +41,15 @@ func Draw(choices []Alternative, random uint64) Alternative {
 type guide struct {
 	schedule.Schedule
 	plays      source
-	game       *setup // of the play that was last used
+	game       *arena.Setup // of the play that was last used
 	fight      *game.Fight
 	hasChoices bool
 	requests   map[*program.Action]*schedule.Request // for the fight's code
 
 	lastDecision struct {
-		game  *setup // which stands for its play, without keeping that in memory
+		game  *arena.Setup // which stands for its play, without keeping that in memory
 		cells []int64
-		mixes [2][]plan
+		mixes [2][]arena.Plan
 	}
 
 	before   []int64 // the cells as the step began
@@ -87,7 +88,7 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
 	d.Requests = slices.Clone(d.Requests)
 	if guided := g.guided(d); len(guided) > 0 {
 		for _, mix := range g.decide() {
-			for _, request := range mix[g.draw(len(mix), func(i int) float64 { return mix[i].p })].requests {
+			for _, request := range mix[g.draw(len(mix), func(i int) float64 { return mix[i].P })].Requests {
 				if slices.Contains(guided, int(request.Actor.Value)) {
 					d.Requests = append(d.Requests, g.prepared(request.Action))
 				}
@@ -100,19 +101,21 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
 }
 
 // decide returns what each side does now. It remembers the last answer, since a sample of one round asks the same over and over.
-func (g *guide) decide() [2][]plan {
+func (g *guide) decide() [2][]arena.Plan {
 	cells, last := g.fight.State.Cells, &g.lastDecision
 	fault.Must(0, g.plays(cells, func(p *Play) error {
 		if last.game == p.game && slices.Equal(last.cells, cells) {
 			return nil
 		}
-		return p.think(g.fight, cells, func(m mind) { last.mixes, last.game, last.cells = m.decide(), p.game, append(last.cells[:0], cells...) })
+		return p.think(g.fight, cells, func(m arena.Mind) {
+			last.mixes, last.game, last.cells = m.Decide(), p.game, append(last.cells[:0], cells...)
+		})
 	}))
 	return last.mixes
 }
 
 // think calls use with a mind that is in the state of some cells, of the play that serves the fight as it stood at outset.
-func (g *guide) think(outset, cells []int64, use func(mind)) {
+func (g *guide) think(outset, cells []int64, use func(arena.Mind)) {
 	fault.Must(0, g.plays(outset, func(p *Play) error {
 		g.game = p.game
 		return p.think(g.fight, cells, use)
@@ -142,25 +145,7 @@ func (g *guide) prepared(action *program.Action) *schedule.Request {
 
 // draw picks one of some probabilities with the fight's generator, which it leaves alone if the first is certain.
 func (g *guide) draw(n int, p func(i int) float64) int {
-	return drawFrom(n, p, g.fight.Generator.Uint64)
-}
-
-func drawFrom(n int, p func(i int) float64, random func() uint64) (last int) {
-	for i := range n {
-		if p(i) >= 1 {
-			return i
-		}
-	}
-	left := float64(random()>>11) / (1 << 53)
-	for i := range n {
-		if p(i) > 0 {
-			last, left = i, left-p(i)
-		}
-		if left < 0 {
-			break
-		}
-	}
-	return last
+	return arena.DrawFrom(n, p, g.fight.Generator.Uint64)
 }
 
 func (g *guide) Observe(result int64) { g.begun = append(g.begun, result) }
@@ -169,25 +154,25 @@ func (g *guide) Advise(choice *program.Function, _ []int64) (answer int64, advis
 	if g.fight.InRounds() && g.answers == nil {
 		g.replay(nil, g.tabulate)
 	}
-	g.replay(g.begun, func(t *tree) {
+	g.replay(g.begun, func(t *arena.Tree) {
 		if len(t.Links) == 0 || t.Links[0].Offer == nil || t.Links[0].Offer.Name != choice.Name {
 			return
 		}
 		link := &t.Links[0]
 		answer, advised = g.answers[link.Key]
 		if !advised {
-			t.backward(both)
-			answer, advised = link.Offer.Answers[slices.Index(t.weights[link.To:], 1)], true
+			t.Backward(arena.Both)
+			answer, advised = link.Offer.Answers[slices.Index(t.Weights[link.To:], 1)], true
 		}
 	})
 	return answer, advised
 }
 
 // tabulate decides every answer of a step before any of its rolls, so that none depends on what its chooser cannot see.
-func (g *guide) tabulate(t *tree) {
+func (g *guide) tabulate(t *arena.Tree) {
 	var weights [][]float64
 	var chances []float64
-	t.equilibria(true, func(p float64) { weights, chances = append(weights, slices.Clone(t.weights)), append(chances, p) })
+	t.Equilibria(true, func(p float64) { weights, chances = append(weights, slices.Clone(t.Weights)), append(chances, p) })
 	chosen, bySet := weights[g.draw(len(chances), func(i int) float64 { return chances[i] })], map[uint64]int{}
 	g.answers = map[uint64]int64{}
 	for _, link := range t.Links {
@@ -202,11 +187,11 @@ func (g *guide) tabulate(t *tree) {
 }
 
 // replay starts the running step again in the play's own fight, and shows what can come of it after some results.
-func (g *guide) replay(begun []int64, see func(*tree)) {
-	g.think(g.outset, g.before, func(m mind) {
-		own := m.world().fight
+func (g *guide) replay(begun []int64, see func(*arena.Tree)) {
+	g.think(g.outset, g.before, func(m arena.Mind) {
+		own := m.World().Fight
 		if g.step.Kind != schedule.Decide {
-			see(m.appraise(own.Start(g.step), begun))
+			see(m.Appraise(own.Start(g.step), begun))
 			return
 		}
 		d := schedule.Decision{}
@@ -217,6 +202,6 @@ func (g *guide) replay(begun []int64, see func(*tree)) {
 			d.Requests = append(d.Requests, own.Prepare(request.Action))
 		}
 		call, _ := own.Submit(d)
-		see(m.appraise(call, begun))
+		see(m.Appraise(call, begun))
 	})
 }

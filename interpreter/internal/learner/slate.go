@@ -1,4 +1,4 @@
-package best
+package learner
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -37,7 +38,7 @@ func (s *slate) appendRequests(requests []*schedule.Request, candidate int) []*s
 func (s *slate) leadsItsFamily(candidate int, side graph.Side) bool {
 	own := s.candidates[candidate]
 	for i, p := range s.candidates {
-		gain := (s.values[i] - s.values[candidate]) * sign(side)
+		gain := (s.values[i] - s.values[candidate]) * arena.Sign(side)
 		if p = cmp.Or(p, s.usual[0]); p.who == own.who && p.family == own.family && (gain > 0 || gain == 0 && i < candidate) {
 			return false
 		}
@@ -64,8 +65,8 @@ func (s *slate) add(p *proposal) {
 
 // A proposer fills slates.
 type proposer struct {
-	w       *world
-	forbids func(*program.Maneuver, []int64) bool
+	w       *arena.World
+	forbids arena.Ban
 	// thoroughness is the chance that exploring weighs every legal action.
 	thoroughness float64
 	ranked       []rankedProposal
@@ -81,7 +82,7 @@ type rankedProposal struct {
 // With a generator, it takes fewer of those and adds some at random, for training.
 func (p *proposer) propose(s *slate, side graph.Side, a *appraiser, random *rand.Rand) {
 	*s = slate{usual: s.usual[:0], candidates: append(s.candidates[:0], nil), values: s.values, mix: s.mix}
-	members := p.w.deciders(side)
+	members := p.w.Deciders(side)
 	if len(members) == 0 {
 		return
 	}
@@ -90,16 +91,16 @@ func (p *proposer) propose(s *slate, side graph.Side, a *appraiser, random *rand
 		repertoire := a.model.repertoires[who]
 		p.ranked = p.ranked[:0]
 		for _, family := range repertoire {
-			if _, refusal := p.w.fight.ConsiderOne(family[0].requests[0]); refusal != nil && !refusal.Late {
+			if _, refusal := p.w.Fight.ConsiderOne(family[0].requests[0]); refusal != nil && !refusal.Late {
 				continue
 			}
 			for _, known := range family {
 				p.ranked = append(p.ranked, rankedProposal{known, a.model.policy.Outputs[known.output].Of(&hidden)})
 			}
 		}
-		zeroed(&p.covered, len(repertoire))
+		arena.Zeroed(&p.covered, len(repertoire))
 		leaders, others := playLeaders, playOthers
-		if p.w.fight.InRounds() {
+		if p.w.Fight.InRounds() {
 			leaders, others = roundLeaders, roundOthers
 		} else if random != nil {
 			leaders, others = trainingLeaders, 0
@@ -136,7 +137,7 @@ func (p *proposer) takeBest(s *slate, wanted func(*proposal) bool) {
 }
 
 func (p *proposer) offer(s *slate, offered *proposal) bool {
-	if p.forbids != nil && p.w.forbidden(offered.requests, p.forbids) || !p.w.fight.Allows(offered.requests...) {
+	if p.forbids != nil && p.w.Forbidden(offered.requests, p.forbids) || !p.w.Fight.Allows(offered.requests...) {
 		return false
 	}
 	s.add(offered)
@@ -146,15 +147,15 @@ func (p *proposer) offer(s *slate, offered *proposal) bool {
 
 // explore adds the best of another family, and one more that is known or now and then new. Rarely it adds every legal action.
 func (p *proposer) explore(s *slate, repertoire []family, random *rand.Rand) {
-	if who := p.w.fight.Turn(); who != program.Nobody && random.Float64() < p.thoroughness {
-		for family, move := range p.w.space.Lister().Listings(who) {
-			for _, request := range p.w.space.Lister().Append(nil, move) {
+	if who := p.w.Fight.Turn(); who != program.Nobody && random.Float64() < p.thoroughness {
+		for family, move := range p.w.Space.Lister().Listings(who) {
+			for _, request := range p.w.Space.Lister().Append(nil, move) {
 				p.offer(s, &proposal{[]*schedule.Request{request}, who, family, unknown})
 			}
 		}
 		return
 	}
-	if !p.w.fight.InRounds() || random.IntN(2) == 0 {
+	if !p.w.Fight.InRounds() || random.IntN(2) == 0 {
 		family, families := -1, 0
 		for i, r := range p.ranked {
 			if !p.covered[r.family] && (i == 0 || p.ranked[i-1].family != r.family) {
@@ -183,7 +184,7 @@ func (p *proposer) explore(s *slate, repertoire []family, random *rand.Rand) {
 // mutate offers a proposal that differs from another in some options or, in rounds, in one of its declarations.
 func (p *proposer) mutate(s *slate, from *proposal, repertoire []family, random *rand.Rand) {
 	const tries = 3
-	f := p.w.fight
+	f := p.w.Fight
 	for range tries {
 		requests := slices.Clone(from.requests)
 		at, other := random.IntN(len(requests)), p.ranked[random.IntN(len(p.ranked))].requests[0]
@@ -211,23 +212,23 @@ func (p *proposer) mutate(s *slate, from *proposal, repertoire []family, random 
 }
 
 func (p *proposer) moveOf(request *schedule.Request, who int) *game.Move {
-	moves := p.w.fight.Menu().Moves(who)
+	moves := p.w.Fight.Menu().Moves(who)
 	return moves[slices.IndexFunc(moves, func(move *game.Move) bool { return move.SameMove(request) })]
 }
 
 // firstRepertoires gives each who follows best play a family for each of his moves, and one for a pass.
-func (w *world) firstRepertoires() [][]family {
-	repertoires := make([][]family, len(w.sides))
-	for _, who := range slices.Concat(w.members[:]...) {
+func firstRepertoires(w *arena.World) [][]family {
+	repertoires := make([][]family, len(w.Sides))
+	for _, who := range slices.Concat(w.Members[:]...) {
 		add := func(request *schedule.Request) {
 			repertoires[who] = append(repertoires[who], family{{[]*schedule.Request{request}, who, len(repertoires[who]), unknown}})
 		}
-		for _, move := range w.fight.Menu().Moves(who) {
-			w.fight.Refill()
+		for _, move := range w.Fight.Menu().Moves(who) {
+			w.Fight.Refill()
 			usual, _ := move.Usual(nil)
 			add(usual)
 		}
-		add(w.fight.Menu().Pass(who))
+		add(w.Fight.Menu().Pass(who))
 	}
 	return repertoires
 }

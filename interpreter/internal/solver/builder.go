@@ -1,4 +1,4 @@
-package best
+package solver
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 // A builder makes the graph of one part, breadth first. It deals the waiting states out to some lanes, which expand them at the
 // same time, and then merges what those found in order. The lanes don't depend on the cores, so neither does the graph.
 type builder struct {
-	*solver
+	*Solver
 	number    int32
 	graph     *graph.Graph
 	states    []int32
@@ -37,7 +37,7 @@ func (b *builder) nodeOf(state int32) int32 {
 	default:
 		if _, known := b.solved[state]; !known {
 			b.solved[state] = b.newNode(notAState)
-			b.graph.Set(b.solved[state], &graph.Node{Payoff: b.worth(state).value})
+			b.graph.Set(b.solved[state], &graph.Node{Payoff: b.worth(state).Value})
 		}
 		return b.solved[state]
 	}
@@ -47,7 +47,7 @@ func (b *builder) nodeOf(state int32) int32 {
 // build gives up early if the states that are waiting, at the cost so far, are sure to pass the budget.
 func (b *builder) build() {
 	const judgedFrom, safety, laneWork, mostInLane, mostLanes = 8, 3, 1 << 17, 4096, 2
-	space := b.w.space
+	space := b.w.Space
 	b.lanes = []*lane{{w: b.w}}
 	for next := 0; next < len(b.states); {
 		spent := space.Work() - b.firstWork
@@ -56,9 +56,9 @@ func (b *builder) build() {
 			fault.Abort(enumerate.ErrTooLarge)
 		}
 		// In rounds a state holds the numbers of declarations, which mean nothing in another world.
-		if len(b.lanes) < mostLanes && spent > 4*laneWork && !b.w.fight.InRounds() {
-			budget := enumerate.Budget{Work: b.allowance, Bytes: b.w.budget.Bytes / 4}
-			b.lanes = append(b.lanes, &lane{w: b.w.newWorld(space.Context(), budget)})
+		if len(b.lanes) < mostLanes && spent > 4*laneWork && !b.w.Fight.InRounds() {
+			budget := enumerate.Budget{Work: b.allowance, Bytes: b.w.Budget.Bytes / 4}
+			b.lanes = append(b.lanes, &lane{w: b.w.NewWorld(space.Context(), budget)})
 		}
 		share := min(int(laneWork/each), mostInLane, next, (len(b.states)-next)/len(b.lanes)) + 1
 		for _, l := range b.lanes {
@@ -72,7 +72,7 @@ func (b *builder) build() {
 		b.expand()
 	}
 	for _, l := range b.lanes[1:] {
-		all := slices.Concat(space.Lister().Bounded, l.w.space.Lister().Bounded)
+		all := slices.Concat(space.Lister().Bounded, l.w.Space.Lister().Bounded)
 		space.Lister().Bounded = slices.Compact(slices.Sorted(slices.Values(all)))
 	}
 }
@@ -81,7 +81,7 @@ func (b *builder) expand() {
 	var group sync.WaitGroup
 	var work int64
 	for _, l := range b.lanes[1:] {
-		work -= l.w.space.Work()
+		work -= l.w.Space.Work()
 		group.Go(l.expandAll)
 		if b.cores == 1 {
 			group.Wait()
@@ -93,16 +93,16 @@ func (b *builder) expand() {
 		fault.Must(l, l.err)
 		b.merge(l)
 		if i > 0 {
-			work += l.w.space.Work()
+			work += l.w.Space.Work()
 		}
 	}
-	b.w.space.Spend(work)
+	b.w.Space.Spend(work)
 }
 
 func (b *builder) merge(l *lane) {
 	b.numbers = b.numbers[:0]
 	for id := range int32(l.reached.Len()) {
-		b.numbers = append(b.numbers, b.nodeOf(b.w.space.InternKey(l.reached.Key(id))))
+		b.numbers = append(b.numbers, b.nodeOf(b.w.Space.InternKey(l.reached.Key(id))))
 	}
 	firstInner := int32(len(b.states))
 	set := func(node int32, n *graph.Node) {

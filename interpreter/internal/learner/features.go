@@ -1,9 +1,10 @@
-package best
+package learner
 
 import (
 	"math"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/neural"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -24,11 +25,11 @@ type encoding struct {
 	kinds     []program.Kind // of each cell's value
 }
 
-func newEncoding(g *setup) *encoding {
-	s, layout := &g.start.State, g.start.State.Layout
+func newEncoding(g *arena.Setup) *encoding {
+	s, layout := &g.Start.State, g.Start.State.Layout
 	e := &encoding{origin: s.Cells, matters: make([]bool, len(s.Cells)), kinds: make([]program.Kind, len(s.Cells))}
 	for _, plane := range layout.Planes {
-		if g.code.IsConstant(plane) || plane.IsDegree || plane == layout.Plan || plane == layout.Seated {
+		if g.Code.IsConstant(plane) || plane.IsDegree || plane == layout.Plan || plane == layout.Seated {
 			continue
 		}
 		for address := s.Bases[plane.ID]; address < s.Bases[plane.ID+1]; address++ {
@@ -110,7 +111,7 @@ func head(place, turn, actions int64) int32 { return int32(3*place + min(turn, 1
 // squash turns an output into a payoff. It is a sigmoid that needs no exponential.
 func squash(output float32) float64 {
 	x := float64(output)
-	return draw + draw*x/math.Sqrt(1+x*x)
+	return arena.Draw + arena.Draw*x/math.Sqrt(1+x*x)
 }
 
 // An embedding is what a fact adds to the hidden layer of each network.
@@ -121,7 +122,7 @@ type embedding struct {
 // An appraiser finds the values of states under one model, given how they differ from the state that it last looked at.
 type appraiser struct {
 	*encoding
-	w     *world
+	w     *arena.World
 	model *model
 
 	embeddings map[fact]*embedding
@@ -149,7 +150,7 @@ func (a *appraiser) use(m *model) {
 	}
 }
 
-func newAppraiser(e *encoding, w *world) *appraiser {
+func newAppraiser(e *encoding, w *arena.World) *appraiser {
 	return &appraiser{encoding: e, w: w, nearby: make([][]*embedding, len(e.origin)), present: make([]*embedding, len(e.origin))}
 }
 
@@ -183,7 +184,7 @@ func (a *appraiser) look() {
 	for _, f := range a.facts {
 		a.present[f.address] = nil
 	}
-	cells := a.w.fight.State.Cells
+	cells := a.w.Fight.State.Cells
 	a.facts, a.sum, a.looks = a.appendFacts(a.facts[:0], cells), a.model.value.Rows[0], a.looks+1
 	copy(a.globals[:], cells)
 	for _, f := range a.facts {
@@ -243,6 +244,6 @@ func (a *appraiser) after(writes []int64) float64 {
 	}
 	sum.Rectify()
 	output := &a.model.value.Outputs[head(globals[state.Place], globals[state.Turn], globals[state.Actions])]
-	recent.hash, recent.value = hash, draw+a.model.discount*(squash(output.Of(&sum))-draw)
+	recent.hash, recent.value = hash, arena.Draw+a.model.discount*(squash(output.Of(&sum))-arena.Draw)
 	return recent.value
 }

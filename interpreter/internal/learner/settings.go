@@ -1,4 +1,4 @@
-package best
+package learner
 
 // The settings of the learner were chosen by trials on the shipped fights, and checked against the solver on the examples.
 // A value is a chance of winning, so a regret of 0.01 is one point.

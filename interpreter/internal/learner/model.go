@@ -1,4 +1,4 @@
-package best
+package learner
 
 import (
 	"cmp"

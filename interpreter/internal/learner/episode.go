@@ -1,4 +1,4 @@
-package best
+package learner
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -61,7 +62,7 @@ type visit struct {
 const longestFight = 750
 
 func (e *episode) wholeState() (facts []fact) {
-	for address, v := range e.w.fight.State.Cells {
+	for address, v := range e.w.Fight.State.Cells {
 		if v != e.own.origin[address] {
 			facts = append(facts, fact{int32(address), v})
 		}
@@ -70,9 +71,9 @@ func (e *episode) wholeState() (facts []fact) {
 }
 
 func (e *episode) load(facts []fact) {
-	e.w.space.Load(0)
+	e.w.Space.Load(0)
 	for _, f := range facts {
-		e.w.fight.State.Write(int(f.address), f.value)
+		e.w.Fight.State.Write(int(f.address), f.value)
 	}
 }
 
@@ -80,13 +81,13 @@ func (e *episode) load(facts []fact) {
 // step, or the payoff if the fight is over.
 func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	w := e.w
-	w.fight.Refill()
-	step := w.advance(toDecision)
+	w.Fight.Refill()
+	step := w.Advance(arena.ToDecision)
 	if step.Kind == schedule.Done {
-		return w.payoff(), false, true
+		return w.Payoff(), false, true
 	}
-	if e.usual || !w.decides(step) {
-		call := w.fight.Start(step)
+	if e.usual || !w.Decides(step) {
+		call := w.Fight.Start(step)
 		e.look()
 		return e.outlook(call, e.own), false, false
 	}
@@ -98,7 +99,7 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	var picked [2]int
 	for side := range picked {
 		s := &e.slates[side]
-		picked[side] = drawFrom(len(s.mix), func(i int) float64 { return s.mix[i] }, e.random.Uint64)
+		picked[side] = arena.DrawFrom(len(s.mix), func(i int) float64 { return s.mix[i] }, e.random.Uint64)
 		if !explores || s.fixed || len(s.candidates) == 1 {
 			continue
 		}
@@ -134,10 +135,10 @@ func (e *episode) stray(picked *[2]int) bool {
 	const likely, rare, curiosity = 0.03, 8, 0.7
 	at, sum := *picked, 0.0
 	for at[side] = range s.candidates {
-		mark, t := len(e.w.fight.State.Journal), &e.tree
+		mark, t := len(e.w.Fight.State.Journal), &e.tree
 		e.outlook(e.submit(&e.slates, at[0], at[1]), e.own)
-		e.w.fight.State.Rewind(mark)
-		reach, rarest, rarity := t.forward(), byChance, 1.0
+		e.w.Fight.State.Rewind(mark)
+		reach, rarest, rarity := t.Forward(), byChance, 1.0
 		for i, outcome := range t.Outcomes {
 			if r := e.own.rarity(outcome.Writes) * min(reach[outcome.From]*outcome.P/likely, 1); r > max(rarity, rare) {
 				rarest, rarity = i, r
@@ -182,11 +183,11 @@ func (e *episode) roll(at int) float64 {
 	case anyOutcome:
 		at = e.random.IntN(len(t.Outcomes))
 	case byChance:
-		reach := t.forward()
-		at = drawFrom(len(t.Outcomes), func(i int) float64 { return reach[t.Outcomes[i].From] * t.Outcomes[i].P }, e.random.Uint64)
+		reach := t.Forward()
+		at = arena.DrawFrom(len(t.Outcomes), func(i int) float64 { return reach[t.Outcomes[i].From] * t.Outcomes[i].P }, e.random.Uint64)
 	}
-	e.w.space.Apply(&t.Outcomes[at])
-	return t.leaves[at].value
+	e.w.Space.Apply(&t.Outcomes[at])
+	return t.Leaves[at].Value
 }
 
 // train plays on from a position until the fight ends or the work is done, and adds its samples to the batch.
@@ -194,7 +195,7 @@ func (e *episode) train(from position, work int64) {
 	e.load(from.facts)
 	// A line that takes many right moves in a row is only ever seen in a fight that seldom strays.
 	e.trace, e.restlessness = e.trace[:0], e.pace*math.Pow(calmest, e.random.Float64())
-	cells, last := e.w.fight.State.Cells, cmp.Or(from.last, longestFight)
+	cells, last := e.w.Fight.State.Cells, cmp.Or(from.last, longestFight)
 	for e.steps = from.steps; ; e.steps++ {
 		if e.work >= work && len(e.trace) > 1 {
 			e.unfinished = &position{e.wholeState(), e.steps, from.last}
@@ -217,7 +218,7 @@ func (e *episode) train(from position, work int64) {
 			break
 		}
 		estimate := e.roll(e.jump)
-		if e.w.fight.Over() {
+		if e.w.Fight.Over() {
 			e.count(from)
 			break
 		}
@@ -248,7 +249,7 @@ func (e *episode) assignTargets() {
 		}
 		target := min(max(v.backup+(1-e.pace*(1-lambda))*surprise, 0), 1)
 		e.values[v.sample].target = float32(target)
-		surprise = draw + e.own.model.discount*(target-draw) - v.estimate
+		surprise = arena.Draw + e.own.model.discount*(target-arena.Draw) - v.estimate
 	}
 }
 
@@ -257,7 +258,7 @@ func (e *episode) assignTargets() {
 // A fight that lasts more than some steps is given the value that it has come to.
 func (e *episode) measure(longest int) {
 	e.load(nil)
-	estimate, reached, stalemate := 0.0, draw, cycleFinder{}
+	estimate, reached, stalemate := 0.0, arena.Draw, cycleFinder{}
 	for steps := 0; steps < longest; steps++ {
 		value, _, over := e.step(false)
 		if over {
@@ -268,8 +269,8 @@ func (e *episode) measure(longest int) {
 		estimate += value - reached
 		if !e.wasCertain() {
 			stalemate.steps = 0
-		} else if stalemate.recurs(e.w.fight.State.Cells) {
-			reached = draw
+		} else if stalemate.recurs(e.w.Fight.State.Cells) {
+			reached = arena.Draw
 			break
 		}
 	}

@@ -1,9 +1,14 @@
-package best
+// Package learner finds good play by self-play, for a fight with too many states to solve.
+//
+// It is approximate value iteration. A value network says what a state is worth, and a move is worth the exact expectation of
+// that over its outcomes. A policy network proposes the few moves, of perhaps hundreds, that are worth weighing. Episodes of play,
+// with some exploring, give both their training samples. Each side then learns a reply to the result, and what that gains is
+// the gap. Work is counted and each batch has dice of its own, so one seed gives one result on any number of cores.
+package learner
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,23 +16,26 @@ import (
 	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
-	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
-// A learner finds good play by playing, in generations. In each, several batches of fights are played under the last model
+// A Learner finds good play by playing, in generations. In each, several batches of fights are played under the last model
 // while the trainer learns from the batches before. A batch's dice and its work don't depend on which core plays it,
 // so neither does the result.
-type learner struct {
-	*setup
-	Options
+type Learner struct {
+	arena.Verdict
+	*arena.Setup
+	Terms
 	encoding *encoding
 	budget   enumerate.Budget // of each player
 
 	players []*player // one for each core
 	result  *course
+	mutex   sync.Mutex // guards idle
+	idle    []arena.Mind
 
 	planned, done float64 // shares of the usual work, for Progress
 	seeds         uint64  // how many have been given out
@@ -42,7 +50,7 @@ type course struct {
 	// rival, if set, plays the other side than the replier.
 	rival   *model
 	replier graph.Side
-	forbids func(*program.Maneuver, []int64) bool
+	forbids arena.Ban
 
 	model  *model
 	starts []position // states from which a fight may start
@@ -52,76 +60,103 @@ type course struct {
 // The shares of the work of learning that go into each part.
 const replyShare, withoutShare, measureShare = 0.2, 0.05, 0.03
 
-func (p *Play) learn(ctx context.Context, o Options) error {
+// Terms say how to learn.
+type Terms struct {
+	Effort float64 // scales the work
+	Seed   uint64
+	Cores  int
+	NoGap  bool
+	// Progress, if set, is told the share that is done.
+	Progress func(done float64)
+}
+
+// Learn trains on a game, and measures the result. It returns enumerate.ErrTooLarge if one step doesn't fit in memory.
+func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	cores := min(o.Cores, batches+1)
-	l := &learner{setup: p.game, Options: o, encoding: newEncoding(p.game), planned: 1 + measureShare}
+	l := &Learner{Setup: g, Terms: o, encoding: newEncoding(g), planned: 1 + measureShare}
 	l.budget = enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsTableBytes / int64(max(cores, 2))}
 	for range cores {
-		l.players = append(l.players, newPlayer(l.newWorld(ctx, l.budget), l.encoding))
+		l.players = append(l.players, newPlayer(l.NewWorld(ctx, l.budget), l.encoding))
 	}
 	if !o.NoGap {
-		l.planned += float64(len(l.names)) * (replyShare + measureShare)
+		l.planned += float64(len(l.Names)) * (replyShare + measureShare)
 	}
 	var repertoires [][]family
 	w := l.players[0].w
-	if err := w.fight.Try(func() { repertoires = w.firstRepertoires() }); err != nil {
-		return err
+	if err := w.Fight.Try(func() { repertoires = firstRepertoires(w) }); err != nil {
+		return nil, err
 	}
-	l.result, p.learner = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}, l
+	l.result = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}
 	if err := l.train(l.result, 1, true); err != nil {
-		return err
+		return nil, err
 	}
 	own, err := l.measure(l.result, measureShare)
-	p.Value, p.Margin = own.mean, own.margin+leastError
-	for side := 0; side < len(l.names) && !o.NoGap && err == nil; side++ {
+	l.Value, l.Margin = own.mean, own.margin+leastError
+	for side := 0; side < len(l.Names) && !o.NoGap && err == nil; side++ {
 		var reply estimate
 		reply, err = l.reply(graph.Side(side))
-		gain := max((reply.mean-own.mean)*sign(graph.Side(side)), 0)
-		p.Gap, p.Margin = max(p.Gap, gain), max(p.Margin, gain+math.Hypot(own.margin, reply.margin)+leastError)
+		gain := max((reply.mean-own.mean)*arena.Sign(graph.Side(side)), 0)
+		l.Gap, l.Margin = max(l.Gap, gain), max(l.Margin, gain+math.Hypot(own.margin, reply.margin)+leastError)
 	}
 	for _, player := range l.players {
-		p.idle = append(p.idle, player)
+		l.idle = append(l.idle, player)
 	}
 	l.release()
-	if errors.Is(err, enumerate.ErrTooLarge) {
-		return ErrTooLarge
-	}
-	return err
+	return l, err
 }
 
 // leastError allows for what a reply that is itself learned fails to find.
 const leastError = 0.015
 
-// ErrTooLarge says that even learning best play would not fit in memory.
-var ErrTooLarge = errors.New("this fight has too many possibilities in one step for best play to be learned: try it with fewer combatants")
-
-func (l *learner) newPlayer() *player {
-	return l.ready(newPlayer(l.newWorld(context.Background(), l.budget), l.encoding), l.result)
+// Borrow returns a player that no other goroutine has.
+func (l *Learner) Borrow() (m arena.Mind) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if last := len(l.idle) - 1; last >= 0 {
+		m, l.idle = l.idle[last], l.idle[:last]
+		return m
+	}
+	return l.ready(newPlayer(l.NewWorld(context.Background(), l.budget), l.encoding), l.result)
 }
 
-func (l *learner) ready(p *player, c *course) *player {
+// Return ends a Borrow.
+func (l *Learner) Return(m arena.Mind) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.idle = append(l.idle, m)
+}
+
+// Keep returns about how many bytes the players hold. They already outlive the context that they learned in.
+func (l *Learner) Keep() (bytes int64) {
+	for _, p := range l.players {
+		bytes += p.w.Space.Bytes()
+	}
+	return bytes
+}
+
+func (l *Learner) ready(p *player, c *course) *player {
 	p.own.use(c.model)
 	p.rival.use(c.rival)
 	p.replier, p.forbids = c.replier, c.forbids
 	return p
 }
 
-func (l *learner) nextSeed() uint64 {
+func (l *Learner) nextSeed() uint64 {
 	l.seeds++
 	return l.seeds
 }
 
 // fork returns a course that goes on from the result.
-func (l *learner) fork() *course {
+func (l *Learner) fork() *course {
 	c := *l.result
 	c.trainer, c.starts = c.trainer.fork(l.Seed+l.nextSeed()), slices.Clone(c.starts)
 	return &c
 }
 
 // reply learns more for one side, while the other keeps to the result, and measures how that fares.
-func (l *learner) reply(side graph.Side) (estimate, error) {
+func (l *Learner) reply(side graph.Side) (estimate, error) {
 	c := l.fork()
-	if len(l.names) > 1 {
+	if len(l.Names) > 1 {
 		c.rival, c.replier = l.result.model, side
 	}
 	if err := l.train(c, replyShare, false); err != nil {
@@ -131,20 +166,20 @@ func (l *learner) reply(side graph.Side) (estimate, error) {
 }
 
 // release readies the players to play the result, whatever has become of the context that they learned in.
-func (l *learner) release() {
+func (l *Learner) release() {
 	for _, p := range l.players {
-		l.ready(p, l.result).w.space.SetContext(context.Background())
+		l.ready(p, l.result).w.Space.SetContext(context.Background())
 	}
 }
 
 // work is a share of what learning usually takes. One side has half as much to learn as two, and a unit takes longer among more.
-func (l *learner) work(share float64) float64 {
-	pairs := len(l.sides) * (len(l.sides) - 1)
-	return share * l.Effort * limits.LearnWork * float64(len(l.names)) / float64(min(max(pairs, 2), 8))
+func (l *Learner) work(share float64) float64 {
+	pairs := len(l.Sides) * (len(l.Sides) - 1)
+	return share * l.Effort * limits.LearnWork * float64(len(l.Names)) / float64(min(max(pairs, 2), 8))
 }
 
 // train runs a course for a share of the usual work. A fresh one starts from the values of the usual tactics.
-func (l *learner) train(c *course, share float64, fresh bool) error {
+func (l *Learner) train(c *course, share float64, fresh bool) error {
 	generations := int(min(max(usualGenerations*math.Sqrt(share*l.Effort), 20), 4*usualGenerations))
 	quota, seed := int64(l.work(share)/float64(generations*batches)), l.nextSeed()
 	played, startRate := make([]*batch, batches), laterRate
@@ -184,7 +219,7 @@ func (l *learner) train(c *course, share float64, fresh bool) error {
 	return nil
 }
 
-func (l *learner) newEpisode(p *player, c *course, seed uint64, number int) *episode {
+func (l *Learner) newEpisode(p *player, c *course, seed uint64, number int) *episode {
 	p.work = 0
 	random := rand.New(rand.NewPCG(state.Mix(l.Seed+1)+seed, state.Mix(uint64(number))))
 	return &episode{player: l.ready(p, c), batch: &batch{}, random: random, pace: min(usualLength/c.length, 1)}
@@ -225,7 +260,7 @@ func (c *course) absorb(played []*batch) {
 	c.starts = c.starts[max(len(c.starts)-mostStarts, 0):]
 }
 
-func (l *learner) progress(share float64) {
+func (l *Learner) progress(share float64) {
 	l.done += share
 	if l.Progress != nil {
 		l.Progress(min(l.done/l.planned, 1))
@@ -236,7 +271,7 @@ func (l *learner) progress(share float64) {
 type estimate struct{ mean, margin float64 }
 
 // measure plays fights under a course's model for a share of the usual work.
-func (l *learner) measure(c *course, share float64) (estimate, error) {
+func (l *Learner) measure(c *course, share float64) (estimate, error) {
 	const parts, fewest = 16, 2
 	played, seed := make([]*batch, parts), l.nextSeed()
 	err := l.inParallel(parts, func(task int, p *player) {
@@ -258,14 +293,14 @@ func (l *learner) measure(c *course, share float64) (estimate, error) {
 }
 
 // inParallel does some tasks on the players, and returns the error of the first that has one.
-func (l *learner) inParallel(tasks int, do func(task int, p *player)) error {
+func (l *Learner) inParallel(tasks int, do func(task int, p *player)) error {
 	var next atomic.Int64
 	var group sync.WaitGroup
 	failures := make([]error, tasks)
 	for _, p := range l.players {
 		group.Go(func() {
 			for task := int(next.Add(1) - 1); task < tasks; task = int(next.Add(1) - 1) {
-				failures[task] = p.w.fight.Try(func() { do(task, p) })
+				failures[task] = p.w.Fight.Try(func() { do(task, p) })
 				if failures[task] != nil {
 					return
 				}
@@ -274,4 +309,28 @@ func (l *learner) inParallel(tasks int, do func(task int, p *player)) error {
 	}
 	group.Wait()
 	return cmp.Or(failures...)
+}
+
+// Without adapts the result to the loss of some actions, and measures how it then fares. A large change from the value that
+// it had may mean that it has yet to adapt. So then it trains for longer, and how far that moves the value is added to the margin.
+func (l *Learner) Without(ctx context.Context, forbids arena.Ban) (value, margin float64, err error) {
+	const small, mostShare = 0.025, 2 * withoutShare
+	c := l.fork()
+	c.forbids = forbids
+	defer l.release()
+	for _, p := range l.players {
+		p.w.Space.SetContext(ctx)
+	}
+	last, drift := estimate{mean: l.Value}, math.Inf(1)
+	for share := withoutShare / 2; drift > max(small, last.margin) && share <= mostShare; share *= 2 {
+		if err := l.train(c, share, false); err != nil {
+			return 0, 0, err
+		}
+		value = last.mean
+		if last, err = l.measure(c, measureShare/3); err != nil {
+			return 0, 0, err
+		}
+		drift = math.Abs(last.mean - value)
+	}
+	return last.mean, last.margin + drift, nil
 }

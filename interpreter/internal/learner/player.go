@@ -1,10 +1,11 @@
-package best
+package learner
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
@@ -27,19 +28,19 @@ type player struct {
 	slates, rivalSlates [2]slate
 	cells               []float64 // the payoffs of the slates' candidates, row by row, or NaN until they are needed
 	rows, columns       []*schedule.Request
-	tree                tree
+	tree                arena.Tree
 	work                int64 // which unlike the Space's doesn't depend on what is memoized
 
-	first call // of those that toRoundEnd makes
+	first vm.Call // of those that toRoundEnd makes
 	toEnd *vm.Proc
 }
 
-func newPlayer(w *world, e *encoding) *player {
-	p := &player{proposer: proposer{w: w}, own: newAppraiser(e, w), rival: newAppraiser(e, w), tree: tree{sides: w.sides}}
-	w.space.Thin(turnBreadth)
-	if w.fight.InRounds() {
-		w.space.Thin(roundBreadth)
-		p.toEnd = w.code.Plain(p, p.toRoundEnd)
+func newPlayer(w *arena.World, e *encoding) *player {
+	p := &player{proposer: proposer{w: w}, own: newAppraiser(e, w), rival: newAppraiser(e, w), tree: arena.Tree{Sides: w.Sides}}
+	w.Space.Thin(turnBreadth)
+	if w.Fight.InRounds() {
+		w.Space.Thin(roundBreadth)
+		p.toEnd = w.Code.Plain(p, p.toRoundEnd)
 	}
 	return p
 }
@@ -47,7 +48,7 @@ func newPlayer(w *world, e *encoding) *player {
 // toRoundEnd compiles a procedure that makes the first call and then all that follow from it, so that the enumerator merges
 // and thins their paths as one step's.
 func (p *player) toRoundEnd(b *compile.Builder) {
-	f := p.w.fight
+	f := p.w.Fight
 	b.Dispatch(func(vm.Host, int64) vm.Call { return p.first }, asm.Const(0))
 	b.Loop(func(done *asm.Label) {
 		b.JumpIf(b.Native(asm.Boolean, func(*compile.Runtime, []int64) int64 {
@@ -57,7 +58,7 @@ func (p *player) toRoundEnd(b *compile.Builder) {
 	})
 }
 
-func (p *player) world() *world { return p.w }
+func (p *player) World() *arena.World { return p.w }
 
 func (p *player) look() {
 	p.own.look()
@@ -66,80 +67,80 @@ func (p *player) look() {
 	}
 }
 
-func (p *player) results(first call, begun []int64) (results *enumerate.Results) {
+func (p *player) results(first vm.Call, begun []int64) (results *enumerate.Results) {
 	const callWork, outcomeWork, roundOutcomeWork = 30, 2, 40
 	switch {
 	case p.toEnd != nil:
 		p.first = first
-		results = p.w.space.Replay(call{Proc: p.toEnd}, begun)
+		results = p.w.Space.Replay(vm.Call{Proc: p.toEnd}, begun)
 		p.work += roundOutcomeWork * int64(len(results.Outcomes))
 	case len(begun) > 0:
-		results = p.w.space.Replay(first, begun)
+		results = p.w.Space.Replay(first, begun)
 	default:
-		results = p.w.space.Results(first)
+		results = p.w.Space.Results(first)
 	}
 	p.work += callWork + outcomeWork*int64(len(results.Outcomes)+len(results.Links))
 	return results
 }
 
 func (p *player) appraiseLeaves(a *appraiser) {
-	t, s := &p.tree, &p.w.fight.State
-	t.leaves = t.leaves[:0]
+	t, s := &p.tree, &p.w.Fight.State
+	t.Leaves = t.Leaves[:0]
 	for i := range t.Outcomes {
 		o := &t.Outcomes[i]
 		if len(o.Writes) == 0 || o.Writes[0] != state.Over {
-			t.leaves = append(t.leaves, worth{value: a.after(o.Writes)})
+			t.Leaves = append(t.Leaves, arena.Worth{Value: a.after(o.Writes)})
 			continue
 		}
 		mark := len(s.Journal)
-		p.w.space.Apply(o)
-		t.leaves = append(t.leaves, worth{value: p.w.payoff()})
+		p.w.Space.Apply(o)
+		t.Leaves = append(t.Leaves, arena.Worth{Value: p.w.Payoff()})
 		s.Rewind(mark)
 	}
 }
 
-func (p *player) appraise(call call, begun []int64) *tree {
+func (p *player) Appraise(call vm.Call, begun []int64) *arena.Tree {
 	p.look()
-	p.tree.reset(p.results(call, begun))
+	p.tree.Reset(p.results(call, begun))
 	p.appraiseLeaves(p.own)
 	return &p.tree
 }
 
 // outlook returns what a call is worth to an appraiser, and leaves its tree with all the choices answered.
-func (p *player) outlook(call call, a *appraiser) float64 {
-	t, free := &p.tree, both
-	t.reset(p.results(call, nil))
-	var sets []*informationSet
+func (p *player) outlook(call vm.Call, a *appraiser) float64 {
+	t, free := &p.tree, arena.Both
+	t.Reset(p.results(call, nil))
+	var sets []*arena.InformationSet
 	if p.toEnd != nil && len(t.Links) > 0 {
-		sets = t.informationSets()
+		sets = t.InformationSets()
 	}
 	answer := func(a *appraiser) float64 {
 		p.appraiseLeaves(a)
 		if sets == nil {
-			return t.backward(free).value
+			return t.Backward(free).Value
 		}
-		t.fictitiousPlay(sets, free, fictitiousRounds)
-		return t.backward(neither).value
+		t.FictitiousPlay(sets, free, fictitiousRounds)
+		return t.Backward(arena.Neither).Value
 	}
-	rivalChooses := func(link enumerate.Link) bool { return t.chooses(&link, both&^only(p.replier)) }
+	rivalChooses := func(link enumerate.Link) bool { return t.Chooses(&link, arena.Both&^arena.Only(p.replier)) }
 	if p.rival.model != nil && a != p.rival && slices.ContainsFunc(t.Links, rivalChooses) {
 		answer(p.rival)
-		free = only(p.replier)
+		free = arena.Only(p.replier)
 	}
 	return answer(a)
 }
 
-func (p *player) submit(slates *[2]slate, row, column int) call {
+func (p *player) submit(slates *[2]slate, row, column int) vm.Call {
 	p.rows, p.columns = slates[graph.Max].appendRequests(p.rows[:0], row), slates[graph.Min].appendRequests(p.columns[:0], column)
-	return p.w.submit(p.rows, p.columns)
+	return p.w.Submit(p.rows, p.columns)
 }
 
-func (p *player) decide() (mixes [2][]plan) {
+func (p *player) Decide() (mixes [2][]arena.Plan) {
 	p.weigh(nil)
 	for side := range mixes {
 		for i, share := range p.slates[side].mix {
 			if share > 0 {
-				mixes[side] = append(mixes[side], plan{p.slates[side].appendRequests(nil, i), share})
+				mixes[side] = append(mixes[side], arena.Plan{Requests: p.slates[side].appendRequests(nil, i), P: share})
 			}
 		}
 	}
@@ -150,7 +151,7 @@ func (p *player) decide() (mixes [2][]plan) {
 func (p *player) weigh(random *rand.Rand) float64 {
 	p.look()
 	rivalSide := 1 - p.replier
-	rivalDecides := p.rival.model != nil && len(p.w.deciders(rivalSide)) > 0
+	rivalDecides := p.rival.model != nil && len(p.w.Deciders(rivalSide)) > 0
 	if rivalDecides {
 		for side := range p.slates {
 			p.propose(&p.rivalSlates[side], graph.Side(side), p.rival, nil)
@@ -171,11 +172,11 @@ func (p *player) weigh(random *rand.Rand) float64 {
 // each side's best reply to the other's mix joins a small matrix game, until neither has a better one.
 func (p *player) solve(slates *[2]slate, a *appraiser) (value float64) {
 	width := len(slates[graph.Min].candidates)
-	for i := range zeroed(&p.cells, len(slates[graph.Max].candidates)*width) {
+	for i := range arena.Zeroed(&p.cells, len(slates[graph.Max].candidates)*width) {
 		p.cells[i] = math.NaN()
 	}
 	payoff := func(at [2]int) float64 {
-		cell, s := &p.cells[at[0]*width+at[1]], &p.w.fight.State
+		cell, s := &p.cells[at[0]*width+at[1]], &p.w.Fight.State
 		if math.IsNaN(*cell) {
 			mark := len(s.Journal)
 			*cell = p.outlook(p.submit(slates, at[0], at[1]), a)
@@ -185,7 +186,7 @@ func (p *player) solve(slates *[2]slate, a *appraiser) (value float64) {
 	}
 	for side := range slates {
 		if s := &slates[side]; !s.fixed {
-			zeroed(&s.mix, len(s.candidates))[0] = 1
+			arena.Zeroed(&s.mix, len(s.candidates))[0] = 1
 		}
 	}
 	for side := range graph.Side(2) {
@@ -223,7 +224,7 @@ func (p *player) solve(slates *[2]slate, a *appraiser) (value float64) {
 
 // bestReply finds the value of each of a side's candidates against the other's mix, and returns the first of the best.
 func bestReply(slates *[2]slate, side graph.Side, payoff func([2]int) float64) (best int) {
-	values := zeroed(&slates[side].values, len(slates[side].candidates))
+	values := arena.Zeroed(&slates[side].values, len(slates[side].candidates))
 	for i := range values {
 		for j, share := range slates[1-side].mix {
 			if share > 0 {
@@ -232,7 +233,7 @@ func bestReply(slates *[2]slate, side graph.Side, payoff func([2]int) float64) (
 				values[i] += share * payoff(at)
 			}
 		}
-		if (worth{value: values[i]}).beats(worth{value: values[best]}, side) {
+		if (arena.Worth{Value: values[i]}).Beats(arena.Worth{Value: values[best]}, side) {
 			best = i
 		}
 	}

@@ -1,10 +1,11 @@
-package best
+package solver
 
 import (
 	"context"
 	"errors"
 	"math"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
@@ -12,22 +13,22 @@ import (
 
 // Visits shows the cells of each state in which solved play comes to a decision, with how often it does in an average fight.
 // Once a fight can never end, only its next state is counted. The result is the chance that nobody wins.
-// Nothing else may use the play meanwhile but see.
-func (p *Play) Visits(ctx context.Context, see func(cells []int64, visits float64) error) (undecided float64, err error) {
-	s, w := p.solver, p.solver.w
+// Nothing else may use the solver meanwhile but see.
+func (s *Solver) Visits(ctx context.Context, see func(cells []int64, visits float64) error) (undecided float64, err error) {
+	w := s.w
 	var states []int32
 	var visits []float64
 	if err := s.try(ctx, func() { states, visits, undecided = s.visits() }); err != nil {
 		return 0, err
 	}
 	for node, state := range states {
-		w.space.Load(state)
-		step := w.fight.Next(schedule.Anyone)
-		if step.Kind == schedule.Done && w.payoff() == draw {
+		w.Space.Load(state)
+		step := w.Fight.Next(schedule.Anyone)
+		if step.Kind == schedule.Done && w.Payoff() == arena.Draw {
 			undecided += visits[node]
 		}
-		if visits[node] > 0 && w.decides(step) {
-			if err := see(w.fight.State.Cells, visits[node]); err != nil {
+		if visits[node] > 0 && w.Decides(step) {
+			if err := see(w.Fight.State.Cells, visits[node]); err != nil {
 				return 0, err
 			}
 		}
@@ -36,14 +37,14 @@ func (p *Play) Visits(ctx context.Context, see func(cells []int64, visits float6
 }
 
 // visits solves the Markov chain of best play from the start. It returns its states, the visits to each, and the chance of no end.
-func (s *solver) visits() (states []int32, visits []float64, endless float64) {
-	chain := graph.New(graph.Meter{Spend: func(int) { s.w.space.Spend(1) }, Hold: func(int64) {}})
+func (s *Solver) visits() (states []int32, visits []float64, endless float64) {
+	chain := graph.New(graph.Meter{Spend: func(int) { s.w.Space.Spend(1) }, Hold: func(int64) {}})
 	states, nodes := []int32{0}, map[int32]int32{0: 0}
 	var node graph.Node
 	for at := 0; at < len(states); at++ {
 		node.Reset()
-		s.w.space.Load(states[at])
-		if s.w.fight.Next(schedule.Anyone).Kind != schedule.Done {
+		s.w.Space.Load(states[at])
+		if s.w.Fight.Next(schedule.Anyone).Kind != schedule.Done {
 			for _, edge := range s.Next(states[at]) {
 				if edge.To < 0 { // a tally
 					continue
@@ -66,8 +67,8 @@ func (s *solver) visits() (states []int32, visits []float64, endless float64) {
 }
 
 // try goes over a graph that has been solved. That costs about what the graph did, so it needs no budget of work.
-func (s *solver) try(ctx context.Context, work func()) error {
-	s.w.space.SetContext(ctx)
-	s.w.space.Allow(math.MaxInt64 / 2)
-	return s.w.fight.Try(work)
+func (s *Solver) try(ctx context.Context, work func()) error {
+	s.w.Space.SetContext(ctx)
+	s.w.Space.Allow(math.MaxInt64 / 2)
+	return s.w.Fight.Try(work)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -36,7 +37,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Action + " is refused: " + r.Reason }
 
-func refusalOf(action string, r *compile.Refusal) *Refusal {
+func refusalOf(action string, r *runtime.Refusal) *Refusal {
 	return &Refusal{action, r.By, r.Reason, r.Span.Place()}
 }
 

@@ -20,7 +20,7 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
 	interpreter/internal/link interpreter/internal/check
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
-	interpreter/internal/narrate interpreter/internal/pools
+	interpreter/internal/narrate interpreter/internal/pools interpreter/internal/runtime interpreter/internal/grade
 	interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game
 	interpreter/internal/graph interpreter/internal/enumerate
 	interpreter/internal/neural interpreter/internal/arena interpreter/internal/solver interpreter/internal/learner

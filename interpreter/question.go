@@ -8,8 +8,8 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
@@ -126,7 +126,7 @@ type dealer struct {
 }
 
 // ifNeeded returns nil if the step's dice are all to be generated, which is quicker without a dealer.
-func (d *dealer) ifNeeded() compile.Dealer {
+func (d *dealer) ifNeeded() runtime.Dealer {
 	if d.fight.options.Ask == nil && !d.replaying && len(d.rolling) == 0 {
 		return nil
 	}
@@ -192,7 +192,7 @@ func orPanic(err error) error {
 
 func (d *dealer) Asks(int) bool { return d.replaying || d.fight.options.Ask != nil }
 
-func (d *dealer) Roll(q compile.Question) (value.Rolled, bool) {
+func (d *dealer) Roll(q runtime.Question) (value.Rolled, bool) {
 	question, answer := d.describeRoll(q), ""
 	if len(d.rolling) > 0 {
 		answer, d.rolling = d.rolling[0].String(), d.rolling[1:]
@@ -217,7 +217,7 @@ func (d *dealer) Roll(q compile.Question) (value.Rolled, bool) {
 	return rolled, true
 }
 
-func (d *dealer) describeRoll(q compile.Question) Question {
+func (d *dealer) describeRoll(q runtime.Question) Question {
 	g := d.fight.game
 	question := Question{For: q.Purpose, Place: q.Span.Place(), Dice: q.Dice.String(), Against: q.Against}
 	question.Min, question.Max = q.Dice.Bounds()
@@ -242,7 +242,7 @@ func (d *dealer) describeRoll(q compile.Question) Question {
 	return question
 }
 
-func (d *dealer) Choose(q compile.Question) int64 {
+func (d *dealer) Choose(q runtime.Question) int64 {
 	chooser, t := d.fight.game.Entrants[q.Who], q.Choice.Type
 	question := Question{
 		Text: chooser.Name + " chooses " + dsl.Words(q.Choice.Name), Who: chooser.ID, For: q.Choice.Name,

@@ -6,9 +6,9 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/best"
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -133,7 +133,7 @@ func (u *useCounter) Attach(fight *game.Fight) {
 	})
 }
 
-func (u *useCounter) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
+func (u *useCounter) Submit(d schedule.Decision) (vm.Call, []*runtime.Refusal) {
 	for _, request := range d.Requests {
 		m := request.Maneuver
 		args, _ := request.Vet(&u.fight.Runtime)

@@ -13,6 +13,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -179,7 +180,7 @@ type script struct {
 	used int
 }
 
-func (s *script) Roll(q compile.Question) (value.Rolled, bool) {
+func (s *script) Roll(q runtime.Question) (value.Rolled, bool) {
 	if s.used == len(s.line.Rolling) {
 		fault.Abort(dsl.Errorf(s.line.Span, "too few totals: the rules go on to roll %v", q.Dice).
 			WithHint(`add a total, or leave out "rolling" to follow every roll`).WithNote(q.Span, "the roll is here"))
@@ -195,4 +196,4 @@ func (s *script) Roll(q compile.Question) (value.Rolled, bool) {
 
 func (*script) Asks(int) bool { return false }
 
-func (*script) Choose(q compile.Question) int64 { return q.Default }
+func (*script) Choose(q runtime.Question) int64 { return q.Default }

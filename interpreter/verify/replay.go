@@ -3,9 +3,9 @@ package verify
 import (
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -85,7 +85,7 @@ func (p *replay) next() (total int64, ok bool) {
 }
 
 // Roll generates the dice that come after the route's end, in the rest of its last turn.
-func (p *replay) Roll(q compile.Question) (value.Rolled, bool) {
+func (p *replay) Roll(q runtime.Question) (value.Rolled, bool) {
 	var rolled value.Rolled
 	switch faces := int(q.Dice.Kept()); {
 	case q.Each && len(p.totals) >= faces:
@@ -103,7 +103,7 @@ func (p *replay) Roll(q compile.Question) (value.Rolled, bool) {
 
 func (*replay) Asks(int) bool { return true }
 
-func (p *replay) Choose(q compile.Question) int64 {
+func (p *replay) Choose(q runtime.Question) int64 {
 	position, ok := p.next()
 	if !ok || position < 1 || position > int64(len(q.Allowed)) {
 		return q.Default

@@ -18,10 +18,10 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -159,7 +159,7 @@ func midRound(g *game.Fight) bool { return g.InRounds() && g.Next(schedule.Anyon
 // begin submits a decision. It returns the zero Call if that is declarations which are not all legal.
 func begin(g *game.Fight, step []*schedule.Request) vm.Call {
 	call, refusals := g.Submit(schedule.Decision{Requests: step})
-	if g.InRounds() && slices.ContainsFunc(refusals, func(refusal *compile.Refusal) bool { return refusal != nil }) {
+	if g.InRounds() && slices.ContainsFunc(refusals, func(refusal *runtime.Refusal) bool { return refusal != nil }) {
 		return vm.Call{}
 	}
 	return call

@@ -8,10 +8,10 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -110,7 +110,7 @@ func (w *walker) choose() (step []*schedule.Request) {
 }
 
 // Roll now and then gives the lowest or the highest total, where faults tend to hide.
-func (w *walker) Roll(q compile.Question) (value.Rolled, bool) {
+func (w *walker) Roll(q runtime.Question) (value.Rolled, bool) {
 	const extremeOneIn = 6
 	rolled := q.Dice.RollFaces(&w.fight.Generator, false)
 	if w.random.IntN(extremeOneIn) == 0 {
@@ -126,7 +126,7 @@ func (w *walker) Roll(q compile.Question) (value.Rolled, bool) {
 
 func (*walker) Asks(int) bool { return true }
 
-func (w *walker) Choose(q compile.Question) int64 {
+func (w *walker) Choose(q runtime.Question) int64 {
 	position := w.random.IntN(len(q.Allowed))
 	w.totals = append(w.totals, int64(position+1))
 	return q.Allowed[position]

@@ -46,7 +46,7 @@ func Assemble(target Target, params []Operand, build func(*Builder, []Operand)) 
 		b.finish(target)
 	})
 	if err != nil {
-		return Assemble(target, params, func(b *Builder, _ []Operand) { b.Abort(func(vm.Host, []int64) { fault.Abort(err) }) })
+		return Assemble(target, params, func(b *Builder, _ []Operand) { b.Abort(func(*vm.Machine, []int64) { fault.Abort(err) }) })
 	}
 	return b.Body
 }
@@ -140,9 +140,9 @@ func (b *Builder) Native(within Interval, f vm.Native, args ...Operand) Operand 
 }
 
 // Abort emits a call of a Go function that never returns.
-func (b *Builder) Abort(f func(vm.Host, []int64), args ...Operand) {
+func (b *Builder) Abort(f func(*vm.Machine, []int64), args ...Operand) {
 	b.Scope(func() {
-		b.Native(Anything, func(host vm.Host, args []int64) int64 { f(host, args); return 0 }, args...)
+		b.Native(Anything, func(m *vm.Machine, args []int64) int64 { f(m, args); return 0 }, args...)
 	})
 	b.Return(Const(0))
 }

@@ -40,7 +40,7 @@ func (b *Builder) reduce(x Ratio) Ratio {
 	case x.Num.IsConst() && x.Den.IsConst():
 		common = Const(max(value.GCD(x.Num.offset, x.Den.offset), 1))
 	case x.Den.High > value.MaxDenominator:
-		common = b.Native(Interval{1, math.MaxInt64}, func(_ vm.Host, v []int64) int64 { return value.GCD(v[0], v[1]) }, x.Num, x.Den)
+		common = b.Native(Interval{1, math.MaxInt64}, func(_ *vm.Machine, v []int64) int64 { return value.GCD(v[0], v[1]) }, x.Num, x.Den)
 	default:
 		return x
 	}
@@ -52,7 +52,7 @@ func (b *Builder) Reciprocal(x Ratio) Ratio {
 	span := b.Span
 	b.Block(func(fine *Label) {
 		b.JumpIf(x.Num, true, fine)
-		b.Abort(func(vm.Host, []int64) {
+		b.Abort(func(*vm.Machine, []int64) {
 			fault.Fail(span, "guard it with if, or divide by max(1, …)", "division by zero")
 		})
 	})
@@ -75,7 +75,7 @@ func (b *Builder) Pack(x Ratio) Operand {
 		return b.Mul(x.Num, Const(value.MaxDenominator))
 	}
 	span := b.Span
-	return b.Native(Anything, func(_ vm.Host, v []int64) int64 {
+	return b.Native(Anything, func(_ *vm.Machine, v []int64) int64 {
 		packed, fits := value.NewFraction(v[0], v[1])
 		if !fits {
 			fault.Overflow(span)

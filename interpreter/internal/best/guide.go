@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/arena"
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -83,7 +83,7 @@ func (g *guide) note(step schedule.Step, d schedule.Decision) {
 	}
 }
 
-func (g *guide) Submit(d schedule.Decision) (vm.Call, []*compile.Refusal) {
+func (g *guide) Submit(d schedule.Decision) (vm.Call, []*runtime.Refusal) {
 	given := len(d.Requests)
 	d.Requests = slices.Clone(d.Requests)
 	if guided := g.guided(d); len(guided) > 0 {

@@ -29,9 +29,9 @@ func (a aggregate) find(want bool, found *asm.Label) {
 	filter, needed := a.e.Args[0], a.e.Args[1]
 	if !want {
 		needed = nil
-	} else if link := a.facts.LinkOf(needed, a.e.Var); link != nil && needed.Op == program.Related && !a.isDuel() &&
+	} else if link := a.facts.LinkOf(needed, a.e.Var); link != nil && needed.Op == program.Related && !a.IsDuel() &&
 		filter.Op == program.Const && filter.Value != 0 {
-		a.JumpIf(a.degree(link.Relation, link.Side, a.Value(link.Who)), true, found)
+		a.JumpIf(a.Degree(link.Relation, link.Side, a.Value(link.Who)), true, found)
 		return
 	}
 	a.each(needed, func() { a.branch(a.e.Args[1], want, found) })
@@ -58,8 +58,8 @@ func (a aggregate) addUp(l loop) asm.Operand {
 	l.each(a.workOf(filter), func(who asm.Operand, _ *asm.Label) {
 		a.vars[a.e.Var] = who
 		a.Update(total, func(skip *asm.Label) { a.unless(filter, skip) }, func() asm.Operand {
-			a.charge(work)
-			return a.plus(a.e.Type, total.Operand, a.Value(term))
+			a.Charge(work)
+			return a.Plus(a.e.Type, total.Operand, a.Value(term))
 		})
 		if !a.Code.Unrolled() || total.InTemporary() {
 			a.Spill(total)
@@ -70,11 +70,11 @@ func (a aggregate) addUp(l loop) asm.Operand {
 
 // extreme is the Min or the Max of the values.
 func (a aggregate) extreme(op program.Op) asm.Operand {
-	best, found := a.Local(0, a.Code.boundsOfType(a.e.Type)), a.Local(0, asm.Boolean)
+	best, found := a.Local(0, a.Code.BoundsOfType(a.e.Type)), a.Local(0, asm.Boolean)
 	a.each(nil, func() {
 		x := a.Value(a.e.Args[1])
 		a.Assign(best, a.Either(func(first *asm.Label) { a.JumpIf(found, false, first) },
-			func() asm.Operand { return a.Builder.extreme(op, a.e.Type, best, x) }, func() asm.Operand { return x }))
+			func() asm.Operand { return a.Extreme(op, a.e.Type, best, x) }, func() asm.Operand { return x }))
 		a.Assign(found, one)
 	})
 	a.needSomebody(found)
@@ -96,12 +96,12 @@ func (a aggregate) pick() asm.Operand {
 	count, playing := a.Local(0, asm.Between(0, limits.Combatants)), a.Code.Mode.Use == Playing
 	candidates := func(body func()) { a.purely(func() { a.everyone(a.e.Var, a.e.Args[0], nil, 0, body) }) }
 	if playing {
-		a.Do(func(r *Runtime, _ []int64) { r.candidates = r.candidates[:0] })
+		a.Do(func(r *Runtime, _ []int64) { r.Candidates = r.Candidates[:0] })
 	}
 	candidates(func() {
 		a.Assign(count, a.Add(count, one))
 		if playing {
-			a.Do(func(r *Runtime, v []int64) { r.candidates = append(r.candidates, int(v[0])) }, a.vars[a.e.Var])
+			a.Do(func(r *Runtime, v []int64) { r.Candidates = append(r.Candidates, int(v[0])) }, a.vars[a.e.Var])
 		}
 	})
 	a.needSomebody(count)

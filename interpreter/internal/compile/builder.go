@@ -4,6 +4,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -11,7 +12,10 @@ import (
 // A Builder compiles one procedure. It handles expressions and statements itself. Each larger construct,
 // such as a score or a change to the state, has a small type of its own that wraps a Builder.
 type Builder struct {
-	cells
+	grade.Builder
+	Code  *Code
+	Rules *Rules
+	facts *analysis.Facts
 	context
 	vars     map[*program.Var]asm.Operand
 	purpose  string   // what a roll here would be for
@@ -35,7 +39,10 @@ var (
 )
 
 func (c *Code) newBuilder(a *asm.Builder, within context) *Builder {
-	return &Builder{cells: cells{numbers{a}, c, c.Rules, c.Rules.Facts}, context: within, vars: map[*program.Var]asm.Operand{}}
+	return &Builder{
+		Builder: grade.Builder{Builder: a, Grade: c.Grade}, Code: c, Rules: c.Rules, facts: c.Rules.Facts,
+		context: within, vars: map[*program.Var]asm.Operand{},
+	}
 }
 
 func (b *Builder) bind(vars []*program.Var, args []asm.Operand) {
@@ -66,6 +73,26 @@ func with[T any](variable *T, v T) (restore func()) {
 	outer := *variable
 	*variable = v
 	return func() { *variable = outer }
+}
+
+// Native emits a call of a Go function.
+func (b *Builder) Native(within asm.Interval, f func(r *Runtime, args []int64) int64, args ...asm.Operand) asm.Operand {
+	return b.Builder.Native(within, func(m *vm.Machine, args []int64) int64 { return f(m.Host.(*Runtime), args) }, args...)
+}
+
+// Do emits a call of a Go function that has no result.
+func (b *Builder) Do(f func(r *Runtime, args []int64), args ...asm.Operand) {
+	b.Scope(func() {
+		b.Builder.Native(asm.Anything, func(m *vm.Machine, args []int64) int64 { f(m.Host.(*Runtime), args); return 0 }, args...)
+	})
+}
+
+// Assert emits a call of a Go function that aborts, unless test jumps.
+func (b *Builder) Assert(test func(fine *asm.Label), abort func(r *Runtime, args []int64), args ...asm.Operand) {
+	b.Block(func(fine *asm.Label) {
+		test(fine)
+		b.Abort(func(m *vm.Machine, args []int64) { abort(m.Host.(*Runtime), args) }, args...)
+	})
 }
 
 // Note emits a call of a Go function that only explains.
@@ -134,7 +161,7 @@ func (b *Builder) Invoke(s Subroutine, args ...asm.Operand) asm.Operand {
 	for len(args) > 0 && b.Code.specializesOn(types[len(args)-1], args[len(args)-1]) {
 		args = args[:len(args)-1]
 	}
-	return b.Call(op, callee, args, b.Code.boundsOfType(s.Result))
+	return b.Call(op, callee, args, b.Code.BoundsOfType(s.Result))
 }
 
 // Routine is Invoke for a subroutine with no parameters and no result.

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -143,7 +144,7 @@ func (c call) unlessInRow(row *program.Row, next *asm.Label) {
 			beyond = atOrBeyond
 		}
 		if end != nil {
-			c.jumpComparison(beyond, t, key, asm.Const(end.Value), true, next)
+			c.JumpComparison(beyond, t, key, asm.Const(end.Value), true, next)
 		}
 	}
 	outside(row.Min, row.AboveMin, program.Less, program.LessEqual)
@@ -153,7 +154,7 @@ func (c call) unlessInRow(row *program.Row, next *asm.Label) {
 // memoized compiles a call of a define that keeps its first value until the round ends.
 func (c call) memoized() asm.Operand {
 	memo, index := c.Rules.Memos[c.f], c.memoIndex()
-	known, stored := Ref{memo.Known, index}, Ref{memo.Value, index}
+	known, stored := grade.At(memo.Known, index), grade.At(memo.Value, index)
 	read := vm.MemoRead{Known: memo.Known, Index: -1}
 	if index.IsConst() {
 		read.Index = index.Value()
@@ -184,7 +185,7 @@ func (c call) memoIndex() asm.Operand {
 	}
 	for i, param := range c.f.Params {
 		if param.Type.Kind == program.Combatant {
-			index = c.nested(index, c.args[i])
+			index = c.Nested(index, c.args[i])
 		}
 	}
 	return index

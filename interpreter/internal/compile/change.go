@@ -6,6 +6,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
@@ -19,11 +20,11 @@ type change struct {
 
 // A target is a cell that is being changed, with the combatants that it is about.
 type target struct {
-	Ref
+	grade.Ref
 	owners []asm.Operand
 }
 
-func (t target) in(plane *state.Plane) target { return target{t.Ref.in(plane), t.owners} }
+func (t target) in(plane *state.Plane) target { return target{t.Ref.In(plane), t.owners} }
 
 func (b *Builder) target(s *program.Stmt) change {
 	owners := b.kept(s.Target.Args)
@@ -40,9 +41,9 @@ func (c change) storable(e *program.Expr) asm.Operand {
 }
 
 func (c change) assign() {
-	s, plane, x := c.s, c.plane, c.storable(c.s.Value)
+	s, plane, x := c.s, c.Plane, c.storable(c.s.Value)
 	if plane.Presence != nil {
-		c.Assert(func(exists *asm.Label) { c.JumpIf(c.Load(c.Ref.in(plane.Presence)), true, exists) }, func(r *Runtime, v []int64) {
+		c.Assert(func(exists *asm.Label) { c.JumpIf(c.Load(c.Ref.In(plane.Presence)), true, exists) }, func(r *Runtime, v []int64) {
 			fault.Fail(s.Span, "start it first, or guard this with if", "cannot change %s, because it is not so that %s",
 				plane.Field.Name, r.Entrants.Phrase(plane.Relation, int(v[0]), int(v[1])))
 		}, c.owners...)
@@ -60,12 +61,12 @@ func (c change) assign() {
 }
 
 func (c change) start() {
-	s, relation := c.s, c.plane.Relation
+	s, relation := c.s, c.Plane.Relation
 	c.Assert(func(different *asm.Label) { c.JumpEqual(c.owners[0], c.owners[1], false, different) }, func(r *Runtime, v []int64) {
 		fault.Fail(s.Span, "test that they differ first",
 			"%s joins two different combatants, but both are %s", relation.Name, r.Entrants[v[0]].Name)
 	}, c.owners[0])
-	given, unnamed := make([]asm.Operand, len(s.With)), slices.Clone(c.plane.Fields)
+	given, unnamed := make([]asm.Operand, len(s.With)), slices.Clone(c.Plane.Fields)
 	for i, setting := range s.With {
 		given[i] = c.Keep(c.storable(setting.Value))
 		unnamed = slices.DeleteFunc(unnamed, func(p *state.Plane) bool { return p.Field == setting.Field })
@@ -129,10 +130,10 @@ func (f field) clamp(x asm.Operand) asm.Operand {
 		return f.Clamp(x, low.Value(), high.Value())
 	}
 	if high != noMax {
-		x = f.extreme(program.Min, t, x, high)
+		x = f.Extreme(program.Min, t, x, high)
 	}
 	if low != noMin {
-		x = f.extreme(program.Max, t, x, low)
+		x = f.Extreme(program.Max, t, x, low)
 	}
 	return x
 }

@@ -1,17 +1,12 @@
 // Package compile turns a typed program into procedures for package vm.
 //
-// Rules are a program with its state laid out and analyzed. Code is those rules compiled in one Mode, a procedure at a
-// time as each is first run. A Builder compiles one procedure by walking the program's tree, and leaves folding and
-// register allocation to package asm. A Runtime is what that code runs against: one fight's machine, with the combatants'
-// names, the log and the dealer that native operations need. What runs when is package schedule's business.
+// Rules are a program with its state laid out and analyzed. Code is those rules compiled in one Mode and one grade, a
+// procedure at a time as each is first run. A Builder compiles one procedure by walking the program's tree. It leaves
+// addresses and loops over combatants to package grade, folding and register allocation to package asm, and what is rare
+// or large to calls of package runtime. What runs when is package schedule's business.
 //
-// One compiler gives three grades of code, which differ only in what they take to be constant:
-//
-//	Rules.Code          serves any fight      thresholds are constants
-//	Rules.Sized         serves one size       so are addresses, and loops are unrolled
-//	Runtime.Specialize  serves one fight      so are stats, tactics, and state that nothing can change
-//
-// Only the first has loops, so only it counts its work. The others fall back on it where unrolling would be too large.
+// Rules.Code, Rules.Sized and Runtime.Specialize give the three grades. The last two fall back on the first where
+// unrolling would be too large.
 package compile
 
 import (
@@ -23,8 +18,10 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/pools"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -100,22 +97,23 @@ type Mode struct {
 
 // Code is Rules compiled in one Mode. Goroutines may share it.
 type Code struct {
+	*grade.Grade
 	Rules *Rules
 	Mode  Mode
 
-	sized       *state.State // set if loops are unrolled; it gives the size and the addresses
-	specialized *Runtime     // set if it serves one fight; it gives the constants
-	mutable     map[*state.Plane]bool
-	bounds      []asm.Interval // what each plane can hold
+	specialized *runtime.Env // set if it serves one fight, whose tactics it gives
 
 	mutex sync.Mutex
 	procs map[procKey]*vm.Proc
 	size  atomic.Int64 // the instructions in procs
 }
 
-func newCode(c *Code) *Code {
-	c.procs = map[procKey]*vm.Proc{}
-	c.findBounds()
+func (r *Rules) newCode(mode Mode, g *grade.Grade, specialized *runtime.Env) *Code {
+	g.TracksReads, g.NoJournal = mode.Use == Enumerating, mode.Use == Sampling
+	c := &Code{Grade: g, Rules: r, Mode: mode, specialized: specialized, procs: map[procKey]*vm.Proc{}}
+	g.BoundFields(func(b grade.Builder, f *program.Field, x asm.Operand, owners ...asm.Operand) asm.Operand {
+		return field{c.newBuilder(b.Builder, context{pure: true}), f, owners}.clamp(x)
+	})
 	return c
 }
 
@@ -134,9 +132,9 @@ func (r *Rules) Sized(mode Mode, n int) *Code {
 	var fresh *Code
 	switch {
 	case n == 0:
-		fresh = newCode(&Code{Rules: r, Mode: mode})
+		fresh = r.newCode(mode, grade.General(r.Layout), nil)
 	case analysis.ProgramUnrollable(r.Program, n, r.Program.Tactics):
-		fresh = newCode(&Code{Rules: r, Mode: mode, sized: &state.State{Layout: r.Layout, N: n, Bases: r.Bases(n)}})
+		fresh = r.newCode(mode, grade.Sized(r.Layout, n), nil)
 	default:
 		fresh = r.Code(mode)
 	}
@@ -171,46 +169,18 @@ func (r *Runtime) Specialize(mode Mode) *Code {
 	if !mode.TacticsOnly {
 		used = rules.Program.Maneuvers
 	}
-	fight := &Runtime{Entrants: r.Entrants, Automatic: r.Automatic, code: r.code}
+	fight := &runtime.Env{Entrants: r.Entrants, Automatic: r.Automatic}
 	fight.State = r.State.Copy()
 	mutable := analysis.Mutable(&fight.State, used, !mode.TacticsOnly)
-	return newCode(&Code{Rules: rules, Mode: mode, sized: &fight.State, specialized: fight, mutable: mutable})
+	return rules.newCode(mode, grade.Specialized(&fight.State, mutable, !rules.Facts.OrderVaries), fight)
 }
-
-// Unrolled reports whether the code has no loops over combatants, and so counts no work.
-func (c *Code) Unrolled() bool { return c.sized != nil }
-
-// Specialized reports whether the code serves one fight alone.
-func (c *Code) Specialized() bool { return c.specialized != nil }
 
 // FixedOrder reports whether the turn order is a constant.
-func (c *Code) FixedOrder() bool {
-	return c.Specialized() && !c.Rules.Facts.OrderVaries && c.sized.Cells[state.OrderStale] == 0
-}
-
-// IsConstant reports whether a plane cannot change while this code is in use.
-func (c *Code) IsConstant(p *state.Plane) bool {
-	switch {
-	case !c.Specialized():
-		return false
-	case p.Visible() || p.IsDegree:
-		return !c.mutable[p]
-	}
-	return p == c.Rules.Side || (p == c.Rules.Seated || p == c.Rules.SeatOf) && c.FixedOrder()
-}
-
-// Serves reports whether specialized code holds for another state of the same combatants, since nothing that it takes to be
-// constant differs there.
-func (c *Code) Serves(s *state.State) bool {
-	return !slices.ContainsFunc(c.Rules.Planes, func(p *state.Plane) bool {
-		from, to := s.Bases[p.ID], s.Bases[p.ID+1]
-		return c.IsConstant(p) && !slices.Equal(s.Cells[from:to], c.sized.Cells[from:to])
-	})
-}
+func (c *Code) FixedOrder() bool { return c.IsConstant(c.Rules.Seated) }
 
 // fitting returns c, unless something from outside the program is too large for it to unroll.
 func (c *Code) fitting(visit func(program.Visitor)) *Code {
-	if c.sized == nil || analysis.Unrollable(c.sized.N, visit) {
+	if !c.Unrolled() || analysis.Unrollable(c.Size(), visit) {
 		return c
 	}
 	return c.Rules.Code(c.Mode)
@@ -222,7 +192,7 @@ type Body func(b *Builder, args []asm.Operand)
 // newProc returns a procedure that will be compiled on first use. The constants among params are compiled in.
 func (c *Code) newProc(within context, params []asm.Operand, body Body) *vm.Proc {
 	return vm.NewProc(func() vm.Body {
-		target := asm.Target{Bounds: c.boundsOfCell, Liveness: c.Mode.Use == Enumerating}
+		target := asm.Target{Bounds: c.BoundsOfCell, Liveness: c.Mode.Use == Enumerating}
 		return asm.Assemble(target, params, func(a *asm.Builder, args []asm.Operand) { body(c.newBuilder(a, within), args) })
 	})
 }
@@ -274,13 +244,13 @@ func (c *Code) proc(name any, within context, types []program.Type, args []asm.O
 // specializesOn reports whether a procedure is compiled anew for an argument's value. Code that fights share
 // does that only for combatants, so that it cannot grow without end.
 func (c *Code) specializesOn(t program.Type, arg asm.Operand) bool {
-	return arg.IsConst() && (c.Specialized() || c.sized != nil && t.Kind == program.Combatant)
+	return arg.IsConst() && (c.Specialized() || c.Unrolled() && t.Kind == program.Combatant)
 }
 
 func (c *Code) parameters(types []program.Type) []asm.Operand {
 	params := make([]asm.Operand, len(types))
 	for i, t := range types {
-		params[i] = asm.Unknown(c.boundsOfType(t))
+		params[i] = asm.Unknown(c.BoundsOfType(t))
 	}
 	return params
 }

@@ -59,13 +59,13 @@ func (b *Builder) jumpOn(e *program.Expr, want bool, to *asm.Label) bool {
 		})
 	case program.Allied:
 		args := b.values(e.Args)
-		b.jumpAllied(args[0], args[1], want, to)
+		b.JumpAllied(args[0], args[1], want, to)
 	case program.Equal, program.NotEqual, program.Less, program.LessEqual, program.Greater, program.GreaterEqual:
 		if e.Args[0].Type.Kind == program.Fraction {
-			b.jumpRatios(e.Op, b.ratio(e.Args[0]), b.ratio(e.Args[1]), want, to)
+			b.JumpRatios(e.Op, b.ratio(e.Args[0]), b.ratio(e.Args[1]), want, to)
 		} else {
 			args := b.values(e.Args)
-			b.jumpRatios(e.Op, asm.Whole(args[0]), asm.Whole(args[1]), want, to)
+			b.JumpRatios(e.Op, asm.Whole(args[0]), asm.Whole(args[1]), want, to)
 		}
 	case program.Call:
 		call{b, e.Function, b.values(e.Args)}.branch(want, to)
@@ -81,9 +81,9 @@ func (b *Builder) unlessWithin(r program.Range, t program.Type, x asm.Operand, t
 		b.JumpIf(x, false, to)
 	}
 	if r.Min != nil {
-		b.jumpComparison(program.Less, t, x, b.Value(r.Min), true, to)
+		b.JumpComparison(program.Less, t, x, b.Value(r.Min), true, to)
 	}
 	if r.Max != nil {
-		b.jumpComparison(program.Greater, t, x, b.Value(r.Max), true, to)
+		b.JumpComparison(program.Greater, t, x, b.Value(r.Max), true, to)
 	}
 }

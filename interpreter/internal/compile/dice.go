@@ -1,60 +1,25 @@
 package compile
 
 import (
-	"fmt"
-
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// applyToDice builds dice or reads a part of them.
-func applyToDice(op program.Op, x, y int64) (result int64, err error) {
-	dice := value.Dice(x)
-	switch op {
-	case program.DiceCount, program.DiceSides:
-		if dice.Mixed() {
-			return 0, fmt.Errorf("%v are dice of several kinds, so they have no one count or number of sides", dice)
-		}
-		if op == program.DiceCount {
-			return dice.Count(), nil
-		}
-		return dice.Parts().Sides, nil
-	case program.DiceAdd:
-		return dice.Addend(), nil
-	case program.MakeDice:
-		dice, err = value.DiceParts{Count: x, Sides: y}.Pack()
-	case program.KeepHighest, program.KeepLowest:
-		dice, err = dice.Keeping(y, op == program.KeepLowest)
-	case program.Exploding:
-		dice, err = dice.Exploding()
-	case program.Add:
-		dice, err = dice.Adding(max(min(y, asm.Safe), -asm.Safe))
-	case program.Sub:
-		dice, err = dice.Adding(-max(min(y, asm.Safe), -asm.Safe))
-	case program.Sum:
-		dice, err = dice.Plus(value.Dice(y))
-	case program.RollEach:
-		err = dice.CheckPool()
-	default:
-		panic("compile: not an operation on dice")
-	}
-	return int64(dice), err
-}
-
-// onDice compiles applyToDice, with one argument or two. Sum adds dice to dice, and RollEach checks that they make a pool.
+// onDice compiles runtime.ApplyToDice, with one argument or two.
 func (b *Builder) onDice(op program.Op, args ...asm.Operand) asm.Operand {
 	x, y, span := args[0], args[len(args)-1], b.Span
 	if x.IsConst() && y.IsConst() {
-		if result, err := applyToDice(op, x.Value(), y.Value()); err == nil {
+		if result, err := runtime.ApplyToDice(op, x.Value(), y.Value()); err == nil {
 			return asm.Const(result)
 		}
 	}
 	return b.Native(asm.Anything, func(_ *Runtime, v []int64) int64 {
-		result, err := applyToDice(op, v[0], v[1])
+		result, err := runtime.ApplyToDice(op, v[0], v[1])
 		if err != nil && (op == program.RollEach || op != program.MakeDice && value.Dice(v[0]).Mixed()) {
 			fault.Fail(span, "keep each kind of dice in a value of its own, and what is added in another", "%v", err)
 		} else if err != nil {

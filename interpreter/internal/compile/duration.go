@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -10,11 +11,11 @@ import (
 var tick = asm.Const(state.Tick)
 
 // clockNumber is the low part of a state.Timer's cell.
-func (c *cells) clockNumber(clock program.Clock, who asm.Operand) asm.Operand {
+func clockNumber(b *Builder, clock program.Clock, who asm.Operand) asm.Operand {
 	if clock == program.RoundEnds {
 		return zero
 	}
-	return c.Add(c.Mul(who, asm.Const(2)), asm.Const(int64(clock)))
+	return b.Add(b.Mul(who, asm.Const(2)), asm.Const(int64(clock)))
 }
 
 // timer compiles the cell of a state.Timer for a duration, which is forever if there is none.
@@ -30,7 +31,7 @@ func (c change) timer(lasts *program.Duration) asm.Operand {
 		// During his own turn, his next is the one after.
 		ticks = c.Add(one, c.Holds(func(other *asm.Label) { c.JumpEqual(c.Load(c.Global(state.Turn)), c.Add(x, one), false, other) }))
 	}
-	return c.Keep(c.Add(c.Mul(ticks, tick), c.clockNumber(lasts.Clock, x)))
+	return c.Keep(c.Add(c.Mul(ticks, tick), clockNumber(c.Builder, lasts.Clock, x)))
 }
 
 // orLonger compiles the timer that a change leaves. That is lasts, unless the statement says "or longer", and the cell
@@ -44,9 +45,9 @@ func (c change) orLonger(claim state.Claim, x, lasts asm.Operand) asm.Operand {
 		endless = state.Forever
 	}
 	if claim == state.OnlyAdds {
-		x = c.plus(c.plane.Type, old, x)
+		x = c.Plus(c.Plane.Type, old, x)
 	}
-	if f := c.plane.Field; f != nil {
+	if f := c.Plane.Field; f != nil {
 		x = field{c.Builder, f, c.owners}.clamp(x)
 	}
 	return c.Keep(c.Native(asm.Anything, func(r *Runtime, v []int64) int64 {
@@ -58,7 +59,7 @@ func (c change) orLonger(claim state.Claim, x, lasts asm.Operand) asm.Operand {
 		default:
 			return r.State.Later(running, lasts)
 		}
-	}, old, x, c.Load(c.Ref.in(c.plane.Timer)), lasts))
+	}, old, x, c.Load(c.Ref.In(c.Plane.Timer)), lasts))
 }
 
 // An expiry compiles one tick of a clock, which counts rounds or the turns of who.
@@ -96,31 +97,31 @@ func (b *Builder) Expire(clock program.Clock, who asm.Operand) {
 func (e expiry) tickPlane(plane *state.Plane) {
 	slots := func(who asm.Operand, _ *asm.Label) {
 		for slot := range plane.Width {
-			e.tickCell(target{Ref{plane, e.nested(asm.Const(int64(slot)), who)}, []asm.Operand{who}})
+			e.tickCell(target{grade.At(plane, e.Nested(asm.Const(int64(slot)), who)), []asm.Operand{who}})
 		}
 	}
 	pair := func(first, second asm.Operand, _ *asm.Label) {
 		if first != second {
-			e.tickCell(target{e.pair(plane, first, second), []asm.Operand{first, second}})
+			e.tickCell(target{e.Pair(plane, first, second), []asm.Operand{first, second}})
 		}
 	}
 	owner := plane.Clocks[e.clock]
 	switch {
 	case plane.Shape == state.Global:
 		for slot := range plane.Width {
-			e.tickCell(target{Ref: Ref{plane, asm.Const(int64(slot))}})
+			e.tickCell(target{Ref: grade.At(plane, asm.Const(int64(slot)))})
 		}
 	case plane.Shape == state.Each && owner == state.FirstOwner:
 		slots(e.who, nil)
 	case plane.Shape == state.Each:
-		e.combatants(0, slots)
+		e.Combatants(0, slots)
 	case owner == state.AnyOwner:
-		e.pairs(plane.Relation, pair)
+		e.Pairs(plane.Relation, pair)
 	default:
 		side := int(owner - state.FirstOwner)
 		e.Block(func(none *asm.Label) {
-			e.unlessRelated(plane.Relation, side, e.who, none)
-			e.partners(plane.Relation, side, e.who, 0, func(other asm.Operand, _ *asm.Label) {
+			e.UnlessRelated(plane.Relation, side, e.who, none)
+			e.Partners(plane.Relation, side, e.who, 0, func(other asm.Operand, _ *asm.Label) {
 				both := [2]asm.Operand{other, other}
 				both[side] = e.who
 				pair(both[0], both[1], nil)
@@ -131,18 +132,18 @@ func (e expiry) tickPlane(plane *state.Plane) {
 
 func (e expiry) tickCell(t target) {
 	e.Block(func(done *asm.Label) {
-		timer := t.Ref.in(t.plane.Timer)
+		timer := t.Ref.In(t.Plane.Timer)
 		e.JumpIf(e.Load(timer), false, done)
 		left := e.Keep(e.Load(timer))
 		left.Interval = asm.Between(0, asm.Safe/state.Tick)
 		ticks := e.Quotient(left, tick, vm.Down)
-		e.JumpEqual(e.Sub(left, e.Mul(ticks, tick)), e.clockNumber(e.clock, e.who), false, done)
+		e.JumpEqual(e.Sub(left, e.Mul(ticks, tick)), clockNumber(e.Builder, e.clock, e.who), false, done)
 		e.Block(func(last *asm.Label) {
 			e.JumpEqual(ticks, one, true, last)
 			e.Store(timer, e.Sub(left, tick))
 			e.Jump(done)
 		})
-		if f := t.plane.Field; f != nil {
+		if f := t.Plane.Field; f != nil {
 			e.set(t, state.Assigns, field{e.Builder, f, t.owners}.defaultValue(f.Span), forever)
 		} else {
 			e.sever(t)

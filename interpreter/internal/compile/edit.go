@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
@@ -47,24 +48,24 @@ func (e *edit) set(t target, claim state.Claim, x, lasts asm.Operand) {
 		return
 	}
 	if claim == state.OnlyAdds {
-		x = e.plus(t.plane.Type, e.Load(t.Ref), x)
+		x = e.Plus(t.Plane.Type, e.Load(t.Ref), x)
 	}
-	if t.plane.Field != nil {
-		x = field{e.Builder, t.plane.Field, t.owners}.clamp(x)
+	if t.Plane.Field != nil {
+		x = field{e.Builder, t.Plane.Field, t.owners}.clamp(x)
 	} else {
-		e.updateDegrees(t.Ref, t.owners, true)
+		e.UpdateDegrees(t.Ref, t.owners, true)
 	}
 	owner := nobody
-	if t.plane.Shape != state.Global && (!e.inLoop || t.owners[0].IsConst()) {
+	if t.Plane.Shape != state.Global && (!e.inLoop || t.owners[0].IsConst()) {
 		owner = t.owners[0]
 	}
 	e.write(t.Ref, owner, x)
 	switch {
-	case t.plane.Timer == nil, lasts == zero:
+	case t.Plane.Timer == nil, lasts == zero:
 	case lasts == forever:
-		e.Store(t.Ref.in(t.plane.Timer), zero)
+		e.Store(t.Ref.In(t.Plane.Timer), zero)
 	default:
-		e.Store(t.Ref.in(t.plane.Timer), lasts)
+		e.Store(t.Ref.In(t.Plane.Timer), lasts)
 	}
 }
 
@@ -74,21 +75,21 @@ func (e *edit) sever(t target) {
 		e.postpone(t, state.Ends, zero, forever)
 		return
 	}
-	e.updateDegrees(t.Ref, t.owners, false)
+	e.UpdateDegrees(t.Ref, t.owners, false)
 	e.write(t.Ref, nobody, zero)
-	for _, plane := range t.plane.Fields {
-		e.Store(t.Ref.in(plane), zero)
+	for _, plane := range t.Plane.Fields {
+		e.Store(t.Ref.In(plane), zero)
 	}
-	for _, plane := range append([]*state.Plane{t.plane}, t.plane.Fields...) {
+	for _, plane := range append([]*state.Plane{t.Plane}, t.Plane.Fields...) {
 		if plane.Timer != nil {
-			e.Store(t.Ref.in(plane.Timer), zero)
+			e.Store(t.Ref.In(plane.Timer), zero)
 		}
 	}
 }
 
 // write changes a cell at once. Its owner may be nobody, if he isn't known.
-func (e *edit) write(r Ref, owner, x asm.Operand) {
-	readers := e.facts.Readers[r.plane.ID]
+func (e *edit) write(r grade.Ref, owner, x asm.Operand) {
+	readers := e.facts.Readers[r.Plane.ID]
 	e.whiles, e.verdict = append(e.whiles, readers.Whiles...), e.verdict || readers.Verdict
 	for _, rule := range readers.Rules[:min(len(readers.Rules), mostRechecks+1)] {
 		again := recheck{rule.Trigger, nobody}
@@ -109,7 +110,7 @@ func (e *edit) write(r Ref, owner, x asm.Operand) {
 }
 
 func (e *edit) postpone(t target, claim state.Claim, x, lasts asm.Operand) {
-	plane, low, high := t.plane, noMin, noMax
+	plane, low, high := t.Plane, noMin, noMax
 	if plane.Field != nil {
 		low, high = field{e.Builder, plane.Field, t.owners}.ends()
 	}
@@ -128,7 +129,7 @@ func (e *edit) postpone(t target, claim state.Claim, x, lasts asm.Operand) {
 		if r.Log.On {
 			r.Log.Postponed(address)
 		}
-	}, t.index, x, lasts, low, high)
+	}, t.Index, x, lasts, low, high)
 }
 
 // conclude compiles what follows from the writes.

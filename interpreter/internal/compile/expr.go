@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/pools"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -40,7 +41,7 @@ func (b *Builder) Value(e *program.Expr) asm.Operand {
 	case program.Min, program.Max:
 		best := b.Value(e.Args[0])
 		for _, arg := range e.Args[1:] { // one at a time, so that only one value is live at each roll
-			best = b.extreme(e.Op, e.Type, best, b.Value(arg))
+			best = b.Extreme(e.Op, e.Type, best, b.Value(arg))
 		}
 		return best
 	case program.Floor, program.Ceil, program.Trunc, program.Round:
@@ -116,25 +117,25 @@ func (b *Builder) read(e *program.Expr) asm.Operand {
 	}
 	if e.Op == program.Read && e.Field.Stat && slices.Contains(strings.Fields(b.Code.Mode.Asked), e.Field.Name) {
 		plane := b.Rules.Fields[e.Field]
-		return b.Native(b.Code.bounds[plane.ID], func(r *Runtime, v []int64) int64 { return r.Ask(plane, int(v[0]), int(v[len(v)-1])) }, args...)
+		return b.Native(b.Code.Bounds(plane), func(r *Runtime, v []int64) int64 { return r.Ask(plane, int(v[0]), int(v[len(v)-1])) }, args...)
 	}
 	return b.Load(b.locate(e, args))
 }
 
 // locate finds the cell of a Read or a Related, given its arguments.
-func (b *Builder) locate(e *program.Expr, args []asm.Operand) Ref {
+func (b *Builder) locate(e *program.Expr, args []asm.Operand) grade.Ref {
 	plane := b.Rules.PlaneOf(e)
 	switch {
 	case plane.Shape == state.Pair:
-		return b.pair(plane, args[0], args[1])
+		return b.Pair(plane, args[0], args[1])
 	case len(args) == 0:
-		return Ref{plane, zero}
+		return grade.At(plane, zero)
 	case plane.Shape == state.Global:
-		return Ref{plane, b.Sub(b.member(args[0], e.Args[0].Span), one)}
+		return grade.At(plane, b.Sub(b.member(args[0], e.Args[0].Span), one))
 	case len(args) == 2:
-		return Ref{plane, b.nested(b.Sub(b.member(args[1], e.Args[1].Span), one), args[0])}
+		return grade.At(plane, b.Nested(b.Sub(b.member(args[1], e.Args[1].Span), one), args[0]))
 	}
-	return Ref{plane, args[0]}
+	return grade.At(plane, args[0])
 }
 
 // member aborts if x is no member of its enum, as a field of an absent relation isn't.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
@@ -19,7 +20,7 @@ func (b *Builder) Judge(over *asm.Label) {
 			b.JumpIf(b.Load(b.Global(state.VerdictStale)), false, fresh)
 		}
 		traits := neverInlined
-		if b.isDuel() {
+		if b.IsDuel() {
 			traits.Work = inlineUnrolledWork
 		}
 		b.apart(context{}, func() {
@@ -49,10 +50,10 @@ func (b *Builder) FindDefeats() (changed asm.Operand) {
 		b.Span = defeat.Span
 	}
 	changed = b.Local(0, asm.Boolean)
-	b.combatants(work, func(who asm.Operand, next *asm.Label) {
+	b.Combatants(work, func(who asm.Operand, next *asm.Label) {
 		record := func(number int) {
-			b.JumpEqual(b.Load(Ref{b.Rules.Defeat, who}), asm.Const(int64(number)), true, next)
-			b.Store(Ref{b.Rules.Defeat, who}, asm.Const(int64(number)))
+			b.JumpEqual(b.Load(grade.At(b.Rules.Defeat, who)), asm.Const(int64(number)), true, next)
+			b.Store(grade.At(b.Rules.Defeat, who), asm.Const(int64(number)))
 			b.Assign(changed, one)
 		}
 		for i, defeat := range b.Rules.Defeats {

@@ -3,6 +3,7 @@ package compile
 import (
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -93,10 +94,10 @@ func (p Maneuver) Cost(args []asm.Operand) asm.Operand {
 }
 
 // FreeUse is the cell that says whether the maneuver, if it is free, has been made on its target in the open turn.
-func (p Maneuver) FreeUse(args []asm.Operand) (used Ref, kept bool) {
-	used = Ref{p.Rules.FreeUses[p.m], zero}
+func (p Maneuver) FreeUse(args []asm.Operand) (used grade.Ref, kept bool) {
+	used = grade.At(p.Rules.FreeUses[p.m], zero)
 	if len(p.m.Params) > 0 {
-		used.index = args[1]
+		used.Index = args[1]
 	}
-	return used, used.plane != nil
+	return used, used.Plane != nil
 }

@@ -3,6 +3,7 @@ package compile
 import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -13,13 +14,11 @@ type spoiling struct {
 	stop    *asm.Label
 }
 
-func (b *Builder) running(t *program.Trigger) Ref { return Ref{b.Rules.Running[t.Rule], zero} }
-
 // ruleBody compiles a rule's statements. One that makes maneuvers is marked as running meanwhile, which ends any circle.
 func (b *Builder) ruleBody(t *program.Trigger) {
 	if t.Makes {
-		b.Store(b.running(t), one)
-		defer b.Store(b.running(t), zero)
+		b.Store(grade.At(b.Rules.Running[t.Rule], zero), one)
+		defer b.Store(grade.At(b.Rules.Running[t.Rule], zero), zero)
 	}
 	b.Block(func(stop *asm.Label) {
 		defer with(&b.spoiling.stop, stop)()
@@ -79,7 +78,7 @@ func (b *Builder) make(s *program.Stmt) {
 			case option.Op == program.Const:
 				x = b.Value(option)
 			default: // it isn't compiled in, or a circle that adds to it would have no end of versions
-				x = b.Local(0, b.Code.boundsOfType(option.Type))
+				x = b.Local(0, b.Code.BoundsOfType(option.Type))
 				b.Assign(x, b.Value(option))
 			}
 			args = append(args, x)
@@ -118,7 +117,7 @@ func (p Maneuver) made(args []asm.Operand, options []*program.Expr) asm.Operand 
 // jumpIfReached goes to a label if the last do reached a mark. In the rules, last says how that ended.
 func (b *Builder) jumpIfReached(last *program.Var, mark program.Mark, to *asm.Label) {
 	if last == nil {
-		b.JumpIf(b.Load(Ref{b.Rules.Happened, asm.Const(int64(b.Rules.Marks[mark]))}), true, to)
+		b.JumpIf(b.Load(grade.At(b.Rules.Happened, asm.Const(int64(b.Rules.Marks[mark])))), true, to)
 		return
 	}
 	b.Spend(len(b.Rules.Outcomes))

@@ -70,7 +70,7 @@ func (s scoring) addUp(modifiers []*program.Applied) {
 	var kinds []extremes
 	for _, modifier := range modifiers {
 		if !modifier.BestAndWorst {
-			s.apply(modifier, s.total, func() asm.Operand { return s.plus(s.t, s.total.Operand, s.amount(modifier)) })
+			s.apply(modifier, s.total, func() asm.Operand { return s.Plus(s.t, s.total.Operand, s.amount(modifier)) })
 			continue
 		}
 		i := slices.IndexFunc(kinds, func(e extremes) bool { return e.kind == modifier.Stacking })
@@ -79,12 +79,12 @@ func (s scoring) addUp(modifiers []*program.Applied) {
 		}
 		amount := s.NewVariable(zero)
 		s.apply(modifier, amount, func() asm.Operand { return s.amount(modifier) })
-		kinds[i].best = s.extreme(program.Max, s.t, kinds[i].best, amount.Operand)
-		kinds[i].worst = s.extreme(program.Min, s.t, kinds[i].worst, amount.Operand)
+		kinds[i].best = s.Extreme(program.Max, s.t, kinds[i].best, amount.Operand)
+		kinds[i].worst = s.Extreme(program.Min, s.t, kinds[i].worst, amount.Operand)
 	}
 	for _, kind := range kinds {
 		s.Note(func(r *Runtime, v []int64) { r.Log.Stacking(kind.kind, v[0], v[1]) }, kind.best, kind.worst)
-		s.total.Operand = s.plus(s.t, s.total.Operand, s.plus(s.t, kind.best, kind.worst))
+		s.total.Operand = s.Plus(s.t, s.total.Operand, s.Plus(s.t, kind.best, kind.worst))
 	}
 }
 
@@ -111,9 +111,9 @@ func (s scoring) scale(modifier *program.Applied) asm.Operand {
 	s.noteAmount(modifier, modifier.Amount.Type, x)
 	switch {
 	case modifier.Kind == program.AtMost:
-		return s.extreme(program.Min, s.t, total, x)
+		return s.Extreme(program.Min, s.t, total, x)
 	case modifier.Kind == program.AtLeast:
-		return s.extreme(program.Max, s.t, total, x)
+		return s.Extreme(program.Max, s.t, total, x)
 	case s.t.Kind == program.Fraction:
 		return s.Pack(s.MulRatios(s.Unpack(total), s.Unpack(x)))
 	}

@@ -64,8 +64,8 @@ func (s settling) settle(relations []*program.Relation, withRules bool) {
 	}
 	// Many statements share this code, so it is inlined only if it is very small.
 	traits.Work *= 4
-	if sized := s.Code.sized; sized != nil {
-		traits.Work *= int64(sized.N * sized.N)
+	if s.Code.Unrolled() {
+		traits.Work *= int64(s.Code.Size() * s.Code.Size())
 	}
 	s.apart(context{settling: true, outOfTurn: s.outOfTurn}, func() {
 		s.Routine(name{names.String(), withRules}, traits, func(b *Builder) {
@@ -90,8 +90,8 @@ func (b *Builder) TestWhiles(relations []*program.Relation) {
 		failed := b.Local(0, asm.Boolean)
 		for _, relation := range relations {
 			b.Span = relation.Span
-			b.pairs(relation, func(first, second asm.Operand, next *asm.Label) {
-				b.charge(b.workOf(relation.While...))
+			b.Pairs(relation, func(first, second asm.Operand, next *asm.Label) {
+				b.Charge(b.workOf(relation.While...))
 				for _, condition := range relation.While {
 					b.Block(func(holds *asm.Label) {
 						settling{b}.endUnless(relation, condition, first, second, holds)
@@ -121,7 +121,7 @@ func (s settling) endUnless(relation *program.Relation, condition *program.Expr,
 		s.Jump(holds)
 	})
 	s.Note(func(r *Runtime, v []int64) { r.Log.OpenWhile(relation, condition, [2]int{int(v[0]), int(v[1])}) }, first, second)
-	(&edit{Builder: s.Builder, postpones: true}).sever(target{Ref: s.pair(s.Rules.Relations[relation], first, second)})
+	(&edit{Builder: s.Builder, postpones: true}).sever(target{Ref: s.Pair(s.Rules.Relations[relation], first, second)})
 	s.noteClose()
 }
 
@@ -135,7 +135,7 @@ func (s settling) jumpIfAnyHolds(rechecks []recheck, to *asm.Label) {
 			}
 			s.Span = rule.Span
 			if rule.who == nobody {
-				s.combatants(s.workOf(rule.When), test)
+				s.Combatants(s.workOf(rule.When), test)
 			} else {
 				test(rule.who, nil)
 			}

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
@@ -132,7 +133,7 @@ func (b *Builder) Triggers(triggers []*program.Trigger, who asm.Operand) {
 		b.Note(func(r *Runtime, v []int64) { r.Log.OpenRule(t.Rule, int(v[0])) }, who)
 		b.Block(func(skip *asm.Label) {
 			if t.Makes {
-				b.JumpIf(b.Load(b.running(t)), true, skip)
+				b.JumpIf(b.Load(grade.At(b.Rules.Running[t.Rule], zero)), true, skip)
 			}
 			b.unless(t.When, skip)
 			b.cover(t.Span)
@@ -153,7 +154,7 @@ func (b *Builder) TriggersForEveryone(triggers []*program.Trigger) {
 			b.Triggers(triggers[i:i+1], who[0])
 			return zero
 		}
-		b.combatants(traits.Work, func(who asm.Operand, _ *asm.Label) {
+		b.Combatants(traits.Work, func(who asm.Operand, _ *asm.Label) {
 			if b.Code.Mode.OpenChoices && b.facts.Simultaneous && traits.Rolls {
 				b.Invoke(Subroutine{Name: t, Traits: traits, Params: []*program.Var{{Type: combatant}}, Body: run}, who)
 			} else {
@@ -166,6 +167,6 @@ func (b *Builder) TriggersForEveryone(triggers []*program.Trigger) {
 // happen sets the flag of a place that a test asks about.
 func (b *Builder) happen(mark program.Mark) {
 	if flag, asked := b.Rules.Marks[mark]; asked {
-		b.Store(Ref{b.Rules.Happened, asm.Const(int64(flag))}, one)
+		b.Store(grade.At(b.Rules.Happened, asm.Const(int64(flag))), one)
 	}
 }

@@ -4,28 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
-)
-
-// A Refusal is why an action is not legal.
-type Refusal struct {
-	By     string // the name of a requirement, a forbid or an option, or one of the built-in reasons
-	Reason string
-	Span   dsl.Span
-	// Late is set if the test read an option, or the round's declarations, so that others might pass it.
-	Late bool
-}
-
-// The reasons for a refusal that no ruleset states.
-const (
-	RefusedSelf     = "self"
-	RefusedDefeated = "defeated"
-	RefusedRepeat   = "repeat"
-	RefusedActions  = "actions"
 )
 
 // A Scrutiny is how much of an action's legality is tested.
@@ -112,7 +96,7 @@ func (v vetter) require(req requirement) {
 			return
 		}
 		v.cover(req.decl.Span)
-		terse := &Refusal{By: req.decl.Name, Span: req.decl.Span, Late: late}
+		terse := &runtime.Refusal{By: req.decl.Name, Span: req.decl.Span, Late: late}
 		if v.Code.Mode.OpenChoices { // a search tests many actions, and never says why one is refused
 			v.Do(func(r *Runtime, _ []int64) { r.Refusal = terse })
 			v.Jump(v.Refused)
@@ -121,7 +105,7 @@ func (v vetter) require(req requirement) {
 		v.Do(func(r *Runtime, values []int64) {
 			r.Refusal = terse
 			if !r.Terse {
-				r.Refusal = &Refusal{req.decl.Name, req.reason(r, values), req.decl.Span, late}
+				r.Refusal = &runtime.Refusal{By: terse.By, Reason: req.reason(r, values), Span: terse.Span, Late: late}
 			}
 		}, req.values()...)
 		v.Jump(v.Refused)
@@ -138,9 +122,9 @@ func (v vetter) builtIn(args []asm.Operand) {
 	}
 	inMidStep := v.Scrutiny == Again || v.Scrutiny == OutOfTurn
 	if v.Tells || inMidStep { // a tactic is never followed by the defeated
-		require(RefusedDefeated, " is out of the fight", func(fails *asm.Label) {
+		require(runtime.RefusedDefeated, " is out of the fight", func(fails *asm.Label) {
 			if !inMidStep || v.facts.Simultaneous {
-				v.JumpIf(v.Load(Ref{v.Rules.Defeat, actor}), true, fails)
+				v.JumpIf(v.Load(grade.At(v.Rules.Defeat, actor)), true, fails)
 				return
 			}
 			for _, defeat := range v.Rules.Defeats { // what this step has done has yet to be judged
@@ -149,10 +133,10 @@ func (v vetter) builtIn(args []asm.Operand) {
 		})
 	}
 	for _, target := range args[1:] {
-		require(RefusedSelf, " cannot be both actor and target", func(fails *asm.Label) { v.JumpEqual(actor, target, true, fails) })
+		require(runtime.RefusedSelf, " cannot be both actor and target", func(fails *asm.Label) { v.JumpEqual(actor, target, true, fails) })
 	}
 	if used, kept := v.FreeUse(args); kept && !inMidStep {
-		require(RefusedRepeat, " has already done that this turn", func(fails *asm.Label) { v.JumpIf(v.Load(used), true, fails) })
+		require(runtime.RefusedRepeat, " has already done that this turn", func(fails *asm.Label) { v.JumpIf(v.Load(used), true, fails) })
 	}
 }
 
@@ -163,19 +147,11 @@ func (v vetter) affordable(args []asm.Operand) {
 	}
 	cost, left := v.Cost(args), v.Load(v.Global(state.Actions))
 	v.require(requirement{
-		decl:   program.Decl{Name: RefusedActions, Span: v.m.Span},
+		decl:   program.Decl{Name: runtime.RefusedActions, Span: v.m.Span},
 		test:   func(fails *asm.Label) { v.JumpLess(left, v.Max(cost, one), true, fails) },
 		values: func() []asm.Operand { return []asm.Operand{args[0], cost, left} },
-		reason: func(r *Runtime, x []int64) string { return TooCostly(r.Entrants[x[0]].Name, x[1], x[2]) },
+		reason: func(r *Runtime, x []int64) string { return runtime.TooCostly(r.Entrants[x[0]].Name, x[1], x[2]) },
 	})
-}
-
-// TooCostly is the reason for a refusal by RefusedActions.
-func TooCostly(name string, cost, left int64) string {
-	if left <= 0 {
-		return name + " has no action left"
-	}
-	return fmt.Sprintf("that takes %d actions, and %s has %d left", cost, name, left)
 }
 
 // requirements tests those that read no option or, once it is late, the rest.

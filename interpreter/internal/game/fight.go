@@ -1,6 +1,6 @@
 // Package game presents a fight as decisions and chance, which is all that a host or a search needs to know of it.
 //
-// A Fight is a runtime with its schedule. Between decisions it runs by itself, and asks a compile.Dealer about dice and
+// A Fight is a runtime with its schedule. Between decisions it runs by itself, and asks a runtime.Dealer about dice and
 // choices. A Menu lists what a combatant may do. A Player plays one decision with everything that leads up to it and follows
 // from it, either on a Fight or on every state that a fight may be in: play, tests and exact odds all go through it, so they
 // cannot disagree. The rest of the package sets a scene, edits a fight between steps, and describes it for saving.
@@ -9,6 +9,7 @@ package game
 import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
@@ -51,7 +52,7 @@ func (f *Fight) Use(code *compile.Code) {
 }
 
 // ConsiderOne is Consider for a lone request, without allocating.
-func (f *Fight) ConsiderOne(request *schedule.Request) ([]int64, *compile.Refusal) {
+func (f *Fight) ConsiderOne(request *schedule.Request) ([]int64, *runtime.Refusal) {
 	f.one[0] = request
 	return f.Consider(f.one[:]...)
 }

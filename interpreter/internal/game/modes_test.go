@@ -19,6 +19,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -97,7 +98,7 @@ type odometer struct {
 	p             float64
 }
 
-func (o *odometer) Roll(q compile.Question) (value.Rolled, bool) {
+func (o *odometer) Roll(q runtime.Question) (value.Rolled, bool) {
 	if q.Each {
 		var faces []int64
 		for range q.Dice.Count() {
@@ -121,7 +122,7 @@ func (o *odometer) next(totals []value.Total) int64 {
 
 func (*odometer) Asks(int) bool { return false }
 
-func (*odometer) Choose(q compile.Question) int64 { return q.Default }
+func (*odometer) Choose(q runtime.Question) int64 { return q.Default }
 
 func (o *odometer) advance() bool {
 	for last := len(o.digits) - 1; last >= 0; last-- {

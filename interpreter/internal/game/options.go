@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
@@ -150,9 +150,9 @@ func appendValues(values []int64, t program.Type, low, high int64) []int64 {
 
 // Usual gives the options that have no default their first values. If the move is then refused, it tries changing one option
 // at a time. It returns a legal request, or else the first with its refusal. In rounds, before are the other declarations.
-func (m *Move) Usual(before []*schedule.Request) (*schedule.Request, *compile.Refusal) {
+func (m *Move) Usual(before []*schedule.Request) (*schedule.Request, *runtime.Refusal) {
 	f, usual := m.fight, m
-	consider := func(move *Move) (refusal *compile.Refusal) {
+	consider := func(move *Move) (refusal *runtime.Refusal) {
 		if len(before) == 0 {
 			_, refusal = f.ConsiderOne(move.Request)
 		} else {

@@ -2,7 +2,7 @@ package game
 
 import (
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -32,18 +32,18 @@ func Exhaust(r Runner, start func(*Fight) vm.Call) {
 type Verdict struct {
 	Reached bool             // there was such a state, at least before its turn began
 	Taken   bool             // it was legal in at least one
-	Refusal *compile.Refusal // why it was not legal in one of them, where it became a pass
+	Refusal *runtime.Refusal // why it was not legal in one of them, where it became a pass
 }
 
 // Refused is the reason why the request was legal nowhere, or nil.
-func (v Verdict) Refused() *compile.Refusal {
+func (v Verdict) Refused() *runtime.Refusal {
 	if v.Taken {
 		return nil
 	}
 	return v.Refusal
 }
 
-func (v *Verdict) add(refusal *compile.Refusal) {
+func (v *Verdict) add(refusal *runtime.Refusal) {
 	v.Reached, v.Taken = true, v.Taken || refusal == nil
 	if v.Refusal == nil {
 		v.Refusal = refusal

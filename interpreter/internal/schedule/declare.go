@@ -7,11 +7,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-func (r *rounds) Submit(d Decision) (vm.Call, []*compile.Refusal) {
+func (r *rounds) Submit(d Decision) (vm.Call, []*runtime.Refusal) {
 	if len(d.Requests) == 1 && d.Requests[0].Effect != nil {
 		args, _ := d.Requests[0].Vet(r.Runtime)
 		return d.Requests[0].Call(r.Runtime, args), zeroed(&r.refusals, 1)
@@ -25,7 +26,7 @@ func (r *rounds) Submit(d Decision) (vm.Call, []*compile.Refusal) {
 	return r.Auto(), refusals
 }
 
-func (r *rounds) Consider(requests ...*Request) ([]int64, *compile.Refusal) {
+func (r *rounds) Consider(requests ...*Request) ([]int64, *runtime.Refusal) {
 	last := requests[len(requests)-1]
 	if last.Effect != nil {
 		return last.Vet(r.Runtime)
@@ -45,13 +46,13 @@ func (r *rounds) Consider(requests ...*Request) ([]int64, *compile.Refusal) {
 
 func (r *rounds) Allows(requests ...*Request) bool {
 	defer r.State.Rewind(len(r.State.Journal))
-	return !slices.ContainsFunc(r.declare(requests), func(refusal *compile.Refusal) bool { return refusal != nil })
+	return !slices.ContainsFunc(r.declare(requests), func(refusal *runtime.Refusal) bool { return refusal != nil })
 }
 
 func (r *rounds) Actions(who int) int { return actionsOf(r.Runtime, who) }
 
 // declare adds requests to their actors' plans. It returns, for each, why it was refused and left out, or nil.
-func (r *rounds) declare(requests []*Request) []*compile.Refusal {
+func (r *rounds) declare(requests []*Request) []*runtime.Refusal {
 	refusals, declarations := zeroed(&r.refusals, len(requests)), zeroed(&r.declarations, len(requests))
 	for i, q := range requests {
 		args, refusal := q.Vet(r.Runtime)
@@ -112,23 +113,23 @@ func addToPlan(r *compile.Runtime, d *state.Declaration) {
 func takesAction(d *state.Declaration) bool { return d.Maneuver != nil && !d.Maneuver.Free }
 
 // refuseExtra refuses a declaration that its actor has no action for, or a free one that he has made already.
-func refuseExtra(r *compile.Runtime, d *state.Declaration) *compile.Refusal {
+func refuseExtra(r *compile.Runtime, d *state.Declaration) *runtime.Refusal {
 	who, m, spent := int(d.Args[0]), d.Maneuver, int64(0)
 	name := r.Entrants[who].Name
 	for _, earlier := range r.PlanOf(who) {
 		if takesAction(earlier) {
 			spent += Cost(r, earlier.Maneuver, earlier.Args)
 		} else if m != nil && earlier.Maneuver == m && (len(m.Params) == 0 || earlier.Args[1] == d.Args[1]) {
-			return &compile.Refusal{By: compile.RefusedRepeat, Reason: name + " has already declared that this round", Span: m.Span}
+			return &runtime.Refusal{By: runtime.RefusedRepeat, Reason: name + " has already declared that this round", Span: m.Span}
 		}
 	}
 	if !takesAction(d) {
 		return nil
 	}
 	if cost, actions := Cost(r, m, d.Args), int64(actionsOf(r, who)); cost > actions-spent {
-		reason := fmt.Sprintf("%s, of %d in a round", compile.TooCostly(name, cost, actions-spent), actions)
+		reason := fmt.Sprintf("%s, of %d in a round", runtime.TooCostly(name, cost, actions-spent), actions)
 		late := m.Cost != nil && m.Cost.Op != program.Const
-		return &compile.Refusal{By: compile.RefusedActions, Reason: reason, Span: r.Rules().Program.Play.Span, Late: late}
+		return &runtime.Refusal{By: runtime.RefusedActions, Reason: reason, Span: r.Rules().Program.Play.Span, Late: late}
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -135,7 +136,7 @@ func (q *Request) ActorIn(r *compile.Runtime) int {
 
 // Vet tests the request by itself, and in rounds only as far as working out its options needs.
 // If it is legal, the result is its actor, its targets and its options.
-func (q *Request) Vet(r *compile.Runtime) ([]int64, *compile.Refusal) {
+func (q *Request) Vet(r *compile.Runtime) ([]int64, *runtime.Refusal) {
 	args := q.arguments(r)
 	if q.vet != nil && r.Value(q.vet, args...) == 0 {
 		return nil, r.Refusal

@@ -15,6 +15,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -35,10 +36,10 @@ type Schedule interface {
 
 	// Submit makes the decision that the fight has come to, and returns what must then be run. For each request it gives
 	// why that was refused and became a pass, or nil. The list is valid until the next call.
-	Submit(Decision) (vm.Call, []*compile.Refusal)
+	Submit(Decision) (vm.Call, []*runtime.Refusal)
 	// Consider tests the last of some requests, which in rounds are declared together, and changes nothing. In turns it is
 	// tested as if in its actor's turn. If it is legal, the result is its actor, its targets and its options.
-	Consider(requests ...*Request) ([]int64, *compile.Refusal)
+	Consider(requests ...*Request) ([]int64, *runtime.Refusal)
 	// Allows reports whether some requests are all legal together, and changes nothing.
 	Allows(requests ...*Request) bool
 	// Actions is how many a combatant has in a round, or in turns how many he has left in his open turn.
@@ -104,7 +105,7 @@ func New(r *compile.Runtime) Schedule {
 type common struct {
 	*compile.Runtime
 	procs    [kinds]*vm.Proc // of the steps that are nobody's
-	refusals []*compile.Refusal
+	refusals []*runtime.Refusal
 }
 
 // interruption returns the step that comes first wherever the fight stands, if there is one.

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
@@ -157,7 +158,7 @@ func (t *turns) fuse(at position, done func(position) bool) (fused fusion) {
 	return fused
 }
 
-func (t *turns) Submit(d Decision) (vm.Call, []*compile.Refusal) {
+func (t *turns) Submit(d Decision) (vm.Call, []*runtime.Refusal) {
 	if len(d.Requests) == 0 {
 		return t.Start(t.Next(t.position().open)), nil
 	}
@@ -170,7 +171,7 @@ func (t *turns) Submit(d Decision) (vm.Call, []*compile.Refusal) {
 	return request.Call(t.Runtime, args), t.refusals
 }
 
-func (t *turns) Consider(requests ...*Request) ([]int64, *compile.Refusal) {
+func (t *turns) Consider(requests ...*Request) ([]int64, *runtime.Refusal) {
 	last := requests[len(requests)-1]
 	if last.Effect != nil || !t.Rules().Facts.SeveralActions {
 		return last.Vet(t.Runtime)

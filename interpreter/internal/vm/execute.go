@@ -17,7 +17,7 @@ func (m *Machine) execute(body *Body, in *Instr, r []int64) (result int64, stop 
 		case Return:
 			return r[in.B]*in.K + in.L, nil
 		case CallNative:
-			r[in.A] = body.Natives[in.K](m.Host, r[in.B:in.B+in.C])
+			r[in.A] = body.Natives[in.K](m, r[in.B:in.B+in.C])
 		case CallProc:
 			r[in.A] = m.Value(body.Callees[in.K], r[in.B:in.B+in.C]...)
 		case LoadTracked:

@@ -39,7 +39,7 @@ type Body struct {
 }
 
 // A Native is an operation written in Go.
-type Native func(host Host, args []int64) int64
+type Native func(m *Machine, args []int64) int64
 
 // A Dispatcher picks a call at run time.
 type Dispatcher func(host Host, selector int64) Call

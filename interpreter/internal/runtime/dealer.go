@@ -1,4 +1,4 @@
-package compile
+package runtime
 
 import (
 	"cmp"
@@ -23,7 +23,7 @@ type Dealer interface {
 	Choose(Question) int64
 }
 
-// An Adviser answers choices from what has happened in the running step, which it is told of in code with Mode.Answers.
+// An Adviser answers choices from what has happened in the running step, which it is told of in code with compile.Mode.Answers.
 type Adviser interface {
 	// Observe is told the result of each roll and each choice.
 	Observe(result int64)
@@ -48,16 +48,19 @@ type Question struct {
 	Default int64
 }
 
+// Dealer returns who answers questions, or nil.
+func (r *Env) Dealer() Dealer { return r.dealer }
+
 // SetDealer says who answers questions. Nil leaves dice to the generator, and choices to tactics and defaults.
-func (r *Runtime) SetDealer(dealer Dealer) {
+func (r *Env) SetDealer(dealer Dealer) {
 	r.dealer, r.HostRolls = dealer, dealer != nil || r.Log.On || r.Adviser != nil
 }
 
-// Roll makes a Runtime a vm.Host. It offers the roll to the dealer, and tells it.
-func (r *Runtime) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled {
+// Roll makes an Env a vm.Host. It offers the roll to the dealer, and tells it.
+func (r *Env) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled {
 	q := Question{Who: who, Span: site.Span, Dice: dice, Each: site.Each, Purpose: cmp.Or(site.Purpose, r.Log.Occasion(), site.Within)}
 	if site.Lot {
-		q.Who, q.Candidates = program.Nobody, r.candidates
+		q.Who, q.Candidates = program.Nobody, r.Candidates
 	}
 	if q.Who != program.Nobody {
 		q.Against = r.Log.LastScore(q.Who)

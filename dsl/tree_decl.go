@@ -140,6 +140,7 @@ type Maneuver struct {
 	Head
 	Params   []*Param `parser:"('maneuver' | 'family') Name ('(' (@@ (',' @@)*)? ')')?"`
 	Families []Name   `parser:"('is' @@ (',' @@)*)?"`
+	ByGM     bool     `parser:"(@'by' 'gm')?"`
 	Parts    []Part   `parser:"('{' EOL? ((?! '}') @@ EOL?)* '}')?"`
 }
 

@@ -136,7 +136,8 @@ func onFoe(int64) string { return "foe" }
 // plainDeeds lists the maneuvers that a line can make without giving any option. Their actors and targets are placeholders.
 func plainDeeds(rules *program.Program) (deeds []arena.Deed) {
 	for _, m := range rules.Maneuvers {
-		if len(m.Params) <= 1 && !slices.ContainsFunc(m.Options, func(o *program.Option) bool { return o.Default == nil }) {
+		needsOption := slices.ContainsFunc(m.Options, func(o *program.Option) bool { return o.Default == nil })
+		if len(m.Params) <= 1 && !m.ByGM && !needsOption {
 			deeds = append(deeds, arena.Deed{Maneuver: m, Args: slices.Repeat([]int64{arena.Default}, len(m.Vars()))})
 		}
 	}

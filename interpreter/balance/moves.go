@@ -18,8 +18,11 @@ type feature struct {
 
 const whole, anyValue = -1, arena.Default
 
-// featuresOf lists a maneuver, and then each option that a player may set, followed by its values if they have names.
+// featuresOf lists a maneuver and then each option, followed by its values if they have names. It leaves out what is the GM's.
 func featuresOf(m *program.Maneuver) []feature {
+	if m.ByGM {
+		return nil
+	}
 	features := []feature{{m, whole, anyValue}}
 	for i, option := range m.Options {
 		if option.ByGM {

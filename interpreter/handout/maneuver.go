@@ -136,6 +136,9 @@ func (b *book) addManeuver(m *program.Maneuver, families []*program.Family) {
 	case m.Cost.Value > 1:
 		e.Value = b.value(m.Cost) + " actions"
 	}
+	if m.ByGM {
+		e.note("the GM's call")
+	}
 	if m.Phase != nil && m.Phase.Op == program.Const {
 		e.note("phase: " + words(b.value(m.Phase)))
 	}

@@ -175,7 +175,8 @@ func (d *describer) function(f *program.Function) Function {
 
 func (d *describer) maneuver(m *program.Maneuver) Maneuver {
 	described := Maneuver{
-		Entry: entry(&m.Decl), Targets: each(m.Params, nameOf), Free: m.Free, Families: []string{}, Scores: []Entry{}, Outcomes: []Entry{},
+		Entry: entry(&m.Decl), Targets: each(m.Params, nameOf), Free: m.Free, ByGM: m.ByGM,
+		Families: []string{}, Scores: []Entry{}, Outcomes: []Entry{},
 		Cost: d.formula(m.Cost),
 		Options: each(m.Options, func(o *program.Option) Field {
 			return Field{Entry: entry(&o.Decl), Type: d.typeOf(o.Var.Type, o.Range), Default: d.formula(o.Default), ByGM: o.ByGM}

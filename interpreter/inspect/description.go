@@ -98,6 +98,7 @@ type Maneuver struct {
 	Targets      []string `json:"targets"`
 	Families     []string `json:"families"`
 	Free         bool     `json:"free,omitempty"`
+	ByGM         bool     `json:"byGM,omitempty"`
 	Cost         *Formula `json:"cost,omitempty"` // in actions, if it gives one
 	Options      []Field  `json:"options"`
 	Requirements []Entry  `json:"requirements"` // and the forbids that reach it

@@ -1023,6 +1023,7 @@ export type InspectManeuver = {
   targets: string[];
   families: string[];
   free?: boolean;
+  byGM?: boolean;
   /** in actions, if it gives one */
   cost?: InspectFormula;
   options: InspectField[];

@@ -132,6 +132,7 @@ func (w *World) PlansOf(whos []int, plans [][]*schedule.Request) [][]*schedule.R
 			plans = append(plans, legal[i:i+1:i+1])
 		}
 	}
+	plans = slices.DeleteFunc(plans, NeedsGM)
 	if !slices.ContainsFunc(plans, func(plan []*schedule.Request) bool { return slices.ContainsFunc(plan, hasOptions) }) {
 		return plans
 	}
@@ -147,6 +148,11 @@ func (w *World) PlansOf(whos []int, plans [][]*schedule.Request) [][]*schedule.R
 	}
 	slices.SortStableFunc(plans, func(a, b []*schedule.Request) int { return cmp.Compare(count(a), count(b)) })
 	return plans
+}
+
+// NeedsGM reports whether a plan has a maneuver that is the GM's to call.
+func NeedsGM(plan []*schedule.Request) bool {
+	return slices.ContainsFunc(plan, func(r *schedule.Request) bool { return r.Maneuver != nil && r.Maneuver.ByGM })
 }
 
 func hasOptions(request *schedule.Request) bool { return len(request.Options) > 0 }

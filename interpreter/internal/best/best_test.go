@@ -214,6 +214,23 @@ maneuver thump(target) {
 	assert.Zero(t, *result.Asks[0].Mean)
 }
 
+func TestItMakesNoManeuverThatIsTheGMsCall(t *testing.T) {
+	const rules = `
+state harm: 0..3 = 0
+defeat out(who) when who.harm == 3
+family mishap by gm
+maneuver tap(target) { outcome done otherwise { target.harm += 1 } }
+maneuver rockfall(target) by gm { outcome done otherwise { target.harm = 3 } }
+maneuver pitfall(target) is mishap { outcome done otherwise { target.harm = 3 } }
+tactic idle { pass }`
+	for _, play := range []string{"play in turns", "play in rounds"} {
+		for _, learn := range []bool{false, true} {
+			result := answer(t, start(t, play+rules, "ada: {tactic: best}, bob: {}"), odds.Query{Learn: learn, Effort: 0.002})
+			assert.InDelta(t, 3, result.Length.Mean, 1e-9, play)
+		}
+	}
+}
+
 func TestItAnswersItsChoicesDuringAScript(t *testing.T) {
 	rules, err := os.ReadFile("../../../testdata/examples/skirmish.rules")
 	require.NoError(t, err)

@@ -61,6 +61,7 @@ func (c *checker) inherit(m, layer *maneuver, added map[*maneuver]bool) {
 		}
 	})
 	added[layer], m.lineage = true, append(m.lineage, layer)
+	m.ByGM = m.ByGM || layer.decl.ByGM
 }
 
 // partKey is a part's key in byName. A leading space keeps "phase", "cost" and "free" apart from parts with those names.

@@ -137,7 +137,8 @@ func (p *proposer) takeBest(s *slate, wanted func(*proposal) bool) {
 }
 
 func (p *proposer) offer(s *slate, offered *proposal) bool {
-	if p.forbids != nil && p.w.Forbidden(offered.requests, p.forbids) || !p.w.Fight.Allows(offered.requests...) {
+	plan := offered.requests
+	if arena.NeedsGM(plan) || p.forbids != nil && p.w.Forbidden(plan, p.forbids) || !p.w.Fight.Allows(plan...) {
 		return false
 	}
 	s.add(offered)

@@ -14,6 +14,7 @@ type Maneuver struct {
 	Actor    *Var
 	Params   []*Var // combatants
 	Free     bool
+	ByGM     bool           // it is the GM's to call, so best play never makes it
 	Cost     *Expr          // in actions: an int that may read options; nil means 1, or none if it is Free
 	Phase    *Expr          // a member of Play.Phases that may read options; nil means the first
 	Options  []*Option      // each may read those before it, and no Step

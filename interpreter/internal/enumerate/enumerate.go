@@ -33,8 +33,10 @@ type enumerator struct {
 	memos      map[*vm.Proc]*tree
 	memoBytes  int64
 	dice       map[value.Dice]*Results
-	listed     []uint32 // scratch for finding a list's first mention of each cell
-	firstReads []int32  // scratch for those mentions
+	listed     []uint32  // scratch for finding a list's first mention of each cell
+	firstReads []int32   // scratch for those mentions
+	hashes     numbering // scratch for merging landings
+	effects    []uint64  // likewise
 	salts      map[*vm.Proc]uint64
 
 	script  []int64 // the results that the next rolls and choices must have
@@ -90,11 +92,18 @@ func (e *enumerator) fork(f *frame, w *wave, from *path) {
 	if len(possible.Links)+len(possible.Tallies) > 0 {
 		g = f.graft(from, possible, e.salt(stop, from, w.pc))
 	}
-	mark := len(r.State.Journal)
-	for i := range possible.Outcomes {
-		o := &possible.Outcomes[i]
+	mark, outcomes := len(r.State.Journal), possible.Outcomes
+	if callee := stop.Call.Proc; callee != nil && len(outcomes) > 1 && callee.Body().Lands {
+		f.landings = e.mergeLandings(f.landings[:0], possible)
+		outcomes = f.landings
+	}
+	for i := range outcomes {
+		o := &outcomes[i]
 		e.apply(o.Writes)
-		r.State.Pending = append(append(r.State.Pending[:0], from.pending...), o.pending...)
+		r.State.Pending = r.State.Pending[:0]
+		if len(from.pending)+len(o.pending) > 0 {
+			r.State.Pending = append(append(r.State.Pending, from.pending...), o.pending...)
+		}
 		w.restore(from, f.registers)
 		f.registers[stop.Register] = o.result
 		node, p := g.place(o.From, o.P)
@@ -150,7 +159,7 @@ func (e *enumerator) advance(f *frame, after int, node int32, p float64) {
 }
 
 // These are the exchange rates from each kind of work to units of the Budget.
-const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit = 64, 8, 6, 16, 1024
+const operationsInUnit, readsInUnit, writesInUnit, bytesInUnit, effortInUnit, mergesInUnit = 64, 8, 6, 16, 1024, 8
 
 // finished is the position of the paths that have returned, which sorts after every instruction.
 const finished = math.MaxInt32

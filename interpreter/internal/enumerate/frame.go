@@ -30,6 +30,7 @@ type frame struct {
 	tallies   []Tally
 	callee    buffer // for the results of a call that are not memoized
 	changed   []state.Entry
+	landings  []Outcome // those of a phase, once they are merged
 }
 
 // A wave is the paths that are suspended at one stop: a roll, a choice or a call that may have several results.
@@ -38,8 +39,8 @@ type wave struct {
 	pc      int
 	live    []int32
 	paths   []path
-	byHash  map[uint64]int32 // only for a large wave
-	values  []int64          // holds the paths' registers and writes
+	hashes  numbering // of the paths
+	values  []int64   // holds the paths' registers and writes
 	pending []state.Pending
 }
 
@@ -78,7 +79,8 @@ func (f *frame) nextWave() *wave {
 }
 
 func (f *frame) recycle(w *wave) {
-	w.paths, w.byHash, w.values, w.pending = w.paths[:0], nil, w.values[:0], w.pending[:0]
+	w.paths, w.values, w.pending = w.paths[:0], w.values[:0], w.pending[:0]
+	w.hashes.reset()
 	f.spare = append(f.spare, w)
 }
 
@@ -137,27 +139,30 @@ func (f *frame) capture(s *state.State, pc int, from int32, p float64, result in
 	w.values = f.appendWrites(w.values, s)
 	s.Combine()
 
-	hash := uint64(result)
-	for _, v := range w.values[start:] {
-		hash = state.Mix(hash+1) ^ uint64(v)
-	}
+	hash := hashAll(state.Hash(0, result), w.values[start:])
 	for i := range s.Pending {
-		hash = state.Mix(hash+1) ^ s.Pending[i].Hash()
+		hash += s.Pending[i].Hash()
 	}
 	split := start + len(w.live)
-	candidate := path{Outcome{from, p, w.values[split:], result, s.Pending}, false, w.values[start:split], hash}
-	if same := w.find(&candidate); same != nil {
-		f.join(same, from, p)
-		w.values = w.values[:start]
-		return 0
+	registers, writes := w.values[start:split], w.values[split:]
+	for ; ; hash++ { // a path that differs from one with its hash takes the next
+		at, isNew := w.hashes.add(hash)
+		if isNew {
+			break
+		}
+		known := &w.paths[at]
+		if known.result == result && slices.Equal(known.registers, registers) && slices.Equal(known.Writes, writes) &&
+			slices.Equal(known.pending, s.Pending) {
+			f.join(known, from, p)
+			w.values = w.values[:start]
+			return 0
+		}
 	}
-	w.pending = append(w.pending, s.Pending...)
-	candidate.pending = w.pending[len(w.pending)-len(s.Pending):]
-	if w.byHash != nil {
-		w.byHash[hash] = int32(len(w.paths))
-	}
+	w.pending, w.paths = append(w.pending, s.Pending...), append(w.paths, path{})
+	added := &w.paths[len(w.paths)-1]
+	added.From, added.P, added.result, added.hash = from, p, result, hash
+	added.registers, added.Writes, added.pending = registers, writes, w.pending[len(w.pending)-len(s.Pending):]
 	const largeWave = 1 << 13
-	w.paths = append(w.paths, candidate)
 	if len(w.paths) < largeWave {
 		return 0
 	}
@@ -173,29 +178,9 @@ func (f *frame) appendWrites(list []int64, s *state.State) []int64 {
 	return list
 }
 
-// find gives the path that equals p. If two differ but hash alike it may miss one, which only costs time.
-func (w *wave) find(p *path) *path {
-	const few = 24
-	if w.byHash == nil && len(w.paths) > few {
-		w.byHash = map[uint64]int32{}
-		for i := range w.paths {
-			w.byHash[w.paths[i].hash] = int32(i)
-		}
+func hashAll(hash uint64, values []int64) uint64 {
+	for _, v := range values {
+		hash = state.Hash(hash, v)
 	}
-	candidates := w.paths
-	if w.byHash != nil {
-		i, ok := w.byHash[p.hash]
-		if !ok {
-			return nil
-		}
-		candidates = w.paths[i : i+1]
-	}
-	for i := range candidates {
-		q := &candidates[i]
-		if q.hash == p.hash && q.result == p.result && slices.Equal(q.registers, p.registers) &&
-			slices.Equal(q.Writes, p.Writes) && slices.Equal(q.pending, p.pending) {
-			return q
-		}
-	}
-	return nil
+	return hash
 }

@@ -17,6 +17,8 @@ type Results struct {
 	Links   []Link
 	Nodes   int32 // besides the root
 	Tallies []Tally
+
+	index writeIndex // made when it is first needed
 }
 
 // An Outcome is one way to end.
@@ -91,7 +93,9 @@ func (f *frame) gather(into *buffer) *Results {
 		o.Writes, o.pending = values[len(values)-len(o.Writes):], pending[len(pending)-len(o.pending):]
 		outcomes = append(outcomes, o)
 	}
-	into.Results = Results{outcomes, append(into.Links[:0], f.links...), f.nodes, append(into.Tallies[:0], f.tallies...)}
+	into.Outcomes, into.Nodes = outcomes, f.nodes
+	into.Links, into.Tallies = append(into.Links[:0], f.links...), append(into.Tallies[:0], f.tallies...)
+	into.index = writeIndex{into.index.writes[:0], into.index.uses[:0], into.index.rest[:0]}
 	into.values, into.pending = values, pending
 	if f.body.Concealed {
 		concealAnswers(into.Links)

@@ -115,6 +115,7 @@ func (r *rounds) phaseProc(phase int64) *vm.Proc {
 
 // performPhase compiles the rules and the maneuvers of a phase, whose changes then wait to land.
 func performPhase(b *compile.Builder, phase int64) {
+	b.Body.Lands = true
 	b.TriggersForEveryone(b.Rules.Program.Play.OnPhase[phase-1])
 	at := b.Local(0, asm.Anything)
 	b.Loop(func(done *asm.Label) {

@@ -3,6 +3,7 @@ package state
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 )
 
@@ -42,6 +43,12 @@ func Mix(x uint64) uint64 {
 	x ^= x >> 32
 	x *= 0xd6e8feb86659fd93
 	return x ^ x>>32
+}
+
+// Hash adds a value to a hash.
+func Hash(hash uint64, v int64) uint64 {
+	high, low := bits.Mul64(hash^uint64(v)^0xd6e8feb86659fd93, 0x9e3779b97f4a7c15)
+	return high ^ low
 }
 
 func weight(address int) uint64 { return Mix(uint64(address)+1) | 1 }

@@ -34,7 +34,8 @@ const (
 
 // Hash mixes the parts that tell pending writes apart.
 func (w *Pending) Hash() uint64 {
-	return uint64(int64(w.Address)<<40 ^ int64(w.Claim)<<36 ^ w.Value*0x9e3779b1 ^ w.Add*0x85ebca6b1 ^ (w.Lasts+3*w.AddLasts)<<20)
+	hash := Hash(0, int64(w.Address)<<2|int64(w.Claim))
+	return Hash(Hash(Hash(Hash(hash, w.Value), w.Add), w.Lasts), w.AddLasts)
 }
 
 // Postpone adds a write to those that are waiting to land.
@@ -93,13 +94,8 @@ func (s *State) land(w *Pending) (changed bool) {
 		return false
 	}
 	old := s.Read(address)
-	v := old
-	if w.Claim != OnlyAdds {
-		v = w.Value
-	}
-	if plane.Field != nil {
-		v = plane.Type.Clamp(plane.sum(v, w.Add), w.Low, w.High)
-	} else if v != old {
+	v := w.applyTo(old, plane)
+	if plane.Field == nil && v != old {
 		s.countRelation(plane, index, v-old)
 	}
 	s.Write(address, v)
@@ -113,6 +109,31 @@ func (s *State) land(w *Pending) (changed bool) {
 		}
 	}
 	return v != old
+}
+
+// applyTo returns the value that the write leaves in its cell.
+func (w *Pending) applyTo(v int64, plane *Plane) int64 {
+	if w.Claim != OnlyAdds {
+		v = w.Value
+	}
+	if plane.Field == nil {
+		return v
+	}
+	return plane.Type.Clamp(plane.sum(v, w.Add), w.Low, w.High)
+}
+
+// Effect is a hash of what a write would change if it landed now, or 0 if that is nothing.
+// Writes to a cell have the same effect if, say, they all take it past the end of its range.
+func (s *State) Effect(w *Pending) uint64 {
+	plane, old := s.Layout.Planes[w.Plane], s.Read(int(w.Address))
+	v, lasts := w.applyTo(old, plane), max(w.Lasts, w.AddLasts)
+	if plane.Timer == nil || w.Claim == Ends { // the timer of a relation that ends is cleared with it
+		lasts = 0
+	}
+	if v == old && lasts == 0 {
+		return 0
+	}
+	return Hash(Hash(Hash(0, int64(w.Address)), v), lasts)
 }
 
 // SetRelated starts or ends the relation in a cell at once. The fields of one that starts are left at 0.

@@ -30,6 +30,8 @@ type Body struct {
 
 	// Concealed says that it runs simultaneously with other procedures, so that a choice in it sees nothing of theirs.
 	Concealed bool
+	// Lands says that its pending writes land as soon as it returns, with no others.
+	Lands bool
 
 	Live      map[int][]int32 // when enumerating: the registers that are live at each instruction that Stops
 	MemoReads []MemoRead

@@ -48,17 +48,19 @@ func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, 
 // and of each maneuver at most so many.
 func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Move, err error) {
 	err = f.readOnly(func() {
-		g, actor, before, listed := f.game, f.find(who), f.requestsOf(declared), map[*program.Maneuver]int{}
+		g, actor, before := f.game, f.find(who), f.requestsOf(declared)
 		isFoe := func(other int) bool {
 			return g.Entrants[other].Side != g.Entrants[actor].Side && g.Defeat(other) == nil
 		}
-		for _, move := range game.NewMenu(g).Moves(actor) {
-			if listed[move.Maneuver] >= most || len(move.Args) > 0 && !isFoe(int(move.Args[0].Value)) {
-				continue
-			}
-			if _, refusal := move.Usual(before); refusal == nil {
-				listed[move.Maneuver]++
-				moves = append(moves, f.describeMove(move, before))
+		for _, maneuver := range g.Rules().Program.Maneuvers {
+			earlier := len(moves)
+			for move := range g.MovesOf(actor, maneuver, isFoe) {
+				if len(moves)-earlier >= most {
+					break
+				}
+				if _, refusal := move.Usual(before); refusal == nil {
+					moves = append(moves, f.describeMove(move, before))
+				}
 			}
 		}
 		moves = append(moves, f.passOf(actor))

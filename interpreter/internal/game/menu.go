@@ -1,6 +1,7 @@
 package game
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -19,15 +20,10 @@ type Menu struct {
 	passes []*schedule.Request
 }
 
-// NewMenu returns a Menu that the fight doesn't keep. In a crowd, keeping everybody's moves takes much memory.
-func NewMenu(f *Fight) *Menu {
-	return &Menu{f, make([][]*Move, f.State.N), make([]*schedule.Request, f.State.N)}
-}
-
 // Menu returns the fight's Menu.
 func (f *Fight) Menu() *Menu {
 	if f.menu == nil {
-		f.menu = NewMenu(f)
+		f.menu = &Menu{f, make([][]*Move, f.State.N), make([]*schedule.Request, f.State.N)}
 	}
 	return f.menu
 }
@@ -50,31 +46,40 @@ func (m *Menu) Moves(who int) []*Move {
 	if m.moves[who] == nil {
 		var moves []*Move
 		for _, maneuver := range m.fight.Rules().Program.Maneuvers {
-			const most = limits.Combatants * limits.Combatants
-			if math.Pow(float64(len(m.moves)-1), float64(len(maneuver.Params))) > most {
-				fault.Abort(dsl.Errorf(maneuver.Span, "%s has too many sets of targets to list: the limit is %d", maneuver.Name, most))
-			}
-			options := make([]*program.Expr, len(maneuver.Options))
-			moves = m.appendMoves(moves, program.Action{Actor: combatant(who), Maneuver: maneuver, Options: options})
+			moves = slices.AppendSeq(moves, m.fight.MovesOf(who, maneuver, func(int) bool { return true }))
 		}
 		m.moves[who] = moves
 	}
 	return m.moves[who]
 }
 
-// appendMoves adds an action with every way to give it the targets that it lacks.
-func (m *Menu) appendMoves(moves []*Move, action program.Action) []*Move {
-	if len(action.Args) == len(action.Maneuver.Params) {
-		return append(moves, &Move{Request: m.fight.Prepare(&action), fight: m.fight})
+// MovesOf gives a combatant's maneuver on each list of targets whose first is wanted. Unlike a Menu it keeps nothing,
+// since everybody's moves take much memory in a crowd.
+func (f *Fight) MovesOf(who int, maneuver *program.Maneuver, wanted func(target int) bool) iter.Seq[*Move] {
+	const most = limits.Combatants * limits.Combatants
+	if math.Pow(float64(f.State.N-1), float64(len(maneuver.Params))) > most {
+		fault.Abort(dsl.Errorf(maneuver.Span, "%s has too many sets of targets to list: the limit is %d", maneuver.Name, most))
 	}
-	for target := range m.moves {
-		if int64(target) != action.Actor.Value {
-			aimed := action
-			aimed.Args = append(slices.Clip(action.Args), combatant(target))
-			moves = m.appendMoves(moves, aimed)
+	action := program.Action{Actor: combatant(who), Maneuver: maneuver, Options: make([]*program.Expr, len(maneuver.Options))}
+	return func(yield func(*Move) bool) { f.aim(action, wanted, yield) }
+}
+
+// aim yields an action with every way to give it the targets that it lacks, and reports whether to go on.
+func (f *Fight) aim(action program.Action, wanted func(target int) bool, yield func(*Move) bool) bool {
+	if len(action.Args) == len(action.Maneuver.Params) {
+		return yield(&Move{Request: f.Prepare(&action), fight: f})
+	}
+	for target := range f.State.N {
+		if int64(target) == action.Actor.Value || len(action.Args) == 0 && !wanted(target) {
+			continue
+		}
+		aimed := action
+		aimed.Args = append(slices.Clip(action.Args), combatant(target))
+		if !f.aim(aimed, wanted, yield) {
+			return false
 		}
 	}
-	return moves
+	return true
 }
 
 func literal(t program.Type, raw int64) *program.Expr {

@@ -66,21 +66,25 @@ func (r *rounds) declare(requests []*Request) []*runtime.Refusal {
 		refusals[i] = refusal
 	}
 	// A default may read the declarations, so it is worked out again now that those after it are in view.
-	if len(requests) > 1 {
-		for i, q := range requests {
-			if args, refusal := q.Vet(r.Runtime); refusals[i] == nil && refusal == nil {
-				declarations[i] = r.Plans.Declaration(q.Maneuver, args, declarations[i].Answers, 0)
-			}
+	stale := false
+	for i := 0; i < len(requests) && len(requests) > 1; i++ {
+		q := requests[i]
+		if args, refusal := q.Vet(r.Runtime); refusals[i] == nil && refusal == nil && !slices.Equal(args, declarations[i].Args) {
+			declarations[i], stale = r.Plans.Declaration(q.Maneuver, args, declarations[i].Answers, 0), true
 		}
+	}
+	if stale {
 		r.replan()
 	}
 	// Each is tested with all the others in view, and only then are the illegal ones taken out.
 	for i, d := range declarations {
 		if refusals[i] == nil && !isLegal(r.Runtime, d) {
-			refusals[i] = r.Refusal
+			refusals[i], stale = r.Refusal, true
 		}
 	}
-	r.replan()
+	if stale {
+		r.replan()
+	}
 	return refusals
 }
 

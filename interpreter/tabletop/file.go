@@ -40,8 +40,8 @@ type record struct {
 	OwnRules bool   `json:"ownRules,omitempty"` // it is under other rules than its neighbor, and its Fight holds them
 }
 
-func recordOf(m Moment, options interpreter.SaveOptions, base []explain.Line) record {
-	r := record{Fight: m.Fight.SaveWith(options), Notes: m.Notes, Keeps: commonStart(m.Log, base)}
+func (t *Table) recordOf(m Moment, options interpreter.SaveOptions, base []explain.Line) record {
+	r := record{Fight: t.frozen.save(m.Fight, options), Notes: m.Notes, Keeps: commonStart(m.Log, base)}
 	r.Log = append([]explain.Line{}, m.Log[r.Keeps:]...)
 	return r
 }
@@ -77,7 +77,7 @@ func (t *Table) Encode(folder string) []byte { return t.encode(folder, nil) }
 func (t *Table) Sequel(folder string) []byte { return t.encode(folder, t.written) }
 
 func (t *Table) encode(folder string, base []explain.Line) []byte {
-	present := recordOf(t.Moment, interpreter.SaveOptions{Folder: folder}, base)
+	present := t.recordOf(t.Moment, interpreter.SaveOptions{Folder: folder}, base)
 	t.written = t.Log
 	return append(marshal(document{version, present, t.Settings, t.encodeEntries(t.past), t.encodeEntries(t.future)}), '\n')
 }
@@ -92,7 +92,7 @@ func (t *Table) encodeEntries(entries []*entry) (records []json.RawMessage) {
 	for _, e := range slices.Backward(entries) {
 		if e.record == nil {
 			ownRules := e.Fight.Ruleset().Fingerprint() != neighbor.Fight.Ruleset().Fingerprint()
-			r := recordOf(e.Moment, interpreter.SaveOptions{Bare: !ownRules}, neighbor.Log)
+			r := t.recordOf(e.Moment, interpreter.SaveOptions{Bare: !ownRules}, neighbor.Log)
 			r.Label, r.OwnRules = e.label, ownRules
 			e.record = marshal(r)
 		}

@@ -21,7 +21,8 @@ type Table struct {
 	Moment
 	Settings
 
-	past, future []*entry           // the nearest last
+	past, future []*entry // the nearest last
+	frozen       frozen
 	loader       interpreter.Loader // for the rules of saved entries
 	written      []explain.Line     // the log as it was last encoded
 	ctx          context.Context    // from SetTraining, if that has been called

@@ -51,7 +51,7 @@ func (s *session) showMenu(c interpreter.Standing) error {
 
 // showMoves gives a line with its odds to each of the first few moves that dice decide, and then names the others.
 func (s *session) showMoves(who string, moves []interpreter.Move) error {
-	table, rows, start := term.Table{Indent: 2}, 0, odds.FromFight(s.Fight)
+	table, rows := term.Table{Indent: 2}, 0
 	var others []string
 	for _, move := range moves {
 		text := strings.TrimPrefix(move.Action, spell(who)+" ")
@@ -65,7 +65,7 @@ func (s *session) showMoves(who string, moves []interpreter.Move) error {
 			others = append(others, text)
 			continue
 		}
-		action, err := odds.Outcomes(s.ctx, start, move.Action, s.Actions()...)
+		action, err := odds.Outcomes(s.ctx, s.view.start, move.Action, s.Actions()...)
 		switch {
 		case s.ctx.Err() != nil:
 			return s.ctx.Err()

@@ -46,6 +46,8 @@ type session struct {
 	told  int            // how much of the log has been printed
 	shown []explain.Line // what has been printed of a paused step's account
 
+	view, earlierView *view // of the fight as it stands, if that is known, and as it stood before the line being obeyed
+
 	named *interpreter.Ruleset // whose names these are
 	names *vocabulary
 }
@@ -124,6 +126,7 @@ func (s *session) apply(options Options) error {
 }
 
 func (s *session) readAndObey() error {
+	s.view, s.earlierView = nil, s.view
 	if q := s.Fight.Question(); q != nil {
 		if err := s.ask(q); err != nil {
 			return err

@@ -16,15 +16,18 @@ func (s *session) actionsLeft(who string) (int, error) {
 	return s.Fight.ActionsLeft(who, declared...)
 }
 
-// undeclared lists those at the table who may still declare something.
-func (s *session) undeclared() []string {
+// undeclared is the first at the table who may still declare something, or empty if there is nobody.
+func (s *session) undeclared() string {
 	done := map[string]bool{}
 	for _, d := range s.Declared {
 		done[d.Who] = done[d.Who] || d.Last
 	}
-	return slices.DeleteFunc(s.Fight.IDs(), func(id string) bool {
-		return done[id] || s.Fight.Defeat(id) != "" || slices.Contains(s.Automatic, id)
-	})
+	for _, id := range s.Fight.IDs() {
+		if !done[id] && s.Fight.Defeat(id) == "" && !slices.Contains(s.Automatic, id) {
+			return id
+		}
+	}
+	return ""
 }
 
 // moves lists a combatant's moves, in view of what has been declared.
@@ -87,12 +90,13 @@ func (s *session) recheck(who string) error {
 // resolveIfComplete resolves the round as part of its last declaration, so that a refusal leaves that open to change.
 func (s *session) resolveIfComplete(latest order) error {
 	switch {
-	case len(s.undeclared()) == 0:
+	case s.undeclared() == "":
 		return s.resolve()
 	case latest.rolling:
 		return hinted(`give the whole round's totals with its last declaration, or type "dice real" to be asked for each`,
 			"nothing is rolled until everybody has declared")
 	}
+	s.view = s.earlierView // a declaration alone doesn't change the fight
 	return nil
 }
 
@@ -114,7 +118,7 @@ func (s *session) goOn([]string) error {
 		return errOver
 	}
 	return s.play(func() error {
-		for _, who := range s.undeclared() {
+		for who := s.undeclared(); who != ""; who = s.undeclared() {
 			s.Declared = append(s.Declared, tabletop.Declaration{Who: who, Last: true, Action: s.passUnlessDeclared(who)})
 		}
 		return s.resolve()

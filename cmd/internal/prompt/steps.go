@@ -142,7 +142,7 @@ func (s *session) waitingFor() string {
 		return ""
 	}
 	if s.Fight.Ruleset().InRounds() {
-		return append(s.undeclared(), "")[0]
+		return s.undeclared()
 	}
 	if who, _ := s.Fight.Turn(); !slices.Contains(s.Automatic, who) {
 		return who

@@ -10,19 +10,29 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/odds"
 )
+
+// A view is what is worked out about the fight before a menu is shown. In a crowd that is costly.
+type view struct {
+	status interpreter.Status
+	start  odds.Start
+}
 
 // show says how the fight stands, and what can be done next.
 func (s *session) show() error {
 	if s.Fight.Question() != nil {
 		return nil
 	}
-	status, err := s.Fight.Status()
-	if err != nil {
-		return err
+	if s.view == nil {
+		status, err := s.Fight.Status()
+		if err != nil {
+			return err
+		}
+		s.view = &view{status, odds.FromFight(s.Fight)}
 	}
 	s.out.Println()
-	who := s.waitingFor()
+	status, who := s.view.status, s.waitingFor()
 	// Nothing changes during the declarations, and in a crowd only the actor matters.
 	s.showStandings(status, func(c interpreter.Standing) bool {
 		return len(s.Declared) == 0 && (len(status.Combatants) <= mostListed || c.ID == who)

@@ -7,6 +7,8 @@
 package game
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
@@ -39,6 +41,13 @@ func (f *Fight) Clone(code *compile.Code) *Fight {
 	clone.State, clone.Generator, clone.Entrants, clone.Automatic = f.State.Copy(), f.Generator, f.Entrants, f.Automatic
 	clone.Use(code)
 	return clone
+}
+
+// Same reports whether a clone and its original, or two clones, are still alike.
+func (f *Fight) Same(other *Fight) bool {
+	sameEntrants := len(f.Entrants) == len(other.Entrants) && (len(f.Entrants) == 0 || &f.Entrants[0] == &other.Entrants[0])
+	return f.Code() == other.Code() && f.Generator == other.Generator && f.Automatic == other.Automatic && sameEntrants &&
+		slices.Equal(f.State.Cells, other.State.Cells)
 }
 
 // Use changes the code that runs the fight, between steps.

@@ -3,11 +3,10 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
-	"sync"
+	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/moves"
+	"github.com/clinch-rules/clinch/interpreter/balance"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
@@ -66,66 +65,51 @@ func (c *call) train(p trainParams) (nothing, error) {
 	if err := checkEffort(p.Effort); err != nil {
 		return nothing{}, err
 	}
-	var training interpreter.Training
-	fight, err := using(c, p.fightParams, func(t *session) (*interpreter.Fight, error) {
-		training = c.training(t, cmp.Or(p.Effort, p.BestEffort))
-		return t.fight.Clone(), nil
+	var train func() error
+	err := c.withFight(p.fightParams, func(held fightCall) {
+		fight, training := held.Fight.Clone(), c.training(held.session, cmp.Or(p.Effort, p.BestEffort))
+		train = func() error { return fight.Train(c.ctx, training) }
 	})
-	if err == nil {
-		err = c.detach()
-	}
 	if err != nil {
 		return nothing{}, err
 	}
-	return nothing{}, fight.Train(c.ctx, training)
+	if err := c.detach(); err != nil {
+		return nothing{}, err
+	}
+	return nothing{}, train()
 }
 
-// bestParams name the combatant whose moves are to be ranked.
-type bestParams struct {
-	fightParams
-	moves.Query
+// balanceParams ask what best play shows about an encounter.
+type balanceParams struct {
+	encounterParams
+	balance.Options
+	// House rules are stacked together, and weighed against the encounter without them.
+	House texts `json:"house,omitempty"`
 }
 
-func (c *call) best(p bestParams) (*moves.Advice, error) { return c.rank(p, moves.Best) }
+// A balanceReply is a report, with any warnings about the encounter.
+type balanceReply struct {
+	*balance.Report
+	warned
+}
 
-func (c *call) advise(p bestParams) (*moves.Advice, error) { return c.rank(p, moves.Advise) }
-
-func (c *call) rank(p bestParams, by func(context.Context, *interpreter.Fight, moves.Query) (*moves.Advice, error)) (*moves.Advice, error) {
-	if err := checkEffort(p.Effort); err != nil {
+func (c *call) balance(p balanceParams) (*balanceReply, error) {
+	stacked := p.encounterParams
+	stacked.Rules = slices.Concat(p.Rules, p.House)
+	e, err := c.encounter(stacked)
+	if err = cmp.Or(err, checkEffort(p.Effort)); err != nil {
 		return nil, err
 	}
-	fight, err := c.copyOf(p.fightParams)
+	var before *interpreter.Encounter
+	if len(p.House) == 0 {
+		err = c.detach()
+	} else {
+		before, _, err = c.variants(compareParams{encounterParams: p.encounterParams, House: p.House})
+	}
 	if err != nil {
 		return nil, err
 	}
-	advice, err := by(c.ctx, fight, p.Query)
-	if errors.Is(err, odds.ErrTooManyToRank) {
-		return nil, errorf(Limit, `%v: ask for "best", and name one target as "on" or give more "effort"`, err)
-	}
-	return advice, err
-}
-
-// pickParams name a combatant, and what he wants.
-type pickParams struct {
-	fightParams
-	Who string `json:"who"`
-	// Goal is a number or a condition, in which "actor" is who. The move after which it is highest on average is picked.
-	Goal string `json:"goal"`
-}
-
-// pickers keeps them warm between requests, and lets the idle ones be collected.
-var pickers = sync.Pool{New: func() any { return new(moves.Picker) }}
-
-func (c *call) pick(p pickParams) (moves.Pick, error) {
-	fight, err := c.copyOf(p.fightParams)
-	if err != nil {
-		return moves.Pick{}, err
-	}
-	picker := pickers.Get().(*moves.Picker)
-	pick, err := picker.Pick(c.ctx, fight, p.Who, p.Goal)
-	pickers.Put(picker)
-	if errors.Is(err, moves.ErrTooManyToPick) {
-		return pick, errorf(Limit, "%v", err)
-	}
-	return pick, err
+	p.Progress = c.progress("weighing")
+	report, err := balance.Of(c.ctx, e, before, p.Options)
+	return &balanceReply{report, warningsOf(e)}, err
 }

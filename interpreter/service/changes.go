@@ -1,6 +1,8 @@
 package service
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/interpreter"
 )
 
@@ -40,41 +42,32 @@ type leaver struct {
 	Who string `json:"who"`
 }
 
-// addTo adds each key that is given to a batch.
-func (h hostChange) addTo(b *interpreter.Batch) (keys int) {
-	given := func(is bool) bool {
-		if is {
-			keys++
-		}
-		return is
-	}
-	if given(h.Set != nil && h.Set.With == "") {
+// addTo adds the change to a batch, and reports whether it has exactly one key.
+func (h hostChange) addTo(b *interpreter.Batch) bool {
+	given := []bool{h.Set != nil, h.Relate != nil, h.Unrelate != nil, h.Add != nil, h.Remove != nil}
+	switch {
+	case len(slices.DeleteFunc(given, func(is bool) bool { return !is })) != 1:
+		return false
+	case h.Set != nil && h.Set.With == "":
 		b.Set(h.Set.Who, h.Set.Field, h.Set.Value)
-	}
-	if given(h.Set != nil && h.Set.With != "") {
+	case h.Set != nil:
 		b.SetPair(h.Set.Field, h.Set.Who, h.Set.With, h.Set.Value)
-	}
-	if given(h.Relate != nil) {
+	case h.Relate != nil:
 		fields := map[string]any{}
 		for name, value := range h.Relate.Fields {
 			fields[name] = value
 		}
 		b.Relate(h.Relate.Relation, h.Relate.Who, h.Relate.With, fields)
-	}
-	if given(h.Unrelate != nil) {
+	case h.Unrelate != nil:
 		b.Unrelate(h.Unrelate.Relation, h.Unrelate.Who, h.Unrelate.With)
-	}
-	if given(h.Add != nil) {
-		combatant := interpreter.Combatant{ID: h.Add.Who, Lenient: h.Add.Lenient}
-		if isGiven(h.Add.Sheet) {
-			combatant.Sheet = h.Add.Sheet
-		}
-		b.Add(combatant)
-	}
-	if given(h.Remove != nil) {
+	case h.Add != nil && isGiven(h.Add.Sheet):
+		b.Add(interpreter.Combatant{ID: h.Add.Who, Sheet: h.Add.Sheet, Lenient: h.Add.Lenient})
+	case h.Add != nil:
+		b.Add(interpreter.Combatant{ID: h.Add.Who})
+	default:
 		b.Remove(h.Remove.Who)
 	}
-	return keys
+	return true
 }
 
 // applyParams hold changes that are made in order, as one step. The rules see only the end result.
@@ -83,16 +76,18 @@ type applyParams struct {
 	Changes []hostChange `json:"changes"`
 }
 
-func (c *call) apply(p applyParams) (stepped, error) { return c.changeAll(p.stepParams, p.Changes...) }
+func (c fightCall) apply(p applyParams) (stepped, error) {
+	return c.changeAll(p.stepParams, p.Changes...)
+}
 
-func (c *call) changeAll(p stepParams, changes ...hostChange) (stepped, error) {
+func (c fightCall) changeAll(p stepParams, changes ...hostChange) (stepped, error) {
 	var batch interpreter.Batch
 	for i, change := range changes {
-		if change.addTo(&batch) != 1 {
+		if !change.addTo(&batch) {
 			return stepped{}, badParams(`"changes" entry %d needs exactly one of "set", "relate", "unrelate", "add" and "remove"`, i+1)
 		}
 	}
-	return c.step(p, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Apply(&batch) })
+	return c.step(p, func() (interpreter.Step, error) { return c.Fight.Apply(&batch) })
 }
 
 // setParams change one value.
@@ -101,7 +96,7 @@ type setParams struct {
 	edit
 }
 
-func (c *call) set(p setParams) (stepped, error) {
+func (c fightCall) set(p setParams) (stepped, error) {
 	return c.changeAll(p.stepParams, hostChange{Set: &p.edit})
 }
 
@@ -111,7 +106,7 @@ type relateParams struct {
 	relating
 }
 
-func (c *call) relate(p relateParams) (stepped, error) {
+func (c fightCall) relate(p relateParams) (stepped, error) {
 	return c.changeAll(p.stepParams, hostChange{Relate: &p.relating})
 }
 
@@ -121,7 +116,7 @@ type relationParams struct {
 	related
 }
 
-func (c *call) unrelate(p relationParams) (stepped, error) {
+func (c fightCall) unrelate(p relationParams) (stepped, error) {
 	return c.changeAll(p.stepParams, hostChange{Unrelate: &p.related})
 }
 
@@ -131,10 +126,10 @@ type addParams struct {
 	newcomer
 }
 
-func (c *call) add(p addParams) (stepped, error) {
+func (c fightCall) add(p addParams) (stepped, error) {
 	return c.changeAll(p.stepParams, hostChange{Add: &p.newcomer})
 }
 
-func (c *call) remove(p whoParams) (stepped, error) {
+func (c fightCall) remove(p whoParams) (stepped, error) {
 	return c.changeAll(p.stepParams, hostChange{Remove: &leaver{p.Who}})
 }

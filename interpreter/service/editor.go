@@ -33,30 +33,24 @@ type places struct {
 	Places []editor.Location `json:"places"`
 }
 
-func inDocument[R any](c *call, p documentParams, ask func(*editor.Document) R) (result R, err error) {
-	d, err := c.workspace.Open(c.ctx, c.loader(p.rulesParams), p.File, p.Rules...)
-	if err != nil {
-		return result, err
+func (p documentParams) named() documentParams { return p }
+
+// onDocument adapts a method that asks about the rules file which its params name.
+func onDocument[P interface{ named() documentParams }, R any](ask func(*editor.Document, P) R) func(*call, P) (R, error) {
+	return func(c *call, p P) (result R, err error) {
+		file := p.named()
+		d, err := c.workspace.Open(c.ctx, c.loader(file.rulesParams), file.File, file.Rules...)
+		if err != nil {
+			return result, err
+		}
+		return ask(d, p), nil
 	}
-	return ask(d), nil
 }
 
-func (c *call) marks(p documentParams) (marks, error) {
-	return inDocument(c, p, func(d *editor.Document) marks { return marks{d.Diagnostics()} })
-}
-
-func (c *call) complete(p cursorParams) (editor.Completion, error) {
-	return inDocument(c, p.documentParams, func(d *editor.Document) editor.Completion { return d.Complete(p.Offset) })
-}
-
-func (c *call) hover(p cursorParams) (hovered, error) {
-	return inDocument(c, p.documentParams, func(d *editor.Document) hovered { return hovered{d.Hover(p.Offset)} })
-}
-
-func (c *call) definition(p cursorParams) (places, error) {
-	return inDocument(c, p.documentParams, func(d *editor.Document) places { return places{d.Definition(p.Offset)} })
-}
-
-func (c *call) references(p cursorParams) (places, error) {
-	return inDocument(c, p.documentParams, func(d *editor.Document) places { return places{d.References(p.Offset, true)} })
+func mark(d *editor.Document, _ documentParams) marks               { return marks{d.Diagnostics()} }
+func complete(d *editor.Document, p cursorParams) editor.Completion { return d.Complete(p.Offset) }
+func hover(d *editor.Document, p cursorParams) hovered              { return hovered{d.Hover(p.Offset)} }
+func definition(d *editor.Document, p cursorParams) places          { return places{d.Definition(p.Offset)} }
+func references(d *editor.Document, p cursorParams) places {
+	return places{d.References(p.Offset, true)}
 }

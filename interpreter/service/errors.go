@@ -8,6 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/moves"
 )
 
 // ErrorKind says what went wrong with a request.
@@ -91,30 +92,31 @@ func diagnosticsOf(problems dsl.Diagnostics) []Diagnostic {
 	return list
 }
 
+// sentinelKinds are the kinds of the errors that errors.Is tells apart.
+var sentinelKinds = map[error]ErrorKind{
+	interpreter.ErrOver: Over, interpreter.ErrNoTurn: NoTurn, interpreter.ErrPaused: Paused, interpreter.ErrNotPaused: NotPaused,
+	moves.ErrTooManyToPick: Limit,
+}
+
 // errorOf classifies any error of the engine for a client.
 func errorOf(err error) *Error {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure
 	}
 	failure := &Error{Kind: Mistake, Message: err.Error()}
-	if problems, ok := errors.AsType[dsl.Diagnostics](err); ok {
-		failure.Diagnostics = diagnosticsOf(problems)
-	} else if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok {
-		failure.Diagnostics = diagnosticsOf(dsl.Diagnostics{problem})
+	if errors.As(err, new(*dsl.Diagnostic)) {
+		failure.Diagnostics = diagnosticsOf(dsl.Problems(err))
+	}
+	for sentinel, kind := range sentinelKinds {
+		if errors.Is(err, sentinel) {
+			failure.Kind = kind
+		}
 	}
 	switch {
 	case errors.As(err, &failure.Refusal):
 		failure.Kind = Refused
 	case errors.As(err, new(*interpreter.AnswerError)):
 		failure.Kind = BadAnswer
-	case errors.Is(err, interpreter.ErrOver):
-		failure.Kind = Over
-	case errors.Is(err, interpreter.ErrNoTurn):
-		failure.Kind = NoTurn
-	case errors.Is(err, interpreter.ErrPaused):
-		failure.Kind = Paused
-	case errors.Is(err, interpreter.ErrNotPaused):
-		failure.Kind = NotPaused
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		failure.Kind, failure.Message = Canceled, "the request was canceled"
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -47,59 +48,75 @@ func (c *call) resume(state object, p rulesParams, seated bool) (*session, *inte
 	if err != nil {
 		return nil, nil, err
 	}
-	t, loader := &session{}, c.loader(p)
+	t, loader := newSession(), c.loader(p)
 	loader.AsSaved = !file.IsBare()
 	rules, err := loader.RulesOf(save, p.Rules...)
 	if err != nil {
 		return nil, nil, err
 	}
 	if file.IsBare() && !seated {
-		t.fight, err = rules.Resume(save, t.options(0))
+		t.Fight, err = rules.Resume(save, t.options(0))
 		return t, save, err
 	}
 	t, err = atTable(file.Open(save, rules, loader))
 	return t, save, err
 }
 
-func (c *call) session(p fightParams) (*session, error) {
-	switch {
-	case isGiven(p.State) == (p.Fight != ""):
-		return nil, badParams(`give either "fight", an id from "start", or "state", a saved fight`)
-	case p.Fight == "":
-		t, _, err := c.resume(p.State, rulesParams{sent: p.sent}, false)
-		return t, err
-	}
-	return c.fights.find(p.Fight, false)
+// A fightCall is a call that has a fight to itself.
+type fightCall struct {
+	*call
+	*session
 }
 
-// using runs use with a fight to itself.
-func using[R any](c *call, p fightParams, use func(*session) (R, error)) (result R, err error) {
-	if err := checkEffort(p.BestEffort); err != nil {
-		return result, err
+func (p fightParams) named() fightParams { return p }
+
+// onFight adapts a method that works on the fight which its params name.
+func onFight[P interface{ named() fightParams }, R any](run func(fightCall, P) (R, error)) func(*call, P) (R, error) {
+	return func(c *call, p P) (result R, err error) {
+		failure := c.withFight(p.named(), func(held fightCall) { result, err = run(held, p) })
+		return result, cmp.Or(failure, err)
 	}
-	t, err := c.session(p)
+}
+
+// withFight finds or resumes a fight, and runs use while it is locked.
+func (c *call) withFight(p fightParams, use func(fightCall)) (err error) {
+	var t *session
+	switch err = checkEffort(p.BestEffort); {
+	case err != nil:
+	case isGiven(p.State) == (p.Fight != ""):
+		err = badParams(`give either "fight", an id from "start", or "state", a saved fight`)
+	case p.Fight == "":
+		t, _, err = c.resume(p.State, rulesParams{sent: p.sent}, false)
+	default:
+		t, err = c.fights.find(p.Fight, false)
+	}
 	if err != nil {
-		return result, err
+		return err
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	defer func() {
 		if stopped := recover(); stopped != nil { // a fault in Clinch must not leave half a step behind
-			m := inside.Of(t.fight)
-			m.State.Rewind(0)
-			t.fight = t.fight.Clone()
-			if t.table != nil {
-				t.table.Fight = t.fight
-			}
+			inside.Of(t.Fight).State.Rewind(0)
+			t.Fight = t.Fight.Clone()
 			panic(stopped)
 		}
 	}()
 	if t.table != nil {
 		t.table.SetTraining(c.ctx, c.training(t, p.BestEffort))
 	} else {
-		t.fight.SetTraining(c.ctx, c.training(t, p.BestEffort))
+		t.Fight.SetTraining(c.ctx, c.training(t, p.BestEffort))
 	}
-	return use(t)
+	use(fightCall{c, t})
+	return nil
+}
+
+// copyOf returns a private copy of a fight, and then detaches the call.
+func (c *call) copyOf(p fightParams) (fight *interpreter.Fight, err error) {
+	if err := c.withFight(p, func(held fightCall) { fight = held.Fight.Clone() }); err != nil {
+		return nil, err
+	}
+	return fight, c.detach()
 }
 
 // startParams begin a fight from an encounter, from rules alone (with nobody in it yet), or from a saved fight.
@@ -150,13 +167,13 @@ type position struct {
 }
 
 func (t *session) position(why bool) (position, error) {
-	status, err := t.fight.Status()
-	p := position{Fight: t.id, Status: status, Question: t.fight.Question(), Table: seatingOf(t.table)}
+	status, err := t.Fight.Status()
+	p := position{Fight: t.id, Status: status, Question: t.Fight.Question(), Table: seatingOf(t.table)}
 	if t.id == "" && err == nil {
 		p.State, err = t.state()
 	}
 	if p.Question != nil {
-		p.SoFar, p.Scores = explain.Account(p.Question.SoFar, why), t.fight.Scores()
+		p.SoFar, p.Scores = explain.Account(p.Question.SoFar, why), t.Fight.Scores()
 	}
 	if p.Question != nil && t.table != nil {
 		p.WhySoFar = explain.Account(p.Question.SoFar, true)
@@ -170,7 +187,7 @@ func (t *session) state() (state object, err error) {
 	if t.table != nil {
 		state = t.table.Encode("")
 	} else {
-		state = t.fight.Save()
+		state = t.Fight.Save()
 	}
 	if len(state) > most {
 		return nil, errorf(Limit, "this fight is too large to be passed as state: the limit is %d MiB", most>>20)
@@ -222,10 +239,10 @@ func (c *call) beginEncounter(p startParams, reply *started) (*session, error) {
 	if p.Table != nil {
 		return atTable(tabletop.Start(e, *reply.Seed, tabletop.Settings{}))
 	}
-	t := &session{}
+	t := newSession()
 	options := t.options(*reply.Seed)
 	options.Hosted, options.Best = p.Hosted, p.Best
-	t.fight, err = e.Start(options)
+	t.Fight, err = e.Start(options)
 	return t, err
 }
 
@@ -234,29 +251,25 @@ func (c *call) beginSaved(p startParams, reply *started) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Seed != nil && t.fight.Question() != nil {
+	if p.Seed != nil && t.Fight.Question() != nil {
 		return nil, interpreter.ErrPaused // the dice that it has been told of would change
 	} else if p.Seed != nil {
-		t.fight.Reseed(*p.Seed)
+		t.Fight.Reseed(*p.Seed)
 	}
-	reply.RulesChanged, reply.Dropped = save.Fingerprint() != t.fight.Ruleset().Fingerprint(), t.fight.Dropped()
+	reply.RulesChanged, reply.Dropped = save.Fingerprint() != t.Fight.Ruleset().Fingerprint(), t.Fight.Dropped()
 	return t, nil
 }
 
-func (c *call) status(p fightParams) (position, error) {
-	return using(c, p, func(t *session) (position, error) { return t.position(false) })
-}
+func (c fightCall) status(fightParams) (position, error) { return c.position(false) }
 
 // saved is a fight as data, which "start" and "clinch play" both open.
 type saved struct {
 	State object `json:"state"`
 }
 
-func (c *call) save(p fightParams) (saved, error) {
-	return using(c, p, func(t *session) (saved, error) {
-		state, err := t.state()
-		return saved{state}, err
-	})
+func (c fightCall) save(fightParams) (saved, error) {
+	state, err := c.state()
+	return saved{state}, err
 }
 
 // keptParams name a kept fight.
@@ -287,11 +300,9 @@ type evaluated struct {
 
 func evaluatedOf(v interpreter.Value) evaluated { return evaluated{v, v.String(), v.Type()} }
 
-func (c *call) eval(p evalParams) (evaluated, error) {
-	return using(c, p.fightParams, func(t *session) (evaluated, error) {
-		v, err := t.fight.Eval(p.Expression)
-		return evaluatedOf(v), err
-	})
+func (c fightCall) eval(p evalParams) (evaluated, error) {
+	v, err := c.Fight.Eval(p.Expression)
+	return evaluatedOf(v), err
 }
 
 // explained is a value with the scores that went into it.
@@ -300,9 +311,7 @@ type explained struct {
 	told
 }
 
-func (c *call) why(p evalParams) (explained, error) {
-	return using(c, p.fightParams, func(t *session) (explained, error) {
-		v, events, err := t.fight.Why(p.Expression)
-		return explained{evaluatedOf(v), tell(events, true)}, err
-	})
+func (c fightCall) why(p evalParams) (explained, error) {
+	v, events, err := c.Fight.Why(p.Expression)
+	return explained{evaluatedOf(v), tell(events, true)}, err
 }

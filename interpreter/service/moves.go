@@ -1,8 +1,13 @@
 package service
 
 import (
+	"context"
+	"errors"
+	"sync"
+
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/moves"
+	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
 // movesParams name the combatant whose moves are wanted.
@@ -22,24 +27,9 @@ type moveList struct {
 	Moves []moves.Offer `json:"moves"`
 }
 
-// copyOf returns a private copy of a fight, and then detaches the call.
-func (c *call) copyOf(p fightParams) (*interpreter.Fight, error) {
-	fight, err := using(c, p, func(t *session) (*interpreter.Fight, error) { return t.fight.Clone(), nil })
-	if err != nil {
-		return nil, err
-	}
-	return fight, c.detach()
-}
-
 func (c *call) moves(p movesParams) (moveList, error) {
 	if !p.Odds {
-		return using(c, p.fightParams, func(t *session) (list moveList, err error) {
-			declared, err := prepare(t.fight, p.Declared)
-			if err == nil {
-				list.Moves, err = moves.Unweighed(t.fight, p.Who, p.On, declared...)
-			}
-			return list, err
-		})
+		return onFight(fightCall.unweighedMoves)(c, p)
 	}
 	fight, err := c.copyOf(p.fightParams)
 	if err != nil {
@@ -47,4 +37,59 @@ func (c *call) moves(p movesParams) (moveList, error) {
 	}
 	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, On: p.On, Declared: p.Declared})
 	return moveList{offers}, err
+}
+
+func (c fightCall) unweighedMoves(p movesParams) (list moveList, err error) {
+	declared, err := prepare(c.Fight, p.Declared)
+	if err == nil {
+		list.Moves, err = moves.Unweighed(c.Fight, p.Who, p.On, declared...)
+	}
+	return list, err
+}
+
+// bestParams name the combatant whose moves are to be ranked.
+type bestParams struct {
+	fightParams
+	moves.Query
+}
+
+func (c *call) best(p bestParams) (*moves.Advice, error) { return c.rank(p, moves.Best) }
+
+func (c *call) advise(p bestParams) (*moves.Advice, error) { return c.rank(p, moves.Advise) }
+
+func (c *call) rank(p bestParams, by func(context.Context, *interpreter.Fight, moves.Query) (*moves.Advice, error)) (*moves.Advice, error) {
+	if err := checkEffort(p.Effort); err != nil {
+		return nil, err
+	}
+	fight, err := c.copyOf(p.fightParams)
+	if err != nil {
+		return nil, err
+	}
+	advice, err := by(c.ctx, fight, p.Query)
+	if errors.Is(err, odds.ErrTooManyToRank) {
+		return nil, errorf(Limit, `%v: ask for "best", and name one target as "on" or give more "effort"`, err)
+	}
+	return advice, err
+}
+
+// pickParams name a combatant, and what he wants.
+type pickParams struct {
+	fightParams
+	Who string `json:"who"`
+	// Goal is a number or a condition, in which "actor" is who. The move after which it is highest on average is picked.
+	Goal string `json:"goal"`
+}
+
+// pickers keeps them warm between requests, and lets the idle ones be collected.
+var pickers = sync.Pool{New: func() any { return new(moves.Picker) }}
+
+func (c *call) pick(p pickParams) (moves.Pick, error) {
+	fight, err := c.copyOf(p.fightParams)
+	if err != nil {
+		return moves.Pick{}, err
+	}
+	picker := pickers.Get().(*moves.Picker)
+	pick, err := picker.Pick(c.ctx, fight, p.Who, p.Goal)
+	pickers.Put(picker)
+	return pick, err
 }

@@ -30,8 +30,7 @@ func (c *call) situation(p situationParams) (start odds.Start, warned warned, er
 	case len(p.Encounter)+len(p.Sheets)+len(p.Edits)+len(p.Rules)+len(p.Set) > 0:
 		err = badParams(`a fight has its own rules and combatants: give only "fight" or "state"`)
 	default:
-		fight := fightParams{p.Fight, p.State, p.sent, p.coached}
-		start, err = using(c, fight, func(t *session) (odds.Start, error) { return odds.FromFight(t.fight), nil })
+		err = c.withFight(fightParams{p.Fight, p.State, p.sent, p.coached}, func(held fightCall) { start = odds.FromFight(held.Fight) })
 	}
 	if err != nil {
 		return start, warned, err

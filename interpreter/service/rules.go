@@ -18,7 +18,7 @@ type catalog struct {
 	Shipped []inspect.Shipped `json:"shipped"`
 }
 
-func (c *call) catalog(nothing) (catalog, error) { return catalog{inspect.Catalog()}, nil }
+func listShipped(nothing) (catalog, error) { return catalog{inspect.Catalog()}, nil }
 
 // sourceParams name a shipped file, by its name in the catalog or as a diagnostic gives it.
 type sourceParams struct {
@@ -30,7 +30,7 @@ type text struct {
 	Text string `json:"text"`
 }
 
-func (c *call) source(p sourceParams) (text, error) {
+func source(p sourceParams) (text, error) {
 	path, _ := link.Shipped(p.Name)
 	for _, entry := range rulesets.Catalog() {
 		if dsl.Fold(entry.Name) == dsl.Fold(p.Name) {
@@ -51,12 +51,13 @@ type describeParams struct {
 	State object `json:"state,omitempty"`
 }
 
-func (c *call) describe(p describeParams) (*inspect.Description, error) {
+func (c *call) describe(p describeParams) (_ *inspect.Description, err error) {
+	var rules *interpreter.Ruleset
 	if p.Fight != "" || isGiven(p.State) {
-		describe := func(t *session) (*inspect.Description, error) { return inspect.Describe(t.fight.Ruleset()), nil }
-		return using(c, fightParams{Fight: p.Fight, State: p.State, sent: p.sent}, describe)
+		err = c.withFight(fightParams{Fight: p.Fight, State: p.State, sent: p.sent}, func(held fightCall) { rules = held.Fight.Ruleset() })
+	} else {
+		rules, err = c.ruleset(p.rulesParams)
 	}
-	rules, err := c.ruleset(p.rulesParams)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +95,7 @@ func (c *call) check(p encounterParams) (checked, error) {
 	if len(p.Encounter)+len(p.Sheets) == 0 && len(p.Rules) > 0 {
 		_, problems = c.loader(p.rulesParams).Check(p.Rules...)
 	} else if e, err := c.encounter(p); err == nil {
-		_, err = e.Start(new(session).options(0))
+		_, err = e.Start(interpreter.Options{})
 		problems = slices.Concat(e.Warnings(), dsl.Problems(err))
 	} else if errorOf(err).Kind == Mistake {
 		problems = dsl.Problems(err)
@@ -104,12 +105,12 @@ func (c *call) check(p encounterParams) (checked, error) {
 	return checked{problems.Err() == nil, diagnosticsOf(problems)}, nil
 }
 
-func (c *call) format(p text) (text, error) {
-	source, err := dsl.Decode("(text)", []byte(p.Text))
+func format(p text) (text, error) {
+	decoded, err := dsl.Decode("(text)", []byte(p.Text))
 	if err != nil {
 		return text{}, err
 	}
-	formatted, err := dsl.Format(source)
+	formatted, err := dsl.Format(decoded)
 	return text{formatted}, err
 }
 

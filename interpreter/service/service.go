@@ -5,7 +5,8 @@
 // and nothing else. Their work and what they leave behind are bounded, and none can make the service panic.
 //
 // Each [Method] is a Go function from a params struct to a result struct. This file decodes and encodes those, and
-// cmd/internal/apigen generates the JSON Schema and the TypeScript types from them.
+// cmd/internal/apigen generates the JSON Schema and the TypeScript types from them. A method belongs to type call if it loads files
+// or calculates, and to fightCall if it reads or changes a fight, which it then holds locked.
 package service
 
 import (
@@ -60,6 +61,11 @@ func method[P, R any](name string, run func(*call, P) (R, error), doc string) Me
 	}}
 }
 
+// plain adapts a method that needs nothing but its params.
+func plain[P, R any](run func(P) (R, error)) func(*call, P) (R, error) {
+	return func(_ *call, p P) (R, error) { return run(p) }
+}
+
 // A call is one request as it is being answered.
 type call struct {
 	*Service
@@ -67,7 +73,7 @@ type call struct {
 	method  string
 	size    int    // of its params
 	release func() // lets later requests go ahead
-	busy    bool   // it holds a token of Service.busy
+	hasSlot bool   // it holds a token of Service.busy
 }
 
 // Call answers one request. Its params are a JSON object, or empty.
@@ -92,8 +98,8 @@ func (s *Service) Go(ctx context.Context, method string, params []byte, reply fu
 func (c *call) detach() error {
 	c.release()
 	select {
-	case c.Service.busy <- struct{}{}:
-		c.busy = true
+	case c.busy <- struct{}{}:
+		c.hasSlot = true
 		return nil
 	case <-c.ctx.Done():
 		return c.ctx.Err()
@@ -102,8 +108,8 @@ func (c *call) detach() error {
 
 func (c *call) answer(name string, params []byte) (encoded json.RawMessage, failure *Error) {
 	defer func() {
-		if c.busy {
-			<-c.Service.busy
+		if c.hasSlot {
+			<-c.busy
 		}
 		if stopped := recover(); stopped != nil {
 			encoded, failure = nil, errorf(Internal, "this is a fault in Clinch, please report it: %v", stopped)

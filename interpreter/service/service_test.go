@@ -110,13 +110,10 @@ func TestAFinishThatFailsChangesNothing(t *testing.T) {
 
 func TestAPanicIsAnErrorAndLeavesTheFightWhole(t *testing.T) {
 	s := New(nil)
-	s.methods = append(s.methods, method("break", func(c *call, p stepParams) (stepped, error) {
-		return c.step(p, func(f *interpreter.Fight) (interpreter.Step, error) {
-			m := inside.Of(f)
-			m.State.Write(1, 7)
-			panic("broken")
-		})
-	}, ""))
+	s.methods = append(s.methods, method("break", asStep(func(f *interpreter.Fight) (interpreter.Step, error) {
+		inside.Of(f).State.Write(1, 7)
+		panic("broken")
+	}), ""))
 	answered(t, s, "start", `{"encounter": "gurps/duel", "fight": "f"}`)
 	before := answered(t, s, "save", `{"fight": "f"}`)
 	assert.Equal(t, Internal, failed(t, s, "break", `{"fight": "f"}`).Kind)

@@ -53,71 +53,79 @@ type stepped struct {
 	WhyAccount []explain.Line `json:"whyAccount,omitempty"`
 }
 
-type stepper func(*interpreter.Fight) (interpreter.Step, error)
+// A stepper takes the steps of one request, and gathers them for the reply.
+type stepper struct {
+	*session
+	taken   int
+	events  []*explain.Event
+	changes []interpreter.Change
+}
 
-// A taker takes one step of a request, and adds it to the reply.
-type taker func(stepper) (interpreter.Step, error)
+func (s *stepper) take(next func() (interpreter.Step, error)) (step interpreter.Step, err error) {
+	if s.table == nil {
+		step, err = next()
+	} else {
+		step, err = s.table.Take(next)
+	}
+	if err == nil {
+		s.taken, s.events, s.changes = s.taken+1, append(s.events, step.Events...), append(s.changes, step.Changes...)
+	}
+	return step, err
+}
 
-func (c *call) step(p stepParams, step stepper) (stepped, error) {
-	return c.steps(p, func(_ *interpreter.Fight, take taker) error {
-		_, err := take(step)
+func (s *stepper) byTactic() (interpreter.Step, error) { return s.Fight.Auto() }
+
+// steps runs play, whose steps happen all together or not at all.
+func (c fightCall) steps(p stepParams, play func(*stepper) error) (result stepped, err error) {
+	if slices.ContainsFunc(p.Ask, func(asked asked) bool { return asked != askDice && asked != askChoices }) {
+		return result, badParams(`"ask" takes a list of %q and %q`, askDice, askChoices)
+	}
+	c.asks = p.Ask
+	s := &stepper{session: c.session}
+	result.position, err = c.atomically(p, func() (int, error) {
+		err := play(s)
+		if err == nil && p.Onward {
+			err = s.goOnward()
+		}
+		return s.taken, err
+	})
+	result.told, result.Changes = tell(s.events, p.Why), orEmpty(s.changes)
+	if c.table != nil {
+		result.WhyAccount = explain.Account(s.events, true)
+	}
+	return result, err
+}
+
+// step is steps for just one.
+func (c fightCall) step(p stepParams, next func() (interpreter.Step, error)) (stepped, error) {
+	return c.steps(p, func(s *stepper) error {
+		_, err := s.take(next)
 		return err
 	})
 }
 
-// steps runs play, whose steps happen all together or not at all.
-func (c *call) steps(p stepParams, play func(*interpreter.Fight, taker) error) (stepped, error) {
-	if slices.ContainsFunc(p.Ask, func(asked asked) bool { return asked != askDice && asked != askChoices }) {
-		return stepped{}, badParams(`"ask" takes a list of %q and %q`, askDice, askChoices)
-	}
-	return using(c, p.fightParams, func(t *session) (result stepped, err error) {
-		var events []*explain.Event
-		t.asks, result.Changes = p.Ask, []interpreter.Change{}
-		result.position, err = c.change(t, p, func() (taken int, err error) {
-			take := func(next stepper) (interpreter.Step, error) {
-				step, err := t.take(next)
-				if err == nil {
-					taken, events, result.Changes = taken+1, append(events, step.Events...), append(result.Changes, step.Changes...)
-				}
-				return step, err
-			}
-			if err = play(t.fight, take); err == nil && p.Onward {
-				err = t.goOnward(take)
-			}
-			return taken, err
-		})
-		result.told = tell(events, p.Why)
-		if t.table != nil {
-			result.WhyAccount = explain.Account(events, true)
-		}
-		return result, err
+// asStep adapts a step of a Fight that takes no arguments.
+func asStep(next func(*interpreter.Fight) (interpreter.Step, error)) func(*call, stepParams) (stepped, error) {
+	return onFight(func(c fightCall, p stepParams) (stepped, error) {
+		return c.step(p, func() (interpreter.Step, error) { return next(c.Fight) })
 	})
 }
 
 // goOnward takes the steps that need nobody. If everybody is automatic, it stops after a turn of each.
-func (t *session) goOnward(take taker) error {
-	canGoOn := func() bool { return !t.fight.Over() && t.fight.Question() == nil }
-	for turns := len(t.fight.IDs()); canGoOn(); turns-- {
-		if _, err := take((*interpreter.Fight).Advance); err != nil {
+func (s *stepper) goOnward() error {
+	canGoOn := func() bool { return !s.Fight.Over() && s.Fight.Question() == nil }
+	for turns := len(s.Fight.IDs()); canGoOn(); turns-- {
+		if _, err := s.take(s.Fight.Advance); err != nil {
 			return err
 		}
-		if who, _ := t.fight.Turn(); !canGoOn() || turns == 0 || t.table == nil || !slices.Contains(t.table.Automatic, who) {
+		if who, _ := s.Fight.Turn(); !canGoOn() || turns == 0 || !slices.Contains(s.Automatic, who) {
 			break
 		}
-		if _, err := take(byTactic); err != nil {
+		if _, err := s.take(s.byTactic); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func byTactic(f *interpreter.Fight) (interpreter.Step, error) { return f.Auto() }
-
-func (t *session) take(step stepper) (interpreter.Step, error) {
-	if t.table == nil {
-		return step(t.fight)
-	}
-	return t.table.Take(func() (interpreter.Step, error) { return step(t.fight) })
 }
 
 // actParams hold actions, such as "ada push bob hard=true rolling 9, 12", or for an effect "hurt bob 7".
@@ -141,24 +149,24 @@ func prepare(f *interpreter.Fight, texts []string, parts ...interpreter.ActionPa
 	return actions, err
 }
 
-func (c *call) takeActions(p actParams, take func(*interpreter.Fight, ...*interpreter.Action) (interpreter.Step, error)) (stepped, error) {
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) {
-		actions, err := prepare(f, p.Actions, p.Parts...)
+func (c fightCall) takeActions(p actParams, take func(...*interpreter.Action) (interpreter.Step, error)) (stepped, error) {
+	return c.step(p.stepParams, func() (interpreter.Step, error) {
+		actions, err := prepare(c.Fight, p.Actions, p.Parts...)
 		if err != nil {
 			return interpreter.Step{}, err
 		}
-		return take(f, actions...)
+		return take(actions...)
 	})
 }
 
-func (c *call) act(p actParams) (stepped, error) {
+func (c fightCall) act(p actParams) (stepped, error) {
 	if p.Actions == nil && p.Parts == nil {
 		return stepped{}, badParams(`give "actions", such as "ada pass"; "moves" lists them`)
 	}
-	return c.takeActions(p, (*interpreter.Fight).Act)
+	return c.takeActions(p, c.Fight.Act)
 }
 
-func (c *call) auto(p actParams) (stepped, error) { return c.takeActions(p, (*interpreter.Fight).Auto) }
+func (c fightCall) auto(p actParams) (stepped, error) { return c.takeActions(p, c.Fight.Auto) }
 
 // finishParams say how far tactics play.
 type finishParams struct {
@@ -167,33 +175,29 @@ type finishParams struct {
 }
 
 // finish stops while its steps can all still be undone, and while its reply is of a size to send.
-func (c *call) finish(p finishParams) (stepped, error) {
+func (c fightCall) finish(p finishParams) (stepped, error) {
 	const usualRounds = 100
 	if p.Rounds < 0 || p.Rounds > limits.Rounds {
 		return stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
 	}
-	return c.steps(p.stepParams, func(f *interpreter.Fight, take taker) error {
-		last, told, work := f.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
+	return c.steps(p.stepParams, func(s *stepper) error {
+		last, lines, work := c.Fight.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
 		for range limits.Undo / 2 {
-			if f.Finished(last) || told > limits.Events || work > limits.StepWork {
+			if c.Fight.Finished(last) || lines > limits.Events || work > limits.StepWork {
 				break
 			}
-			step, err := take(byTactic)
+			step, err := s.take(s.byTactic)
 			if err != nil {
 				return err
 			}
 			if step.Question != nil || c.ctx.Err() != nil {
 				break
 			}
-			told, work = told+len(explain.Account(step.Events, true)), work+inside.Of(f).Spent()
+			lines, work = lines+len(explain.Account(step.Events, true)), work+inside.Of(c.Fight).Spent()
 		}
 		return c.ctx.Err()
 	})
 }
-
-func (c *call) advance(p stepParams) (stepped, error) { return c.step(p, (*interpreter.Fight).Advance) }
-
-func (c *call) endTurn(p stepParams) (stepped, error) { return c.step(p, (*interpreter.Fight).EndTurn) }
 
 // whoParams name a combatant by his id.
 type whoParams struct {
@@ -201,15 +205,9 @@ type whoParams struct {
 	Who string `json:"who"`
 }
 
-func (c *call) beginTurn(p whoParams) (stepped, error) {
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.BeginTurn(p.Who) })
+func (c fightCall) beginTurn(p whoParams) (stepped, error) {
+	return c.step(p.stepParams, func() (interpreter.Step, error) { return c.Fight.BeginTurn(p.Who) })
 }
-
-func (c *call) beginRound(p stepParams) (stepped, error) {
-	return c.step(p, (*interpreter.Fight).BeginRound)
-}
-
-func (c *call) end(p stepParams) (stepped, error) { return c.step(p, (*interpreter.Fight).End) }
 
 // answerParams answer a paused step. Without "ask", it pauses again at any further question.
 type answerParams struct {
@@ -218,9 +216,9 @@ type answerParams struct {
 	Answer scalar `json:"answer,omitempty"`
 }
 
-func (c *call) giveAnswer(p answerParams) (stepped, error) {
+func (c fightCall) giveAnswer(p answerParams) (stepped, error) {
 	if p.Ask == nil {
 		p.Ask = []asked{askDice, askChoices}
 	}
-	return c.step(p.stepParams, func(f *interpreter.Fight) (interpreter.Step, error) { return f.Answer(string(p.Answer)) })
+	return c.step(p.stepParams, func() (interpreter.Step, error) { return c.Fight.Answer(string(p.Answer)) })
 }

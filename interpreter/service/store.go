@@ -28,15 +28,18 @@ type sharedRules struct {
 // A session is a fight in use: a kept one, or one that came with a request.
 type session struct {
 	mutex sync.Mutex
-	fight *interpreter.Fight
+	// Moment holds the Fight. At a table it is the table's own, whose undo and redo replace the Fight.
+	*tabletop.Moment
+	table *tabletop.Table // nil unless the fight is played at a table
 	asks  []asked         // the questions at which the current request wants to pause
-	table *tabletop.Table // set if the fight is played at a table, whose Fight is then fight
 
 	id     string // empty unless it is kept
-	texts  int    // bytes that the fight may be holding on to
-	weight int
+	texts  int    // bytes of requests that the fight may still refer to
+	weight int    // its share of fightStore.weight, without its rules
 	rules  *sharedRules
 }
+
+func newSession() *session { return &session{Moment: &tabletop.Moment{}} }
 
 func (s *fightStore) put(id string, t *session) error {
 	s.mutex.Lock()
@@ -63,12 +66,12 @@ func (s *fightStore) put(id string, t *session) error {
 
 // account counts a fight at its present size, if there is room for that. The store must be locked.
 func (s *fightStore) account(t *session) error {
-	weight, rules := t.fight.Size()+t.texts, t.rules
+	weight, rules := t.Fight.Size()+t.texts, t.rules
 	if t.table != nil {
 		weight = t.table.Size() + t.texts
 	}
-	if rules == nil || !rules.Same(t.fight.Ruleset()) {
-		rules = s.share(t.fight.Ruleset())
+	if rules == nil || !rules.Same(t.Fight.Ruleset()) {
+		rules = s.share(t.Fight.Ruleset())
 	}
 	more := weight - t.weight
 	if rules.fights == 0 {

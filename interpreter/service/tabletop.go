@@ -13,7 +13,7 @@ func atTable(top *tabletop.Table, err error) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{fight: top.Fight, table: top}, nil
+	return &session{Moment: &top.Moment, table: top}, nil
 }
 
 // seating is what a table knows beside its fight.
@@ -112,12 +112,10 @@ type arrangeParams struct {
 	arrangement
 }
 
-func (c *call) arrange(p arrangeParams) (position, error) {
-	return using(c, p.fightParams, func(t *session) (position, error) {
-		if t.table == nil {
-			return position{}, badParams(`this fight is not at a table: give "table" to "start"`)
-		}
-		step := stepParams{Follows: p.Declared == nil && p.Automatic == nil}
-		return c.change(t, step, func() (int, error) { return 0, p.apply(t.table) })
-	})
+func (c fightCall) arrange(p arrangeParams) (position, error) {
+	if c.table == nil {
+		return position{}, badParams(`this fight is not at a table: give "table" to "start"`)
+	}
+	step := stepParams{Follows: p.Declared == nil && p.Automatic == nil}
+	return c.atomically(step, func() (int, error) { return 0, p.apply(c.table) })
 }

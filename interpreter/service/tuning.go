@@ -43,7 +43,7 @@ type tuneParams struct {
 }
 
 // tune changes no more than it must, so the rest of the file may be in any layout, and may have mistakes.
-func (c *call) tune(p tuneParams) (text, error) {
+func tune(p tuneParams) (text, error) {
 	line := "replace " + p.Name + " = " + p.Value
 	if alone, problems := dsl.Parse(&dsl.Source{Name: "(value)", Text: line}); problems.Err() != nil {
 		return text{}, problems.Err()

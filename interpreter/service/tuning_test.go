@@ -22,7 +22,7 @@ func TestTuneChangesOnlyTheValue(t *testing.T) {
 		{"replace reach = 1 # why\n", "0", ""},
 		{"replace modifier reach on aim: 1 when who.dazed\n", "0", "replace modifier reach on aim: 0 when who.dazed\n"},
 	} {
-		got, err := new(call).tune(tuneParams{c.text, "reach", c.value, c.value == usual})
+		got, err := tune(tuneParams{c.text, "reach", c.value, c.value == usual})
 		require.NoError(t, err, c.text)
 		assert.Equal(t, c.want, got.Text)
 	}
@@ -30,7 +30,7 @@ func TestTuneChangesOnlyTheValue(t *testing.T) {
 
 func TestTuneRefusesWhatIsNotOneValue(t *testing.T) {
 	for _, value := range []string{"2 +", "2\nremove x", "2 # and the rest of the line"} {
-		_, err := new(call).tune(tuneParams{"", "reach", value, false})
+		_, err := tune(tuneParams{"", "reach", value, false})
 		assert.Error(t, err, value)
 	}
 }

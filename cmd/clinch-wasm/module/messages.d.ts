@@ -735,7 +735,7 @@ export type EncounterParams = {
 
 /** An Error is why a request failed. Such a request has changed nothing. */
 export type Error = {
-  kind: "unknownMethod" | "badParams" | "mistake" | "refused" | "badAnswer" | "over" | "paused" | "notPaused" | "noFight" | "limit" | "canceled" | "internal";
+  kind: "unknownMethod" | "badParams" | "mistake" | "refused" | "badAnswer" | "over" | "paused" | "notPaused" | "noTurn" | "noFight" | "limit" | "canceled" | "internal";
   message: string;
   diagnostics?: Diagnostic[];
   refusal?: Refusal;

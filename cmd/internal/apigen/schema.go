@@ -95,7 +95,7 @@ func custom(t reflect.Type) *jsonschema.Schema {
 	case "service.ErrorKind":
 		return &jsonschema.Schema{Enum: []any{
 			service.UnknownMethod, service.BadParams, service.Mistake, service.Refused, service.BadAnswer, service.Over,
-			service.Paused, service.NotPaused, service.NoFight, service.Limit, service.Canceled, service.Internal,
+			service.Paused, service.NotPaused, service.NoTurn, service.NoFight, service.Limit, service.Canceled, service.Internal,
 		}}
 	}
 	return nil

@@ -32,7 +32,7 @@ func (f *Fight) Apply(b *Batch) (Step, error) {
 		}
 		batch.Edits = append(batch.Edits, c)
 	}
-	return f.run(batch)
+	return batch.run(f)
 }
 
 // Set changes a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".

@@ -74,28 +74,8 @@ func (f *Fight) BestMove(who string) (actions []*Action, err error) {
 			chosen = append(chosen, g.Menu().Pass(actor).Action)
 		}
 		for _, action := range chosen {
-			actions = append(actions, &Action{text: f.roster.Spell(action), roster: f.roster, code: g.Code(), request: g.Prepare(action)})
+			actions = append(actions, f.actionOf(g.Prepare(action)))
 		}
 	})
 	return actions, err
-}
-
-// guide has the fight's coach play those who follow best play, in the current game.Fight.
-func (f *Fight) guide() {
-	f.coach.Book, f.coach.Amend = f.ruleset.core.Plays, nil
-	if f.bound.asks != nil {
-		f.coach.Amend = f.amendWithLazy
-	}
-	if g := f.game; g.Guide != &f.coach {
-		g.Guide = &f.coach
-		if best.Wanted(g) {
-			g.Use(g.Code())
-		}
-	}
-}
-
-func (f *Fight) amendWithLazy(cells []int64) {
-	for _, b := range f.bound.lazy {
-		f.eachNewValue(b, func(c state.Cell, raw int64) { cells[f.game.State.Address(c)] = raw })
-	}
 }

@@ -41,7 +41,7 @@ func (f *Fight) Bind(stat string, ask func(who, with string) any) error {
 	asks := map[string]func(who, with string) any{} // clones share the old map
 	maps.Copy(asks, f.bound.asks)
 	asks[dsl.Fold(stat)] = ask
-	f.bound = bindings{asks: asks}
+	f.bound = bindings{fight: f, asks: asks}
 	f.attach()
 	return nil
 }
@@ -50,14 +50,16 @@ func canBind(f *program.Field) bool { return f.Stat && f.By == nil }
 
 // bindings are a fight's bound stats.
 type bindings struct {
-	asks map[string]func(who, with string) any // by folded name
+	fight *Fight
+	asks  map[string]func(who, with string) any // by folded name
 
 	// The rest is worked out for one game.Fight.
-	machine     *game.Fight
-	byPlane     []*binding
-	eager, lazy []*binding          // the first are kept in their cells, and compiled code asks for the others
-	whiles      []*program.Relation // those whose conditions read a lazy one
-	moment      uint64              // counts steps and readings
+	game    *game.Fight
+	byPlane []*binding
+	eager   []*binding          // those that are asked for as each step begins, and kept in their cells
+	lazy    []*binding          // those that compiled code asks for as it reads them
+	whiles  []*program.Relation // the relations whose conditions read a lazy one
+	moment  uint64              // counts steps and readings; an answer holds for one
 }
 
 // A binding remembers what the host has said of one stat.
@@ -73,15 +75,14 @@ type answer struct {
 	raw    int64
 }
 
-// attach readies best play and the bindings for the current game.Fight.
-func (f *Fight) attach() {
-	f.guide()
-	g, b := f.game, &f.bound
-	if b.asks == nil || b.machine == g {
+// attach works out the bindings for the fight's current game.Fight, and has that use code which asks for the lazy ones.
+func (b *bindings) attach() {
+	g := b.fight.game
+	if b.game == g {
 		return
 	}
 	rules, mode := g.Rules(), g.Code().Mode
-	*b = bindings{asks: b.asks, machine: g, byPlane: make([]*binding, len(rules.Planes)), moment: 1}
+	*b = bindings{fight: b.fight, asks: b.asks, game: g, byPlane: make([]*binding, len(rules.Planes)), moment: 1}
 	watched := game.Watched(rules.Layout)
 	mode.Asked = ""
 	for _, field := range slices.Concat(rules.Program.Fields, rules.Program.Pairs) { // each comes after those that it depends on
@@ -99,8 +100,8 @@ func (f *Fight) attach() {
 			mode.Asked += field.Name + " "
 		}
 	}
-	g.Ask = f.hostValue
-	if code := f.ruleset.codeIn(mode, g.State.N); code != g.Code() {
+	g.Ask = b.value
+	if code := b.fight.ruleset.codeIn(mode, g.State.N); code != g.Code() {
 		g.Use(code)
 	}
 }
@@ -119,38 +120,38 @@ func surelyWithin(f *program.Field) (low, high int64) {
 	return ends[0], ends[1]
 }
 
-// hostValue gives a bound stat's value, and asks for it unless it has been given at this moment.
-func (f *Fight) hostValue(plane *state.Plane, who, with int) int64 {
-	b, c, index, other := f.bound.byPlane[plane.ID], state.Cell{Plane: plane, Who: [2]int{who, with}}, who, ""
+// value gives a bound stat's value, and asks for it unless it has been given at this moment.
+func (b *bindings) value(plane *state.Plane, who, with int) int64 {
+	stat, c, index, other := b.byPlane[plane.ID], state.Cell{Plane: plane, Who: [2]int{who, with}}, who, ""
 	if plane.Shape == state.Pair {
 		if who == with {
-			return f.game.State.Get(c)
+			return b.game.State.Get(c)
 		}
-		index, other = who*f.game.State.N+with, f.roster.IDs[with]
+		index, other = who*b.game.State.N+with, b.fight.roster.IDs[with]
 	}
-	known := &b.answers[index]
-	if known.moment == f.bound.moment {
+	known := &stat.answers[index]
+	if known.moment == b.moment {
 		return known.raw
 	}
-	given := b.call(f.roster.IDs[who], other)
-	if n, ok := given.(int); ok && int64(n) >= b.low && int64(n) <= b.high {
+	given := stat.call(b.fight.roster.IDs[who], other)
+	if n, ok := given.(int); ok && int64(n) >= stat.low && int64(n) <= stat.high {
 		known.raw = int64(n)
 	} else if truth, ok := given.(bool); ok && plane.Type.Kind == program.Bool {
 		known.raw = program.Truth(truth)
 	} else {
-		known.raw = f.parseHostValue(c, given)
+		known.raw = b.parse(c, given)
 	}
-	known.moment = f.bound.moment
+	known.moment = b.moment
 	return known.raw
 }
 
-func (b *binding) call(who, with string) any {
+func (stat *binding) call(who, with string) any {
 	defer abortOnPanic()
-	return b.ask(who, with)
+	return stat.ask(who, with)
 }
 
-func (f *Fight) parseHostValue(c state.Cell, given any) int64 {
-	field, editor := c.Plane.Field, f.game.Editor()
+func (b *bindings) parse(c state.Cell, given any) int64 {
+	field, editor := c.Plane.Field, b.game.Editor()
 	constant, problem := encounter.ParseValue("the host's "+editor.Label(c), encounter.Text{Text: spell(given), Span: field.Span}, field.Type)
 	if problem != nil {
 		fault.Abort(problem)
@@ -162,64 +163,72 @@ func (f *Fight) parseHostValue(c state.Cell, given any) int64 {
 }
 
 // forgetAnswers has the host asked afresh, unless a step is waiting to be run again with the values that it had.
-func (f *Fight) forgetAnswers() {
-	if f.paused == nil && !f.dealer.replaying {
-		f.bound.moment++
+func (b *bindings) forgetAnswers() {
+	if b.fight.paused == nil && !b.fight.dealer.replaying {
+		b.moment++
 	}
 }
 
-// hearHost takes in the bound values that the fight depends on as it stands, and reports whether that has left it Unsettled.
-func (f *Fight) hearHost() (unsettled bool) {
-	f.forgetAnswers()
-	for _, b := range f.bound.eager {
-		f.eachNewValue(b, func(c state.Cell, raw int64) {
-			f.game.Editor().Edit(c, raw, b.plane.Field.Span)
+// refresh asks for the eager values and retests the relations that depend on lazy ones. It reports whether anything has changed.
+func (b *bindings) refresh() (unsettled bool) {
+	b.forgetAnswers()
+	for _, stat := range b.eager {
+		b.eachNewValue(stat, func(c state.Cell, raw int64) {
+			b.game.Editor().Edit(c, raw, stat.plane.Field.Span)
 			unsettled = true
 		})
 	}
-	for _, relation := range f.bound.whiles {
-		unsettled = unsettled || f.game.Editor().Retest(relation)
+	for _, relation := range b.whiles {
+		unsettled = unsettled || b.game.Editor().Retest(relation)
 	}
 	return unsettled
 }
 
-// catchUp begins a step with what follows from the host's latest values.
-func (f *Fight) catchUp() {
-	if f.bound.asks != nil && f.hearHost() {
-		f.game.Each((*game.Fight).Settle)
+// catchUp begins a step by running the change rules and while conditions on the host's latest values.
+func (b *bindings) catchUp() {
+	if b.asks != nil && b.refresh() {
+		b.game.Each((*game.Fight).Settle)
 	}
 }
 
 // storeLazy writes into their cells the values that are otherwise asked for as they are read.
-func (f *Fight) storeLazy() {
-	for _, b := range f.bound.lazy {
-		f.eachNewValue(b, func(c state.Cell, raw int64) {
-			f.game.State.Set(c, raw)
-			f.game.State.SetFollowsDefault(c, false)
+func (b *bindings) storeLazy() {
+	for _, stat := range b.lazy {
+		b.eachNewValue(stat, func(c state.Cell, raw int64) {
+			b.game.State.Set(c, raw)
+			b.game.State.SetFollowsDefault(c, false)
 		})
 	}
 }
 
+// writeLazy is storeLazy for a copy of the cells.
+func (b *bindings) writeLazy(cells []int64) {
+	for _, stat := range b.lazy {
+		b.eachNewValue(stat, func(c state.Cell, raw int64) { cells[b.game.State.Address(c)] = raw })
+	}
+}
+
 // eachNewValue shows each value of a bound stat that differs from its cell.
-func (f *Fight) eachNewValue(b *binding, see func(state.Cell, int64)) {
-	n := f.game.State.N
-	for index := range b.answers {
-		c := state.Cell{Plane: b.plane, Who: [2]int{index}}
-		if b.plane.Shape == state.Pair {
+func (b *bindings) eachNewValue(stat *binding, see func(state.Cell, int64)) {
+	n := b.game.State.N
+	for index := range stat.answers {
+		c := state.Cell{Plane: stat.plane, Who: [2]int{index}}
+		if stat.plane.Shape == state.Pair {
 			c.Who = [2]int{index / n, index % n}
 		}
-		if raw := f.hostValue(b.plane, c.Who[0], c.Who[1]); raw != f.game.State.Get(c) {
+		if raw := b.value(stat.plane, c.Who[0], c.Who[1]); raw != b.game.State.Get(c) {
 			see(c, raw)
 		}
 	}
 }
 
 // copyGame copies the fight, with the values of bound stats in their cells. After an error they are as they last were there.
-func (f *Fight) copyGame() (g *game.Fight, err error) {
+func (b *bindings) copyGame() (g *game.Fight, err error) {
+	f := b.fight
 	code := f.ruleset.code(f.options, len(f.roster.IDs))
 	err = f.peek(func() {
-		f.hearHost()
-		f.storeLazy()
+		b.refresh()
+		b.storeLazy()
 		g = f.game.Clone(code)
 	})
 	if err != nil {
@@ -228,8 +237,9 @@ func (f *Fight) copyGame() (g *game.Fight, err error) {
 	return g, err
 }
 
-func (f *Fight) forSearch() (*game.Fight, error) {
-	g, err := f.copyGame()
+// copyForSearch is copyGame for a fight that runs without the host or the coach, and that defeats end.
+func (b *bindings) copyForSearch() (*game.Fight, error) {
+	g, err := b.copyGame()
 	g.Guide = nil
 	g.Use(g.Code())
 	g.EndByRules()

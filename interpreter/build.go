@@ -46,17 +46,17 @@ func (f *Fight) Build(parts ActionParts) (*Action, error) {
 	return f.Prepare(strings.Join(words, " "))
 }
 
-func (f *Fight) assignments(values map[string]any) (words []string) {
+func (m *match) assignments(values map[string]any) (words []string) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		words = append(words, core.Word(name)+"="+f.literal(values[name]))
+		words = append(words, core.Word(name)+"="+m.literal(values[name]))
 	}
 	return words
 }
 
 // literal spells a value as one word of an action, so that no text can be taken for more than a value.
-func (f *Fight) literal(value any) string {
+func (m *match) literal(value any) string {
 	text := spell(value)
-	if _, isString := value.(string); isString && slices.Contains(f.roster.IDs, text) {
+	if _, isString := value.(string); isString && slices.Contains(m.roster.IDs, text) {
 		return core.Word(text)
 	}
 	for _, kind := range []program.Kind{program.Int, program.Fraction, program.Dice} {

@@ -1,7 +1,7 @@
 package interpreter
 
 import (
-	"fmt"
+	"errors"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
@@ -43,7 +43,7 @@ const (
 	removeCommand   commandKind = "remove"
 )
 
-func (f *Fight) run(c command) (Step, error) {
+func (c command) run(f *Fight) (Step, error) {
 	if c.Kind == actCommand {
 		var actions []*Action
 		for _, written := range c.Actions {
@@ -53,33 +53,33 @@ func (f *Fight) run(c command) (Step, error) {
 			}
 			action.orPass, actions = written.OrPass, append(actions, action)
 		}
-		return f.act(c.Auto, actions)
+		return f.player.act(c.Auto, actions)
 	}
 	return f.step(func() command { return c }, func() {
 		if (c.Kind == beginCommand || c.Kind == endCommand) && f.ruleset.InRounds() {
-			fault.Abort(errNoTurns)
+			fault.Abort(errors.New("these rules are played in rounds, so there are no turns"))
 		}
 		f.game.Automatic = false
 		switch c.Kind {
 		case advanceCommand, beginCommand, endCommand, roundCommand, overCommand:
-			f.catchUp()
+			f.bound.catchUp()
 			f.passTime(c)
 		default:
-			f.edit(c) // first, since the host may know nothing of somebody who is leaving
-			f.hearHost()
+			editor{&f.match, f}.edit(c) // before the host is asked for bound stats, since it may know nothing of somebody who is leaving
+			f.bound.refresh()
 			f.game.Each((*game.Fight).Settle)
 		}
 	})
 }
 
-func (f *Fight) passTime(c command) {
-	switch g := f.game; {
+func (m *match) passTime(c command) {
+	switch g := m.game; {
 	case c.Kind == advanceCommand && g.Hosted() && !g.InRounds():
-		f.needTurn()
+		m.needTurn()
 	case c.Kind == advanceCommand:
 		g.Advance(schedule.Anyone)
 	case c.Kind == beginCommand:
-		g.Advance(f.find(c.Who))
+		g.Advance(m.find(c.Who))
 	case c.Kind == endCommand:
 		g.EndTurn()
 	case g.Over():
@@ -89,45 +89,21 @@ func (f *Fight) passTime(c command) {
 	case g.Hosted():
 		g.End()
 	default:
-		fault.Abort(errNotHosted)
+		fault.Abort(errors.New("defeats end this fight: a host can end only one that was started as hosted"))
 	}
 }
 
 // find gives a combatant's position. A host's own ids are matched exactly.
-func (f *Fight) find(id string) int {
-	if f.game.Hosted() {
-		return fault.Must(f.roster.Exactly(id))
+func (m *match) find(id string) int {
+	if m.game.Hosted() {
+		return fault.Must(m.roster.Exactly(id))
 	}
-	return fault.Must(f.roster.Find(id))
+	return fault.Must(m.roster.Find(id))
 }
 
-func (f *Fight) edit(c command) {
-	switch c.Kind {
-	case batchCommand:
-		for rest := c.Edits; len(rest) > 0; {
-			adds := 0
-			for adds < len(rest) && rest[adds].Kind == addCommand {
-				adds++
-			}
-			if adds > 0 {
-				f.add(rest[:adds]...)
-			} else {
-				f.edit(rest[0])
-			}
-			rest = rest[max(adds, 1):]
-		}
-	case setCommand:
-		if c.Fields == nil && c.Name != "" { // as the first format of saves has it
-			c.Fields = map[string]string{c.Name: c.Text}
-		}
-		f.set(c.Who, c.Fields)
-	case relateCommand, unrelateCommand:
-		f.relate(c)
-	case addCommand:
-		f.add(c)
-	case removeCommand:
-		f.remove(c.Who)
-	default:
-		fault.Abort(fmt.Errorf("%q is not a kind of step", c.Kind))
+// needTurn aborts where the next turn is wanted, and only the host can say whose that is.
+func (m *match) needTurn() {
+	if m.game.Hosted() && !m.ruleset.InRounds() && m.game.Turn() < 0 {
+		fault.Abort(ErrNoTurn)
 	}
 }

@@ -19,8 +19,8 @@ type Expr struct {
 	proc    *vm.Proc
 }
 
-func (f *Fight) checkExpr(text string) (*program.Expr, error) {
-	return f.ruleset.core.Checked.Expr(&dsl.Source{Name: "expression", Text: text}, f.roster.IDs)
+func (m *match) checkExpr(text string) (*program.Expr, error) {
+	return m.ruleset.core.Checked.Expr(&dsl.Source{Name: "expression", Text: text}, m.roster.IDs)
 }
 
 // Compile prepares an expression about the combatants, such as "defense(bob) > 10".
@@ -35,14 +35,14 @@ func (f *Fight) Compile(text string) (*Expr, error) {
 // Read gives the value of a compiled expression, without allocating.
 func (f *Fight) Read(e *Expr) (v Value, err error) {
 	if e.roster != f.roster || e.code != f.game.Code() {
-		e, err = recompile(f, e, e.roster, []*program.Expr{e.checked}, func() (*Expr, error) { return f.Compile(e.text) })
+		e, err = recompile(&f.player, e, e.roster, []*program.Expr{e.checked}, func() (*Expr, error) { return f.Compile(e.text) })
 		if err != nil {
 			return v, err
 		}
 	}
 	var raw int64
 	if f.bound.eager == nil && f.bound.whiles == nil {
-		f.forgetAnswers()
+		f.bound.forgetAnswers()
 		raw, err = f.game.Peek(e.proc)
 	} else {
 		err = f.readOnly(func() { raw = f.game.Value(e.proc) })

@@ -12,7 +12,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/saved"
-	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
@@ -49,22 +48,20 @@ type Fight struct {
 	fightView
 	fightSource
 	options Options
-	snapshot
+	match
+	player       player
+	dealer       dealer
 	bound        bindings
 	coach        best.Coach
-	replacements []*game.Fight // those that this step has moved to, as its combatants changed
-	legal        legalActions
-	recompiled   recompiled
-	dropped      []string
 	history      history
 	paused       *pause
-	dealer       dealer
+	replacements []*game.Fight // those that this step has moved to, as its combatants changed
+	dropped      []string
 	changes      []Change
-	requests     []*schedule.Request // scratch
 }
 
-// A snapshot is the part of a fight that a step may replace whole, rather than change a cell at a time.
-type snapshot struct {
+// A match is the part of a fight that a step may replace whole, when the rules or the combatants change.
+type match struct {
 	ruleset *Ruleset
 	game    *game.Fight
 	roster  *core.Roster
@@ -110,9 +107,9 @@ func lasting(g *game.Fight, c state.Cell) Duration {
 }
 
 func newFight(r *Ruleset, roster *core.Roster, g *game.Fight, options Options) *Fight {
-	f := &Fight{options: options, snapshot: snapshot{r, g, roster}}
-	f.fightView = inside.Expose(&f.game)
-	f.fightSource = inside.Offer(f.forSearch)
+	f := &Fight{options: options, match: match{r, g, roster}}
+	f.player, f.dealer, f.bound = player{match: &f.match, fight: f}, dealer{fight: f}, bindings{fight: f}
+	f.fightView, f.fightSource = inside.Expose(&f.game), inside.Offer(f.bound.copyForSearch)
 	f.coach.Book, f.coach.Context = r.core.Plays, context.Background()
 	g.Guide = &f.coach
 	g.Use(r.code(options, len(roster.IDs)))
@@ -135,6 +132,21 @@ func (f *Fight) Clone() *Fight {
 	return clone
 }
 
+// attach connects best play and the bound stats to the current game.Fight, after the match has been replaced.
+func (f *Fight) attach() {
+	f.coach.Book, f.coach.Amend = f.ruleset.core.Plays, nil
+	if g := f.game; g.Guide != &f.coach {
+		g.Guide = &f.coach
+		if best.Wanted(g) {
+			g.Use(g.Code())
+		}
+	}
+	if f.bound.asks != nil {
+		f.coach.Amend = f.bound.writeLazy
+		f.bound.attach()
+	}
+}
+
 // Reseed changes the dice to come, as a search must for each of its clones.
 func (f *Fight) Reseed(seed uint64) { f.game.Seed(seed) }
 
@@ -143,8 +155,7 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if f.paused != nil {
 		return Step{}, ErrPaused
 	}
-	before, generator := f.snapshot, f.game.Generator
-	f.dealer.fight = f
+	before, generator := f.match, f.game.Generator
 	f.game.SetDealer(f.dealer.ifNeeded())
 	err := before.game.Try(body)
 	if err == nil {
@@ -158,7 +169,7 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	asked := f.dealer.finish()
 	if err != nil {
 		before.game.State.Rewind(0)
-		f.snapshot, before.game.Generator = before, generator
+		f.match, before.game.Generator = before, generator
 		f.attach()
 		if !errors.Is(orPanic(err), errPause) {
 			return Step{}, err
@@ -172,16 +183,17 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 	if !f.options.Quiet {
 		f.changes = nil
 	}
-	f.gatherChanges(before.game)
+	f.changes = appendChanges(f.changes, before.game)
 	for _, g := range replacements {
-		f.gatherChanges(g)
+		f.changes = appendChanges(f.changes, g)
 		g.State.Journal = nil
 	}
 	f.history.record(before, generator)
 	return Step{Events: events, Changes: f.changes}, nil
 }
 
-func (f *Fight) gatherChanges(g *game.Fight) {
+// appendChanges appends the net changes in a fight's journal.
+func appendChanges(changes []Change, g *game.Fight) []Change {
 	g.State.Changes(func(c state.Cell, old, now int64) {
 		change := Change{Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}, Lasts: lasting(g, c)}
 		if c.Plane.Shape != state.Global {
@@ -190,14 +202,15 @@ func (f *Fight) gatherChanges(g *game.Fight) {
 		if c.Plane.Shape == state.Pair {
 			change.With = g.Entrants[c.Who[1]].ID
 		}
-		f.changes = append(f.changes, change)
+		changes = append(changes, change)
 	})
+	return changes
 }
 
 // readOnly runs body, which may change the state but not roll, and then undoes whatever it did.
 func (f *Fight) readOnly(body func()) error {
 	return f.peek(func() {
-		if f.hearHost() && !f.game.Rules().Facts.ChangeRules.Rolls {
+		if f.bound.refresh() && !f.game.Rules().Facts.ChangeRules.Rolls {
 			f.game.Each((*game.Fight).Settle)
 			f.game.Log.Take()
 		}
@@ -205,10 +218,10 @@ func (f *Fight) readOnly(body func()) error {
 	})
 }
 
-// peek is readOnly without the latest of the host's values.
-func (f *Fight) peek(body func()) error {
-	err := f.game.Try(body)
-	f.game.State.Rewind(0)
-	f.game.Log.Take()
+// peek is Fight.readOnly without asking the host for the bound stats that have changed.
+func (m *match) peek(body func()) error {
+	err := m.game.Try(body)
+	m.game.State.Rewind(0)
+	m.game.Log.Take()
 	return orPanic(err)
 }

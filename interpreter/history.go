@@ -17,13 +17,13 @@ type history struct {
 }
 
 type record struct {
-	snapshot
+	match
 	generator rand.PCG
 	end       int // the index in history.entries just past its own
 }
 
 // record takes over the journal of a step that began at before.
-func (h *history) record(before snapshot, generator rand.PCG) {
+func (h *history) record(before match, generator rand.PCG) {
 	h.dropUndone()
 	if last := len(h.records) - 1; last >= 0 && h.records[last].game != before.game {
 		h.retired += len(h.records[last].game.State.Cells)
@@ -63,9 +63,10 @@ func (h *history) entriesOf(record int) []state.Entry {
 	return h.entries[h.start(record):h.records[record].end]
 }
 
-func (f *Fight) swapSnapshot(r *record) {
+// swap exchanges the record's match and dice with the fight's.
+func (r *record) swap(f *Fight) {
 	generator := f.game.Generator
-	f.snapshot, r.snapshot = r.snapshot, f.snapshot
+	f.match, r.match = r.match, f.match
 	f.game.Generator, r.generator = r.generator, generator
 	f.attach()
 }
@@ -78,7 +79,7 @@ func (f *Fight) Undo() bool {
 		return f.Cancel()
 	}
 	h.done--
-	f.swapSnapshot(&h.records[h.done])
+	h.records[h.done].swap(f)
 	entries := h.entriesOf(h.done)
 	for i := range slices.Backward(entries) {
 		f.game.State.Swap(&entries[i])
@@ -96,7 +97,7 @@ func (f *Fight) Redo() bool {
 	for i := range entries {
 		f.game.State.Swap(&entries[i])
 	}
-	f.swapSnapshot(&h.records[h.done])
+	h.records[h.done].swap(f)
 	h.done++
 	return true
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
@@ -92,7 +93,7 @@ func TestAHostOwnsTheOrderAndTheRounds(t *testing.T) {
 	require.ErrorIs(t, err, interpreter.ErrNoTurn)
 	must(f.BeginTurn("d"))
 	assert.Len(t, explain.Find(must(f.Auto()).Events, explain.Action), 1)
-	assert.False(t, f.BetweenRounds(), "the last in the rules' order doesn't end the round")
+	assert.False(t, inside.Of(f).BetweenRounds(), "the last in the rules' order doesn't end the round")
 }
 
 func TestAHostSaysWhenItIsOver(t *testing.T) {

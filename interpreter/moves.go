@@ -3,7 +3,6 @@ package interpreter
 import (
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
@@ -28,7 +27,7 @@ func (f *Fight) Moves(who string, declared ...*Action) ([]Move, error) {
 // MovesOn is Moves without those that have targets but not this one. An empty target leaves nothing out.
 func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, err error) {
 	err = f.readOnly(func() {
-		actor, before := f.find(who), f.requestsOf(declared)
+		actor, before := f.find(who), f.player.requestsOf(declared)
 		isTarget := func(*program.Expr) bool { return true }
 		if target != "" {
 			wanted := int64(f.find(target))
@@ -48,7 +47,7 @@ func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, 
 // and of each maneuver at most so many.
 func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Move, err error) {
 	err = f.readOnly(func() {
-		g, actor, before := f.game, f.find(who), f.requestsOf(declared)
+		g, actor, before := f.game, f.find(who), f.player.requestsOf(declared)
 		isFoe := func(other int) bool {
 			return g.Entrants[other].Side != g.Entrants[actor].Side && g.Defeat(other) == nil
 		}
@@ -68,28 +67,21 @@ func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Mo
 	return moves, err
 }
 
-func (f *Fight) requestsOf(actions []*Action) (requests []*schedule.Request) {
-	for _, a := range actions {
-		requests = append(requests, fault.Must(f.reprepare(a)).request)
-	}
-	return requests
+func (m *match) passOf(who int) Move {
+	return Move{Action: m.roster.Spell(m.game.Menu().Pass(who).Action), Maneuver: "pass"}
 }
 
-func (f *Fight) passOf(who int) Move {
-	return Move{Action: f.roster.Spell(f.game.Menu().Pass(who).Action), Maneuver: "pass"}
-}
-
-func (f *Fight) describeMove(action *game.Move, before []*schedule.Request) Move {
+func (m *match) describeMove(action *game.Move, before []*schedule.Request) Move {
 	move := Move{Maneuver: action.Maneuver.Name, Free: action.Maneuver.Free}
 	for _, target := range action.Args {
-		move.Targets = append(move.Targets, f.roster.IDs[target.Value])
+		move.Targets = append(move.Targets, m.roster.IDs[target.Value])
 	}
 	usual, refusal := action.Usual(before)
-	move.Action = f.roster.Spell(usual.Action)
+	move.Action = m.roster.Spell(usual.Action)
 	if refusal != nil {
 		move.Refusal = refusalOf(move.Action, refusal)
 	} else if action.Maneuver.Cost != nil {
-		move.Cost = new(f.costOf(usual))
+		move.Cost = new(m.costOf(usual))
 	}
 	return move
 }
@@ -99,8 +91,7 @@ func (f *Fight) ActionsLeft(who string, declared ...*Action) (left int, err erro
 	err = f.readOnly(func() {
 		actor := f.find(who)
 		left = f.game.Actions(actor)
-		for _, a := range declared {
-			request := fault.Must(f.reprepare(a)).request
+		for _, request := range f.player.requestsOf(declared) {
 			if f.game.InRounds() && request.Maneuver != nil && request.ActorIn(&f.game.Runtime) == actor {
 				left -= f.costOf(request)
 			}
@@ -110,17 +101,17 @@ func (f *Fight) ActionsLeft(who string, declared ...*Action) (left int, err erro
 }
 
 // costOf is how many actions a maneuver takes, or 0 if it is refused whatever is declared with it.
-func (f *Fight) costOf(request *schedule.Request) int {
+func (m *match) costOf(request *schedule.Request) int {
 	var args []int64
-	if f.game.InRounds() {
-		args, _ = request.Vet(&f.game.Runtime)
+	if m.game.InRounds() {
+		args, _ = request.Vet(&m.game.Runtime)
 	} else {
-		args, _ = f.game.Consider(request)
+		args, _ = m.game.Consider(request)
 	}
 	if args == nil {
 		return 0
 	}
-	return int(schedule.Cost(&f.game.Runtime, request.Maneuver, args))
+	return int(schedule.Cost(&m.game.Runtime, request.Maneuver, args))
 }
 
 // AppendLegal appends the moves that Moves would list as legal, ready for Act. In turns, once it has met them, it doesn't allocate.
@@ -128,32 +119,14 @@ func (f *Fight) AppendLegal(legal []*Action, who string) ([]*Action, error) {
 	g := f.game
 	err := f.readOnly(func() {
 		actor, menu := f.find(who), g.Menu()
-		if f.legal.menu != menu {
-			f.legal = legalActions{menu, map[*schedule.Request]*Action{}}
-		}
 		g.Terse = true
 		defer func() { g.Terse = false }()
 		for _, move := range menu.Moves(actor) {
 			if request, refusal := move.Usual(nil); refusal == nil {
-				legal = append(legal, f.actionOf(request))
+				legal = append(legal, f.player.listed(menu, request))
 			}
 		}
-		legal = append(legal, f.actionOf(menu.Pass(actor)))
+		legal = append(legal, f.player.listed(menu, menu.Pass(actor)))
 	})
 	return legal, err
-}
-
-// legalActions are those that AppendLegal has given from one menu.
-type legalActions struct {
-	menu    *game.Menu
-	actions map[*schedule.Request]*Action
-}
-
-func (f *Fight) actionOf(request *schedule.Request) *Action {
-	action := f.legal.actions[request]
-	if action == nil {
-		action = &Action{text: f.roster.Spell(request.Action), roster: f.roster, code: f.game.Code(), request: request}
-		f.legal.actions[request] = action
-	}
-	return action
 }

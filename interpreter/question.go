@@ -94,18 +94,18 @@ func (f *Fight) Answer(answer string) (Step, error) {
 	}
 	paused := f.paused // it goes on waiting unless the step gets further
 	defer func() { f.paused = paused }()
-	step, err := f.replay(paused.Command, append(slices.Clip(paused.Answers), answer))
+	step, err := paused.Command.replay(f, append(slices.Clip(paused.Answers), answer))
 	if err == nil {
 		paused = f.paused
 	}
 	return step, err
 }
 
-// replay runs a command with some answers ready, and pauses at the next question unless Options.Ask answers it.
-func (f *Fight) replay(c command, answers []string) (Step, error) {
-	f.paused, f.dealer = nil, dealer{answers: answers, replaying: true}
-	defer func() { f.dealer = dealer{} }()
-	return f.run(c)
+// replay runs the command with some answers ready, and pauses at the next question unless Options.Ask answers it.
+func (c command) replay(f *Fight, answers []string) (Step, error) {
+	f.paused, f.dealer = nil, dealer{fight: f, answers: answers, replaying: true}
+	defer f.dealer.finish()
+	return c.run(f)
 }
 
 // Cancel drops a paused step, and reports whether there was one.
@@ -146,7 +146,7 @@ func (d *dealer) finish() (p *pause) {
 	if d.waiting != nil {
 		p = &pause{Answers: d.answers, question: *d.waiting}
 	}
-	*d = dealer{}
+	*d = dealer{fight: d.fight}
 	return p
 }
 

@@ -28,7 +28,7 @@ func (f *Fight) Dropped() []string { return slices.Clone(f.dropped) }
 // Reload moves the fight onto other rules, as saving it and resuming it under them would, and gives what was dropped.
 // It is a step that can be undone. After an error the fight is as it was.
 func (f *Fight) Reload(r *Ruleset) (dropped []string, err error) {
-	described, err := f.describe()
+	described, err := savedForm(f)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +36,8 @@ func (f *Fight) Reload(r *Ruleset) (dropped []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	before := f.snapshot
-	f.snapshot, f.paused = moved.snapshot, moved.paused
+	before := f.match
+	f.match, f.paused = moved.match, moved.paused
 	f.attach()
 	f.history.record(before, before.game.Generator)
 	return moved.dropped, nil
@@ -53,7 +53,7 @@ func (r *Ruleset) restore(file *saved.File, options Options) (*Fight, error) {
 	if file.Paused == nil {
 		return f, nil
 	}
-	if problem := f.pauseAgain(file); problem != nil && file.Rules.Fingerprint == r.Fingerprint() {
+	if problem := pauseAgain(f, file); problem != nil && file.Rules.Fingerprint == r.Fingerprint() {
 		return nil, problem.WithHint(`take out "paused" to cancel that step`)
 	} else if problem != nil {
 		f.dropped = append(f.dropped, "the step that was waiting for an answer")
@@ -62,14 +62,14 @@ func (r *Ruleset) restore(file *saved.File, options Options) (*Fight, error) {
 }
 
 // pauseAgain replays a saved step up to its question. If it doesn't come to that, the fight is left as it was.
-func (f *Fight) pauseAgain(file *saved.File) *dsl.Diagnostic {
+func pauseAgain(f *Fight, file *saved.File) *dsl.Diagnostic {
 	var c command
 	if mistake := strict.Decode(file.Paused.Step, &c); mistake != nil {
 		return dsl.Errorf(file.At("/paused/step"), "the paused step is damaged: %s", mistake)
 	}
 	ask := f.options.Ask
 	f.options.Ask = Later
-	step, err := f.replay(c, slices.Clone(file.Paused.Answers))
+	step, err := c.replay(f, slices.Clone(file.Paused.Answers))
 	f.options.Ask = ask
 	switch {
 	case err != nil:

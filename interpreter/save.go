@@ -29,7 +29,7 @@ type SaveOptions struct {
 
 // SaveWith is Save with options.
 func (f *Fight) SaveWith(options SaveOptions) []byte {
-	s, _ := f.describe() // it is better to keep a bound stat's earlier values than to lose the fight
+	s, _ := savedForm(f) // it is better to keep a bound stat's earlier values than to lose the fight
 	if options.Bare {
 		s.Rules.Files = nil
 	} else if options.Folder != "" && len(s.Rules.Files) > 0 {
@@ -46,10 +46,10 @@ func fullPath(files link.Files, folder string) string {
 	return filepath.ToSlash(files.Identify(folder))
 }
 
-func (f *Fight) describe() (*saved.Fight, error) {
+func savedForm(f *Fight) (*saved.Fight, error) {
 	g, err := f.game, error(nil)
 	if f.bound.asks != nil {
-		g, err = f.copyGame()
+		g, err = f.bound.copyGame()
 	}
 	s := saved.Describe(g)
 	play := s.Rules.Play

@@ -39,9 +39,6 @@ func (f *Fight) Defeat(who string) string {
 // Round is how many rounds have begun.
 func (f *Fight) Round() int { return f.game.Round() }
 
-// BetweenRounds reports whether every round that has begun has also ended.
-func (f *Fight) BetweenRounds() bool { return f.game.BetweenRounds() }
-
 // Turn gives whose turn is open and how many actions he has left, or "" between turns and in a game of rounds.
 func (f *Fight) Turn() (who string, actions int) {
 	open := f.game.Turn()
@@ -119,7 +116,7 @@ func (f *Fight) Status() (Status, error) {
 	status.Turn, _ = f.Turn()
 	status.Hosted = g.Hosted()
 	err := f.readOnly(func() {
-		f.storeLazy()
+		f.bound.storeLazy()
 		for who := range g.Entrants {
 			status.Combatants = append(status.Combatants, f.standing(who))
 			if !f.ruleset.InRounds() {
@@ -148,8 +145,8 @@ func (f *Fight) Status() (Status, error) {
 	return status, err
 }
 
-func (f *Fight) standing(who int) Standing {
-	g, entrant := f.game, f.game.Entrants[who]
+func (m *match) standing(who int) Standing {
+	g, entrant := m.game, m.game.Entrants[who]
 	s := Standing{ID: entrant.ID, Name: entrant.Name, Side: entrant.Side, Tactic: entrant.Tactic != nil, Stats: []Field{}, State: []Field{}}
 	s.Best = entrant.Tactic == program.Best
 	if defeat := g.Defeat(who); defeat != nil {
@@ -162,14 +159,14 @@ func (f *Fight) standing(who int) Standing {
 		if c.Plane.Field.Stat {
 			list = &s.Stats
 		}
-		*list = append(*list, f.field(c.Name(), c))
+		*list = append(*list, m.field(c.Name(), c))
 	})
 	return s
 }
 
-func (f *Fight) field(name string, c state.Cell) Field {
-	return Field{name, Value{t: c.Plane.Type, raw: f.game.State.Get(c)}, f.game.Editor().IsDefault(c), c.Plane.Field.Hidden,
-		lasting(f.game, c)}
+func (m *match) field(name string, c state.Cell) Field {
+	return Field{name, Value{t: c.Plane.Type, raw: m.game.State.Get(c)}, m.game.Editor().IsDefault(c), c.Plane.Field.Hidden,
+		lasting(m.game, c)}
 }
 
 // IDs lists the combatants, in the order in which they joined.

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
@@ -183,7 +184,7 @@ func (c fightCall) finish(p finishParams) (stepped, error) {
 	return c.steps(p.stepParams, func(s *stepper) error {
 		last, lines, work := c.Fight.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
 		for range limits.Undo / 2 {
-			if c.Fight.Finished(last) || lines > limits.Events || work > limits.StepWork {
+			if core.Finished(inside.Of(c.Fight), last) || lines > limits.Events || work > limits.StepWork {
 				break
 			}
 			step, err := s.take(s.byTactic)

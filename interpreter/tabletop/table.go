@@ -14,6 +14,7 @@ import (
 
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/explain"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
 // A Table is one fight with its history. It is for one goroutine at a time, and must not be copied.
@@ -126,7 +127,7 @@ func (t *Table) Take(take func() (interpreter.Step, error)) (interpreter.Step, e
 func IsRound(line explain.Line) bool { return line.Kind == explain.Round }
 
 func (t *Table) roundsEnded() int {
-	if t.Fight.BetweenRounds() || t.Fight.Over() {
+	if inside.Of(t.Fight).BetweenRounds() || t.Fight.Over() {
 		return t.Fight.Round()
 	}
 	return t.Fight.Round() - 1

@@ -25,6 +25,11 @@ type Encounter struct {
 	Fight *game.Fight
 }
 
+// Finished reports whether tactics have no more to play: the fight is over, has nobody in it, or has played its last round to the end.
+func Finished(g *game.Fight, lastRound int) bool {
+	return g.Over() || len(g.Entrants) == 0 || g.Round() >= lastRound && g.BetweenRounds()
+}
+
 // A Roster is who is in a fight. It never changes, so comparing pointers tells whether an action was compiled for it.
 type Roster struct {
 	IDs   []string

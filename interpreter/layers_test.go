@@ -17,6 +17,7 @@ import (
 
 // layers lists the folders from the bottom up, as docs/architecture.md does. One that isn't listed is a part of its parent.
 var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpreter/internal/inside interpreter/internal/strict
+	interpreter/internal/parallel
 	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
 	interpreter/internal/link interpreter/internal/check
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
@@ -25,7 +26,7 @@ var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpr
 	interpreter/internal/graph interpreter/internal/enumerate
 	interpreter/internal/neural interpreter/internal/arena interpreter/internal/solver interpreter/internal/learner
 	interpreter/internal/best interpreter/internal/encounter
-	interpreter/internal/core interpreter/internal/saved interpreter
+	interpreter/internal/core interpreter/internal/saved interpreter/internal/usage interpreter
 	interpreter/tabletop interpreter/inspect interpreter/odds interpreter/ruletest interpreter/verify interpreter/moves
 	interpreter/balance interpreter/handout interpreter/editor interpreter/service cmd`)
 

@@ -13,8 +13,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
@@ -22,6 +20,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
@@ -255,18 +254,7 @@ func rounded(loss float64) float64 {
 
 // each does some tasks on several cores, and returns the error of the first that has one.
 func (s *study) each(tasks int, do func(task int) error) error {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	failures := make([]error, tasks)
-	for range min(s.Cores, tasks) {
-		group.Go(func() {
-			for task := int(next.Add(1) - 1); task < tasks && s.ctx.Err() == nil; task = int(next.Add(1) - 1) {
-				failures[task] = do(task)
-			}
-		})
-	}
-	group.Wait()
-	return cmp.Or(s.ctx.Err(), cmp.Or(failures...))
+	return parallel.Each(s.ctx, s.Cores, tasks, func(_ context.Context, task int) error { return do(task) }, nil)
 }
 
 // A meter adds up the progress of stages that follow one another.

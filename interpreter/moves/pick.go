@@ -17,7 +17,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
-	"github.com/clinch-rules/clinch/interpreter/internal/value"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -138,11 +137,7 @@ func (p *Picker) compile(text string) (*goal, error) {
 }
 
 func (w *goal) valueIn(g *game.Fight, actor int) float64 {
-	raw := g.Value(w.proc, int64(actor))
-	if w.t.Kind == program.Fraction {
-		return value.Fraction(raw).Float()
-	}
-	return float64(raw)
+	return w.t.Float(g.Value(w.proc, int64(actor)))
 }
 
 func (w *goal) isChangedBy(o *enumerate.Outcome) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/usage"
 )
 
 // A Variant is an encounter under other rules.
@@ -124,12 +125,12 @@ func compare(ctx context.Context, before *interpreter.Encounter, variants []Vari
 		}
 		c.Rows = append(c.Rows, row)
 	}
-	changed := map[string]bool{}
+	var changed []string
 	for i, variant := range variants {
 		after := answers[1+i]
 		column := Column{Name: variant.Name, Result: after.result, Error: after.why(), Verdict: c.verdict(i), Untried: []string{}}
-		column.Changes = changesBetween(inside.Of(before.Ruleset()), inside.Of(variant.Encounter.Ruleset()))
-		column.Unused = unusedBetween(answers[0], after)
+		changes := usage.Changes(inside.Of(before.Ruleset()), inside.Of(variant.Encounter.Ruleset()))
+		column.Changes, column.Unused = describeChanges(changes), unusedBetween(answers[0], after)
 		for _, unused := range column.Unused {
 			if unused.Kind == UnusedManeuver {
 				column.Untried = append(column.Untried, unused.Name)
@@ -139,7 +140,9 @@ func compare(ctx context.Context, before *interpreter.Encounter, variants []Vari
 			column.Verdict = NotUsed
 		}
 		for _, a := range []answer{answers[0], after} {
-			markChanged(changed, a, column.Changes)
+			if a.result != nil {
+				changed = append(changed, a.usage().Affected(changes)...)
+			}
 		}
 		c.After = append(c.After, column)
 	}
@@ -180,7 +183,7 @@ func Between(before, after *Reading) *Difference {
 func (f Figure) IsOfManeuver() bool { return f.Kind == TriesKind || f.Kind == OutcomeKind }
 
 // sortRows puts the rows in the order that Comparison describes, given the maneuvers whose rules were changed.
-func (c *Comparison) sortRows(changed map[string]bool) {
+func (c *Comparison) sortRows(changed []string) {
 	var whole []Row
 	var maneuvers []string
 	rowsOf, moved := map[string][]Row{}, map[string]float64{}
@@ -198,12 +201,8 @@ func (c *Comparison) sortRows(changed map[string]bool) {
 		}
 	}
 	slices.SortStableFunc(maneuvers, func(x, y string) int {
-		if changed[x] == changed[y] {
-			return cmp.Compare(moved[y], moved[x])
-		} else if changed[x] {
-			return -1
-		}
-		return 1
+		changedFirst := program.Truth(slices.Contains(changed, y)) - program.Truth(slices.Contains(changed, x))
+		return cmp.Or(int(changedFirst), cmp.Compare(moved[y], moved[x]))
 	})
 	largestFirst := func(x, y Row) int { return cmp.Compare(c.size(y), c.size(x)) }
 	slices.SortStableFunc(whole, largestFirst)

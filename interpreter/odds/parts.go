@@ -2,10 +2,8 @@ package odds
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/best"
@@ -24,12 +22,12 @@ func (p Part) has(chunk int) bool { return p.Of == 0 || chunk%p.Of == p.Index }
 
 // Counts are what came of the fights of one Part. A host only passes them on to Pool.
 type Counts struct {
-	Sample     Sample       `json:"sample"`
-	Endings    [][]uint64   `json:"endings"` // each is a count, the winning side plus 1, and the defeats
-	Unfinished float64      `json:"unfinished"`
-	Lengths    []float64    `json:"lengths"`
-	Outcomes   []float64    `json:"outcomes"`
-	Moments    [][3]float64 `json:"moments"`
+	Sample     Sample             `json:"sample"`
+	Endings    map[string]float64 `json:"endings"`
+	Unfinished float64            `json:"unfinished"`
+	Lengths    []float64          `json:"lengths"`
+	Outcomes   []float64          `json:"outcomes"`
+	Moments    [][3]float64       `json:"moments"`
 }
 
 // OfPart works out one part of the odds of a whole fight, with its Maneuvers. The first part tries for exact odds,
@@ -55,14 +53,9 @@ func OfPart(ctx context.Context, start Start, part Part) (*Result, *Counts, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	counts := &Counts{Sample: *sample, Unfinished: t.unfinished, Lengths: t.lengths, Outcomes: t.outcomes}
-	for _, key := range slices.Sorted(maps.Keys(t.endings)) {
-		ending := []uint64{uint64(*t.endings[key])}
-		for rest := []byte(key); len(rest) > 0; {
-			number, size := binary.Uvarint(rest)
-			ending, rest = append(ending, number), rest[size:]
-		}
-		counts.Endings = append(counts.Endings, ending)
+	counts := &Counts{Sample: *sample, Endings: map[string]float64{}, Unfinished: t.unfinished, Lengths: t.lengths, Outcomes: t.outcomes}
+	for key, count := range t.endings {
+		counts.Endings[key] = *count
 	}
 	for _, m := range t.moments {
 		counts.Moments = append(counts.Moments, [3]float64{m.xx, m.xt, m.tt})
@@ -94,23 +87,19 @@ func Pool(start Start, parts []Counts) (*Result, error) {
 	return sampled(all, sample), nil
 }
 
-// addCounts reports whether the counts fit the fight, since they have been through the host's hands.
+// addCounts adds one part's counts. It reports whether they fit the fight, since the host may have changed them.
 func (t *totals) addCounts(counts Counts) bool {
 	part, fights := t.newTotals(), counts.Unfinished
 	if len(counts.Outcomes) != len(part.outcomes) || len(counts.Moments) != len(part.moments) {
 		return false
 	}
-	isNoDefeat := func(defeat uint64) bool { return defeat >= uint64(len(t.ruleset.Rules.Defeats)) }
-	for _, ending := range counts.Endings {
-		if len(ending) < 2 || ending[1] > uint64(len(t.sides)) || slices.ContainsFunc(ending[2:], isNoDefeat) {
+	isNoDefeat := func(defeat rune) bool { return int(defeat) >= len(t.ruleset.Rules.Defeats) }
+	for text, count := range counts.Endings {
+		key := []rune(text)
+		if len(key) == 0 || int(key[0]) > len(t.sides) || slices.ContainsFunc(key[1:], isNoDefeat) || count < 0 {
 			return false
 		}
-		var key []byte
-		for _, number := range ending[1:] {
-			key = binary.AppendUvarint(key, number)
-		}
-		*part.ending(key) += float64(ending[0])
-		fights += float64(ending[0])
+		part.endings[text], fights = &count, fights+count
 	}
 	for i, m := range counts.Moments {
 		part.moments[i] = moments{m[0], m[1], m[2]}

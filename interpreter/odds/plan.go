@@ -62,7 +62,7 @@ type watched struct {
 	last     int
 }
 
-func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
+func newPlan(start Start, q Query, substitutes map[int]int) (*plan, error) {
 	if start.err != nil {
 		return nil, start.err
 	}
@@ -74,7 +74,7 @@ func newPlan(start Start, q Query, standIns map[int]int) (*plan, error) {
 	case len(start.roster.IDs) == 0:
 		return nil, errors.New("there is nobody in this fight")
 	}
-	p := &plan{Start: start, Query: q, substitutes: standIns}
+	p := &plan{Start: start, Query: q, substitutes: substitutes}
 	if q.Best {
 		p.position = p.position.Clone(p.position.Code())
 		var err error
@@ -138,10 +138,8 @@ func (p *plan) players() (players []Player) {
 			continue
 		}
 		player := Player{Who: id}
-		if tactic := p.position.TacticOf(who); tactic != nil && tactic.Written == nil {
-			player.Tactic = tactic.Name
-		} else if tactic != nil {
-			player.Lines = tactic.Written
+		if tactic := p.position.TacticOf(who); tactic != nil {
+			player.Tactic, player.Lines = tactic.Name, tactic.Written
 		}
 		players = append(players, player)
 	}

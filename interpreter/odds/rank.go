@@ -12,6 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
 // A Ranking orders some ways to go on by the chance that one side then wins.
@@ -73,9 +74,7 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 			return nil, err
 		}
 		r.contenders = append(r.contenders, &candidate{Prospect: Prospect{Do: q.Do}, plan: p, passes: len(p.watched) == 0})
-		for _, s := range p.steps {
-			r.answers = r.answers || slices.ContainsFunc(s.actions, func(a *program.Action) bool { return len(a.Answers) > 0 })
-		}
+		r.answers = r.answers || p.mode().Answers
 	}
 	ranking := &Ranking{Method: Exact, Side: whole.sides[r.side], Prospects: []Prospect{}, Players: whole.players()}
 	whole.coached, err = true, enumerate.ErrTooLarge
@@ -101,14 +100,15 @@ func ahead(a, b *candidate) int {
 	passLast := int(program.Truth(a.passes) - program.Truth(b.passes))
 	switch {
 	case a.Interval == nil || b.Interval == nil:
-		return cmp.Or(cmp.Compare(vouchedFor(b.Win), vouchedFor(a.Win)), passLast)
+		return cmp.Or(cmp.Compare(withoutNoise(b.Win), withoutNoise(a.Win)), passLast)
 	case a.wins+b.wins == 0:
 		return cmp.Or(passLast, cmp.Compare(b.Fights, a.Fights), cmp.Compare(b.rounds, a.rounds))
 	}
 	return cmp.Or(cmp.Compare(b.Interval[0], a.Interval[0]), passLast)
 }
 
-func vouchedFor(p float64) float64 { return math.Round(p * 1e9) }
+// withoutNoise drops the digits of an exact chance that rounding errors may have changed.
+func withoutNoise(p float64) float64 { return math.Round(p * 1e9) }
 
 type ranker struct {
 	*plan
@@ -170,4 +170,23 @@ func (r *ranker) merge(space *enumerate.Space) {
 			byResult[string(key)], r.contenders = c, append(r.contenders, c)
 		}
 	}
+}
+
+func forgetRounds(g *game.Fight) vm.Call {
+	g.SetRound(0)
+	return vm.Call{}
+}
+
+// chancesOfWinning returns, for every state that the given ones lead to, the chance that a side wins from there.
+func (g *fightGraph) chancesOfWinning(from []edge, side int) []float64 {
+	return g.Values(targets(from), func(state int32) float64 {
+		if g.kinds[state] != final {
+			return 0
+		}
+		g.space.Load(state)
+		if survivor := g.space.Fight.Survivor(); survivor >= 0 && g.sideOf[survivor] == side {
+			return 1
+		}
+		return 0
+	})
 }

@@ -2,12 +2,13 @@ package odds
 
 import (
 	"context"
-	"encoding/binary"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 )
 
 const (
@@ -59,23 +60,23 @@ func (r *ranker) sampleEach(ctx context.Context, start *game.Fight, code *compil
 		chunk
 	}
 	dealt, hopeless := 0, false
-	err = inOrder(ctx, r.Cores, job[*task]{
-		next: func() (*task, bool) {
+	err = parallel.InOrder(ctx, r.Cores, parallel.Job[*task]{
+		Next: func() (*task, bool) {
 			if dealt++; dealt > len(running) {
 				return nil, false
 			}
 			return &task{running[dealt-1], each}, true
 		},
-		worker: func(ctx context.Context) func(*task) error {
+		Worker: func(ctx context.Context) func(*task) error {
 			p := newPlayer(ctx, r.compile(code), start, code)
 			return func(t *task) error {
 				p.scriptRunner = t.plan.compile(code).performer(p.fight)
 				return p.playChunk(&t.chunk)
 			}
 		},
-		finish: func(t *task) bool {
+		Finish: func(t *task) bool {
 			for key, fights := range t.totals.endings {
-				if winner, _ := binary.Uvarint([]byte(key)); int(winner) == r.side+1 {
+				if winner, _ := utf8.DecodeRuneInString(key); int(winner) == r.side+1 {
 					t.wins += *fights
 				}
 			}

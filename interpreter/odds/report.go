@@ -2,14 +2,12 @@ package odds
 
 import (
 	"cmp"
-	"encoding/binary"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
 // rounding is the tolerance for floating-point error in exact odds.
@@ -57,7 +55,7 @@ func (r report) result() *Result {
 	won := make([]float64, 1+len(r.sides)) // after the draws
 	for _, key := range slices.Sorted(maps.Keys(r.endings)) {
 		if weight := *r.endings[key]; weight > 0 {
-			winner, ending := r.describe([]byte(key))
+			winner, ending := r.describe([]rune(key))
 			ending.P, ending.Interval = r.share(weight, r.whole)
 			won[winner] += weight
 			result.Endings = append(result.Endings, ending)
@@ -95,40 +93,27 @@ func (r report) result() *Result {
 }
 
 // describe reads a key of totals.endings.
-func (r report) describe(key []byte) (winner int, ending Ending) {
-	next := func() int {
-		number, size := binary.Uvarint(key)
-		key = key[size:]
-		return int(number)
-	}
-	if winner = next(); winner > 0 {
+func (r report) describe(key []rune) (winner rune, ending Ending) {
+	if winner = key[0]; winner > 0 {
 		ending.Winner = r.sides[winner-1]
 	}
-	for len(key) > 0 {
-		ending.By = append(ending.By, r.ruleset.Rules.Defeats[next()].Name)
+	for _, defeat := range key[1:] {
+		ending.By = append(ending.By, r.ruleset.Rules.Defeats[defeat].Name)
 	}
 	return winner, ending
 }
 
 func (r report) answer(i int) Answer {
 	t := r.asks[i].Type
-	number := func(raw int64) float64 {
-		if t.Kind == program.Fraction {
-			return value.Fraction(raw).Float()
-		}
-		return float64(raw)
-	}
 	answer := Answer{Ask: r.Ask[i], Type: t.String(), Values: []Value{}}
 	var numbers, weights []float64
-	for _, raw := range slices.SortedFunc(maps.Keys(r.values[i]), func(x, y int64) int {
-		return cmp.Or(cmp.Compare(number(x), number(y)), cmp.Compare(x, y))
-	}) {
+	for _, raw := range slices.SortedFunc(maps.Keys(r.values[i]), t.Compare) {
 		v := Value{Value: t.Export(raw), Text: t.Format(raw)}
 		if t.Kind == program.Combatant {
 			v.Value, v.Text = r.roster.IDs[raw], r.roster.IDs[raw]
 		}
 		v.P, v.Interval = r.share(r.values[i][raw], r.whole)
-		answer.Values, numbers, weights = append(answer.Values, v), append(numbers, number(raw)), append(weights, r.values[i][raw])
+		answer.Values, numbers, weights = append(answer.Values, v), append(numbers, t.Float(raw)), append(weights, r.values[i][raw])
 	}
 	if len(numbers) > 0 && (t.Kind == program.Int || t.Kind == program.Fraction) {
 		answer.Mean = new(float64)

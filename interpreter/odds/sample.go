@@ -9,6 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 )
 
 // usualSample is enough fights for a margin of 0.3%.
@@ -69,8 +70,8 @@ func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals,
 	var work, wasted int64
 	var spare []*totals
 	dealt, chunks := 0, 0
-	err := inOrder(ctx, p.Cores, job[*chunk]{
-		next: func() (*chunk, bool) {
+	err := parallel.InOrder(ctx, p.Cores, parallel.Job[*chunk]{
+		Next: func() (*chunk, bool) {
 			for ; !part.has(chunks) && dealt < sample.Wanted; chunks++ {
 				dealt += chunkAfter(dealt)
 			}
@@ -81,8 +82,8 @@ func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals,
 			dealt, chunks = dealt+k.fights, chunks+1
 			return k, k.fights > 0
 		},
-		worker: func(ctx context.Context) func(*chunk) error { return newPlayer(ctx, c, start, code).playChunk },
-		finish: func(k *chunk) bool {
+		Worker: func(ctx context.Context) func(*chunk) error { return newPlayer(ctx, c, start, code).playChunk },
+		Finish: func(k *chunk) bool {
 			all.take(k.totals)
 			spare = append(spare, k.totals)
 			sample.Fights, sample.GivenUp = sample.Fights+k.fights, leastButZero(sample.GivenUp, k.givenUp)

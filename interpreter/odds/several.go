@@ -9,6 +9,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 )
 
 // An answer is one encounter's part in a comparison: a result, or else why it could not play the query.
@@ -38,22 +39,13 @@ func allFailed(answers []answer) error {
 
 // forEach works on so many tasks at once, within the query's cores, and tells it of the progress.
 func (q Query) forEach(ctx context.Context, count int, work func(context.Context, int) error) error {
-	cores, dealt := q.Cores, 0
-	if q.Exact && cores != 1 {
-		cores = 2 // each may use all the memory that is allowed
+	if q.Exact && q.Cores != 1 {
+		q.Cores = 2 // each may use all the memory that is allowed
 	}
-	return inOrder(ctx, cores, job[int]{
-		next: func() (int, bool) {
-			dealt++
-			return dealt - 1, dealt <= count
-		},
-		worker: func(ctx context.Context) func(int) error { return func(i int) error { return work(ctx, i) } },
-		finish: func(i int) bool {
-			if q.Progress != nil {
-				q.Progress(float64(i+1) / float64(count))
-			}
-			return true
-		},
+	return parallel.Each(ctx, q.Cores, count, work, func(finished int) {
+		if q.Progress != nil {
+			q.Progress(float64(finished) / float64(count))
+		}
 	})
 }
 
@@ -86,7 +78,7 @@ func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
 	q.Progress = nil
 	learning := together(q.Learning, len(starts))
 	for i, start := range starts {
-		own, omitted, standIns := q, encounters[i].Omitted(), map[int]int{}
+		own, omitted, substitutes := q, encounters[i].Omitted(), map[int]int{}
 		own.Ask, own.Learning = nil, learning[i]
 		for _, ask := range q.Ask {
 			canAsk := func(s Start) bool { _, err := s.expr("ask", ask); return err == nil }
@@ -99,12 +91,12 @@ func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
 		for place, text := range q.Do {
 			canDo := func(s Start) bool { _, ok := s.actorOf(text); return ok }
 			if other := slices.IndexFunc(starts, canDo); other >= 0 && !canDo(start) {
-				if standIns[place], _ = starts[other].actorOf(text); standIns[place] == nobody {
+				if substitutes[place], _ = starts[other].actorOf(text); substitutes[place] == nobody {
 					omitted = append(omitted, fmt.Sprintf("the effect %q", text))
 				}
 			}
 		}
-		if answers[i].plan, answers[i].err = newPlan(start, own, standIns); answers[i].err == nil {
+		if answers[i].plan, answers[i].err = newPlan(start, own, substitutes); answers[i].err == nil {
 			answers[i].plan.omitted = omitted
 		}
 	}

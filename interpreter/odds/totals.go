@@ -1,8 +1,8 @@
 package odds
 
 import (
-	"encoding/binary"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 )
@@ -11,7 +11,7 @@ import (
 // Sums of whole numbers don't depend on their order, so neither does a sample on which core played what.
 type totals struct {
 	*compiled
-	endings                      map[string]*float64 // by the winning side plus 1, and then the defeats, as varints
+	endings                      map[string]*float64 // keyed by runes: the winning side plus 1, and then the defeats
 	stopped, endless, unfinished float64
 	values                       []map[int64]float64 // for each ask
 	lengths                      []float64
@@ -55,9 +55,9 @@ func (t *totals) stopAt(g *game.Fight, weight float64) {
 		}
 	}
 	slices.Sort(t.defeats)
-	t.key = binary.AppendUvarint(t.key[:0], uint64(winner+1))
+	t.key = utf8.AppendRune(t.key[:0], rune(winner+1))
 	for _, defeat := range slices.Compact(t.defeats) {
-		t.key = binary.AppendUvarint(t.key, uint64(defeat))
+		t.key = utf8.AppendRune(t.key, rune(defeat))
 	}
 	*t.ending(t.key) += weight
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/usage"
 )
 
 // Unused is something that a house rule adds or changes, and that had no part in a comparison.
@@ -33,148 +34,74 @@ const (
 	UnusedRule     UnusedKind = "rule"     // any other declaration that never came into play
 )
 
-// Played is an encounter with the odds of its whole fight, which were asked for with Query.Maneuvers.
-type Played struct {
-	Encounter *interpreter.Encounter
-	Result    *Result
-}
-
 // UnusedBetween gives what Compare does as Column.Unused, for a host that works out each side's odds by itself.
-func UnusedBetween(before, after Played) ([]Unused, error) {
-	var answers []answer
-	for _, played := range []Played{before, after} {
-		p, err := newPlan(FromEncounter(played.Encounter), Query{Maneuvers: true}, nil)
-		if err != nil {
-			return nil, err
-		}
-		answers = append(answers, answer{plan: p, result: played.Result})
+// Each result is of its encounter's whole fight, with Query.Maneuvers.
+func UnusedBetween(before, after *interpreter.Encounter, was, is *Result) ([]Unused, error) {
+	beforePlan, beforeErr := newPlan(FromEncounter(before), Query{Maneuvers: true}, nil)
+	afterPlan, afterErr := newPlan(FromEncounter(after), Query{Maneuvers: true}, nil)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return nil, err
 	}
-	return unusedBetween(answers[0], answers[1]), nil
+	return unusedBetween(answer{plan: beforePlan, result: was}, answer{plan: afterPlan, result: is}), nil
 }
 
 // unusedBetween compares the play before a house rule with that after. It finds nothing unless both were played.
 func unusedBetween(before, after answer) []Unused {
 	unused := []Unused{}
-	if before.result == nil || after.result == nil {
-		return unused
-	}
-	was, is := newUsage(before), newUsage(after)
-	old := before.plan.ruleset.Program
-	changes := newChanges(before.plan.ruleset, after.plan.ruleset)
-	for _, change := range changes {
-		unused = append(unused, unusedOf(change, was, is)...)
-	}
-	for _, m := range is.tried {
-		unused = append(unused, is.unusedOptions(m, old, changes)...)
-	}
-	for _, f := range after.plan.ruleset.Program.Functions {
-		if f.Kind == program.Choice && is.live[f.Name] {
-			for _, member := range is.ungiven(f.Type, append([]*program.Expr{f.Result}, is.answers[f]...), old) {
-				unused = append(unused, Unused{Kind: UnusedChoice, Name: f.Name, Value: member})
-			}
-		}
-	}
-	slices.SortFunc(unused, func(x, y Unused) int {
-		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Maneuver, y.Maneuver),
-			cmp.Compare(x.Name, y.Name), cmp.Compare(x.Value, y.Value))
-	})
-	return slices.Compact(unused)
-}
-
-// unusedOf judges one change. One that reaches several maneuvers, as one to a family does, is used if any was made.
-func unusedOf(change link.Change, was, is *usage) (unused []Unused) {
-	old, rules := was.plan.ruleset.Program, is.plan.ruleset.Program
-	name, isNew := change.Name, change.Verb == link.Declares
-	reached := slices.Concat(reachedBy(name, rules), reachedBy(name, old))
-	isMade := func(m *program.Maneuver) bool { return slices.Contains(reached, m.Name) }
-	if reached != nil && !slices.ContainsFunc(slices.Concat(was.tried, is.tried), isMade) && !was.live[name] && !is.live[name] {
-		for _, maneuver := range reached {
-			unused = append(unused, Unused{Kind: UnusedManeuver, Name: maneuver})
-		}
-		return unused
-	}
-	for _, m := range is.tried {
-		isOutcome := func(s *program.Step) bool { return s.Name == change.Part && s.Kind == program.OutcomeStep }
-		if !isMade(m) || !slices.ContainsFunc(m.Steps, isOutcome) {
-			continue
-		}
-		if slices.Contains(slices.Concat(was.outcomesOf(m), is.outcomesOf(m)), change.Part) {
-			return nil
-		}
-		unused = append(unused, Unused{Kind: UnusedOutcome, Name: change.Part, Maneuver: m.Name})
-	}
-	if unused != nil {
-		return unused
-	}
-	isIdle := !was.live[name] && !is.live[name]
-	field, function := named(slices.Concat(rules.Fields, rules.Shared, rules.Pairs), name), named(rules.Functions, name)
-	switch {
-	case field != nil && isNew && field.Default != nil && len(is.fieldValues(field)) == 1:
-		return []Unused{{Kind: UnusedStat, Name: name}}
-	case function != nil && function.Kind == program.Choice && isNew && len(is.answers[function]) == 0:
-		if function.Type.Kind == program.Bool && is.mayBe(function.Result, true) { // its default takes it up
-			return nil
-		}
-		return []Unused{{Kind: UnusedChoice, Name: name}}
-	case named(rules.Tactics, name) != nil && isIdle:
-		return []Unused{{Kind: UnusedTactic, Name: name}}
-	case isIdle && (isRule(rules, name, !isNew) || isRule(old, name, true)):
-		return []Unused{{Kind: UnusedRule, Name: name}}
-	}
-	return nil
-}
-
-// isRule reports whether a declaration acts on a fight by itself or, with orValue, is a value that such a one may read.
-func isRule(p *program.Program, name string, orValue bool) bool {
-	if f := named(p.Functions, name); f != nil {
-		return f.Kind == program.Effect || orValue && f.Kind != program.Invariant
-	}
-	return named(p.Modifiers, name) != nil || named(p.Rules, name) != nil || named(p.Forbids, name) != nil ||
-		orValue && named(slices.Concat(p.Fields, p.Shared, p.Pairs), name) != nil
-}
-
-// unusedOptions lists the options of a maneuver that are new or have a new range, and the new values of the others,
-// as far as nobody gave them.
-func (u *usage) unusedOptions(m *program.Maneuver, old *program.Program, changes []link.Change) (unused []Unused) {
-	for _, option := range m.Options {
-		var was *program.Option
-		if maneuver := named(old.Maneuvers, m.Name); maneuver != nil {
-			was = named(maneuver.Options, option.Name)
-		}
-		sources := u.options[option.Var]
-		isAtDefault := option.Default != nil && (len(sources) == 1 || len(u.values(sources...)) == 1)
-		isAmended := slices.ContainsFunc(changes, func(c link.Change) bool {
-			return c.Part == option.Name && slices.Contains(reachedBy(c.Name, u.plan.ruleset.Program), m.Name)
-		})
-		if isAtDefault && (was == nil || isAmended && was.Default != nil && was.Default.Span.Text() == option.Default.Span.Text()) {
-			unused = append(unused, Unused{Kind: UnusedOption, Name: option.Name, Maneuver: m.Name})
-			continue
-		}
-		for _, member := range u.ungiven(option.Var.Type, sources, old) {
-			unused = append(unused, Unused{Kind: UnusedOption, Name: option.Name, Maneuver: m.Name, Value: member})
+	if before.result != nil && after.result != nil {
+		for _, u := range usage.UnusedBetween(before.usage(), after.usage()) {
+			unused = append(unused, Unused{UnusedKind(u.Kind), u.Name, u.Maneuver, u.Value})
 		}
 	}
 	return unused
 }
 
-// ungiven lists the members that an enum has gained since the old rules, and that none of some expressions can be.
-func (u *usage) ungiven(t program.Type, sources []*program.Expr, old *program.Program) (members []string) {
-	if t.Kind != program.Member {
-		return nil
+// usage finds the declarations that can have had a part in the answer's result.
+func (a answer) usage() *usage.Usage {
+	p, r := a.plan, a.result
+	play := usage.Play{
+		Ruleset: p.ruleset, Start: p.position, Asked: append(slices.Clip(p.asks), p.until), Tried: map[string][]string{},
+		BestAnswers: r.Best != nil,
 	}
-	was, given := named(old.Enums, t.Enum.Name), u.values(sources...)
-	for i, member := range t.Enum.Members {
-		if was != nil && given != nil && !slices.Contains(was.Members, member) && !slices.Contains(given, int64(i+1)) {
-			members = append(members, member)
+	for _, s := range p.steps {
+		play.Script = append(play.Script, s.actions...)
+	}
+	for _, player := range r.Players {
+		play.Players, play.BestMoves = append(play.Players, player.Who), play.BestMoves || player.Tactic == program.Best.Name
+	}
+	note := func(maneuver string, outcomes []Outcome) {
+		for _, outcome := range outcomes {
+			if outcome.P > 0 {
+				play.Tried[maneuver] = append(play.Tried[maneuver], outcome.Name)
+			}
 		}
 	}
-	return members
+	for _, made := range r.Maneuvers {
+		play.Tried[made.Name] = nil // in a fight that never ends, it is made but its outcomes aren't counted
+		note(made.Name, made.Outcomes)
+	}
+	for _, action := range r.Actions {
+		note(action.maneuver, action.Outcomes)
+	}
+	return usage.Of(play)
 }
 
-// named finds a declaration in a list, or gives nil.
-func named[T interface{ Called() string }](list []T, name string) (none T) {
-	if i := slices.IndexFunc(list, func(d T) bool { return d.Called() == name }); i >= 0 {
-		return list[i]
+// A Change is something that a house rule does to a declaration.
+type Change struct {
+	Verb  string   `json:"verb"` // declared, replaced, amended or removed
+	Name  string   `json:"name"`
+	Parts []string `json:"parts,omitempty"` // those that it amends
+	Place string   `json:"place"`
+}
+
+func describeChanges(history []link.Change) []Change {
+	changes := []Change{}
+	for _, change := range history {
+		if last := len(changes) - 1; change.Part != "" && last >= 0 && changes[last].Name == change.Name {
+			changes[last].Parts = append(changes[last].Parts, change.Part)
+		} else {
+			changes = append(changes, Change{Verb: string(change.Verb), Name: change.Name, Place: change.Span.Place()})
+		}
 	}
-	return none
+	return changes
 }

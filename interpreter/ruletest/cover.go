@@ -25,7 +25,7 @@ type Part struct {
 }
 
 func (s *suite) coverage() *Coverage {
-	own, reached := s.ownFiles(), s.reached()
+	own := s.ownFiles()
 	parts := map[dsl.Span]Part{}
 	// The names come from the syntax tree, where a family's part still stands in its family.
 	for _, decl := range s.Linked.Decls {
@@ -37,12 +37,12 @@ func (s *suite) coverage() *Coverage {
 		})
 	}
 	coverage := &Coverage{Missed: []Part{}}
-	for _, span := range s.inFileOrder(coverable(s.Program)) {
+	for _, span := range slices.Compact(slices.SortedFunc(slices.Values(coverable(s.Program)), s.Compare)) {
 		if !own[span.Source] {
 			continue
 		}
 		coverage.Parts++
-		if reached[span] {
+		if slices.ContainsFunc(s.traces, func(t trace) bool { return t.reached[span] }) {
 			coverage.Reached++
 		} else {
 			coverage.Missed = append(coverage.Missed, parts[span])
@@ -88,9 +88,4 @@ func coverable(p *program.Program) (spans []dsl.Span) {
 		}
 	}
 	return spans
-}
-
-func (s *suite) inFileOrder(spans []dsl.Span) []dsl.Span {
-	slices.SortFunc(spans, s.Compare)
-	return slices.Compact(spans)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 )
 
 // Mutation is how many small changes to a ruleset's own rules made a test fail. Each number is moved up and down by
@@ -44,8 +45,9 @@ func (s *suite) mutate(ctx context.Context, progress func(done, total int)) *Mut
 	mutants, ranking := s.mutants(), s.newRanking()
 	fates := make([]fate, len(mutants))
 	var mu sync.Mutex
-	done, killers := 0, map[int][]int{} // for each declaration, the tests that have caught its mutants, latest first
-	inParallel(ctx, len(mutants), func(i int) {
+	killers := map[int][]int{} // for each declaration, the tests that have caught its mutants, latest first
+	// The only error is that of the context, which Run reports.
+	_ = parallel.Each(ctx, 0, len(mutants), func(ctx context.Context, i int) error {
 		m := mutants[i]
 		mu.Lock()
 		proven := killers[m.decl]
@@ -58,7 +60,8 @@ func (s *suite) mutate(ctx context.Context, progress func(done, total int)) *Mut
 		if fates[i] == caught {
 			killers[m.decl] = append([]int{killer}, killers[m.decl][:min(len(killers[m.decl]), 3)]...)
 		}
-		done++
+		return nil
+	}, func(done int) {
 		if progress != nil {
 			progress(done, len(mutants))
 		}

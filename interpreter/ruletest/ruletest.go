@@ -8,18 +8,15 @@ package ruletest
 import (
 	"context"
 	"errors"
-	"maps"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -61,7 +58,9 @@ type Result struct {
 // Run tests a ruleset, or for a house rule only what that adds. A test that fails is in the report.
 // The error is for tests that have mistakes (dsl.Diagnostics), for ErrNoTests, and for a context that has ended.
 func Run(ctx context.Context, rules *interpreter.Ruleset, options Options) (*Report, error) {
-	loaded, err := withTests(inside.Of(rules).Recipe)
+	recipe := inside.Of(rules).Recipe
+	recipe.Options.Tests = true
+	loaded, err := recipe.Load()
 	if err != nil {
 		return nil, err
 	}
@@ -96,11 +95,6 @@ func Run(ctx context.Context, rules *interpreter.Ruleset, options Options) (*Rep
 		return nil, ctx.Err()
 	}
 	return report, nil
-}
-
-func withTests(recipe core.Recipe) (*core.Ruleset, error) {
-	recipe.Options.Tests = true
-	return recipe.Load()
 }
 
 func titled(tests []*dsl.Test, part string) []*dsl.Test {
@@ -145,7 +139,8 @@ func (s *suite) run(ctx context.Context, cover bool) []Result {
 	rules := compile.NewRules(s.Program, s.tests)
 	results := make([]Result, len(s.tests))
 	s.traces = make([]trace, len(s.tests))
-	inParallel(ctx, len(s.tests), func(i int) {
+	// The only error is that of the context, which Run reports.
+	_ = parallel.Each(ctx, 0, len(s.tests), func(ctx context.Context, i int) error {
 		test, t := s.tests[i], &testRun{}
 		if cover {
 			t.reached = map[dsl.Span]bool{}
@@ -155,17 +150,9 @@ func (s *suite) run(ctx context.Context, cover bool) []Result {
 			results[i].Failure = explainFailure(ctx, rules, test)
 		}
 		s.traces[i] = t.trace
-	})
+		return nil
+	}, nil)
 	return results
-}
-
-// reached is every part that any test has reached.
-func (s *suite) reached() map[dsl.Span]bool {
-	all := map[dsl.Span]bool{}
-	for _, t := range s.traces {
-		maps.Copy(all, t.reached)
-	}
-	return all
 }
 
 // ownFiles are the files of the ruleset itself, rather than of its bases.
@@ -177,20 +164,6 @@ func (s *suite) ownFiles() map[*dsl.Source]bool {
 		}
 	}
 	return own
-}
-
-// inParallel does jobs 0 to n-1 on every core, until the context ends.
-func inParallel(ctx context.Context, n int, do func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
 }
 
 func percent(part, whole int) float64 {

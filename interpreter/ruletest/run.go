@@ -141,13 +141,7 @@ func (t *testRun) expect() {
 
 func (t *testRun) expectFigure() {
 	e, mean := t.fight.Code().Expression(t.line.Value), 0.0
-	t.spread.Visit(func(g *game.Fight, p float64) {
-		if t.line.Value.Type.Kind == program.Fraction {
-			mean += p * value.Fraction(g.Value(e)).Float()
-		} else {
-			mean += p * float64(g.Value(e))
-		}
-	})
+	t.spread.Visit(func(g *game.Fight, p float64) { mean += p * t.line.Value.Type.Float(g.Value(e)) })
 	message := "the mean is %s"
 	if t.line.Kind == program.ExpectChance {
 		mean, message = mean*100, "the chance is %s%%"

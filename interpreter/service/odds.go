@@ -187,10 +187,7 @@ func (c *call) unused(p unusedParams) (list unusedList, err error) {
 	if err = cmp.Or(beforeErr, afterErr); err != nil {
 		return list, err
 	}
-	list.Unused, err = odds.UnusedBetween(
-		odds.Played{Encounter: before, Result: p.Before.Result.Result},
-		odds.Played{Encounter: after, Result: p.After.Result.Result},
-	)
+	list.Unused, err = odds.UnusedBetween(before, after, p.Before.Result.Result, p.After.Result.Result)
 	return list, err
 }
 

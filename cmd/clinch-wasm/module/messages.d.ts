@@ -1325,8 +1325,7 @@ export type OddsComparison = {
 /** Counts are what came of the fights of one Part. A host only passes them on to Pool. */
 export type OddsCounts = {
   sample: OddsSample;
-  /** each is a count, the winning side plus 1, and the defeats */
-  endings: number[][];
+  endings: Record<string, number>;
   unfinished: number;
   lengths: number[];
   outcomes: number[];

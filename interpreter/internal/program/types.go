@@ -61,6 +61,14 @@ func (t Type) Format(raw int64) string {
 	}
 }
 
+// Float converts a number, or a bool as 0 or 1.
+func (t Type) Float(raw int64) float64 {
+	if t.Kind == Fraction {
+		return value.Fraction(raw).Float()
+	}
+	return float64(raw)
+}
+
 // Export gives a value as an int64, a bool, a float64 or a string, and the member that an absent relation lacks as nil.
 func (t Type) Export(raw int64) any {
 	switch {

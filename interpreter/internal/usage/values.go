@@ -1,4 +1,4 @@
-package odds
+package usage
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 )
 
 // mayBe reports whether a condition can have a value in this fight. An absent one is true.
-func (u *usage) mayBe(condition *program.Expr, want bool) bool {
+func (u *Usage) mayBe(condition *program.Expr, want bool) bool {
 	if condition == nil {
 		return want
 	}
@@ -39,7 +39,7 @@ func isPlain(f *program.Function) bool {
 	return (f.Kind == program.Threshold || f.Kind == program.Define) && len(f.Body) == 0
 }
 
-func (u *usage) mayCompare(op program.Op, left, right *program.Expr, want bool) bool {
+func (u *Usage) mayCompare(op program.Op, left, right *program.Expr, want bool) bool {
 	xs, ys := u.values(left), u.values(right)
 	if xs == nil || ys == nil || left.Type.Kind == program.Fraction {
 		return true
@@ -54,7 +54,7 @@ func (u *usage) mayCompare(op program.Op, left, right *program.Expr, want bool) 
 }
 
 // values lists all that some expressions can be in this fight, or gives nil if that isn't plain to see.
-func (u *usage) values(exprs ...*program.Expr) (values []int64) {
+func (u *Usage) values(exprs ...*program.Expr) (values []int64) {
 	for _, e := range exprs {
 		var own []int64
 		switch {
@@ -81,7 +81,7 @@ func (u *usage) values(exprs ...*program.Expr) (values []int64) {
 }
 
 // fieldValues is values for a stat, or for a state that nothing assigns to.
-func (u *usage) fieldValues(field *program.Field) []int64 {
+func (u *Usage) fieldValues(field *program.Field) []int64 {
 	if u.assigned[field] || field.Relation != nil {
 		return nil
 	}
@@ -89,7 +89,7 @@ func (u *usage) fieldValues(field *program.Field) []int64 {
 		return u.cellValues(field)
 	}
 	sources := []*program.Expr{field.Default}
-	for _, entrant := range u.plan.position.Entrants {
+	for _, entrant := range u.Start.Entrants {
 		for _, setting := range entrant.Values {
 			if setting.Field == field {
 				sources = append(sources, setting.Value)
@@ -100,8 +100,8 @@ func (u *usage) fieldValues(field *program.Field) []int64 {
 }
 
 // cellValues is fieldValues for shared state or a stat of a pair, which are on nobody's sheet.
-func (u *usage) cellValues(field *program.Field) []int64 {
-	s := &u.plan.position.State
+func (u *Usage) cellValues(field *program.Field) []int64 {
+	s := &u.Start.State
 	id := s.Layout.Fields[field].ID
 	return slices.Compact(slices.Sorted(slices.Values(s.Cells[s.Bases[id]:s.Bases[id+1]])))
 }

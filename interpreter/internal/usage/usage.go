@@ -1,16 +1,35 @@
-package odds
+// Package usage finds which parts of some rules can have had a part in a fight's odds, so that a comparison can say what it
+// never put to the test.
+//
+// It is a reachability analysis. It follows the rules from the maneuvers that were tried, and skips each branch that the sheets,
+// the tactics and the script rule out (values.go). When in doubt, it takes a branch. What a house rule changes (changes.go) and
+// neither play reaches is unused (unused.go).
+package usage
 
 import (
 	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A usage finds the declarations that can have had a part in a result. It follows the rules from the maneuvers that were
-// tried, and skips each branch that the sheets, the tactics and the script rule out. When in doubt, it takes a branch.
-type usage struct {
-	plan     *plan
-	result   *Result
+// A Play is what some odds were worked out from, and what came up in them.
+type Play struct {
+	Ruleset *core.Ruleset
+	Start   *game.Fight
+	Script  []*program.Action
+	Asked   []*program.Expr     // the expressions that were read
+	Tried   map[string][]string // the maneuvers that were made, each with the outcomes that came up
+	Players []string            // the ids of those who followed their tactics
+	// BestAnswers says that best play answered choices, and BestMoves that it made moves too.
+	BestAnswers, BestMoves bool
+}
+
+// A Usage is the declarations that a Play reaches.
+type Usage struct {
+	Play
+	rules    *program.Program
 	tried    []*program.Maneuver
 	actions  []*program.Action // of the script and of the tactics' lines
 	tactics  []*program.Tactic
@@ -22,30 +41,27 @@ type usage struct {
 	visitor program.Visitor
 }
 
-func newUsage(a answer) *usage {
-	p := a.plan
-	u := &usage{
-		plan: p, result: a.result,
+// Of analyzes a play.
+func Of(p Play) *Usage {
+	u := &Usage{
+		Play: p, rules: p.Ruleset.Program, actions: slices.Clone(p.Script),
 		options: map[*program.Var][]*program.Expr{}, answers: map[*program.Function][]*program.Expr{}, assigned: map[*program.Field]bool{},
 	}
-	for _, m := range p.ruleset.Program.Maneuvers {
-		if len(u.outcomesOf(m)) > 0 || slices.ContainsFunc(a.result.Maneuvers, func(made Maneuver) bool { return made.Name == m.Name }) {
+	for _, m := range u.rules.Maneuvers {
+		if _, tried := p.Tried[m.Name]; tried {
 			u.tried = append(u.tried, m)
 		}
 		for _, option := range m.Options {
 			u.options[option.Var] = []*program.Expr{option.Default}
 		}
 	}
-	for _, s := range p.steps {
-		u.actions = append(u.actions, s.actions...)
-	}
-	for who, entrant := range p.position.Entrants {
-		isPlayer := slices.ContainsFunc(a.result.Players, func(player Player) bool { return player.Who == entrant.ID })
-		if tactic := p.position.TacticOf(who); tactic != nil && (isPlayer || entrant.Tactic != nil) {
+	for who, entrant := range p.Start.Entrants {
+		isPlayer := slices.Contains(p.Players, entrant.ID)
+		if tactic := p.Start.TacticOf(who); tactic != nil && (isPlayer || entrant.Tactic != nil) {
 			u.addTactic(tactic, isPlayer)
 		}
 	}
-	if a.result.Best != nil {
+	if p.BestAnswers {
 		u.addBestPlay()
 	}
 	asked := slices.Clone(u.actions)
@@ -54,7 +70,7 @@ func newUsage(a answer) *usage {
 			asked = append(asked, s.Action)
 		}
 		return true
-	}}.Program(p.ruleset.Program)
+	}}.Program(u.rules)
 	for _, action := range asked {
 		for i, given := range action.Options {
 			v := action.Maneuver.Options[i].Var
@@ -75,18 +91,14 @@ func newUsage(a answer) *usage {
 }
 
 // addBestPlay allows any answer to a choice and, if best play makes moves, any value of an option that isn't the GM's.
-func (u *usage) addBestPlay() {
-	anything := &program.Expr{Op: program.Cond} // which values cannot see through
-	rules := u.plan.ruleset.Program
-	for _, f := range rules.Functions {
+func (u *Usage) addBestPlay() {
+	anything := &program.Expr{Op: program.Cond} // one whose values are unknown
+	for _, f := range u.rules.Functions {
 		u.answers[f] = append(u.answers[f], anything)
 	}
-	if !slices.ContainsFunc(u.result.Players, func(p Player) bool { return p.Tactic == program.Best.Name }) {
-		return
-	}
-	for _, m := range rules.Maneuvers {
+	for _, m := range u.rules.Maneuvers {
 		for _, option := range m.Options {
-			if !option.ByGM {
+			if u.BestMoves && !option.ByGM {
 				u.options[option.Var] = append(u.options[option.Var], anything)
 			}
 		}
@@ -94,7 +106,7 @@ func (u *usage) addBestPlay() {
 }
 
 // addTactic takes a tactic's answers to choices, and its lines too if they are followed.
-func (u *usage) addTactic(tactic *program.Tactic, isFollowed bool) {
+func (u *Usage) addTactic(tactic *program.Tactic, isFollowed bool) {
 	if !slices.Contains(u.tactics, tactic) {
 		u.tactics = append(u.tactics, tactic)
 		for _, choose := range tactic.Chooses {
@@ -109,7 +121,7 @@ func (u *usage) addTactic(tactic *program.Tactic, isFollowed bool) {
 }
 
 // markTactic marks a tactic as live, with those that it follows.
-func (u *usage) markTactic(tactic *program.Tactic) {
+func (u *Usage) markTactic(tactic *program.Tactic) {
 	u.live[tactic.Name] = true
 	for _, followed := range tactic.Follows {
 		if !u.live[followed.Name] {
@@ -118,38 +130,19 @@ func (u *usage) markTactic(tactic *program.Tactic) {
 	}
 }
 
-// outcomesOf names the outcomes of a maneuver that came up.
-func (u *usage) outcomesOf(m *program.Maneuver) (names []string) {
-	add := func(name string, outcomes []Outcome) {
-		for _, outcome := range outcomes {
-			if name == m.Name && outcome.P > 0 {
-				names = append(names, outcome.Name)
-			}
-		}
-	}
-	for _, made := range u.result.Maneuvers {
-		add(made.Name, made.Outcomes)
-	}
-	for _, action := range u.result.Actions {
-		add(action.maneuver, action.Outcomes)
-	}
-	return names
-}
-
-func (u *usage) forget() {
+func (u *Usage) forget() {
 	u.live, u.visitor = map[string]bool{}, program.Visitor{OnExpr: u.onExpr, OnStmt: u.onStmt}
 }
 
 // fight follows everything that was played.
-func (u *usage) fight() {
-	rules := u.plan.ruleset.Program
-	play := &rules.Play
+func (u *Usage) fight() {
+	play := &u.rules.Play
 	u.triggers(slices.Concat(play.TurnStart, play.TurnEnd, play.RoundStart, play.RoundEnd, play.Change, slices.Concat(play.OnPhase...)))
-	u.visitor.Exprs(slices.Concat(play.Order, u.plan.asks, []*program.Expr{play.Actions, u.plan.until})...)
-	for _, defeat := range u.plan.ruleset.Rules.Defeats {
+	u.visitor.Exprs(slices.Concat(play.Order, u.Asked, []*program.Expr{play.Actions})...)
+	for _, defeat := range u.Ruleset.Rules.Defeats {
 		u.function(defeat)
 	}
-	for _, relation := range rules.Relations {
+	for _, relation := range u.rules.Relations {
 		u.visitor.Exprs(relation.While...)
 	}
 	for _, tactic := range u.tactics {
@@ -168,7 +161,7 @@ func (u *usage) fight() {
 	}
 }
 
-func (u *usage) requirements(m *program.Maneuver) {
+func (u *Usage) requirements(m *program.Maneuver) {
 	for _, option := range m.Options {
 		u.visitor.Exprs(option.Default, option.Range.Min, option.Range.Max)
 	}
@@ -180,15 +173,15 @@ func (u *usage) requirements(m *program.Maneuver) {
 	}
 }
 
-func (u *usage) maneuver(m *program.Maneuver) {
+func (u *Usage) maneuver(m *program.Maneuver) {
 	u.live[m.Name] = true
-	for _, family := range u.plan.ruleset.Program.Families {
+	for _, family := range u.rules.Families {
 		u.live[family.Name] = u.live[family.Name] || slices.Contains(family.Members, m)
 	}
 	u.requirements(m)
 	u.visitor.Exprs(m.Cost, m.Phase)
 	u.triggers(m.Before)
-	outcomes := u.outcomesOf(m)
+	outcomes := u.Tried[m.Name]
 	for _, step := range m.Steps {
 		u.visitor.Exprs(step.Value)
 		u.modifiers(step.Modifiers)
@@ -199,7 +192,7 @@ func (u *usage) maneuver(m *program.Maneuver) {
 	}
 }
 
-func (u *usage) function(f *program.Function) {
+func (u *Usage) function(f *program.Function) {
 	if u.live[f.Name] {
 		return
 	}
@@ -211,7 +204,7 @@ func (u *usage) function(f *program.Function) {
 	u.triggers(f.Triggers)
 }
 
-func (u *usage) modifiers(modifiers []*program.Applied) {
+func (u *Usage) modifiers(modifiers []*program.Applied) {
 	for _, m := range modifiers {
 		u.visitor.Exprs(m.When)
 		if u.mayBe(m.When, true) {
@@ -221,7 +214,7 @@ func (u *usage) modifiers(modifiers []*program.Applied) {
 	}
 }
 
-func (u *usage) triggers(triggers []*program.Trigger) {
+func (u *Usage) triggers(triggers []*program.Trigger) {
 	for _, t := range triggers {
 		u.visitor.Exprs(t.When)
 		if u.mayBe(t.When, true) {
@@ -231,7 +224,7 @@ func (u *usage) triggers(triggers []*program.Trigger) {
 	}
 }
 
-func (u *usage) onStmt(s *program.Stmt) bool {
+func (u *Usage) onStmt(s *program.Stmt) bool {
 	switch s.Kind {
 	case program.Assign, program.Change:
 		u.assigned[s.Target.Field] = true
@@ -253,7 +246,7 @@ func (u *usage) onStmt(s *program.Stmt) bool {
 	return true
 }
 
-func (u *usage) onExpr(e *program.Expr) bool {
+func (u *Usage) onExpr(e *program.Expr) bool {
 	switch e.Op {
 	case program.Call:
 		u.function(e.Function)

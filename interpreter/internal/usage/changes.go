@@ -1,4 +1,4 @@
-package odds
+package usage
 
 import (
 	"slices"
@@ -8,16 +8,8 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A Change is something that a house rule does to a declaration.
-type Change struct {
-	Verb  string   `json:"verb"` // declared, replaced, amended or removed
-	Name  string   `json:"name"`
-	Parts []string `json:"parts,omitempty"` // those that it amends
-	Place string   `json:"place"`
-}
-
-// newChanges gives the steps in one ruleset's history that are not in another's.
-func newChanges(before, after *core.Ruleset) (changes []link.Change) {
+// Changes gives the steps in one ruleset's history that are not in another's.
+func Changes(before, after *core.Ruleset) (changes []link.Change) {
 	type step struct{ verb, name, part, text string }
 	stepOf := func(c link.Change) step { return step{string(c.Verb), c.Name, c.Part, c.Span.Text()} }
 	known := map[step]int{}
@@ -32,36 +24,20 @@ func newChanges(before, after *core.Ruleset) (changes []link.Change) {
 	return changes
 }
 
-func changesBetween(before, after *core.Ruleset) []Change {
-	changes := []Change{}
-	for _, change := range newChanges(before, after) {
-		if last := len(changes) - 1; change.Part != "" && last >= 0 && changes[last].Name == change.Name {
-			changes[last].Parts = append(changes[last].Parts, change.Part)
-		} else {
-			changes = append(changes, Change{Verb: string(change.Verb), Name: change.Name, Place: change.Span.Place()})
-		}
-	}
-	return changes
-}
-
-// markChanged adds the maneuvers that some changes are attached to, and those that made use of one when tried.
-func markChanged(changed map[string]bool, a answer, changes []Change) {
-	if a.result == nil {
-		return
-	}
+// Affected lists the maneuvers that some changes are attached to, and those that made use of one when tried.
+// It follows each maneuver by itself, so the Usage serves nothing else afterward.
+func (u *Usage) Affected(changes []link.Change) (maneuvers []string) {
 	for _, change := range changes {
-		for _, name := range reachedBy(change.Name, a.plan.ruleset.Program) {
-			changed[name] = true
-		}
+		maneuvers = append(maneuvers, reachedBy(change.Name, u.rules)...)
 	}
-	u := newUsage(a)
 	for _, maneuver := range u.tried {
 		u.forget()
 		u.maneuver(maneuver)
-		if slices.ContainsFunc(changes, func(c Change) bool { return u.live[c.Name] }) {
-			changed[maneuver.Name] = true
+		if slices.ContainsFunc(changes, func(c link.Change) bool { return u.live[c.Name] }) {
+			maneuvers = append(maneuvers, maneuver.Name)
 		}
 	}
+	return maneuvers
 }
 
 // reachedBy lists the maneuvers that a declaration is, or is attached to.

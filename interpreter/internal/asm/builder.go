@@ -3,7 +3,7 @@
 // It optimizes as it emits, in a single pass. An Operand is a constant, or a register or cell with a scale, an offset and
 // an Interval of possible values. So constants fold, a comparison such as 3*(10-x) <= 10 becomes one test of x, and most
 // arithmetic needs no check for overflow. Code that nothing reaches is never emitted. Control flow is structured:
-// a caller compiles a block, and jumps to its end. Two passes follow: jump threading, and for the enumerator, liveness.
+// a caller compiles a block, and jumps to its end. Three passes follow: jump threading, pruning by liveness, and layout.
 package asm
 
 import (
@@ -18,14 +18,16 @@ type Builder struct {
 	Body vm.Body
 	Span dsl.Span // where a fault in the next instruction is reported
 
-	free int32 // the first unused register; they are allocated as a stack
-	dead bool  // nothing reaches the next instruction
-	work int   // of compiling, so far
+	free  int32 // the first unused register; they are allocated as a stack
+	dead  bool  // nothing reaches the next instruction
+	loops bool  // some jump goes back
+	work  int   // of compiling, so far
 }
 
 // A Target says what the finished code may assume, and what it needs.
 type Target struct {
 	Bounds   func(address int) Interval // what a cell can hold
+	Usual    func(address int) int64    // what it is likely to hold
 	Liveness bool                       // the enumerator will run it
 }
 
@@ -55,10 +57,7 @@ func (b *Builder) finish(target Target) {
 	b.Return(Const(0))
 	b.Body.Registers = max(b.Body.Registers, 1)
 	flow, entry := threadJumps(b.Body.Code, target.Bounds)
-	b.Body.Link(flow, entry)
-	if target.Liveness {
-		b.Body.Live = b.liveAtStops(flow)
-	}
+	b.prune(flow).link(entry, target)
 }
 
 // instructionWork weighs an instruction against a step of the compiler that leaves nothing behind.

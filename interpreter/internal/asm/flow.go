@@ -53,6 +53,7 @@ func (b *Builder) Loop(body func(done *Label)) {
 	b.Block(func(done *Label) {
 		top := b.Len()
 		body(done)
+		b.loops = b.loops || !b.dead
 		b.Emit(vm.Instr{Op: vm.Jump, A: int32(top)})
 	})
 }

@@ -192,7 +192,7 @@ type Body func(b *Builder, args []asm.Operand)
 // newProc returns a procedure that will be compiled on first use. The constants among params are compiled in.
 func (c *Code) newProc(within context, params []asm.Operand, body Body) *vm.Proc {
 	return vm.NewProc(func() vm.Body {
-		target := asm.Target{Bounds: c.BoundsOfCell, Liveness: c.Mode.Use == Enumerating}
+		target := asm.Target{Bounds: c.BoundsOfCell, Usual: c.Usual, Liveness: c.Mode.Use == Enumerating}
 		return asm.Assemble(target, params, func(a *asm.Builder, args []asm.Operand) { body(c.newBuilder(a, within), args) })
 	})
 }

@@ -63,6 +63,9 @@ func (s settling) settle(relations []*program.Relation, withRules bool) {
 		withRules bool
 	}
 	// Many statements share this code, so it is inlined only if it is very small.
+	for _, relation := range relations {
+		traits.Work += s.facts.Survey.Exprs(relation.While...).Work
+	}
 	traits.Work *= 4
 	if s.Code.Unrolled() {
 		traits.Work *= int64(s.Code.Size() * s.Code.Size())

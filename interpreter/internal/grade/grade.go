@@ -65,3 +65,11 @@ func (g *Grade) Serves(s *state.State) bool {
 		return g.IsConstant(p) && !slices.Equal(s.Cells[from:to], g.sized.Cells[from:to])
 	})
 }
+
+// Usual guesses what the cell at a constant address holds: what it held as the code was specialized, or else 0.
+func (g *Grade) Usual(address int) int64 {
+	if !g.Specialized() {
+		return 0
+	}
+	return g.sized.Cells[address]
+}

@@ -67,13 +67,14 @@ const (
 	readsA
 	readsB
 	readsC
-	scalesB   // it reads register B, unless K is 0
+	ScalesB   // it reads register B, unless K is 0
 	readsArgs // it reads C registers from B on
 
 	Jumps      // it may go to A
 	Terminates // it never goes on to the next instruction
 	Stops      // Resume returns there
 	Clobbers   // it may write any cell
+	Pure       // it does nothing but set A or jump, and cannot fail
 	impure     // it writes one cell, or spends work
 )
 
@@ -83,30 +84,30 @@ var ops = [...]struct {
 	name, meaning string
 	effects       Effects
 }{
-	Const:      {"const", "rA = K", SetsA},
-	Linear:     {"linear", "rA = rB*K + L", SetsA | scalesB},
-	LinearCell: {"linear.cell", "rA = cell[B]*K + L", SetsA},
-	Sum:        {"sum", "rA = rB*K + rC*L", SetsA | readsB | readsC},
-	SumCell:    {"sum.cell", "rA = rB*K + cell[C]*L", SetsA | readsB},
-	SumCells:   {"sum.cells", "rA = cell[B]*K + cell[C]*L", SetsA},
+	Const:      {"const", "rA = K", SetsA | Pure},
+	Linear:     {"linear", "rA = rB*K + L", SetsA | ScalesB | Pure},
+	LinearCell: {"linear.cell", "rA = cell[B]*K + L", SetsA | Pure},
+	Sum:        {"sum", "rA = rB*K + rC*L", SetsA | readsB | readsC | Pure},
+	SumCell:    {"sum.cell", "rA = rB*K + cell[C]*L", SetsA | readsB | Pure},
+	SumCells:   {"sum.cells", "rA = cell[B]*K + cell[C]*L", SetsA | Pure},
 	Add:        {"add", "rA = rB + rC, checked", SetsA | readsB | readsC},
 	Sub:        {"sub", "rA = rB - rC, checked", SetsA | readsB | readsC},
 	Mul:        {"mul", "rA = rB * rC, checked", SetsA | readsB | readsC},
-	Divide:     {"divide", "rA = rB / rC, with rounding K", SetsA | readsB | readsC},
-	Shift:      {"shift", "rA = rB >> K", SetsA | readsB},
-	Min:        {"min", "rA = min(rB, rC)", SetsA | readsB | readsC},
-	Max:        {"max", "rA = max(rB, rC)", SetsA | readsB | readsC},
-	Clamp:      {"clamp", "rA = max(min(rB, L), K)", SetsA | readsB},
-	Pair:       {"pair", "rA = rB*combatants + rC", SetsA | readsB | readsC},
-	SortedPair: {"pair.sorted", "rA = min(rB, rC)*combatants + max(rB, rC)", SetsA | readsB | readsC},
+	Divide:     {"divide", "rA = rB / rC, with rounding K", SetsA | readsB | readsC | Pure},
+	Shift:      {"shift", "rA = rB >> K", SetsA | readsB | Pure},
+	Min:        {"min", "rA = min(rB, rC)", SetsA | readsB | readsC | Pure},
+	Max:        {"max", "rA = max(rB, rC)", SetsA | readsB | readsC | Pure},
+	Clamp:      {"clamp", "rA = max(min(rB, L), K)", SetsA | readsB | Pure},
+	Pair:       {"pair", "rA = rB*combatants + rC", SetsA | readsB | readsC | Pure},
+	SortedPair: {"pair.sorted", "rA = min(rB, rC)*combatants + max(rB, rC)", SetsA | readsB | readsC | Pure},
 
-	Load:           {"load", "rA = plane[C][rB*K + L]", SetsA | scalesB},
-	LoadTracked:    {"load.tracked", "rA = plane[C][rB*K + L]", SetsA | scalesB},
-	Store:          {"store", "cell[A] = rB*K + L", scalesB | impure},
-	StoreJournaled: {"store.journaled", "cell[A] = rB*K + L", scalesB | impure},
-	StoreIndexed:   {"store.indexed", "plane[C][rB*K + L] = rA", readsA | scalesB | Clobbers},
+	Load:           {"load", "rA = plane[C][rB*K + L]", SetsA | ScalesB | Pure},
+	LoadTracked:    {"load.tracked", "rA = plane[C][rB*K + L]", SetsA | ScalesB | Pure},
+	Store:          {"store", "cell[A] = rB*K + L", ScalesB | impure},
+	StoreJournaled: {"store.journaled", "cell[A] = rB*K + L", ScalesB | impure},
+	StoreIndexed:   {"store.indexed", "plane[C][rB*K + L] = rA", readsA | ScalesB | Clobbers},
 
-	Draw:       {"draw", "rA = a total from the table of roll[C], by combatant rB*K + L", SetsA | scalesB},
+	Draw:       {"draw", "rA = a total from the table of roll[C], by combatant rB*K + L", SetsA | ScalesB},
 	Roll:       {"roll", "rA = a total of the dice rC at roll[K], by combatant rB", SetsA | readsB | readsC | Stops},
 	RollEach:   {"roll.each", "rA = a pool of the dice rB at roll[K], given C registers from there", SetsA | readsArgs | Stops},
 	CallNative: {"native", "rA = native[K](C registers from rB)", SetsA | readsArgs | Clobbers},
@@ -114,15 +115,15 @@ var ops = [...]struct {
 	Fork:       {"fork", "rA = proc[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},
 	Dispatch:   {"dispatch", "rA = the call that dispatcher[K] picks for rB", SetsA | readsB | Clobbers | Stops},
 	Choose:     {"choose", "rA = an answer to offer[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},
-	Return:     {"return", "rB*K + L", scalesB | Terminates},
+	Return:     {"return", "rB*K + L", ScalesB | Terminates},
 
 	Jump:          {"jump", "to A", Jumps | Terminates},
-	JumpIn:        {"jump.in", "to A if unsigned(rB - K) <= L", Jumps | readsB},
-	JumpCellIn:    {"jump.cell.in", "to A if unsigned(cell[B] - K) <= L", Jumps},
-	JumpLess:      {"jump.less", "to A if rB < rC", Jumps | readsB | readsC},
-	JumpNotLess:   {"jump.not.less", "to A if rB >= rC", Jumps | readsB | readsC},
-	JumpEqual:     {"jump.equal", "to A if rB == rC", Jumps | readsB | readsC},
-	JumpUnequal:   {"jump.unequal", "to A if rB != rC", Jumps | readsB | readsC},
+	JumpIn:        {"jump.in", "to A if unsigned(rB - K) <= L", Jumps | readsB | Pure},
+	JumpCellIn:    {"jump.cell.in", "to A if unsigned(cell[B] - K) <= L", Jumps | Pure},
+	JumpLess:      {"jump.less", "to A if rB < rC", Jumps | readsB | readsC | Pure},
+	JumpNotLess:   {"jump.not.less", "to A if rB >= rC", Jumps | readsB | readsC | Pure},
+	JumpEqual:     {"jump.equal", "to A if rB == rC", Jumps | readsB | readsC | Pure},
+	JumpUnequal:   {"jump.unequal", "to A if rB != rC", Jumps | readsB | readsC | Pure},
 	NextCombatant: {"next", "rB++, spend K; to A if rB == combatants", Jumps | readsB | impure},
 	Charge:        {"charge", "spend K", impure},
 }
@@ -145,7 +146,7 @@ func (in *Instr) Uses(see func(register int32)) {
 	if in.Has(readsA) {
 		see(in.A)
 	}
-	if in.Has(readsB) || in.Has(scalesB) && in.K != 0 {
+	if in.Has(readsB) || in.Has(ScalesB) && in.K != 0 {
 		see(in.B)
 	}
 	if in.Has(readsC) {

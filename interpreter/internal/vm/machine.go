@@ -75,7 +75,7 @@ func (m *Machine) Run(call Call) int64 { return m.Value(call.Proc, call.Args...)
 func (m *Machine) Value(p *Proc, args ...int64) int64 {
 	const callEffort = 50
 	body, top := p.Body(), m.top
-	m.Effort += callEffort + int64(len(body.Code))
+	m.Effort += callEffort + int64(body.Length)
 	m.top += body.Registers
 	if m.top > len(m.stack) {
 		// Frames don't refer to each other, so those in use can stay in the old array.

@@ -21,6 +21,7 @@ type Body struct {
 	Code      []Instr
 	Spans     []dsl.Span // for each instruction, where a fault in it is reported
 	Registers int
+	Length    int // of the code as it was emitted, before it was optimized
 
 	Natives     []Native
 	Callees     []*Proc

@@ -63,11 +63,7 @@ func (c *balanceCommand) Run(ctx context.Context, console *term.Console) error {
 	if err != nil {
 		return err
 	}
-	if c.JSON {
-		err = console.Out.JSON(report)
-	} else {
-		chart.Balance(console.Out, report, c.House)
-	}
+	err = c.print(console.Out, report, func() { chart.Balance(console.Out, report, c.House) })
 	if err != nil || c.Write == "" {
 		return err
 	}

@@ -41,15 +41,10 @@ func (c *checkCommand) Run(console *term.Console) error {
 			console.Out.Printf("%s: %s\n", result.Name, term.Green.Of("no errors"))
 		}
 	}
-	if c.JSON {
-		err = console.Out.JSON(report)
-	} else if len(report.Problems) > 0 {
+	if !c.JSON && len(report.Problems) > 0 {
 		console.Err.Printf("%s, %s\n", term.Count(report.Errors, "error"), term.Count(report.Warnings, "warning"))
 	}
-	if err == nil && report.Errors > 0 {
-		return errReported
-	}
-	return err
+	return c.conclude(console.Out, report, report.Errors == 0)
 }
 
 // A problemReport collects diagnostics without repeats, since several of the files may load the one at fault.

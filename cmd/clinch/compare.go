@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
@@ -32,14 +31,14 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	if c.House == nil {
 		return usagef("name an encounter and then a house rule to compare with, as in: clinch compare gurps/choke ours.rules")
 	}
-	each, q, err := c.begin(console, &c.encounterArgs, c.House)
+	each, err := c.openEach(console, c.House)
 	if err != nil {
 		return err
 	}
+	encounter, variants, q := each[0], odds.Variants(c.House, each), c.query()
 	q.TacticsOnly = c.TacticsOnly
-	encounter, variants := each[0], odds.Variants(c.House, each)
 	if c.Vary != nil {
-		return c.sweep(ctx, console, c.title(q), &c.formatFlags, encounter, variants, q)
+		return c.sweep(ctx, console, c.title(q), encounter, variants, q)
 	}
 	progress := console.Err.Progress("comparing")
 	q.Progress, q.Learning = progress.Set, console.Err.Learning()
@@ -48,13 +47,11 @@ func (c *compareCommand) Run(ctx context.Context, console *term.Console) error {
 	if err != nil {
 		return err
 	}
-	if c.CSV.isPrinted() {
-		console.Err.Lines(strings.Join(append(chart.BestFindings(comparison), chart.ComparisonNotes(comparison)...), "\n"))
-	}
 	return c.show(console, formats{
-		json: comparison,
-		text: func(w *term.Writer) { chart.Comparison(w, comparison) },
-		csv:  func() []byte { return chart.ComparisonCSV(comparison) },
-		svg:  func() []byte { return chart.ComparisonSVG(c.title(q), comparison) },
+		json:  comparison,
+		notes: append(chart.BestFindings(comparison), chart.ComparisonNotes(comparison)...),
+		text:  func(w *term.Writer) { chart.Comparison(w, comparison) },
+		csv:   func() []byte { return chart.ComparisonCSV(comparison) },
+		svg:   func() []byte { return chart.ComparisonSVG(c.title(q), comparison) },
 	})
 }

@@ -20,6 +20,45 @@ type jsonFlag struct {
 	JSON bool `name:"json" help:"Print JSON."`
 }
 
+// print prints a report as JSON if that was asked for, and otherwise calls asText.
+func (f jsonFlag) print(out *term.Writer, report any, asText func()) error {
+	if f.JSON {
+		return out.JSON(report)
+	}
+	asText()
+	return nil
+}
+
+// conclude ends a command that has printed its text as it went. It prints the report if JSON was asked for, and fails unless ok.
+func (f jsonFlag) conclude(out *term.Writer, report any, ok bool) error {
+	if err := f.print(out, report, func() {}); err != nil || ok {
+		return err
+	}
+	return errReported
+}
+
+// An effort scales a command's budgets of work.
+type effort float64
+
+// AfterApply is called by kong once the flag has its value.
+func (e effort) AfterApply() error {
+	if !(e > 0) {
+		return errors.New("--effort must be above 0")
+	}
+	return nil
+}
+
+// A count is a flag that takes 1 or more, and is 0 if it wasn't given.
+type count int
+
+// AfterApply is called by kong if the flag was given.
+func (n count) AfterApply(given *kong.Path) error {
+	if n < 1 {
+		return fmt.Errorf("--%s must be 1 or more", given.Flag.Name)
+	}
+	return nil
+}
+
 // encounterArgs is embedded by a command that takes an encounter. Any argument after it must be tagged optional.
 type encounterArgs struct {
 	Encounter string   `arg:"" optional:"" help:"An encounter file, or a shipped one such as gurps/duel."`
@@ -27,11 +66,18 @@ type encounterArgs struct {
 	Set       []string `sep:"none" placeholder:"NAME=VALUE" help:"Give a threshold another value, or a combatant's stat, as in ada.ST=12."`
 	Tactic    []string `sep:"none" placeholder:"WHO=NAME" help:"Give a combatant a tactic."`
 	With      []string `sep:"none" placeholder:"SHEET" help:"Add a combatant from a character sheet. The encounter may then be left out."`
+
+	// takesRules lets rules be named in place of an encounter, for a fight with nobody in it. With sheets they always may be.
+	takesRules bool
 }
 
 // open loads the encounter as the flags change it, and prints any doubts about its sheets.
 func (e *encounterArgs) open(console *term.Console) (*interpreter.Encounter, error) {
-	return first(e.openEach(console, nil))
+	each, err := e.openEach(console, nil)
+	if err != nil {
+		return nil, err
+	}
+	return each[0], nil
 }
 
 // openEach is open for the encounter's own rules, and then with each house rule stacked alone.
@@ -39,36 +85,12 @@ func (e *encounterArgs) openEach(console *term.Console, house []string) ([]*inte
 	if e.Encounter == "" && len(e.With) == 0 {
 		return nil, usagef("name an encounter, such as gurps/duel, or give character sheets with --with")
 	}
-	return e.stageEach(console, len(e.With) > 0, house)
-}
-
-// housesAmong returns the house rules that follow the encounter. With character sheets that may be left out, and the first is in its place.
-func (e *encounterArgs) housesAmong(house []string) []string {
-	if e.With != nil && (house == nil || strings.HasSuffix(e.Encounter, ".rules")) && e.Encounter != "" {
-		e.Encounter, house = "", append([]string{e.Encounter}, house...)
-	}
-	return house
-}
-
-// stage is open. With bare set, rules may be named in place of an encounter, for one with nobody but the sheets in it.
-func (e *encounterArgs) stage(console *term.Console, bare bool) (*interpreter.Encounter, error) {
-	return first(e.stageEach(console, bare, nil))
-}
-
-func first(each []*interpreter.Encounter, err error) (*interpreter.Encounter, error) {
-	if err != nil {
-		return nil, err
-	}
-	return each[0], nil
-}
-
-func (e *encounterArgs) stageEach(console *term.Console, bare bool, house []string) ([]*interpreter.Encounter, error) {
 	thresholds, edits, err := e.settings()
 	if err != nil {
 		return nil, err
 	}
 	name, rules := e.Encounter, e.Rules
-	if bare && rulefiles.IsRules(name) {
+	if (e.takesRules || len(e.With) > 0) && rulefiles.IsRules(name) {
 		name, rules = "", append([]string{name}, rules...)
 	}
 	each, err := interpreter.Loader{Disk: true, Set: thresholds}.OpenEach(name, rules, house, e.With...)
@@ -84,6 +106,15 @@ func (e *encounterArgs) stageEach(console *term.Console, bare bool, house []stri
 	}
 	console.Err.Error(each[0].Warnings())
 	return each, nil
+}
+
+// housesAmong returns the house rules among the arguments. With character sheets the encounter may be left out,
+// and kong has then taken the first house rule for it.
+func (e *encounterArgs) housesAmong(house []string) []string {
+	if e.With != nil && (house == nil || strings.HasSuffix(e.Encounter, ".rules")) && e.Encounter != "" {
+		e.Encounter, house = "", append([]string{e.Encounter}, house...)
+	}
+	return house
 }
 
 // An edit sets one key of one combatant, or a stat of a pair.

@@ -34,9 +34,7 @@ func (c *fmtCommand) Run(console *term.Console) error {
 		if differs {
 			changed = append(changed, path)
 		}
-		if err != nil {
-			report.add(dsl.Problems(err))
-		}
+		report.add(dsl.Problems(err))
 		switch {
 		case c.JSON:
 		case err != nil:
@@ -47,13 +45,8 @@ func (c *fmtCommand) Run(console *term.Console) error {
 			console.Out.Printf("formatted %s\n", path)
 		}
 	}
-	if c.JSON {
-		err = console.Out.JSON(map[string]any{"changed": changed, "problems": report.Problems})
-	}
-	if err == nil && (report.Errors > 0 || c.Check && len(changed) > 0) {
-		return errReported
-	}
-	return err
+	ok := report.Errors == 0 && !(c.Check && len(changed) > 0)
+	return c.conclude(console.Out, map[string]any{"changed": changed, "problems": report.Problems}, ok)
 }
 
 func (c *fmtCommand) format(path string) (differs bool, err error) {

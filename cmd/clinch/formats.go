@@ -69,16 +69,17 @@ type formats struct {
 	json     any
 	text     func(*term.Writer)
 	csv, svg func() []byte
+	notes    []string // what a table has no place for, which goes to standard error if one is printed
 }
 
 // show saves the files that were asked for, and prints one form.
 func (f *formatFlags) show(console *term.Console, report formats) error {
-	if f.JSON {
-		if err := console.Out.JSON(report.json); err != nil {
+	if f.CSV.isPrinted() {
+		console.Err.Lines(strings.Join(report.notes, "\n"))
+	} else if !f.SVG.isPrinted() {
+		if err := f.print(console.Out, report.json, func() { report.text(console.Out) }); err != nil {
 			return err
 		}
-	} else if !f.CSV.isPrinted() && !f.SVG.isPrinted() {
-		report.text(console.Out)
 	}
 	// Without a byte order mark, Excel misreads a saved table's accents.
 	return errors.Join(f.deliver(console, f.CSV, "\uFEFF", report.csv), f.deliver(console, f.SVG, "", report.svg))

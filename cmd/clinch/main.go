@@ -149,3 +149,16 @@ func report(err error, call *kong.Context, to *term.Writer) int {
 	to.Error(err)
 	return atFault
 }
+
+// version is set for a release, with -ldflags "-X main.version=v1.2.3".
+var version string
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}

@@ -21,7 +21,7 @@ type movesCommand struct {
 	Best     bool     `xor:"ranking" help:"Rank the moves, with their options, by the chance of winning under best play."`
 	Rank     bool     `xor:"ranking" help:"Rank them by the chance of winning if everyone then follows a tactic."`
 	All      bool     `help:"Show the whole ranking."`
-	Effort   float64  `default:"1" placeholder:"N" help:"Work N times as long on the ranking."`
+	Effort   effort   `default:"1" placeholder:"N" help:"Work N times as long on the ranking."`
 	Seed     uint64   `placeholder:"N" help:"Use other dice for the ranking."`
 	jsonFlag
 }
@@ -41,9 +41,6 @@ func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
 	if c.Who == "" && len(c.With) > 0 {
 		c.Encounter, c.Who = "", c.Encounter
 	}
-	if !(c.Effort > 0) {
-		return usagef("--effort must be above 0")
-	}
 	encounter, err := c.open(console)
 	if err != nil {
 		return err
@@ -59,8 +56,8 @@ func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
 		Moves []moves.Offer `json:"moves"`
 		Best  *moves.Advice `json:"best,omitempty"`
 	}
-	q := moves.Query{Who: c.Who, On: c.On, Declared: c.Declared, Effort: c.Effort, Seed: c.Seed}
-	fight.SetTraining(ctx, interpreter.Training{Effort: c.Effort, Progress: console.Err.Learning()})
+	q := moves.Query{Who: c.Who, On: c.On, Declared: c.Declared, Effort: float64(c.Effort), Seed: c.Seed}
+	fight.SetTraining(ctx, interpreter.Training{Effort: q.Effort, Progress: console.Err.Learning()})
 	switch {
 	case c.Best:
 		report.Best, err = moves.Advise(ctx, fight, q)
@@ -77,16 +74,14 @@ func (c *movesCommand) Run(ctx context.Context, console *term.Console) error {
 	if err == nil {
 		report.Moves, err = moves.List(ctx, fight, q)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.JSON:
-		return console.Out.JSON(report)
 	}
-	advice.Offers(console.Out, report.Moves)
-	if report.Best != nil {
-		console.Out.Println()
-		advice.Ranking(console.Out, report.Best, c.All)
-	}
-	return nil
+	return c.print(console.Out, report, func() {
+		advice.Offers(console.Out, report.Moves)
+		if report.Best != nil {
+			console.Out.Println()
+			advice.Ranking(console.Out, report.Best, c.All)
+		}
+	})
 }

@@ -32,8 +32,10 @@ func (c *newCommand) Run(console *term.Console) error {
 	if len(bases) == 0 {
 		return usagef("say which rules to start from: --extends gurps for a house rule, or --rules gurps for an encounter")
 	}
-	if filepath.Ext(c.File) == "" {
-		c.File += map[bool]string{true: ".rules", false: ".yaml"}[c.Extends != nil]
+	if filepath.Ext(c.File) == "" && c.Extends != nil {
+		c.File += ".rules"
+	} else if filepath.Ext(c.File) == "" {
+		c.File += ".yaml"
 	}
 	extension := strings.ToLower(filepath.Ext(c.File))
 	if !slices.Contains([]string{".rules", ".yaml", ".yml"}, extension) {

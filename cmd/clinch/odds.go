@@ -9,7 +9,6 @@ import (
 
 	"github.com/clinch-rules/clinch/cmd/internal/chart"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
-	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
@@ -19,32 +18,20 @@ type queryFlags struct {
 	Then   bool     `help:"After the last --do, let everyone follow a tactic."`
 	Ask    []string `sep:"none" placeholder:"EXPR" help:"Give the odds of each value that this has when the fight stops."`
 	Until  string   `placeholder:"EXPR" help:"Stop after the first turn, or round, that leaves this true."`
-	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`
+	Rounds count    `placeholder:"N" help:"Stop after so many rounds."`
 	Best   bool     `help:"Let everyone play as well as they can, rather than follow a tactic."`
 	Learn  bool     `help:"Learn best play, even where it could be solved."`
-	Sample *int     `placeholder:"N" xor:"method" help:"Play so many fights, rather than work out exact odds."`
+	Sample count    `placeholder:"N" xor:"method" help:"Play so many fights, rather than work out exact odds."`
 	Exact  bool     `xor:"method" help:"Keep to exact odds, however long they take."`
-	Effort float64  `default:"1" placeholder:"N" help:"Work N times as long, at exact odds, a sample or best play."`
+	Effort effort   `default:"1" placeholder:"N" help:"Work N times as long, at exact odds, a sample or best play."`
 	Seed   uint64   `placeholder:"N" help:"Draw another sample. One seed always gives the same."`
 }
 
-func (f *queryFlags) query() (odds.Query, error) {
-	q := odds.Query{Do: f.Do, Then: f.Then, Ask: f.Ask, Until: f.Until, Best: f.Best, Learn: f.Learn, Exact: f.Exact, Seed: f.Seed}
-	if !(f.Effort > 0) {
-		return q, errors.New("--effort must be above 0")
+func (f *queryFlags) query() odds.Query {
+	return odds.Query{
+		Do: f.Do, Then: f.Then, Ask: f.Ask, Until: f.Until, Rounds: int(f.Rounds), Best: f.Best, Learn: f.Learn,
+		Sample: int(f.Sample), Exact: f.Exact, Effort: float64(f.Effort), Seed: f.Seed,
 	}
-	q.Effort = f.Effort
-	if f.Rounds != nil {
-		if q.Rounds = *f.Rounds; q.Rounds < 1 {
-			return q, errors.New("--rounds must be 1 or more")
-		}
-	}
-	if f.Sample != nil {
-		if q.Sample = *f.Sample; q.Sample < 1 {
-			return q, errors.New("--sample must be 1 or more")
-		}
-	}
-	return q, nil
 }
 
 // oddsFlags are what odds and compare share.
@@ -54,15 +41,8 @@ type oddsFlags struct {
 	formatFlags
 }
 
-// begin checks the call before it reads any file.
-func (f *oddsFlags) begin(console *term.Console, args *encounterArgs, house []string) ([]*interpreter.Encounter, odds.Query, error) {
-	q, err := f.query()
-	if err := errors.Join(err, f.checkFormats(), f.readAxes()); err != nil {
-		return nil, q, usageError{err}
-	}
-	each, err := args.openEach(console, house)
-	return each, q, err
-}
+// AfterApply is called by kong, so that a wrong call is refused before any file is read.
+func (f *oddsFlags) AfterApply() error { return errors.Join(f.checkFormats(), f.readAxes()) }
 
 type oddsCommand struct {
 	encounterArgs
@@ -83,16 +63,17 @@ Examples:
 }
 
 func (c *oddsCommand) Run(ctx context.Context, console *term.Console) error {
-	each, q, err := c.begin(console, &c.encounterArgs, nil)
+	encounter, err := c.open(console)
 	if err != nil {
 		return err
 	}
+	q := c.query()
 	if c.Vary != nil {
-		return c.sweep(ctx, console, c.title(q), &c.formatFlags, each[0], nil, q)
+		return c.sweep(ctx, console, c.title(q), encounter, nil, q)
 	}
 	progress := console.Err.Progress("sampling")
 	q.Progress, q.Learning = progress.Set, console.Err.Learning()
-	result, err := odds.Of(ctx, odds.FromEncounter(each[0]), q)
+	result, err := odds.Of(ctx, odds.FromEncounter(encounter), q)
 	progress.Clear()
 	if err != nil {
 		return err

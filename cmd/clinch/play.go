@@ -18,7 +18,7 @@ type playCommand struct {
 	Auto    []string `sep:"none" placeholder:"WHO" help:"Let a combatant play by tactic."`
 	Save    string   `placeholder:"FILE" help:"Save the fight to this new file, rather than in the usual folder."`
 	Without []string `sep:"none" placeholder:"RULES" help:"Go on with a saved fight without one of its house rules."`
-	Effort  float64  `default:"1" placeholder:"N" help:"Work N times as long at finding best play."`
+	Effort  effort   `default:"1" placeholder:"N" help:"Work N times as long at finding best play."`
 	Seed    *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 }
 
@@ -34,10 +34,7 @@ Examples:
 }
 
 func (c *playCommand) Run(ctx context.Context, console *term.Console) error {
-	if !(c.Effort > 0) {
-		return usagef("--effort must be above 0")
-	}
-	options := prompt.Options{Seed: seedOr(c.Seed), Effort: c.Effort, RealDice: c.AskDice, Automatic: c.Auto, Save: c.Save}
+	options := prompt.Options{Seed: seedOr(c.Seed), Effort: float64(c.Effort), RealDice: c.AskDice, Automatic: c.Auto, Save: c.Save}
 	begin := c.start
 	if c.Encounter == "" && len(c.With) == 0 || saves.IsSave(c.Encounter) {
 		begin = c.resume
@@ -56,7 +53,8 @@ func (c *playCommand) start(ctx context.Context, console *term.Console, options 
 	if len(c.Without) > 0 {
 		return usagef("--without takes a house rule off a saved fight: name the save")
 	}
-	encounter, err := c.stage(console, true)
+	c.takesRules = true
+	encounter, err := c.open(console)
 	if err != nil {
 		return err
 	}

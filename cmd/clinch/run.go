@@ -25,7 +25,7 @@ type runCommand struct {
 	Seed   *uint64  `placeholder:"N" help:"Decide the dice, to repeat a run."`
 	Rounds *int     `placeholder:"N" help:"Stop after so many rounds."`
 	Best   bool     `help:"Have everyone follow best play, which in a large fight must first be learned."`
-	Effort float64  `default:"1" placeholder:"N" help:"Work N times as long at finding best play."`
+	Effort effort   `default:"1" placeholder:"N" help:"Work N times as long at finding best play."`
 	Why    bool     `help:"Take every score apart, and give each rule's file and line."`
 	jsonFlag
 }
@@ -78,10 +78,7 @@ func (c *runCommand) Run(ctx context.Context, console *term.Console) error {
 var givenRoll = regexp.MustCompile(`\[[^\]]*\]?|[^\s,\[]+`)
 
 func (c *runCommand) script() (script playback.Script, err error) {
-	script.Do, script.Seed, script.Best, script.Training.Effort = c.Do, seedOr(c.Seed), c.Best, c.Effort
-	if !(c.Effort > 0) {
-		return script, usagef("--effort must be above 0")
-	}
+	script.Do, script.Seed, script.Best, script.Training.Effort = c.Do, seedOr(c.Seed), c.Best, float64(c.Effort)
 	if c.Rounds != nil {
 		if script.Rounds = *c.Rounds; script.Rounds < 1 || script.Rounds > limits.Rounds {
 			return script, usagef("--rounds must be from 1 to %d", limits.Rounds)

@@ -66,12 +66,8 @@ func (c *showCommand) Run(console *term.Console) error {
 	return c.showRules(console, rules)
 }
 
-func present[T any](c *showCommand, console *term.Console, value T, print func(*term.Writer, T)) error {
-	if c.JSON {
-		return console.Out.JSON(value)
-	}
-	print(console.Out, value)
-	return nil
+func present[T any](c *showCommand, console *term.Console, value T, asText func(*term.Writer, T)) error {
+	return c.print(console.Out, value, func() { asText(console.Out, value) })
 }
 
 func (c *showCommand) showRules(console *term.Console, rules *interpreter.Ruleset) error {
@@ -128,6 +124,15 @@ func printCatalog(out *term.Writer, catalog []inspect.Shipped) {
 	out.Println("Each name works wherever a file does. For more on one: clinch show gurps")
 }
 
+func printHeading(out *term.Writer, heading string) { out.Printf("\n%s\n", term.Bold.Of(heading)) }
+
+// printDoc prints a comment, if there is one, as a paragraph.
+func printDoc(out *term.Writer, doc string) {
+	if doc != "" {
+		out.Wrap("", "", oneParagraph(doc))
+	}
+}
+
 func oneParagraph(doc string) string { return strings.Join(strings.Fields(doc), " ") }
 
 func printSheet(out *term.Writer, sheet *inspect.Sheet) {
@@ -149,7 +154,7 @@ func printSheet(out *term.Writer, sheet *inspect.Sheet) {
 		{`Attacks not used ("wields" beside the sheet picks another)`, sheet.Attacks},
 	} {
 		if list.names != nil {
-			out.Printf("\n%s\n", term.Bold.Of(list.heading))
+			printHeading(out, list.heading)
 			out.Wrap("  ", "  ", strings.Join(list.names, "; "))
 		}
 	}
@@ -159,20 +164,18 @@ func printSheet(out *term.Writer, sheet *inspect.Sheet) {
 }
 
 func printScene(out *term.Writer, scene *inspect.Scene) {
-	if scene.Doc != "" {
-		out.Wrap("", "", oneParagraph(scene.Doc))
-	}
+	printDoc(out, scene.Doc)
 	out.Printf("Rules: %s\n", scene.Rules)
 	for _, who := range scene.Combatants {
 		out.Println()
 		printCombatant(out, who)
 	}
 	if len(scene.Shared) > 0 {
-		out.Printf("\n%s\n", term.Bold.Of("Shared"))
+		printHeading(out, "Shared")
 		out.Wrap("  ", "    ", settingsOf(scene.Shared))
 	}
 	if len(scene.Relations)+len(scene.Pairs) > 0 {
-		out.Printf("\n%s\n", term.Bold.Of("Relations"))
+		printHeading(out, "Relations")
 	}
 	for _, bond := range scene.Relations {
 		out.Wrap("  ", "    ", strings.TrimSuffix(bond.Text+": "+settingsOf(bond.Fields), ": "))
@@ -209,9 +212,5 @@ func printCombatant(out *term.Writer, who inspect.Combatant) {
 }
 
 func settingsOf(fields []interpreter.Field) string {
-	var settings []string
-	for _, field := range fields {
-		settings = append(settings, field.Name+"="+field.Value.String())
-	}
-	return strings.Join(settings, ", ")
+	return joinNames(fields, func(f interpreter.Field) string { return f.Name + "=" + f.Value.String() })
 }

@@ -107,11 +107,9 @@ func joinNames[T any](list []T, name func(T) string) string {
 
 func printOverview(out *term.Writer, d *inspect.Description, file string) {
 	out.Println(term.Bold.Of(d.Title))
-	if d.Doc != "" {
-		out.Wrap("", "", oneParagraph(d.Doc))
-	}
+	printDoc(out, d.Doc)
 	if len(d.Changes) > 0 {
-		out.Printf("\n%s\n", term.Bold.Of("Changes to its base"))
+		printHeading(out, "Changes to its base")
 		table := term.Table{Indent: 2}
 		for _, change := range d.Changes {
 			table.Row(change.Verb, term.Cyan.Of(change.Name), term.Dim.Of(change.Place))
@@ -125,11 +123,11 @@ func printOverview(out *term.Writer, d *inspect.Description, file string) {
 		case s.brief:
 			rest.Row(term.Cyan.Of(strings.ToLower(s.name)), joinNames(s.listings, func(l listing) string { return l.Name }))
 		default:
-			out.Printf("\n%s\n", term.Bold.Of(s.name))
+			printHeading(out, s.name)
 			s.print(out)
 		}
 	}
-	out.Printf("\n%s\n", term.Bold.Of("The rest"))
+	printHeading(out, "The rest")
 	out.Table(&rest)
 	out.Printf("\nFor one name, or one section such as thresholds: clinch show %s NAME\n", file)
 }
@@ -140,12 +138,10 @@ func printDefinitions(out *term.Writer, definitions []inspect.Definition) {
 			out.Println()
 		}
 		out.Println(term.Bold.Of(strings.TrimSuffix(d.Kind+" "+d.Name+" = "+d.Value, " = ")))
-		if d.Doc != "" {
-			out.Wrap("", "", oneParagraph(d.Doc))
-		}
+		printDoc(out, d.Doc)
 		printHistory(out, d)
 		if len(d.AffectedBy) > 0 {
-			out.Printf("\n%s\n", term.Bold.Of("Affected by"))
+			printHeading(out, "Affected by")
 		}
 		for _, influence := range d.AffectedBy {
 			separator := ": "
@@ -155,7 +151,7 @@ func printDefinitions(out *term.Writer, definitions []inspect.Definition) {
 			out.Wrap("  ", "      ", strings.TrimSuffix(influence.Kind+" "+influence.Name+separator+influence.Detail, separator))
 		}
 		if len(d.UsedBy) > 0 {
-			out.Printf("\n%s\n", term.Bold.Of("Used by"))
+			printHeading(out, "Used by")
 			out.Wrap("  ", "  ", strings.Join(d.UsedBy, ", "))
 		}
 	}

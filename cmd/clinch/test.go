@@ -63,7 +63,7 @@ func (c *testCommand) Run(ctx context.Context, console *term.Console) error {
 		}
 		result := tested{name, report.Failed == 0, report}
 		if !c.JSON {
-			c.print(console.Out, result)
+			c.printResult(console.Out, result)
 		}
 		for _, shortfall := range c.shortfalls(report) {
 			console.Err.Printf("%s: %s is less than the %v%% asked for\n", name, shortfall, c.AtLeast)
@@ -71,15 +71,7 @@ func (c *testCommand) Run(ctx context.Context, console *term.Console) error {
 		}
 		all.OK, all.Rulesets = all.OK && result.OK, append(all.Rulesets, result)
 	}
-	if c.JSON {
-		if err := console.Out.JSON(all); err != nil {
-			return err
-		}
-	}
-	if !all.OK {
-		return errReported
-	}
-	return nil
+	return c.conclude(console.Out, all, all.OK)
 }
 
 func (c *testCommand) test(ctx context.Context, stack []string, status *term.Writer) (*ruletest.Report, error) {
@@ -108,7 +100,7 @@ func (c *testCommand) shortfalls(report *ruletest.Report) (short []string) {
 // shareOf rounds down, so that only all reads as 100%.
 func shareOf(percent float64) string { return fmt.Sprint(math.Floor(percent*10)/10, "%") }
 
-func (c *testCommand) print(out *term.Writer, result tested) {
+func (c *testCommand) printResult(out *term.Writer, result tested) {
 	for _, test := range result.Tests {
 		if test.Failure != nil {
 			printFailure(out, test)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,7 +49,7 @@ type sweepReport struct {
 	Closest []*odds.Point `json:"closest,omitempty"` // for each series
 }
 
-func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title string, as *formatFlags,
+func (f *oddsFlags) sweep(ctx context.Context, console *term.Console, title string,
 	e *interpreter.Encounter, variants []odds.Variant, q odds.Query) error {
 	progress := console.Err.Progress("varying")
 	if q.Best {
@@ -70,14 +71,12 @@ func (f *sweepFlags) sweep(ctx context.Context, console *term.Console, title str
 		}
 		notes = chart.Closest(sweep, f.target)
 	}
-	if as.CSV.isPrinted() {
-		console.Err.Lines(strings.Join(append(notes, chart.SweepNotes(sweep)...), "\n"))
-	}
-	return as.show(console, formats{
-		json: report,
-		text: func(w *term.Writer) { chart.Sweep(w, sweep, notes) },
-		csv:  func() []byte { return chart.SweepCSV(sweep) },
-		svg:  func() []byte { return chart.SweepSVG(title, sweep, notes) },
+	return f.show(console, formats{
+		json:  report,
+		notes: slices.Concat(notes, chart.SweepNotes(sweep)),
+		text:  func(w *term.Writer) { chart.Sweep(w, sweep, notes) },
+		csv:   func() []byte { return chart.SweepCSV(sweep) },
+		svg:   func() []byte { return chart.SweepSVG(title, sweep, notes) },
 	})
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -11,8 +12,8 @@ import (
 
 type verifyCommand struct {
 	encounterArgs
-	Effort float64 `default:"1" placeholder:"N" help:"Search N times as far."`
-	Seed   uint64  `placeholder:"N" help:"Take other random walks."`
+	Effort effort `default:"1" placeholder:"N" help:"Search N times as far."`
+	Seed   uint64 `placeholder:"N" help:"Take other random walks."`
 	jsonFlag
 }
 
@@ -28,32 +29,22 @@ Examples:
 }
 
 func (c *verifyCommand) Run(ctx context.Context, console *term.Console) error {
-	if !(c.Effort > 0) {
-		return usagef("--effort must be above 0")
-	}
 	encounter, err := c.open(console)
 	if err != nil {
 		return err
 	}
-	report, err := verify.Run(ctx, encounter, verify.Options{Effort: c.Effort, Seed: c.Seed})
+	report, err := verify.Run(ctx, encounter, verify.Options{Effort: float64(c.Effort), Seed: c.Seed})
 	switch {
 	case err != nil:
 		return err
-	case c.JSON:
-		err = console.Out.JSON(report)
-	case report.Finding != nil:
-		verifyPrintFinding(console, report)
-	default:
-		verifyPrintReach(console.Out, report)
+	case report.Finding == nil:
+		return c.print(console.Out, report, func() { printExtent(console.Out, report) })
 	}
-	if err == nil && report.Finding != nil {
-		return errReported
-	}
-	return err
+	return cmp.Or(c.print(console.Out, report, func() { printFinding(console, report) }), errReported)
 }
 
-// verifyPrintFinding keeps standard output to what can be appended to a rules file.
-func verifyPrintFinding(console *term.Console, report *verify.Report) {
+// printFinding keeps standard output to what can be appended to a rules file.
+func printFinding(console *term.Console, report *verify.Report) {
 	f := report.Finding
 	console.Err.Error(f.Problem)
 	if f.Test == "" {
@@ -77,7 +68,8 @@ func verifyPrintFinding(console *term.Console, report *verify.Report) {
 	console.Out.Lines(strings.TrimSuffix(f.Test, "\n"))
 }
 
-func verifyPrintReach(out *term.Writer, report *verify.Report) {
+// printExtent says how far a search went that found nothing.
+func printExtent(out *term.Writer, report *verify.Report) {
 	states, depth := term.Count(report.States, "situation"), term.Count(report.Depth, report.Step)
 	switch {
 	case report.Complete:
@@ -97,11 +89,7 @@ func verifyPrintReach(out *term.Writer, report *verify.Report) {
 	}
 	out.Println()
 	table := &term.Table{}
-	if len(report.Invariants) == 0 {
-		table.Row("Invariants", "the rules declare none")
-	} else {
-		table.Row("Invariants", strings.Join(report.Invariants, ", "))
-	}
+	table.Row("Invariants", cmp.Or(strings.Join(report.Invariants, ", "), "the rules declare none"))
 	if len(report.ByGM) > 0 {
 		table.Row("Left to the GM", strings.Join(report.ByGM, ", "))
 	}

@@ -124,14 +124,14 @@ func reasonFor(f *balance.Findings, use balance.Use) balance.Reason {
 
 func printWinners(w *term.Writer, r *balance.Report) {
 	table, areBounds := term.Table{Right: []int{1, 2, 3}}, false
-	row := func(label string, figure func(*balance.Findings) (value, margin float64), spell func(value, margin float64) string) {
+	row := func(label string, figure func(*balance.Findings) (value, margin float64), format func(value, margin float64) string) {
 		value, margin := figure(&r.Findings)
 		if r.Before == nil {
-			table.Row("  "+label, spell(value, margin))
+			table.Row("  "+label, format(value, margin))
 			return
 		}
 		was, wasMargin := figure(r.Before)
-		cells := []any{"  " + label, spell(was, wasMargin), spell(value, margin)}
+		cells := []any{"  " + label, format(was, wasMargin), format(value, margin)}
 		if !areBounds { // the difference of two bounds says nothing
 			cells = append(cells, shift(value-was, math.Hypot(margin, wasMargin)))
 		}
@@ -190,8 +190,9 @@ func printUses(w *term.Writer, r *balance.Report, who string) {
 			cells[0] = "    " + move.Option
 		}
 		for _, f := range columns {
-			if use, listed := useOf(f, who, move); listed && reasonFor(f, use) == "" {
-				cells = append(cells, times(use.PerFight, use.PerFightMargin), points(use.Worth, use.Margin))
+			uses := usefulTo(f, who)
+			if at := slices.IndexFunc(uses, func(use balance.Use) bool { return use.Move == move }); at >= 0 {
+				cells = append(cells, times(uses[at].PerFight, uses[at].PerFightMargin), points(uses[at].Worth, uses[at].Margin))
 			} else {
 				cells = append(cells, noReading, noReading)
 			}
@@ -203,22 +204,17 @@ func printUses(w *term.Writer, r *balance.Report, who string) {
 	w.Println()
 }
 
-func useOf(f *balance.Findings, who string, move balance.Move) (balance.Use, bool) {
-	at := slices.IndexFunc(f.Uses, func(use balance.Use) bool { return use.Who == who && use.Move == move })
-	if at < 0 {
-		return balance.Use{}, false
-	}
-	return f.Uses[at], true
+// usefulTo lists a side's moves, without those that it never needs.
+func usefulTo(f *balance.Findings, who string) []balance.Use {
+	return those(f.Uses, func(use balance.Use) bool { return use.Who == who && reasonFor(f, use) == "" })
 }
 
 // movesOf lists the moves that a side has a use for in any column: the maneuver of most worth first, each with its options.
 func movesOf(columns []*balance.Findings, who string) (moves []balance.Move) {
 	worth := map[balance.Move]float64{}
 	for _, f := range columns {
-		for _, use := range f.Uses {
-			if use.Who == who && reasonFor(f, use) == "" {
-				worth[use.Move], moves = use.Worth, append(moves, use.Move, balance.Move{Maneuver: use.Maneuver})
-			}
+		for _, use := range usefulTo(f, who) {
+			worth[use.Move], moves = use.Worth, append(moves, use.Move, balance.Move{Maneuver: use.Maneuver})
 		}
 	}
 	slices.SortFunc(moves, func(a, b balance.Move) int {
@@ -235,35 +231,21 @@ func printVerdicts(w *term.Writer, f *balance.Findings, who string) {
 			w.Wrap("  ", "    ", style.Of(strings.ToUpper(heading[:1])+heading[1:]+": "+strings.Join(items, separator)+"."))
 		}
 	}
-	var crowding, answers []string
-	for _, c := range f.Crowding {
-		if c.Who == who {
-			crowding = append(crowding, moveName(c.Move)+", taken "+term.WholePercent(c.Share)+" of the times that there is a choice")
-		}
-	}
-	say(term.Yellow, "crowds out the rest", crowding, "; ")
-	var threats []balance.Move
-	for _, use := range f.Uses {
-		if use.Who == who && use.PerFight == 0 && use.Worth > 0 {
-			threats = append(threats, use.Move)
-		}
-	}
-	say(term.Plain, "never made, but having it holds the foe back", byManeuver(threats), ", ")
+	crowding := those(f.Crowding, func(c balance.Crowding) bool { return c.Who == who })
+	say(term.Yellow, "crowds out the rest", each(crowding, func(c balance.Crowding) string {
+		return moveName(c.Move) + ", taken " + term.WholePercent(c.Share) + " of the times that there is a choice"
+	}), "; ")
+	threats := those(f.Uses, func(u balance.Use) bool { return u.Who == who && u.PerFight == 0 && u.Worth > 0 })
+	say(term.Plain, "never made, but having it holds the foe back",
+		byManeuver(each(threats, func(u balance.Use) balance.Move { return u.Move })), ", ")
 	for _, reason := range []balance.Reason{balance.Worse, balance.Tied, balance.Unreached} {
-		var moves []balance.Move
-		for _, never := range f.Never {
-			if never.Who == who && never.Reason == reason {
-				moves = append(moves, never.Move)
-			}
-		}
-		say(term.Plain, reasons[reason], byManeuver(moves), ", ")
+		never := those(f.Never, func(n balance.Never) bool { return n.Who == who && n.Reason == reason })
+		say(term.Plain, reasons[reason], byManeuver(each(never, func(n balance.Never) balance.Move { return n.Move })), ", ")
 	}
-	for _, c := range f.Choices {
-		if c.Who == who {
-			answers = append(answers, fmt.Sprintf("%s=%s %s", c.Choice, c.Answer, times(c.PerFight, c.PerFightMargin)))
-		}
-	}
-	say(term.Plain, "answers other than the default, a fight", answers, ", ")
+	choices := those(f.Choices, func(c balance.Choice) bool { return c.Who == who })
+	say(term.Plain, "answers other than the default, a fight", each(choices, func(c balance.Choice) string {
+		return fmt.Sprintf("%s=%s %s", c.Choice, c.Answer, times(c.PerFight, c.PerFightMargin))
+	}), ", ")
 }
 
 // byManeuver names whole maneuvers, and then each other maneuver once with its options, as in "heave with effort or quick".
@@ -284,7 +266,7 @@ func byManeuver(moves []balance.Move) (names []string) {
 }
 
 func anyLearned(r *balance.Report) bool {
-	return r.Best.Method == "learned" || r.Before != nil && r.Before.Best.Method == "learned"
+	return r.Best.Learned() || r.Before != nil && r.Before.Best.Learned()
 }
 
 func balanceNotes(r *balance.Report) (notes []string) {

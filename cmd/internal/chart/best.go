@@ -14,35 +14,28 @@ const unsureMark = "?"
 // inPoints spells a difference between chances in points of percentage.
 func inPoints(p float64) string { return fmt.Sprintf("%.1f points", 100*p) }
 
-// withBest adds to a note on tactics how the best play in some results was found, at its worst. Any of them may be nil.
+// withBest adds to a note on tactics how the best play of some results was found, with the largest gap and margin. Any may be nil.
 func withBest(tactics string, all ...*odds.Best) string {
+	all = those(all, func(best *odds.Best) bool { return best != nil })
+	if all == nil {
+		return tactics
+	}
 	var worst odds.Best
-	learned, found := 0, 0
 	for _, best := range all {
-		if best == nil {
-			continue
-		}
-		found++
-		if best.Learned() {
-			learned++
-		}
 		worst.Gap, worst.Margin = max(worst.Gap, best.Gap), max(worst.Margin, best.Margin)
 		worst.Sides, worst.Bounded = union(worst.Sides, best.Sides), union(worst.Bounded, best.Bounded)
 	}
-	if found == 0 {
-		return tactics
-	}
 	note := tactics + " Best play for " + strings.Join(worst.Sides, " and ")
-	const shows = 0.0005
-	switch {
+	const leastShown = 0.0005
+	switch learned := len(those(all, (*odds.Best).Learned)); {
 	case learned > 0:
 		note += " is learned"
-		if learned < found {
-			note += fmt.Sprintf(" in %d of %d cases, and otherwise solved", learned, found)
+		if learned < len(all) {
+			note += fmt.Sprintf(" in %d of %d cases, and otherwise solved", learned, len(all))
 		}
 		note += fmt.Sprintf(". The most that a side was found to gain by changing its play is %s, and the margins of chances allow %s for "+
 			"the learning.", inPoints(worst.Gap), inPoints(worst.Margin))
-	case worst.Gap >= shows:
+	case worst.Gap >= leastShown:
 		note += " is solved to within " + inPoints(worst.Gap) + "."
 	default:
 		note += " is solved."
@@ -51,12 +44,7 @@ func withBest(tactics string, all ...*odds.Best) string {
 }
 
 func union(list, more []string) []string {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+	return append(list, those(more, func(item string) bool { return !slices.Contains(list, item) })...)
 }
 
 // Bounded names the options that had too many values for all to be tried, if there are any.
@@ -65,30 +53,6 @@ func Bounded(options []string) string {
 		return ""
 	}
 	return "Only some values were tried of " + strings.Join(options, ", ") + "."
-}
-
-// addBest gives the sheet columns for the best play behind each row after its header, unless there is none.
-func (s sheet) addBest(prefix string, each []*odds.Best) {
-	if !slices.ContainsFunc(each, func(best *odds.Best) bool { return best != nil }) {
-		return
-	}
-	for _, name := range []string{"best play for", "best play", "gap", "margin of learning", "options cut"} {
-		s[0] = append(s[0], prefix+name)
-	}
-	for i, best := range each {
-		cells := make([]string, 5)
-		if best != nil {
-			cells = []string{strings.Join(best.Sides, "; "), best.Method, number(best.Gap), number(best.Margin), strings.Join(best.Bounded, "; ")}
-		}
-		s[1+i] = append(s[1+i], cells...)
-	}
-}
-
-func bestOf(r *odds.Result) *odds.Best {
-	if r == nil {
-		return nil
-	}
-	return r.Best
 }
 
 func isAllBest(players []odds.Player) bool {
@@ -127,16 +91,18 @@ func BestFindings(c *odds.Comparison) (findings []string) {
 			continue
 		}
 		var untried, uses []string
-		for _, u := range c.After[i].Unused {
-			if u.IsPlayable() {
-				_, what := describeUnused(u)
-				untried, uses = append(untried, what), append(uses, describeUses(u, c.Best.After[at]))
+		for _, u := range those(c.After[i].Unused, odds.Unused.IsPlayable) {
+			_, what := describeUnused(u)
+			untried = append(untried, what)
+			if users := those(c.Best.After[at].Uses, func(use odds.Use) bool { return use.Unused == u }); users != nil {
+				counts := each(users, func(use odds.Use) string { return use.Who + " " + times(use.PerFight, 1) })
+				uses = append(uses, "Uses of "+what+" in a fight: "+some(counts)+".")
 			}
 		}
 		finding := "The tactics never bring " + name + " into play, so it is weighed under best play."
 		if untried != nil {
 			finding = "The tactics never try what " + name + " adds or changes: " + some(untried) + ". So it is weighed under best play. " +
-				strings.Join(slices.DeleteFunc(uses, func(use string) bool { return use == "" }), " ")
+				strings.Join(uses, " ")
 		}
 		if weighed := c.Best.After[at]; weighed.Counted > 0 && weighed.Uses == nil {
 			finding += fmt.Sprintf("That never used it either, in %s.", counted(weighed.Counted, "fight"))
@@ -147,20 +113,6 @@ func BestFindings(c *odds.Comparison) (findings []string) {
 		findings = append(findings, strings.TrimSpace(strings.TrimSpace(finding)+" "+describeGain(c.Best, at)))
 	}
 	return findings
-}
-
-func describeUses(u odds.Unused, column odds.Column) string {
-	var users []string
-	for _, use := range column.Uses {
-		if use.Unused == u {
-			users = append(users, use.Who+" "+times(use.PerFight, 1))
-		}
-	}
-	if users == nil {
-		return ""
-	}
-	_, what := describeUnused(u)
-	return "Uses of " + what + " in a fight: " + some(users) + "."
 }
 
 // describeGain says whose chance of winning a column raises most.
@@ -181,6 +133,6 @@ func describeGain(c *odds.Comparison, column int) string {
 	case *d.Change <= 0:
 		return "Nobody gains by it."
 	default:
-		return fmt.Sprintf("The gain goes to %s, from %s to %s.", most.Of, Spell(most.Figure, most.Before), Spell(most.Figure, &d.Reading))
+		return fmt.Sprintf("The gain goes to %s, from %s to %s.", most.Of, spell(most.Figure, most.Before), spell(most.Figure, &d.Reading))
 	}
 }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,14 +10,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
-func columnNames(c *odds.Comparison) (names []string) {
-	for _, column := range c.After {
-		names = append(names, column.Name)
-	}
-	return shortNames(names)
+func columnNames(c *odds.Comparison) []string {
+	return shortNames(each(c.After, func(column odds.Column) string { return column.Name }))
 }
 
-// differs is false for the outcomes of a maneuver that only comes or goes, of which its tries tell.
+// differs reports whether a figure changes under some house rule. The outcomes of a maneuver that is made on only one side
+// of the comparison don't count, since the row of its tries shows that.
 func differs(row odds.Row) bool {
 	return slices.ContainsFunc(row.After, func(d *odds.Difference) bool {
 		return !isUnmatched(d) && (d.Verdict == odds.Differs || d.Verdict == odds.Unsure && row.Kind == odds.TriesKind)
@@ -89,11 +88,8 @@ func printChanges(w *term.Writer, column odds.Column) {
 	for _, verb := range []string{"replaced", "amended", "removed", "declared"} {
 		var names []string
 		for _, change := range column.Changes {
-			name := change.Name
-			if change.Verb == verb && len(change.Parts) == 0 {
-				names = append(names, name)
-			} else if change.Verb == verb {
-				names = append(names, name+" ("+strings.Join(change.Parts, ", ")+")")
+			if change.Verb == verb {
+				names = append(names, strings.TrimSuffix(change.Name+" ("+strings.Join(change.Parts, ", ")+")", " ()"))
 			}
 		}
 		if names != nil {
@@ -136,9 +132,9 @@ func printRows(w *term.Writer, title string, names []string, rows []odds.Row) {
 		}
 		table.Row(header...)
 		for _, row := range rows {
-			cells := []any{"  " + Label(row.Figure), Spell(row.Figure, row.Before)}
+			cells := []any{"  " + Label(row.Figure), spell(row.Figure, row.Before)}
 			for _, d := range row.After[first:next] {
-				cells = append(cells, Spell(row.Figure, readingOf(d)), spellChange(row.Figure, d))
+				cells = append(cells, spell(row.Figure, readingOf(d)), spellChange(row.Figure, d))
 			}
 			table.Row(cells...)
 		}
@@ -219,28 +215,20 @@ func ComparisonNotes(c *odds.Comparison) (notes []string) {
 	return notes
 }
 
-// resultsOf gives those of the columns that have one.
+// resultsOf returns the results before and after, without those that are missing.
 func resultsOf(c *odds.Comparison) []*odds.Result {
-	results := []*odds.Result{c.Before}
-	for _, column := range c.After {
-		results = append(results, column.Result)
-	}
-	return slices.DeleteFunc(results, func(r *odds.Result) bool { return r == nil })
+	after := each(c.After, func(column odds.Column) *odds.Result { return column.Result })
+	return those(append([]*odds.Result{c.Before}, after...), func(r *odds.Result) bool { return r != nil })
 }
 
 func comparisonPlay(c *odds.Comparison) string {
-	var before []odds.Player
-	if c.Before != nil {
-		before = c.Before.Players
-	}
-	after, best := make([][]odds.Player, len(c.After)), []*odds.Best{bestOf(c.Before)}
-	for i, column := range c.After {
-		if column.Result != nil {
-			after[i], best = column.Result.Players, append(best, column.Result.Best)
-		}
-	}
-	return withBest(playOfSeveral(before, columnNames(c), after), best...)
+	after := each(c.After, func(column odds.Column) []odds.Player { return orNone(column.Result).Players })
+	best := each(resultsOf(c), func(r *odds.Result) *odds.Best { return r.Best })
+	return withBest(playOfSeveral(orNone(c.Before).Players, columnNames(c), after), best...)
 }
+
+// orNone lets a result that is missing be read as an empty one.
+func orNone(r *odds.Result) *odds.Result { return cmp.Or(r, &odds.Result{}) }
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
@@ -248,10 +236,7 @@ func firstLine(text string) string {
 }
 
 func comparisonMethod(c *odds.Comparison) string {
-	var samples []*odds.Sample
-	for _, r := range resultsOf(c) {
-		samples = append(samples, r.Sample)
-	}
+	samples := each(resultsOf(c), func(r *odds.Result) *odds.Sample { return r.Sample })
 	text := methodOfSeveral(samples) + " A chance's change is in points of percentage."
 	if isLearned(c) {
 		text += " A change marked " + unsureMark + " may come only of having learned other moves of about equal worth."
@@ -263,7 +248,7 @@ func comparisonMethod(c *odds.Comparison) string {
 
 // methodOfSeveral says how some results were found, given the sample of each or nil.
 func methodOfSeveral(samples []*odds.Sample) string {
-	samples = slices.DeleteFunc(slices.Clone(samples), func(s *odds.Sample) bool { return s == nil })
+	samples = those(samples, func(s *odds.Sample) bool { return s != nil })
 	if len(samples) == 0 {
 		return "Exact."
 	}

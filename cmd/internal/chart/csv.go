@@ -12,7 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
-// In a sheet, chances run from 0 to 1, and a sampled figure has the ends of its 95% interval beside it.
+// A sheet is a table for a spreadsheet. Its chances run from 0 to 1, and a sampled figure has the ends of its 95% interval beside it.
 type sheet [][]string
 
 func (s sheet) bytes() []byte {
@@ -82,12 +82,12 @@ func ComparisonCSV(c *odds.Comparison) []byte {
 			for _, row := range c.Rows {
 				cells := append([]string{c.After[i].Name, Label(row.Figure)}, readingCells(row.Before, true)...)
 				cells = append(cells, readingCells(readingOf(row.After[i]), true)...)
-				if d := row.After[i]; d != nil && d.Change != nil {
+				if d := row.After[i]; !isUnmatched(d) {
 					rows = append(rows, append(cells, number(*d.Change), string(d.Verdict)))
 				} else {
 					rows = append(rows, append(cells, "", ""))
 				}
-				before, after = append(before, bestOf(c.Before)), append(after, bestOf(c.After[i].Result))
+				before, after = append(before, orNone(c.Before).Best), append(after, orNone(c.After[i].Result).Best)
 			}
 		}
 	}
@@ -98,18 +98,9 @@ func ComparisonCSV(c *odds.Comparison) []byte {
 
 // SweepCSV has a row for each point, and a column for each figure.
 func SweepCSV(s *odds.Sweep) []byte {
-	isSampled, hasRemarks := false, false
-	for _, series := range s.Series {
-		for _, point := range series.Points {
-			isSampled = isSampled || point.Sample != nil
-			hasRemarks = hasRemarks || point.Error != "" || point.Warnings != nil
-		}
-	}
-	header := []string{"rules"}
-	for _, axis := range s.Axes {
-		header = append(header, axis.Name)
-	}
-	header = append(header, "method")
+	isSampled := slices.ContainsFunc(allPoints(s), func(p odds.Point) bool { return p.Sample != nil })
+	hasRemarks := slices.ContainsFunc(allPoints(s), func(p odds.Point) bool { return p.Error != "" || p.Warnings != nil })
+	header := slices.Concat([]string{"rules"}, each(s.Axes, func(a odds.Axis) string { return a.Name }), []string{"method"})
 	for _, figure := range s.Figures {
 		header = append(header, Label(figure))
 		if isSampled {
@@ -133,10 +124,25 @@ func SweepCSV(s *odds.Sweep) []byte {
 		}
 	}
 	rows.addBest("", bestOfPoints(s))
-	for i := range rows {
-		if len(s.Series) == 1 {
-			rows[i] = rows[i][1:]
-		}
+	if len(s.Series) == 1 {
+		rows = each(rows, func(row []string) []string { return row[1:] })
 	}
 	return rows.bytes()
+}
+
+// addBest gives the sheet columns for the best play behind each row after its header, unless there is none.
+func (s sheet) addBest(prefix string, rows []*odds.Best) {
+	if !slices.ContainsFunc(rows, func(best *odds.Best) bool { return best != nil }) {
+		return
+	}
+	for _, name := range []string{"best play for", "best play", "gap", "margin of learning", "options cut"} {
+		s[0] = append(s[0], prefix+name)
+	}
+	for i, best := range rows {
+		cells := make([]string, 5)
+		if best != nil {
+			cells = []string{strings.Join(best.Sides, "; "), best.Method, number(best.Gap), number(best.Margin), strings.Join(best.Bounded, "; ")}
+		}
+		s[1+i] = append(s[1+i], cells...)
+	}
 }

@@ -66,8 +66,8 @@ func decimal(x float64) string {
 	return fmt.Sprintf("%.2f", x)
 }
 
-// Spell gives a reading, marked if it is sampled.
-func Spell(f odds.Figure, r *odds.Reading) string {
+// spell gives a reading, marked if it is sampled.
+func spell(f odds.Figure, r *odds.Reading) string {
 	switch {
 	case r == nil:
 		return noReading
@@ -81,7 +81,7 @@ func Spell(f odds.Figure, r *odds.Reading) string {
 	return fmt.Sprintf("%s%.2f", sampledMark, r.Value)
 }
 
-// spellShort is Spell for a cell of a heat map.
+// spellShort is spell for a cell of a heat map.
 func spellShort(f odds.Figure, r *odds.Reading) string {
 	if r == nil {
 		return noReading
@@ -98,7 +98,7 @@ func spellShort(f odds.Figure, r *odds.Reading) string {
 
 // spellChange gives a difference, in points of percentage for a chance.
 func spellChange(f odds.Figure, d *odds.Difference) term.Styled {
-	if d == nil || d.Change == nil {
+	if isUnmatched(d) {
 		return term.Styled{}
 	}
 	change, margin, style := *d.Change, d.Margin, term.Green
@@ -136,4 +136,22 @@ func shortNames(names []string) (short []string) {
 		isTaken[base], short = true, append(short, base)
 	}
 	return short
+}
+
+// each converts every item of a list.
+func each[From, To any](list []From, convert func(From) To) (converted []To) {
+	for _, item := range list {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+// those returns the items of a list that keep accepts, or nil if there are none.
+func those[T any](list []T, keep func(T) bool) (kept []T) {
+	for _, item := range list {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

@@ -27,14 +27,13 @@ func withShortValues(s *odds.Sweep) *odds.Sweep {
 		if axis.Folder == "" {
 			continue
 		}
-		shown.Axes[i].Values = nil
-		for _, value := range axis.Values {
+		shown.Axes[i].Values = each(axis.Values, func(value string) string {
 			name := []rune(valueName(axis, value))
 			if len(name) > longest {
-				name = append([]rune("…"), name[len(name)-longest+1:]...)
+				return "…" + string(name[len(name)-longest+1:])
 			}
-			shown.Axes[i].Values = append(shown.Axes[i].Values, string(name))
-		}
+			return string(name)
+		})
 	}
 	return &shown
 }
@@ -57,7 +56,7 @@ func isUnplayedSheet(s *odds.Sweep, point int) bool {
 // printUnplayedSheets ends a folder's table with a row for each sheet that could not be played.
 func printUnplayedSheets(w *term.Writer, s *odds.Sweep) {
 	axis := s.Axes[0]
-	width := term.Width(slices.MaxFunc(append(slices.Clip(axis.Values), axis.Name), byWidth))
+	width := widest(axis.Values, axis.Name)
 	for point, name := range axis.Values {
 		if reason := reasonAt(s, point); reason != "" && axis.Folder != "" {
 			reason = strings.TrimPrefix(reason, axis.Folder+"/")
@@ -68,11 +67,10 @@ func printUnplayedSheets(w *term.Writer, s *odds.Sweep) {
 
 // spellMeasure gives a sheet's main figure or, under a house rule, its change.
 func spellMeasure(s *odds.Sweep, series, point int) string {
-	before, after := s.Series[0].Points[point].Readings[0], s.Series[series].Points[point].Readings[0]
 	if series == 0 {
-		return Spell(s.Figures[0], before)
+		return spell(s.Figures[0], s.Series[0].Points[point].Readings[0])
 	}
-	return spellChange(s.Figures[0], odds.Between(before, after)).Text
+	return spellChange(s.Figures[0], changeAt(s, series, point)).Text
 }
 
 // summary words a folder's means and extremes. For a comparison, the extremes are those of each change that is not noise.
@@ -85,9 +83,9 @@ func summary(s *odds.Sweep) (lines []string) {
 		}
 		if i > 0 {
 			lines = append(lines, fmt.Sprintf("With %s: %s, a change of %s.",
-				seriesNames(s)[i], Spell(main, &sum.Mean), spellMeanChange(main, sum.Change)))
+				seriesNames(s)[i], spell(main, &sum.Mean), spellMeanChange(main, sum.Change)))
 		} else {
-			lines = append(lines, fmt.Sprintf("Over %s, %s: %s on average.", counted(sum.Sheets, "sheet"), Label(main), Spell(main, &sum.Mean)))
+			lines = append(lines, fmt.Sprintf("Over %s, %s: %s on average.", counted(sum.Sheets, "sheet"), Label(main), spell(main, &sum.Mean)))
 		}
 		if i == 0 && len(s.Series) > 1 || sum.Sheets == 1 {
 			continue
@@ -95,7 +93,7 @@ func summary(s *odds.Sweep) (lines []string) {
 		extreme := func(title string, points []int) {
 			var names []string
 			for _, point := range points {
-				if i == 0 || odds.Between(s.Series[0].Points[point].Readings[0], series.Points[point].Readings[0]).Verdict == odds.Differs {
+				if i == 0 || changeAt(s, i, point).Verdict == odds.Differs {
 					names = append(names, valueName(s.Axes[0], series.Points[point].At[0])+" ("+spellMeasure(s, i, point)+")")
 				}
 			}

@@ -41,22 +41,17 @@ func histogramOf(length *odds.Length, bands int) histogram {
 }
 
 // stopping is the chance that the fight stops at all.
-func stopping(length *odds.Length) float64 {
-	p := length.Longer
-	for _, stopped := range length.Rounds {
-		p += stopped
+func stopping(length *odds.Length) float64 { return sum(length.Longer, length.Rounds) }
+
+func sum(total float64, more []float64) float64 {
+	for _, p := range more {
+		total += p
 	}
-	return p
+	return total
 }
 
 // isWorthDrawing is false for one bar, and for only the first few of fights that are too long to follow.
-func (h histogram) isWorthDrawing() bool {
-	shown := 0.0
-	for _, p := range h.chances {
-		shown += p
-	}
-	return len(h.chances) > 1 && shown > h.longer
-}
+func (h histogram) isWorthDrawing() bool { return len(h.chances) > 1 && sum(0, h.chances) > h.longer }
 
 // lastOf is the last round of a band.
 func (h histogram) lastOf(band int) int { return h.first + (band+1)*h.width - 1 }
@@ -82,22 +77,22 @@ func printLength(w *term.Writer, length *odds.Length) {
 		}
 		return
 	}
-	each, tallest := min(max(columns/len(h.chances), 1), 4), slices.Max(h.chances)
+	barWidth, tallest := min(max(columns/len(h.chances), 1), 4), slices.Max(h.chances)
 	for row := rows - 1; row >= 0; row-- {
 		line, label := "", ""
 		for _, p := range h.chances {
 			eighths := int(math.Round(p/tallest*rows*8)) - 8*row
-			line += strings.Repeat(string([]rune(" ▁▂▃▄▅▆▇█")[min(max(eighths, 0), 8)]), each)
+			line += strings.Repeat(string([]rune(" ▁▂▃▄▅▆▇█")[min(max(eighths, 0), 8)]), barWidth)
 		}
 		if row == rows-1 {
 			label = term.Percent(tallest)
 		}
 		w.Printf("%s │%s\n", term.Dim.Of(fmt.Sprintf("%*s", labelWidth-1, label)), term.Cyan.Of(strings.TrimRight(line, " ")))
 	}
-	axis, every := "", int(roundStep(float64(len(fmt.Sprint(h.lastOf(len(h.chances))))+2)/float64(each)))
+	axis, every := "", int(roundStep(float64(len(fmt.Sprint(h.lastOf(len(h.chances))))+2)/float64(barWidth)))
 	for band := range h.chances {
-		if (band+h.first)%max(every, 1) == 0 && band*each >= len(axis) {
-			axis += strings.Repeat(" ", band*each-len(axis)) + fmt.Sprint(h.lastOf(band), " ")
+		if (band+h.first)%max(every, 1) == 0 && band*barWidth >= len(axis) {
+			axis += strings.Repeat(" ", band*barWidth-len(axis)) + fmt.Sprint(h.lastOf(band), " ")
 		}
 	}
 	w.Printf("%s%s\n", strings.Repeat(" ", labelWidth+1), term.Dim.Of(strings.TrimRight(axis, " ")))

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,26 +38,21 @@ func cutOff(rounds int) string {
 		counted(rounds, "round"))
 }
 
-// tactics words who follows what, as in "ada, cy: brawler; bob: escaper".
+// tactics words who follows what, as in "ada, cy (brawler), bob (escaper)".
 func tactics(players []odds.Player) string {
 	var names []string
 	followers := map[string][]string{}
 	for _, player := range players {
-		name := player.Tactic
+		name := cmp.Or(player.Tactic, "none, so passing")
 		if player.Lines != nil {
 			name = "own lines"
-		} else if name == "" {
-			name = "none, so passing"
 		}
 		if followers[name] == nil {
 			names = append(names, name)
 		}
 		followers[name] = append(followers[name], player.Who)
 	}
-	for i, name := range names {
-		names[i] = some(followers[name]) + " (" + name + ")"
-	}
-	return some(names)
+	return some(each(names, func(name string) string { return some(followers[name]) + " (" + name + ")" }))
 }
 
 // PlayNote says who follows which tactic, if anybody does.

@@ -1,7 +1,11 @@
-// Package chart shows odds: on a terminal, as SVG and as CSV.
+// Package chart shows odds, comparisons, sweeps and reports of balance: on a terminal, as SVG and as CSV.
+//
+// It works out no figure, and only words and lays out those that it is given. The wording of figures (figures.go) and of
+// the notes under them (notes.go, best.go) is shared by all three forms, so that they cannot disagree.
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,9 +33,7 @@ type bar struct {
 const mostBars = 24
 
 func sectionsOf(r *odds.Result) (sections []section) {
-	for _, action := range r.Actions {
-		sections = append(sections, actionSection(action))
-	}
+	sections = each(r.Actions, actionSection)
 	// After a few actions, that the fight goes on is no news.
 	if len(r.Endings) > 0 || r.Endless+r.Unfinished > 0 || len(r.Actions)+len(r.Asks) == 0 {
 		sections = append(sections, winsSection(r))
@@ -42,24 +44,16 @@ func sectionsOf(r *odds.Result) (sections []section) {
 	return sections
 }
 
+func (b bar) isPossible() bool { return b.p > 0 }
+
 func actionSection(action odds.Action) section {
-	s := section{title: action.Action}
-	for _, outcome := range action.Outcomes {
-		if outcome.P > 0 {
-			s.bars = append(s.bars, bar{dsl.Words(outcome.Name), outcome.P, outcome.Interval})
-		}
-	}
-	if action.Skipped > 0 {
-		s.bars = append(s.bars, bar{"(" + skipped + ")", action.Skipped, action.Interval})
-	}
-	return s
+	bars := each(action.Outcomes, func(o odds.Outcome) bar { return bar{dsl.Words(o.Name), o.P, o.Interval} })
+	bars = append(bars, bar{"(" + skipped + ")", action.Skipped, action.Interval})
+	return section{title: action.Action, bars: those(bars, bar.isPossible)}
 }
 
 func winsSection(r *odds.Result) section {
-	s, intervals := section{title: "Who wins"}, r.Intervals
-	if intervals == nil {
-		intervals = &odds.Intervals{}
-	}
+	s, intervals := section{title: "Who wins"}, cmp.Or(r.Intervals, &odds.Intervals{})
 	const mostSides = 8
 	isOneWay := len(r.Endings) > 0 && !slices.ContainsFunc(r.Endings, func(e odds.Ending) bool { return !slices.Equal(e.By, r.Endings[0].By) })
 	if isOneWay {
@@ -75,12 +69,8 @@ func winsSection(r *odds.Result) section {
 			}
 		}
 	}
-	for _, other := range []bar{{"(" + draw + ")", r.Draw, intervals.Draw}, {"(" + stopped + ")", r.Stopped, intervals.Stopped}} {
-		if other.p > 0 {
-			s.bars = append(s.bars, other)
-		}
-	}
-	s.bars = append(s.bars, withoutEnd(r)...)
+	others := []bar{{"(" + draw + ")", r.Draw, intervals.Draw}, {"(" + stopped + ")", r.Stopped, intervals.Stopped}}
+	s.bars = slices.Concat(s.bars, those(others, bar.isPossible), withoutEnd(r))
 	return s
 }
 
@@ -103,9 +93,7 @@ func askSection(answer odds.Answer, r *odds.Result) section {
 		s.note = "mean " + withMargin(*answer.Mean, answer.Interval)
 	}
 	if answer.Mean == nil || len(answer.Values) <= mostBars {
-		for _, v := range answer.Values {
-			s.bars = append(s.bars, bar{v.Text, v.P, v.Interval})
-		}
+		s.bars = each(answer.Values, func(v odds.Value) bar { return bar{v.Text, v.P, v.Interval} })
 	} else {
 		s.bars = grouped(answer.Values, r.Sample)
 	}
@@ -247,9 +235,5 @@ func heading(w *term.Writer, title, note string) {
 
 func (s section) print(w *term.Writer) {
 	heading(w, s.title, s.note)
-	var shares []term.Share
-	for _, b := range s.bars {
-		shares = append(shares, term.Share{Label: b.label, P: b.p, Note: margin(b.p, b.interval)})
-	}
-	w.Chart(2, shares)
+	w.Chart(2, each(s.bars, func(b bar) term.Share { return term.Share{Label: b.label, P: b.p, Note: margin(b.p, b.interval)} }))
 }

@@ -49,15 +49,15 @@ func (c *canvas) histogram(h histogram) {
 	}
 	const left, height = 80, 110
 	tallest, top := slices.Max(h.chances), c.y+10
-	each := min((c.width-left-padding)/float64(len(h.chances)), 48)
-	every := max(int(roundStep(40/each)), 1)
-	c.line(left, top, left+each*float64(len(h.chances)), top, rule, 1)
+	barWidth := min((c.width-left-padding)/float64(len(h.chances)), 48)
+	every := max(int(roundStep(40/barWidth)), 1)
+	c.line(left, top, left+barWidth*float64(len(h.chances)), top, rule, 1)
 	c.text(left-8, top+4, toRight+isFaint, term.Percent(tallest))
 	for band, p := range h.chances {
-		x := left + each*float64(band)
-		c.rect(x, top+height*(1-p/tallest), each-1, height*p/tallest, colorOf(0))
+		x := left + barWidth*float64(band)
+		c.rect(x, top+height*(1-p/tallest), barWidth-1, height*p/tallest, colorOf(0))
 		if (band+h.first)%every == 0 {
-			c.text(x+each/2, top+height+16, centered+isFaint, strconv.Itoa(h.lastOf(band)))
+			c.text(x+barWidth/2, top+height+16, centered+isFaint, strconv.Itoa(h.lastOf(band)))
 		}
 	}
 	c.y = top + height + 16
@@ -88,18 +88,15 @@ func (c *canvas) rows(title string, rows []odds.Row) {
 	for _, row := range rows {
 		c.text(barsAt-8, c.y+18, toRight, shorten(Label(row.Figure), longestLabel))
 		most := 0.0
-		readings := []*odds.Reading{row.Before}
-		for _, d := range row.After {
-			readings = append(readings, readingOf(d))
-		}
+		readings := append([]*odds.Reading{row.Before}, each(row.After, readingOf)...)
 		for _, r := range readings {
 			if r != nil {
 				most = max(most, r.Value)
 			}
 		}
 		for i, r := range readings {
-			figure := Spell(row.Figure, r)
-			if i > 0 && row.After[i-1] != nil && row.After[i-1].Change != nil {
+			figure := spell(row.Figure, r)
+			if i > 0 && !isUnmatched(row.After[i-1]) {
 				figure += " (" + spellChange(row.Figure, row.After[i-1]).Text + ")"
 			}
 			switch {

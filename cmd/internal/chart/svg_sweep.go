@@ -22,10 +22,10 @@ func SweepSVG(title string, s *odds.Sweep, findings []string) []byte {
 		}
 		return c.finish(notes, sweepPlay(s), sweepMethod(s))
 	}
-	cell := max(44, 8+letterWidth*float64(min(term.Width(slices.MaxFunc(s.Axes[1].Values, byWidth)), longestValue)))
+	cell := max(44, 8+letterWidth*float64(min(widest(s.Axes[1].Values), longestValue)))
 	c := newCanvas(title, mapAt+cell*float64(len(s.Axes[1].Values))+padding)
 	for i, series := range s.Series {
-		c.heading(heatMapTitle(s, i), "")
+		c.heading(Label(s.Figures[0])+underRules(s, i), "")
 		c.heatMap(s, series)
 	}
 	return c.finish(notes, sweepPlay(s), sweepMethod(s))
@@ -80,14 +80,10 @@ func curvesOf(s *odds.Sweep) (curves []curve) {
 
 func (c *canvas) curves(s *odds.Sweep) {
 	curves, sc := curvesOf(s), scaleOf(s)
-	var names []string
-	for _, curve := range curves {
-		names = append(names, curve.name)
-	}
 	if len(s.Series) > 1 {
 		c.heading(Label(s.Figures[0]), "")
 	}
-	c.legend(names)
+	c.legend(each(curves, func(curve curve) string { return curve.name }))
 	const left, height = 72, 280
 	width, top := c.width-left-2*padding, c.y+12
 	y := func(value float64) float64 { return top + height*(1-min(max(sc.share(value), 0), 1)) }
@@ -128,7 +124,7 @@ func (c *canvas) curves(s *odds.Sweep) {
 				c.line(x, y(r.Interval[0]), x, y(r.Interval[1]), colorOf(n), 1.5)
 			}
 			fmt.Fprintf(&c.body, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" fill=\"%s\"><title>%s</title></circle>\n", x, y(r.Value),
-				min(4, 1+100/float64(len(at))), colorOf(n), escape(place(s, point)+": "+Spell(s.Figures[curve.readings], r)))
+				min(4, 1+100/float64(len(at))), colorOf(n), escape(place(s, point)+": "+spell(s.Figures[curve.readings], r)))
 		}
 	}
 	c.y = top + height + 42

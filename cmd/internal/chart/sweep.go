@@ -17,11 +17,9 @@ func scaleOf(s *odds.Sweep) (sc scale) {
 	if s.Figures[0].IsChance() {
 		return scale{0, 1}
 	}
-	for _, series := range s.Series {
-		for _, point := range series.Points {
-			if r := point.Readings[0]; r != nil {
-				sc.low, sc.high = min(sc.low, r.Value), max(sc.high, r.Value)
-			}
+	for _, point := range allPoints(s) {
+		if r := point.Readings[0]; r != nil {
+			sc.low, sc.high = min(sc.low, r.Value), max(sc.high, r.Value)
 		}
 	}
 	step := roundStep((sc.high - sc.low) / 5)
@@ -32,11 +30,25 @@ func scaleOf(s *odds.Sweep) (sc scale) {
 
 func (sc scale) share(x float64) float64 { return (x - sc.low) / (sc.high - sc.low) }
 
-func seriesNames(s *odds.Sweep) (names []string) {
-	for _, series := range s.Series[1:] {
-		names = append(names, series.Name)
+func seriesNames(s *odds.Sweep) []string {
+	return append([]string{"before"}, shortNames(each(s.Series[1:], func(series odds.Series) string { return series.Name }))...)
+}
+
+// underRules follows a place or a title with the name of a series, if there are several.
+func underRules(s *odds.Sweep, series int) string {
+	if len(s.Series) == 1 {
+		return ""
 	}
-	return append([]string{"before"}, shortNames(names)...)
+	return " (" + seriesNames(s)[series] + ")"
+}
+
+func allPoints(s *odds.Sweep) []odds.Point {
+	return slices.Concat(each(s.Series, func(series odds.Series) []odds.Point { return series.Points })...)
+}
+
+// changeAt is how a series' main figure differs at a point from that of the first series.
+func changeAt(s *odds.Sweep, series, point int) *odds.Difference {
+	return odds.Between(s.Series[0].Points[point].Readings[0], s.Series[series].Points[point].Readings[0])
 }
 
 // place words a point, as in "ada.speed=3, bonus=2".
@@ -55,7 +67,7 @@ func Sweep(w *term.Writer, s *odds.Sweep, findings []string) {
 	switch {
 	case len(s.Axes) == 2:
 		for i, series := range shown.Series {
-			printHeatMap(w, shown, series, heatMapTitle(s, i))
+			printHeatMap(w, shown, series, Label(s.Figures[0])+underRules(s, i))
 		}
 	case len(s.Series) == 1:
 		printCurve(w, shown)
@@ -75,10 +87,7 @@ func SweepNotes(s *odds.Sweep) (notes []string) {
 	for i, series := range s.Series {
 		name := seriesNames(s)[i]
 		if at := slices.IndexFunc(series.Points, func(p odds.Point) bool { return p.Error != "" }); at >= 0 && series.Summary == nil {
-			where := place(s, series.Points[at])
-			if len(s.Series) > 1 {
-				where += " (" + name + ")"
-			}
+			where := place(s, series.Points[at]) + underRules(s, i)
 			notes = append(notes, noReading+" is where it can't be played, as at "+where+": "+firstLine(series.Points[at].Error))
 		}
 		if i == 0 {
@@ -112,20 +121,12 @@ func SweepNotes(s *odds.Sweep) (notes []string) {
 }
 
 func sweepPlay(s *odds.Sweep) string {
-	var after [][]odds.Player
-	for _, series := range s.Series[1:] {
-		after = append(after, series.Players)
-	}
-	return withBest(playOfSeveral(s.Series[0].Players, seriesNames(s)[1:], after), bestOfPoints(s)...)
+	players := each(s.Series, func(series odds.Series) []odds.Player { return series.Players })
+	return withBest(playOfSeveral(players[0], seriesNames(s)[1:], players[1:]), bestOfPoints(s)...)
 }
 
-func bestOfPoints(s *odds.Sweep) (each []*odds.Best) {
-	for _, series := range s.Series {
-		for _, point := range series.Points {
-			each = append(each, point.Best)
-		}
-	}
-	return each
+func bestOfPoints(s *odds.Sweep) []*odds.Best {
+	return each(allPoints(s), func(p odds.Point) *odds.Best { return p.Best })
 }
 
 // Closest words, for each series, the point whose main figure is nearest to a target.
@@ -136,26 +137,16 @@ func Closest(s *odds.Sweep, target float64) (notes []string) {
 		aim = fmt.Sprintf("%.6g%%", 100*target)
 	}
 	for i, series := range s.Series {
-		rules := ""
-		if len(s.Series) > 1 {
-			rules = " (" + seriesNames(s)[i] + ")"
-		}
 		if point := series.Closest(target); point != nil {
 			notes = append(notes, fmt.Sprintf("Closest to %s%s: %s, where %s %s.",
-				aim, rules, place(s, *point), Label(main), Spell(main, point.Readings[0])))
+				aim, underRules(s, i), place(s, *point), Label(main), spell(main, point.Readings[0])))
 		}
 	}
 	return notes
 }
 
 func sweepMethod(s *odds.Sweep) string {
-	var samples []*odds.Sample
-	for _, series := range s.Series {
-		for _, point := range series.Points {
-			samples = append(samples, point.Sample)
-		}
-	}
-	return methodOfSeveral(samples)
+	return methodOfSeveral(each(allPoints(s), func(p odds.Point) *odds.Sample { return p.Sample }))
 }
 
 // The least and the most columns for a curve.
@@ -165,7 +156,7 @@ const leastCurve, mostCurve = 20, 40
 func printCurve(w *term.Writer, s *odds.Sweep) {
 	axis, sc := s.Axes[0], scaleOf(s)
 	table, header := term.Table{Right: []int{0}}, []any{term.Bold.Of(axis.Name)}
-	room := w.Width - 2 - term.Width(slices.MaxFunc(append(slices.Clip(axis.Values), axis.Name), byWidth))
+	room := w.Width - 2 - widest(axis.Values, axis.Name)
 	shown := 0
 	for ; shown < len(s.Figures); shown++ {
 		label := Label(s.Figures[shown])
@@ -179,7 +170,7 @@ func printCurve(w *term.Writer, s *odds.Sweep) {
 	for j, point := range s.Series[0].Points {
 		cells := []any{axis.Values[j]}
 		for i, figure := range s.Figures[:shown] {
-			cells = append(cells, Spell(figure, point.Readings[i]))
+			cells = append(cells, spell(figure, point.Readings[i]))
 		}
 		if r := point.Readings[0]; r != nil {
 			cells = append(cells, term.Cyan.Of(term.Bar(sc.share(r.Value), min(max(room, leastCurve/2), mostCurve))))
@@ -196,7 +187,10 @@ func printCurve(w *term.Writer, s *odds.Sweep) {
 	}
 }
 
-func byWidth(x, y string) int { return term.Width(x) - term.Width(y) }
+// widest is the width of the widest of some texts.
+func widest(texts []string, more ...string) int {
+	return slices.Max(each(slices.Concat(texts, more), term.Width))
+}
 
 // printCurves shows the main figure under each set of rules. On the curve, each has the mark that heads its column.
 func printCurves(w *term.Writer, s *odds.Sweep) {
@@ -206,26 +200,29 @@ func printCurves(w *term.Writer, s *odds.Sweep) {
 		marks[1] = '*'
 	}
 	table, header := term.Table{Right: []int{0}}, []any{term.Bold.Of(axis.Name)}
-	room := w.Width - 4 - term.Width(slices.MaxFunc(append(slices.Clip(axis.Values), axis.Name), byWidth))
+	room := w.Width - 4 - widest(axis.Values, axis.Name)
 	for i, name := range seriesNames(s) {
 		label := string(marks[min(i, len(marks)-1)]) + " " + name
 		table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of(label))
 		room -= 2 + max(term.Width(label), len("~100.0%"))
 		if i > 0 {
 			table.Right, header = append(table.Right, len(header)), append(header, term.Bold.Of("change"))
-			room -= 2 + changeWidth(s, i)
+			changes := make([]string, len(axis.Values))
+			for j := range changes {
+				changes[j] = spellMeasure(s, i, j)
+			}
+			room -= 2 + widest(changes, "change")
 		}
 	}
 	heading(w, Label(main), "")
 	table.Row(header...)
 	for j, value := range axis.Values {
 		cells, curve := []any{value}, []rune(strings.Repeat("·", min(max(room, 0), mostCurve)))
-		before := s.Series[0].Points[j].Readings[0]
 		for i, series := range s.Series {
 			r := series.Points[j].Readings[0]
-			cells = append(cells, Spell(main, r))
+			cells = append(cells, spell(main, r))
 			if i > 0 {
-				cells = append(cells, spellChange(main, odds.Between(before, r)))
+				cells = append(cells, spellChange(main, changeAt(s, i, j)))
 			}
 			if r != nil && len(curve) > 0 {
 				curve[int(math.Round(sc.share(r.Value)*float64(len(curve)-1)))] = marks[min(i, len(marks)-1)]
@@ -243,36 +240,19 @@ func printCurves(w *term.Writer, s *odds.Sweep) {
 	w.Println()
 }
 
-func changeWidth(s *odds.Sweep, series int) int {
-	width := len("change")
-	for j, point := range s.Series[series].Points {
-		change := odds.Between(s.Series[0].Points[j].Readings[0], point.Readings[0])
-		width = max(width, term.Width(spellChange(s.Figures[0], change).Text))
-	}
-	return width
-}
-
-func heatMapTitle(s *odds.Sweep, series int) string {
-	if len(s.Series) == 1 {
-		return Label(s.Figures[0])
-	}
-	return Label(s.Figures[0]) + " (" + seriesNames(s)[series] + ")"
-}
-
 // printHeatMap has the first axis down and the second across, in as many blocks as its width needs.
 func printHeatMap(w *term.Writer, s *odds.Sweep, series odds.Series, title string) {
 	down, across, sc := s.Axes[0], s.Axes[1], scaleOf(s)
 	heading(w, title, down.Name+" down, "+across.Name+" across")
-	cells := make([]string, len(series.Points))
-	for i, point := range series.Points {
-		cells[i] = spellShort(s.Figures[0], point.Readings[0]) + " "
-		if r := point.Readings[0]; r != nil {
-			shades := []rune("·░▒▓█")
-			cells[i] = strings.TrimSpace(cells[i]) + string(shades[min(int(sc.share(r.Value)*float64(len(shades))), len(shades)-1)])
+	cells := each(series.Points, func(point odds.Point) string {
+		r, shades := point.Readings[0], []rune("·░▒▓█")
+		if r == nil {
+			return noReading + " "
 		}
-	}
-	each := 2 + max(term.Width(slices.MaxFunc(cells, byWidth)), 1+term.Width(slices.MaxFunc(across.Values, byWidth)))
-	fit := max((w.Width-2-term.Width(slices.MaxFunc(down.Values, byWidth)))/each, 1)
+		return spellShort(s.Figures[0], r) + string(shades[min(int(sc.share(r.Value)*float64(len(shades))), len(shades)-1)])
+	})
+	cellWidth := 2 + max(widest(cells), 1+widest(across.Values))
+	fit := max((w.Width-2-widest(down.Values))/cellWidth, 1)
 	for first := 0; first < len(across.Values); first += fit {
 		last := min(first+fit, len(across.Values))
 		table, header := term.Table{Indent: 2, Right: []int{0}}, []any{""}
@@ -281,11 +261,8 @@ func printHeatMap(w *term.Writer, s *odds.Sweep, series odds.Series, title strin
 		}
 		table.Row(header...)
 		for i, value := range down.Values {
-			row := []any{term.Bold.Of(value)}
-			for _, cell := range cells[i*len(across.Values):][first:last] {
-				row = append(row, cell)
-			}
-			table.Row(row...)
+			row := each(cells[i*len(across.Values):][first:last], func(cell string) any { return cell })
+			table.Row(append([]any{term.Bold.Of(value)}, row...)...)
 		}
 		w.Table(&table)
 		w.Println()

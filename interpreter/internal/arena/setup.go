@@ -7,6 +7,7 @@
 package arena
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
@@ -97,4 +98,15 @@ func SameTactic(a, b program.Entrant) bool {
 // ChanceOf turns a payoff to Max into one to a combatant's side.
 func (g *Setup) ChanceOf(who int, value float64) float64 {
 	return Draw + Sign(g.Sides[who])*(value-Draw)
+}
+
+// Key is the same for two sets of cells just when they are one state of the game. So it leaves out the number of the round.
+func (g *Setup) Key(cells []int64) string {
+	key := make([]byte, 0, len(cells))
+	for address, cell := range cells {
+		if !g.fixed[address] {
+			key = binary.AppendVarint(key, cell)
+		}
+	}
+	return string(key)
 }

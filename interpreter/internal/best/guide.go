@@ -46,11 +46,10 @@ type guide struct {
 	hasChoices bool
 	requests   map[*program.Action]*schedule.Request // for the fight's code
 
-	lastDecision struct {
-		game  *arena.Setup // which stands for its play, without keeping that in memory
-		cells []int64
-		mixes [2][]arena.Plan
-	}
+	// decisions are what a play has decided, by the key of the state. A sample comes to the same states over and over.
+	decisions map[string][2][]arena.Plan
+	decidedBy *arena.Setup // which stands for that play, without keeping it in memory
+	keyBytes  int
 
 	before   []int64 // the cells as the step began
 	outset   []int64 // the same, but in rounds before the declarations, which cells alone cannot describe
@@ -100,18 +99,24 @@ func (g *guide) Submit(d schedule.Decision) (vm.Call, []*runtime.Refusal) {
 	return call, refusals[:given]
 }
 
-// decide returns what each side does now. It remembers the last answer, since a sample of one round asks the same over and over.
-func (g *guide) decide() [2][]arena.Plan {
-	cells, last := g.fight.State.Cells, &g.lastDecision
-	fault.Must(0, g.plays(cells, func(p *Play) error {
-		if last.game == p.game && slices.Equal(last.cells, cells) {
+// decide returns what each side does now.
+func (g *guide) decide() (mixes [2][]arena.Plan) {
+	const mostBytes = 4 << 20
+	cells := g.fight.State.Cells
+	fault.Must(0, g.plays(cells, func(p *Play) (err error) {
+		if g.decidedBy != p.game || g.keyBytes > mostBytes {
+			g.decisions, g.decidedBy, g.keyBytes = map[string][2][]arena.Plan{}, p.game, 0
+		}
+		key, known := p.game.Key(cells), false
+		if mixes, known = g.decisions[key]; known {
 			return nil
 		}
 		return p.think(g.fight, cells, func(m arena.Mind) {
-			last.mixes, last.game, last.cells = m.Decide(), p.game, append(last.cells[:0], cells...)
+			mixes = m.Decide()
+			g.decisions[key], g.keyBytes = mixes, g.keyBytes+len(key)
 		})
 	}))
-	return last.mixes
+	return mixes
 }
 
 // think calls use with a mind that is in the state of some cells, of the play that serves the fight as it stood at outset.

@@ -9,7 +9,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // A batch is what some fights have shown. One core plays it, with dice of its own.
@@ -40,8 +39,9 @@ type episode struct {
 	random *rand.Rand
 	// usual leaves every decision to the usual tactics.
 	usual bool
-	steps int // since the fight began
-	jump  int // the outcome that the present step is to have
+	steps int  // since the fight began
+	mixed bool // the present step's decision was drawn from a mix
+	jump  int  // the outcome that the present step is to have
 	// pace is below 1 if fights are long. Each step that a value is passed back through adds its error, so returns must
 	// then reach further back, and be cut short by exploring less often.
 	pace float64
@@ -61,6 +61,7 @@ type visit struct {
 // longestFight is the steps after which a fight of training is given up.
 const longestFight = 750
 
+// wholeState returns every cell that differs from the start, whether or not it matters to the networks.
 func (e *episode) wholeState() (facts []fact) {
 	for address, v := range e.w.Fight.State.Cells {
 		if v != e.own.origin[address] {
@@ -82,6 +83,7 @@ func (e *episode) load(facts []fact) {
 func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	w := e.w
 	w.Fight.Refill()
+	e.mixed = false
 	step := w.Advance(arena.ToDecision)
 	if step.Kind == schedule.Done {
 		return w.Payoff(), false, true
@@ -100,10 +102,10 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	for side := range picked {
 		s := &e.slates[side]
 		picked[side] = arena.DrawFrom(len(s.mix), func(i int) float64 { return s.mix[i] }, e.random.Uint64)
-		if !explores || s.fixed || len(s.candidates) == 1 {
-			continue
+		e.mixed = e.mixed || s.mix[picked[side]] < 1
+		if explores && s.isOpen() {
+			e.notePolicy(s, graph.Side(side))
 		}
-		e.notePolicy(s, graph.Side(side))
 	}
 	if explores {
 		strayed = e.stray(&picked)
@@ -118,12 +120,12 @@ func (e *episode) earliness() float64 { return math.Exp(-float64(e.steps) / open
 // stray now and then changes one side's pick, and sets an outcome of it to jump to. It reports whether it did.
 func (e *episode) stray(picked *[2]int) bool {
 	side := graph.Side(e.random.IntN(2))
-	if s := &e.slates[side]; s.fixed || len(s.candidates) == 1 {
+	if !e.slates[side].isOpen() {
 		side = 1 - side
 	}
 	s := &e.slates[side]
 	switch chance := e.random.Float64() / e.restlessness; {
-	case s.fixed || len(s.candidates) == 1:
+	case !s.isOpen():
 		return false
 	case chance < wildChance || len(s.candidates) >= sweptFrom && e.random.IntN(2) == 0:
 		picked[side], e.jump = e.random.IntN(len(s.candidates)), anyOutcome
@@ -195,42 +197,55 @@ func (e *episode) train(from position, work int64) {
 	e.load(from.facts)
 	// A line that takes many right moves in a row is only ever seen in a fight that seldom strays.
 	e.trace, e.restlessness = e.trace[:0], e.pace*math.Pow(calmest, e.random.Float64())
-	cells, last := e.w.Fight.State.Cells, cmp.Or(from.last, longestFight)
+	last := cmp.Or(from.last, longestFight)
 	for e.steps = from.steps; ; e.steps++ {
+		var paused *position
 		if e.work >= work && len(e.trace) > 1 {
-			e.unfinished = &position{e.wholeState(), e.steps, from.last}
+			paused = &position{e.wholeState(), e.steps, from.last}
 		}
-		e.jump = byChance
-		if e.random.Float64() < jumpChance*e.restlessness {
-			e.jump = anyOutcome
-		}
-		value, strayed, over := e.step(true)
-		if n := len(e.trace); n > 0 {
-			e.trace[n-1].backup, e.trace[n-1].strayed = value, strayed || e.jump != byChance
-		}
-		if over {
-			e.count(from)
-		}
-		if over || e.steps > last {
-			e.unfinished = nil
-		}
-		if over || e.steps > last || e.unfinished != nil {
+		// Even if the fight is to stop here, the last state needs this step's value.
+		over := e.backUp()
+		if !over && e.steps > last {
 			break
 		}
-		estimate := e.roll(e.jump)
-		if e.w.Fight.Over() {
-			e.count(from)
+		if !over && paused != nil {
+			e.unfinished = paused
 			break
 		}
-		start := len(e.facts)
-		e.facts = e.own.appendFacts(e.facts, cells)
-		e.trace = append(e.trace, visit{sample: len(e.values), estimate: estimate})
-		e.values = append(e.values, valueSample{facts: e.facts[start:], head: head(cells[state.Place], cells[state.Turn], cells[state.Actions])})
-		if e.jump >= 0 || e.random.IntN(32) == 0 {
-			e.visited = append(e.visited, position{facts: e.wholeState(), steps: e.steps})
+		if over || e.goOn() {
+			e.count(from)
+			break
 		}
 	}
 	e.assignTargets()
+}
+
+// backUp looks ahead at the next step, exploring, and gives its value to the last state. It reports whether the fight is over.
+func (e *episode) backUp() (over bool) {
+	e.jump = byChance
+	if e.random.Float64() < jumpChance*e.restlessness {
+		e.jump = anyOutcome
+	}
+	value, strayed, over := e.step(true)
+	if n := len(e.trace); n > 0 {
+		e.trace[n-1].backup, e.trace[n-1].strayed = value, strayed || e.jump != byChance
+	}
+	return over
+}
+
+// goOn takes an outcome of the step, and records the state that it leads to. It reports whether the fight is over.
+func (e *episode) goOn() (over bool) {
+	estimate, cells, start := e.roll(e.jump), e.w.Fight.State.Cells, len(e.facts)
+	if e.w.Fight.Over() {
+		return true
+	}
+	e.facts = e.own.appendFacts(e.facts, cells)
+	e.trace = append(e.trace, visit{sample: len(e.values), estimate: estimate})
+	e.values = append(e.values, valueSample{facts: e.facts[start:], head: head(cells)})
+	if e.jump >= 0 || e.random.IntN(32) == 0 {
+		e.visited = append(e.visited, position{facts: e.wholeState(), steps: e.steps})
+	}
+	return false
 }
 
 func (e *episode) count(from position) {
@@ -251,52 +266,4 @@ func (e *episode) assignTargets() {
 		e.values[v.sample].target = float32(target)
 		surprise = arena.Draw + e.own.model.discount*(target-arena.Draw) - v.estimate
 	}
-}
-
-// measure plays a fight from the start, and adds an estimate of its payoff to the batch. The luck of each step, which is
-// the value of its outcome less its own, is a control variate: taking it away leaves the mean as it is, with far less spread.
-// A fight that lasts more than some steps is given the value that it has come to.
-func (e *episode) measure(longest int) {
-	e.load(nil)
-	estimate, reached, stalemate := 0.0, arena.Draw, cycleFinder{}
-	for steps := 0; steps < longest; steps++ {
-		value, _, over := e.step(false)
-		if over {
-			reached = value
-			break
-		}
-		reached = e.roll(byChance)
-		estimate += value - reached
-		if !e.wasCertain() {
-			stalemate.steps = 0
-		} else if stalemate.recurs(e.w.Fight.State.Cells) {
-			reached = arena.Draw
-			break
-		}
-	}
-	estimate += reached
-	e.fights, e.sum, e.squares = e.fights+1, e.sum+estimate, e.squares+estimate*estimate
-}
-
-// wasCertain reports whether the last step could have gone only one way.
-func (e *episode) wasCertain() bool {
-	isMixed := func(share float64) bool { return share > 0 && share < 1 }
-	return len(e.tree.Outcomes) == 1 && !slices.ContainsFunc(e.slates[0].mix, isMixed) && !slices.ContainsFunc(e.slates[1].mix, isMixed)
-}
-
-// A cycleFinder notices when a series of states repeats, by Brent's method.
-type cycleFinder struct {
-	steps int
-	saved []int64 // the state after the last number of steps that was a power of two
-}
-
-func (c *cycleFinder) recurs(cells []int64) bool {
-	if c.steps > 0 && slices.Equal(c.saved, cells) {
-		return true
-	}
-	c.steps++
-	if c.steps&(c.steps-1) == 0 {
-		c.saved = append(c.saved[:0], cells...)
-	}
-	return false
 }

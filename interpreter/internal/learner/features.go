@@ -106,7 +106,12 @@ func weightAt(spacing float64, isNumber bool, distance float64) float32 {
 }
 
 // head returns which output of the value network serves a state. Who is to act changes what everything else is worth.
-func head(place, turn, actions int64) int32 { return int32(3*place + min(turn, 1) + min(actions, 1)) }
+func head(globals []int64) int32 {
+	return int32(headsInPlace*globals[state.Place] + min(globals[state.Turn], 1) + min(globals[state.Actions], 1))
+}
+
+// headsInPlace is how many outputs there are for each place in the turn order.
+const headsInPlace = 3
 
 // squash turns an output into a payoff. It is a sigmoid that needs no exponential.
 func squash(output float32) float64 {
@@ -243,7 +248,7 @@ func (a *appraiser) after(writes []int64) float64 {
 		}
 	}
 	sum.Rectify()
-	output := &a.model.value.Outputs[head(globals[state.Place], globals[state.Turn], globals[state.Actions])]
+	output := &a.model.value.Outputs[head(globals[:])]
 	recent.hash, recent.value = hash, arena.Draw+a.model.discount*(squash(output.Of(&sum))-arena.Draw)
 	return recent.value
 }

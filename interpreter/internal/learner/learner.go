@@ -267,31 +267,6 @@ func (l *Learner) progress(share float64) {
 	}
 }
 
-// An estimate is a mean payoff, with the half width of its 95% confidence interval.
-type estimate struct{ mean, margin float64 }
-
-// measure plays fights under a course's model for a share of the usual work.
-func (l *Learner) measure(c *course, share float64) (estimate, error) {
-	const parts, fewest = 16, 2
-	played, seed := make([]*batch, parts), l.nextSeed()
-	err := l.inParallel(parts, func(task int, p *player) {
-		e := l.newEpisode(p, c, seed, task)
-		for played[task] = e.batch; e.fights < fewest || float64(e.work) < l.work(share)/parts; e.work++ {
-			e.measure(int(8 * c.length))
-		}
-	})
-	if err != nil {
-		return estimate{}, err
-	}
-	var fights, sum, squares float64
-	for _, b := range played {
-		fights, sum, squares = fights+float64(b.fights), sum+b.sum, squares+b.squares
-	}
-	l.progress(share)
-	mean := sum / fights
-	return estimate{min(max(mean, 0), 1), 1.96 * math.Sqrt(max(squares/fights-mean*mean, 0)/(fights-1))}, nil
-}
-
 // inParallel does some tasks on the players, and returns the error of the first that has one.
 func (l *Learner) inParallel(tasks int, do func(task int, p *player)) error {
 	var next atomic.Int64

@@ -86,7 +86,7 @@ func newTrainer(e *encoding, repertoires [][]family, seed uint64) *trainer {
 		rows: map[feature]int32{}, repertoires: repertoires, known: map[string]*proposal{}, inputs: map[fact][]neural.Entry{},
 	}
 	start := neural.Output{Weights: t.value.Random(0.1)}
-	for range head(int64(len(repertoires)+2), 1, 1) + 1 {
+	for range headsInPlace * (len(repertoires) + 3) {
 		t.value.AddOutput(start)
 	}
 	for _, family := range slices.Concat(repertoires...) {

@@ -190,7 +190,7 @@ func (p *player) solve(slates *[2]slate, a *appraiser) (value float64) {
 		}
 	}
 	for side := range graph.Side(2) {
-		if other := &slates[1-side]; !slates[side].fixed && (other.fixed || len(other.candidates) == 1) {
+		if !slates[side].fixed && !slates[1-side].isOpen() {
 			best := bestReply(slates, side, payoff)
 			slates[side].mix[0] = 0
 			slates[side].mix[best] = 1

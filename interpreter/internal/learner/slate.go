@@ -23,6 +23,9 @@ type slate struct {
 	fixed      bool // the mix is given
 }
 
+// isOpen reports whether the side has a choice to make.
+func (s *slate) isOpen() bool { return !s.fixed && len(s.candidates) > 1 }
+
 // appendRequests adds those of a candidate.
 func (s *slate) appendRequests(requests []*schedule.Request, candidate int) []*schedule.Request {
 	for _, p := range s.usual {

@@ -44,7 +44,7 @@ func (f *Fight) Set(who, field string, value any) (Step, error) {
 
 // SetAll is Set for several values of one combatant. Stats are set before the state whose ranges they give.
 func (f *Fight) SetAll(who string, values map[string]any) (Step, error) {
-	return f.Apply(new(Batch).SetAll(who, values))
+	return f.Apply(new(Batch).setAll(who, values))
 }
 
 // SetPair changes a stat of an ordered pair, such as the distance from who to with. The other way round is a value of its own.
@@ -70,11 +70,10 @@ func (f *Fight) Remove(who string) (Step, error) { return f.Apply(new(Batch).Rem
 
 // Set adds a [Fight.Set].
 func (b *Batch) Set(who, field string, value any) *Batch {
-	return b.SetAll(who, map[string]any{field: value})
+	return b.setAll(who, map[string]any{field: value})
 }
 
-// SetAll adds a [Fight.SetAll].
-func (b *Batch) SetAll(who string, values map[string]any) *Batch {
+func (b *Batch) setAll(who string, values map[string]any) *Batch {
 	return b.add(command{Kind: setCommand, Who: who, Fields: spellAll(values)})
 }
 

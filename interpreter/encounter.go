@@ -87,13 +87,9 @@ func (r *Ruleset) newEncounter(described *encounter.Encounter) (*Encounter, erro
 	if err != nil {
 		return nil, err
 	}
-	return newEncounter(r, staged), nil
-}
-
-func newEncounter(r *Ruleset, inner *core.Encounter) *Encounter {
-	e := &Encounter{ruleset: r, core: inner}
+	e := &Encounter{ruleset: r, core: staged}
 	e.encounterView = inside.Expose(&e.core)
-	return e
+	return e, nil
 }
 
 // Ruleset is the encounter's rules.
@@ -105,29 +101,45 @@ func (e *Encounter) Description() string { return e.core.Described.Description }
 // Warnings are doubts about what was read from character sheets.
 func (e *Encounter) Warnings() dsl.Diagnostics { return slices.Clone(e.core.Warnings) }
 
-// Omitted is, in words, what was given that only the other rules of Loader.OpenEach have.
-func (e *Encounter) Omitted() []string { return slices.Clone(e.core.Omitted) }
-
 // Under gives the same combatants under other rules.
 func (e *Encounter) Under(r *Ruleset) (*Encounter, error) { return r.newEncounter(e.core.Described) }
 
 // With gives the encounter with one key of one combatant set: a stat, a state, "name", "side" or "tactic".
 // If who is "", the key is shared state. A "sheet" takes the place of the stats that the encounter's file gives him.
 func (e *Encounter) With(who, key, value string) (*Encounter, error) {
-	changed, err := e.core.With(who, key, value)
+	described := *e.core.Described
+	if who == "" {
+		described.Shared = append(slices.Clip(described.Shared), encounter.Keyed(core.CallerText("key", key), core.CallerText(key, value)))
+		return e.ruleset.newEncounter(&described)
+	}
+	position, err := e.core.Roster.Find(who)
 	if err != nil {
 		return nil, err
 	}
-	return newEncounter(e.ruleset, changed), nil
+	combatant := *described.Combatants[position]
+	described.Combatants, combatant.Values = slices.Clone(described.Combatants), slices.Clip(combatant.Values)
+	described.Combatants[position] = &combatant
+	if dsl.Fold(key) == "sheet" {
+		combatant.ReplaceSheet(core.CallerText("sheet", value), e.ruleset.core.Program)
+	} else {
+		combatant.Set(core.CallerText("key", key), core.CallerText(key, value))
+	}
+	return e.ruleset.newEncounter(&described)
 }
 
 // WithPair gives the encounter with a stat of one ordered pair set.
 func (e *Encounter) WithPair(stat, who, with, value string) (*Encounter, error) {
-	changed, err := e.core.WithPair(stat, who, with, value)
-	if err != nil {
-		return nil, err
+	same := func(one, other string) bool {
+		first, err := e.core.Roster.Find(one)
+		second, otherErr := e.core.Roster.Find(other)
+		return err == nil && otherErr == nil && first == second
 	}
-	return newEncounter(e.ruleset, changed), nil
+	described := *e.core.Described
+	others := slices.DeleteFunc(slices.Clone(described.Relations), func(r *encounter.Relation) bool {
+		return dsl.Fold(r.Name.Text) == dsl.Fold(stat) && same(r.First.Text, who) && same(r.Second.Text, with)
+	})
+	described.Relations = append(others, core.Pair(stat, who, with, map[string]string{encounter.PairKey: value}))
+	return e.ruleset.newEncounter(&described)
 }
 
 // Start begins a fight. The change rules and while conditions are applied to the combatants as they were given:

@@ -121,7 +121,7 @@ func (f *Fight) Size() int {
 			size += len(r.game.State.Cells)
 		}
 		if r.ruleset != f.ruleset && (i == 0 || r.ruleset != h.records[i-1].ruleset) {
-			size += r.ruleset.Size()
+			size += r.ruleset.core.Size()
 		}
 	}
 	return size

@@ -184,19 +184,6 @@ func (r *Ruleset) Warnings() dsl.Diagnostics { return r.core.Checked.Warnings() 
 // Fingerprint changes when the text of the rules does. It notices edits, and is no defense against forgery.
 func (r *Ruleset) Fingerprint() string { return r.fingerprint() }
 
-// Same reports whether two rulesets are one compilation, as those from a Cache may be, and so share their memory.
-func (r *Ruleset) Same(other *Ruleset) bool { return r.core.Program == other.core.Program }
-
-// Size is about how many 64-bit values of memory the ruleset takes once it has been played, as Fight.Size counts them.
-func (r *Ruleset) Size() int {
-	const perSourceByte = 4 // its tree, its program and its code
-	size := 0
-	for _, source := range r.core.Linked.Sources {
-		size += perSourceByte * len(source.Text)
-	}
-	return size
-}
-
 func fingerprintOf(sources []*dsl.Source) string {
 	hash := fnv.New128a()
 	for _, source := range sources {

@@ -59,7 +59,7 @@ func (t *teller) tell(events []*Event, depth int) {
 		case event.Kind == While:
 			t.tell(event.Parts, depth)
 		case event.Kind == Score:
-			t.tell(rolls(event), depth)
+			t.tell(find(event.Parts, Roll, Choice), depth)
 			if !passedOn(events[i:]) {
 				t.once(Line{Depth: depth, Kind: Score, Text: event.Text})
 			}
@@ -135,18 +135,6 @@ func consequences(hidden *Event) (found []*Event) {
 		} else {
 			found = append(found, consequences(part)...)
 		}
-	}
-	return found
-}
-
-// rolls lists the rolls and choices that went into a score.
-func rolls(score *Event) []*Event {
-	var found []*Event
-	for _, part := range score.Parts {
-		if part.Kind == Roll || part.Kind == Choice {
-			found = append(found, part)
-		}
-		found = append(found, rolls(part)...)
 	}
 	return found
 }

@@ -4,6 +4,8 @@
 // as lines. The package depends on nothing else, so a host can keep events and tell them later.
 package explain
 
+import "slices"
+
 // Kind says what an Event reports.
 type Kind string
 
@@ -56,13 +58,14 @@ type Arg struct {
 }
 
 // Find lists the events of one kind, at any depth, in the order in which they happened.
-func Find(events []*Event, kind Kind) []*Event {
-	var found []*Event
+func Find(events []*Event, kind Kind) []*Event { return find(events, kind) }
+
+func find(events []*Event, kinds ...Kind) (found []*Event) {
 	for _, event := range events {
-		if event.Kind == kind {
+		if slices.Contains(kinds, event.Kind) {
 			found = append(found, event)
 		}
-		found = append(found, Find(event.Parts, kind)...)
+		found = append(found, find(event.Parts, kinds...)...)
 	}
 	return found
 }

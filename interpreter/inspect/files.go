@@ -9,6 +9,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
+	"github.com/clinch-rules/clinch/interpreter/internal/encounter/gcs"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/rulesets"
@@ -126,7 +127,11 @@ func ReadSheet(loader interpreter.Loader, name string, house ...string) (*Sheet,
 	if read.GCS == nil {
 		return sheet, nil
 	}
-	fit, err := read.FitTo(files, house)
+	rules, err := core.Recipe{Files: files}.Stack(gcs.Ruleset).Stack(house...).Load()
+	if err != nil {
+		return nil, err
+	}
+	fit, err := read.GCS.Fit(rules.Program, nil, func(string) bool { return false })
 	if err != nil {
 		return nil, err
 	}

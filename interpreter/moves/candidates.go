@@ -68,11 +68,7 @@ func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *sit
 
 // candidates lists what is worth ranking, the plainest first, since the first of equal moves stands for the others.
 func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][]string) {
-	fill := s.variants
-	if advice.Defaults {
-		fill = s.usual
-	}
-	plans := s.plans(ctx, advice, fill)
+	plans := s.plans(ctx, advice)
 	scripts = [][]string{{s.roster.Spell(s.fight.Menu().Pass(s.who).Action)}}
 	for _, plan := range plans {
 		var script []string
@@ -87,10 +83,12 @@ func (s *situation) candidates(ctx context.Context, advice *Advice) (scripts [][
 	return scripts
 }
 
-// A filler gives ways to fill in an action's options.
-type filler func(move *game.Move, advice *Advice) iter.Seq[*schedule.Request]
-
+// variants gives the ways to fill in a move's options or, with advice.Defaults, just the usual one.
 func (s *situation) variants(move *game.Move, advice *Advice) iter.Seq[*schedule.Request] {
+	if advice.Defaults {
+		usual, _ := move.Usual(s.requests)
+		return slices.Values([]*schedule.Request{usual})
+	}
 	return move.Variants(func(maneuver *program.Maneuver, option *program.Option) {
 		if name := maneuver.Name + "." + option.Name; !slices.Contains(advice.Bounded, name) {
 			advice.Bounded = append(advice.Bounded, name)
@@ -98,13 +96,8 @@ func (s *situation) variants(move *game.Move, advice *Advice) iter.Seq[*schedule
 	})
 }
 
-func (s *situation) usual(move *game.Move, _ *Advice) iter.Seq[*schedule.Request] {
-	usual, _ := move.Usual(s.requests)
-	return slices.Values([]*schedule.Request{usual})
-}
-
 // plans gives legal lists of actions that begin with those declared so far.
-func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (plans [][]*schedule.Request) {
+func (s *situation) plans(ctx context.Context, advice *Advice) (plans [][]*schedule.Request) {
 	// Most combinations of options may be illegal, so the tests are bounded too.
 	const testsForEachMove = 30
 	tests := 0
@@ -127,7 +120,7 @@ func (s *situation) plans(ctx context.Context, advice *Advice, fill filler) (pla
 		if s.isOnAnother(move.Action) {
 			continue
 		}
-		for request := range fill(move, advice) {
+		for request := range s.variants(move, advice) {
 			isLegal := add(s.requests, request)
 			if !move.Maneuver.Free {
 				costly = append(costly, request)

@@ -182,8 +182,9 @@ func (p *Picker) search(from *game.Fight, actor int, wanted *goal) Pick {
 			best, pick.Value = append(best[:0], plan...), worth
 		}
 	}
-	for i, request := range best {
-		pick.Do = append(pick.Do, p.roster.Spell(from.Plainest(request.Action, requestsFor(from, best[:i]))))
+	var before []*schedule.Request // as prepared for from
+	for _, request := range best {
+		pick.Do, before = append(pick.Do, p.roster.Spell(from.Plainest(request.Action, before))), append(before, from.Prepare(request.Action))
 	}
 	return pick
 }
@@ -217,13 +218,6 @@ func promising(g *game.Fight, actor int, listings []*enumerate.Listing, weigh we
 		}
 	}
 	return kept
-}
-
-func requestsFor(g *game.Fight, requests []*schedule.Request) (own []*schedule.Request) {
-	for _, request := range requests {
-		own = append(own, g.Prepare(request.Action))
-	}
-	return own
 }
 
 // A weigher returns the actions that a move stands for, or nil if it is refused, and the goal's expected value after them.

@@ -11,6 +11,7 @@
 package odds
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -41,7 +42,8 @@ type Start struct {
 // FromEncounter starts before the first turn.
 func FromEncounter(e *interpreter.Encounter) Start {
 	staged := inside.Of(e)
-	return Start{staged.Ruleset, staged.Roster, staged.Fight, best.Coach{Book: staged.Ruleset.Plays, Origin: staged.Fight}, nil, nil}
+	coach := best.Coach{Book: staged.Ruleset.Plays, Origin: staged.Fight}
+	return Start{ruleset: staged.Ruleset, roster: staged.Roster, position: staged.Fight, coach: coach}
 }
 
 // FromFight starts from where a fight stands now, before any paused step. The fight is free to go on.
@@ -98,18 +100,12 @@ type Query struct {
 
 // scaled gives a budget's share under the query's Effort.
 func (q Query) scaled(budget int64) int64 {
-	if q.Effort == 0 {
-		return budget
-	}
-	return int64(min(math.Ceil(q.Effort*float64(budget)), math.MaxInt64/4))
+	return int64(min(math.Ceil(cmp.Or(q.Effort, 1)*float64(budget)), math.MaxInt64/4))
 }
 
 // sharing gives the query for one of several parts of a job.
 func (q Query) sharing(share float64) Query {
-	if q.Effort == 0 {
-		q.Effort = 1
-	}
-	q.Effort, q.isShare = q.Effort*share, true
+	q.Effort, q.isShare = cmp.Or(q.Effort, 1)*share, true
 	return q
 }
 
@@ -130,7 +126,7 @@ func Of(ctx context.Context, start Start, q Query) (*Result, error) {
 	return p.answer(ctx)
 }
 
-// answer finds best play only once it is known to have a say, which in a few actions it may not.
+// answer works out the plan's odds. For a script alone, it finds best play only if a decision of best play's comes up.
 func (p *plan) answer(ctx context.Context) (*Result, error) {
 	if p.Sample > 0 || best.Wanted(p.position) {
 		if err := p.refused(ctx); err != nil {

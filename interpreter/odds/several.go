@@ -9,6 +9,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 )
 
@@ -78,7 +79,7 @@ func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
 	q.Progress = nil
 	learning := together(q.Learning, len(starts))
 	for i, start := range starts {
-		own, omitted, substitutes := q, encounters[i].Omitted(), map[int]int{}
+		own, omitted, substitutes := q, slices.Clone(inside.Of(encounters[i]).Omitted), map[int]int{}
 		own.Ask, own.Learning = nil, learning[i]
 		for _, ask := range q.Ask {
 			canAsk := func(s Start) bool { _, err := s.expr("ask", ask); return err == nil }

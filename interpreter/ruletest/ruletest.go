@@ -7,7 +7,7 @@ package ruletest
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,9 +19,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
-
-// ErrNoTests is in the error for rules that have no test to run.
-var ErrNoTests = errors.New("there is no test")
 
 // Options choose what Run does beyond running the ruleset's own tests.
 type Options struct {
@@ -56,7 +53,7 @@ type Result struct {
 }
 
 // Run tests a ruleset, or for a house rule only what that adds. A test that fails is in the report.
-// The error is for tests that have mistakes (dsl.Diagnostics), for ErrNoTests, and for a context that has ended.
+// The error is for tests that have mistakes (dsl.Diagnostics), for rules without any, and for a context that has ended.
 func Run(ctx context.Context, rules *interpreter.Ruleset, options Options) (*Report, error) {
 	recipe := inside.Of(rules).Recipe
 	recipe.Options.Tests = true
@@ -70,7 +67,7 @@ func Run(ctx context.Context, rules *interpreter.Ruleset, options Options) (*Rep
 		return nil, problems.Err()
 	}
 	if len(s.tests) == 0 && !options.Base {
-		return nil, noTests{loaded, options.Only}
+		return nil, noTests(loaded, options.Only)
 	}
 
 	report := &Report{Title: rules.Title(), Tests: s.run(ctx, options.Cover || options.Mutate)}
@@ -103,22 +100,12 @@ func titled(tests []*dsl.Test, part string) []*dsl.Test {
 	})
 }
 
-type noTests struct {
-	rules *core.Ruleset
-	only  string
-}
-
-func (noTests) Unwrap() error { return ErrNoTests }
-
-func (e noTests) Error() string {
-	refs := e.rules.Recipe.Refs
-	problem := dsl.Errorf(dsl.Span{}, "there is no test in %s", refs[len(refs)-1].Name).
-		WithHint(`write one, as in: test "what should be so" { … }`)
-	if len(e.rules.Linked.Tests) > 0 {
-		problem.Message += ` with "` + e.only + `" in its title`
-		problem.Hint = ""
+func noTests(rules *core.Ruleset, only string) error {
+	name := rules.Recipe.Refs[len(rules.Recipe.Refs)-1].Name
+	if len(rules.Linked.Tests) > 0 {
+		return fmt.Errorf(`there is no test in %s with "%s" in its title`, name, only)
 	}
-	return problem.Error()
+	return fmt.Errorf("there is no test in %s\n  hint: %s", name, `write one, as in: test "what should be so" { … }`)
 }
 
 // A suite is a ruleset with the tests to run on it.

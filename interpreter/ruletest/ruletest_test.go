@@ -104,9 +104,9 @@ func TestThereMustBeASoundTest(t *testing.T) {
 	passing := base + scene("Some Title", "expect goal == 4")
 	assert.Equal(t, 1, report(t, ruletest.Options{Only: "some title"}, passing+scene("other", "expect goal == 5")).Passed)
 	_, err := run(t.Context(), ruletest.Options{}, passing, "replace goal = 5")
-	assert.ErrorIs(t, err, ruletest.ErrNoTests)
+	assert.ErrorContains(t, err, "there is no test in")
 	_, err = run(t.Context(), ruletest.Options{Only: "absent"}, passing)
-	assert.ErrorIs(t, err, ruletest.ErrNoTests)
+	assert.ErrorContains(t, err, "there is no test in")
 	_, err = run(t.Context(), ruletest.Options{}, passing+scene("x", "expect gaol == 4"))
 	assert.ErrorContains(t, err, `did you mean "goal"?`)
 

@@ -21,6 +21,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/editor"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
 )
 
@@ -30,7 +31,7 @@ type Service struct {
 	methods   []Method
 	cache     interpreter.Cache
 	workspace editor.Workspace
-	fights    fightStore
+	fights    *fightStore
 	busy      chan struct{} // a semaphore, with a token for each long calculation that is running
 }
 
@@ -39,7 +40,8 @@ const maxCalculations = 2
 
 // New makes a service. Paths in requests lead into files, which may be nil.
 func New(files fs.FS) *Service {
-	return &Service{files: files, methods: Methods(), busy: make(chan struct{}, maxCalculations)}
+	fights := &fightStore{byID: map[string]*session{}, holders: map[*program.Program]int{}}
+	return &Service{files: files, methods: Methods(), fights: fights, busy: make(chan struct{}, maxCalculations)}
 }
 
 // A Method is one operation of the service, with the Go types of its params and its result.

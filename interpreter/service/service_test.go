@@ -190,7 +190,7 @@ func FuzzCall(f *testing.F) {
 	}
 	s := New(os.DirFS("../../testdata/examples"))
 	f.Fuzz(func(t *testing.T, method, params string) {
-		s.fights = fightStore{}
+		s.fights = New(nil).fights
 		answered(t, s, "start", `{"encounter": "bout.yaml", "fight": "f", "seed": 1}`)
 		before := answered(t, s, "save", `{"fight": "f"}`)
 		// A request may rightly ask for a minute's work, which would stall the fuzzer.

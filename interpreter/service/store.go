@@ -1,28 +1,23 @@
 package service
 
 import (
-	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/core"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
 // A fightStore keeps fights by their ids. When it is full it refuses more, since dropping one would lose somebody's game.
 type fightStore struct {
-	mutex  sync.Mutex
-	byID   map[string]*session
-	rules  []*sharedRules
-	weight int // of the fights, and of the rules
-	serial int
-}
-
-// sharedRules are compiled rules that kept fights hold on to. They are counted once, however many fights do.
-type sharedRules struct {
-	*interpreter.Ruleset
-	fights int
+	mutex   sync.Mutex
+	byID    map[string]*session
+	holders map[*program.Program]int // how many kept fights use each compiled ruleset, whose size is counted once
+	weight  int                      // of the fights, and of the rules
+	serial  int
 }
 
 // A session is a fight in use: a kept one, or one that came with a request.
@@ -33,10 +28,10 @@ type session struct {
 	table *tabletop.Table // nil unless the fight is played at a table
 	asks  []asked         // the questions at which the current request wants to pause
 
-	id     string // empty unless it is kept
-	texts  int    // bytes of requests that the fight may still refer to
-	weight int    // its share of fightStore.weight, without its rules
-	rules  *sharedRules
+	id     string        // empty unless it is kept
+	texts  int           // bytes of requests that the fight may still refer to
+	weight int           // its share of fightStore.weight, without its rules
+	rules  *core.Ruleset // those that it is counted as using
 }
 
 func newSession() *session { return &session{Moment: &tabletop.Moment{}} }
@@ -57,55 +52,38 @@ func (s *fightStore) put(id string, t *session) error {
 	if err := s.account(t); err != nil {
 		return err
 	}
-	if s.byID == nil {
-		s.byID = map[string]*session{}
-	}
 	t.id, s.byID[id] = id, t
 	return nil
 }
 
 // account counts a fight at its present size, if there is room for that. The store must be locked.
 func (s *fightStore) account(t *session) error {
-	weight, rules := t.Fight.Size()+t.texts, t.rules
+	weight, rules := t.Fight.Size()+t.texts, inside.Of(t.Fight.Ruleset())
 	if t.table != nil {
 		weight = t.table.Size() + t.texts
 	}
-	if rules == nil || !rules.Same(t.Fight.Ruleset()) {
-		rules = s.share(t.Fight.Ruleset())
-	}
 	more := weight - t.weight
-	if rules.fights == 0 {
+	if s.holders[rules.Program] == 0 {
 		more += rules.Size()
 	}
 	if s.weight+more > limits.KeptCells {
 		return errorf(Limit, "the kept fights are too large together: the limit is %d values; close some, or pass them as state",
 			limits.KeptCells)
 	}
-	if rules.fights == 0 {
-		s.rules = append(s.rules, rules)
-	}
-	rules.fights++
+	s.holders[rules.Program]++
 	s.release(t.rules)
 	s.weight, t.weight, t.rules = s.weight+more, weight, rules
 	return nil
 }
 
-func (s *fightStore) share(rules *interpreter.Ruleset) *sharedRules {
-	if at := slices.IndexFunc(s.rules, func(known *sharedRules) bool { return known.Same(rules) }); at >= 0 {
-		return s.rules[at]
-	}
-	return &sharedRules{Ruleset: rules}
-}
-
 // release notes that a fight no longer holds some rules, which may be nil.
-func (s *fightStore) release(rules *sharedRules) {
+func (s *fightStore) release(rules *core.Ruleset) {
 	if rules == nil {
 		return
 	}
-	rules.fights--
-	if rules.fights == 0 {
+	if s.holders[rules.Program]--; s.holders[rules.Program] == 0 {
 		s.weight -= rules.Size()
-		s.rules = slices.DeleteFunc(s.rules, func(known *sharedRules) bool { return known == rules })
+		delete(s.holders, rules.Program)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
@@ -116,11 +117,11 @@ func TestKeptRulesAreWeighedOnceEach(t *testing.T) {
 	for _, id := range []string{"a", "b", "c"} {
 		answered(t, s, "start", `{"encounter": "gurps/duel", "fight": %q}`, id)
 	}
-	assert.Equal(t, 1, s.fights.weight/rules.Size())
+	assert.Equal(t, 1, s.fights.weight/inside.Of(rules).Size())
 	answered(t, s, "reload", `{"fight": "b", "set": "neck_wounding=3"}`)
-	assert.Greater(t, s.fights.weight, 2*rules.Size())
+	assert.Greater(t, s.fights.weight, 2*inside.Of(rules).Size())
 
-	room := limits.KeptCells - s.fights.weight - rules.Size()/2
+	room := limits.KeptCells - s.fights.weight - inside.Of(rules).Size()/2
 	s.fights.weight += room
 	assert.Equal(t, Limit, failed(t, s, "start", `{"encounter": "gurps/duel", "set": "neck_wounding=4"}`).Kind)
 	s.fights.weight -= room

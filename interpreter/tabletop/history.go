@@ -128,14 +128,14 @@ func (t *Table) Cancel() error {
 // Size is about how many 64-bit values the table keeps, as for Fight.Size.
 func (t *Table) Size() int {
 	const perLine, bytesPerValue = 16, 8
-	size, rules, counted := t.Fight.Size()+perLine*len(t.Log), t.Fight.Ruleset(), t.Fight
+	size, rules, counted := t.Fight.Size()+perLine*len(t.Log), inside.Of(t.Fight.Ruleset()), t.Fight
 	for _, e := range slices.Concat(t.past, t.future) {
 		size += len(e.record) / bytesPerValue
 		if e.Fight == nil || e.Fight == counted {
 			continue
 		}
 		size, counted = size+e.Fight.Size(), e.Fight
-		if other := e.Fight.Ruleset(); !other.Same(rules) {
+		if other := inside.Of(e.Fight.Ruleset()); other.Program != rules.Program {
 			size, rules = size+other.Size(), other
 		}
 	}

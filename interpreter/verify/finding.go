@@ -17,7 +17,7 @@ import (
 )
 
 func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight, r *route) *Finding {
-	played, w := replayed(withoutTactics(start), r), newWriter(start)
+	played, w := replayed(start, r), newWriter(start)
 	f := &Finding{Kind: Error, Problem: r.fault, Steps: len(played.lines)}
 	title, expectation := "this runs without an error", ""
 	if r.inTactic {

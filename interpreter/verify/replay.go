@@ -30,10 +30,10 @@ type replay struct {
 	line   *line // the one being played
 }
 
-// replayed plays a route from the start. The replay's fight is left in the state that the route ends in.
+// replayed plays a route from the start, without tactics, as a test would. The replay's fight is left in the state that the route ends in.
 func replayed(start *game.Fight, r *route) *replay {
-	p := &replay{fight: start.Clone(start.Code()), totals: r.totals, line: &line{}}
-	g := p.fight
+	g := dropTactics(start, func(*program.Tactic) bool { return true })
+	p := &replay{fight: g, totals: r.totals, line: &line{}}
 	g.SetDealer(p)
 	_ = g.Try(func() { // it ends in the route's fault, if it has one
 		g.Run(g.Settle())

@@ -12,22 +12,19 @@ import (
 
 // withTactics returns a copy of a fight in which every choice consults its chooser's tactic, and so meets any error in that.
 func withTactics(scene *game.Fight) *game.Fight {
-	g := scene.Clone(scene.Code())
-	g.Automatic, g.Entrants = true, slices.Clone(g.Entrants)
-	for who, entrant := range g.Entrants {
-		if entrant.Tactic == program.Best {
-			g.Entrants[who].Tactic = nil
-		}
-	}
+	g := dropTactics(scene, func(tactic *program.Tactic) bool { return tactic == program.Best })
+	g.Automatic = true
 	return g
 }
 
-// withoutTactics returns a copy of a fight that leaves choices to their defaults, as a test does.
-func withoutTactics(scene *game.Fight) *game.Fight {
+// dropTactics returns a copy of a fight without some of its combatants' tactics.
+func dropTactics(scene *game.Fight, drop func(*program.Tactic) bool) *game.Fight {
 	g := scene.Clone(scene.Code())
 	g.Entrants = slices.Clone(g.Entrants)
-	for who := range g.Entrants {
-		g.Entrants[who].Tactic = nil
+	for who, entrant := range g.Entrants {
+		if drop(entrant.Tactic) {
+			g.Entrants[who].Tactic = nil
+		}
 	}
 	return g
 }

@@ -48,7 +48,7 @@ type player struct {
 	fight *interpreter.Fight
 	see   func(interpreter.Step)
 	rolls int
-	// strayed says that some line of the script was not taken as it is written.
+	// strayed says that some action of the script was refused or never reached, so that this fight doesn't show it to be legal.
 	strayed bool
 }
 
@@ -105,7 +105,7 @@ func (p *player) follow(ctx context.Context) (Stop, error) {
 		return "", err
 	}
 	stop, played, err := p.perform(ctx, steps)
-	if p.strayed { // otherwise this very fight has shown each action to be possible
+	if p.strayed {
 		if err := odds.Refused(ctx, start, p.Do); err != nil {
 			return "", err
 		}

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -94,19 +95,14 @@ func parseLine(line []byte) (requests []Request, isBatch bool) {
 // serverError is the code for every failure that JSON-RPC has no code of its own for. The data's kind says more.
 const serverError jsonrpc2.Code = -32000
 
+// codes are JSON-RPC's own, for the kinds of error that have one.
+var codes = map[service.ErrorKind]jsonrpc2.Code{
+	service.UnknownMethod: jsonrpc2.MethodNotFound, service.BadParams: jsonrpc2.InvalidParams, service.Internal: jsonrpc2.InternalError,
+}
+
 func errorOf(failure *service.Error) *Error {
 	if failure == nil {
 		return nil
 	}
-	code := serverError
-	switch failure.Kind {
-	case service.UnknownMethod:
-		code = jsonrpc2.MethodNotFound
-	case service.BadParams:
-		code = jsonrpc2.InvalidParams
-	case service.Internal:
-		code = jsonrpc2.InternalError
-	default:
-	}
-	return &Error{code, failure.Message, failure}
+	return &Error{cmp.Or(codes[failure.Kind], serverError), failure.Message, failure}
 }

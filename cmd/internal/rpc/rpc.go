@@ -108,29 +108,26 @@ func (s *server) accept(ctx context.Context, line []byte) {
 		}
 	}
 	for i, request := range requests {
-		if request.Invalid != nil {
+		switch {
+		case request.Invalid != nil:
 			replies[i] = request.Reply(nil, nil)
-			continue
-		}
-		if request.Method == cancelMethod {
+		case request.Method == cancelMethod:
 			replies[i] = request.Reply(json.RawMessage("{}"), errorOf(s.cancel(request.Params)))
-			continue
-		}
-		if request.Method == progressMethod {
+		case request.Method == progressMethod:
 			replies[i] = request.Reply(json.RawMessage("{}"), errorOf(s.askForProgress(request.Params)))
-			continue
-		}
-		ctx, cancel := context.WithCancel(s.reporting(ctx, request.ID))
-		s.cancels.Store(string(request.ID), &cancel)
-		unanswered.Add(1)
-		calls = append(calls, func() {
-			s.service.Go(ctx, request.Method, request.Params, func(result json.RawMessage, failure *service.Error) {
-				s.cancels.CompareAndDelete(string(request.ID), &cancel)
-				cancel()
-				replies[i] = request.Reply(result, errorOf(failure))
-				answered()
+		default:
+			ctx, cancel := context.WithCancel(s.reporting(ctx, request.ID))
+			s.cancels.Store(string(request.ID), &cancel)
+			unanswered.Add(1)
+			calls = append(calls, func() {
+				s.service.Go(ctx, request.Method, request.Params, func(result json.RawMessage, failure *service.Error) {
+					s.cancels.CompareAndDelete(string(request.ID), &cancel)
+					cancel()
+					replies[i] = request.Reply(result, errorOf(failure))
+					answered()
+				})
 			})
-		})
+		}
 	}
 	s.open <- struct{}{}
 	s.queue <- func() {
@@ -174,14 +171,11 @@ func (s *server) reporting(ctx context.Context, id json.RawMessage) context.Cont
 // send writes the line that answers a request or a batch. Notifications alone get none.
 func (s *server) send(replies []*Response, isBatch bool) {
 	replies = slices.DeleteFunc(replies, func(r *Response) bool { return r == nil })
-	if len(replies) == 0 {
-		return
+	if len(replies) > 0 && isBatch {
+		s.write(replies)
+	} else if len(replies) > 0 {
+		s.write(replies[0])
 	}
-	var message any = replies
-	if !isBatch {
-		message = replies[0]
-	}
-	s.write(message)
 }
 
 func (s *server) write(message any) {

@@ -36,8 +36,8 @@ type Ruleset struct {
 	Plays   *best.Book // the best play that has been found for its fights
 }
 
-// Analyze links and checks as far as it can, and reports every mistake. Either result may be nil after one.
-func (r Recipe) Analyze() (*link.Ruleset, *check.Checked, dsl.Diagnostics) {
+// analyze links and checks as far as it can, and reports every mistake. Either result may be nil after one.
+func (r Recipe) analyze() (*link.Ruleset, *check.Checked, dsl.Diagnostics) {
 	linked, problems := link.Link(r.Files, r.Refs, r.Options)
 	if linked == nil {
 		return nil, nil, problems
@@ -46,9 +46,24 @@ func (r Recipe) Analyze() (*link.Ruleset, *check.Checked, dsl.Diagnostics) {
 	return linked, checked, slices.Concat(problems, more)
 }
 
+// Check reports every mistake in the rules and their own tests or, if there is none, every warning.
+// It gives no ruleset if their files couldn't all be loaded.
+func (r Recipe) Check() (*link.Ruleset, dsl.Diagnostics) {
+	r.Options.Tests = true
+	linked, checked, problems := r.analyze()
+	if linked == nil {
+		return nil, problems
+	}
+	_, inTests := checked.Tests(linked.Tests)
+	if problems = append(problems, inTests...); problems.Err() != nil {
+		return linked, problems // what a mistake has left unused isn't worth a warning
+	}
+	return linked, append(problems, checked.Warnings()...)
+}
+
 // Load gives the ruleset, or dsl.Diagnostics.
 func (r Recipe) Load() (*Ruleset, error) {
-	linked, checked, problems := r.Analyze()
+	linked, checked, problems := r.analyze()
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
@@ -109,4 +124,25 @@ func Overlay(texts map[string]string, under link.Files) link.Files {
 		return under.Read(name)
 	}
 	return files
+}
+
+// Lacks reports whether a setting such as "size=2" names something that only some of the other rulesets declare.
+func (r *Ruleset) Lacks(setting string, others []*Ruleset) bool {
+	name, _, _ := strings.Cut(setting, "=")
+	name = dsl.Fold(strings.TrimSpace(name))
+	declares := func(r *Ruleset) bool {
+		return slices.ContainsFunc(r.Program.Functions, func(f *program.Function) bool { return dsl.Fold(f.Name) == name }) ||
+			slices.ContainsFunc(r.Program.Shared, func(f *program.Field) bool { return dsl.Fold(f.Name) == name }) ||
+			slices.ContainsFunc(r.Program.Modifiers, func(m *program.Modifier) bool { return dsl.Fold(m.Name) == name })
+	}
+	return !declares(r) && slices.ContainsFunc(others, declares)
+}
+
+// Size is about how many 64-bit values of memory the ruleset takes once it has been played.
+func (r *Ruleset) Size() (size int) {
+	const perSourceByte = 4 // its tree, its program and its code
+	for _, source := range r.Linked.Sources {
+		size += perSourceByte * len(source.Text)
+	}
+	return size
 }

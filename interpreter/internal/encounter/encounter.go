@@ -20,6 +20,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/check"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter/gcs"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 // An Encounter is a fight as it is described, before any ruleset is known. A program may also fill one in.
@@ -91,20 +92,24 @@ func Keyed(key, value Text) Value {
 }
 
 // ReplaceSheet gives the combatant another character's sheet. The stats and the weapon that his file gave him go, and the
-// sheet wins over his name, tactic and state. His side stays, as does whatever isLater picks, which wins over the sheet.
-func (c *Combatant) ReplaceSheet(sheet Text, isStat, isLater func(Text) bool) {
+// sheet wins over his name, tactic and state. His side stays. So does whatever a caller has set, which wins over the sheet.
+func (c *Combatant) ReplaceSheet(sheet Text, rules *program.Program) {
+	fromCaller := func(t Text) bool { return t.Span.Source != nil && t.Span.Source.Text == t.Text } // it is no part of a larger file
+	isStat := func(name Text) bool {
+		return slices.ContainsFunc(rules.Fields, func(f *program.Field) bool { return f.Stat && dsl.Fold(f.Name) == dsl.Fold(name.Text) })
+	}
 	was := *c
 	c.Sheet, c.Values, c.Lines = sheet, nil, nil
 	if was.former == nil {
 		c.former = &Combatant{Name: was.Name, Tactic: was.Tactic, Lines: was.Lines}
 	}
 	for _, own := range []*Text{&c.Name, &c.Tactic} {
-		if !isLater(*own) {
+		if !fromCaller(*own) {
 			*own = Text{}
 		}
 	}
 	for _, v := range was.Values {
-		if isLater(v.Value) {
+		if fromCaller(v.Value) {
 			c.Values = append(c.Values, v)
 		} else if !isStat(v.Name) && dsl.Fold(v.Name.Text) != WieldsKey {
 			c.former.Values = append(c.former.Values, v)

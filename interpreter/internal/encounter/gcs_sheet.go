@@ -9,9 +9,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
-	"github.com/clinch-rules/clinch/interpreter/internal/check"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter/gcs"
-	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
 // WieldsKey is the key beside a GCS sheet that names the weapon or the natural attack to take from it.
@@ -46,23 +44,6 @@ func readGCS(name string, data []byte) (*Sheet, dsl.Diagnostics) {
 	sheet := &Sheet{File: name, Format: fmt.Sprint("GCS version ", read.Version), GCS: read}
 	sheet.Name = Text{read.Name, start}
 	return sheet, nil
-}
-
-// FitTo gives what the rules that a GCS sheet is written for take from it, with any house rules on top.
-func (s *Sheet) FitTo(files link.Files, house []string) (*gcs.Fit, error) {
-	refs := []link.Ref{{Name: gcs.Ruleset}}
-	for _, name := range house {
-		refs = append(refs, link.Ref{Name: name})
-	}
-	linked, problems := link.Link(files, refs, link.Options{})
-	if err := problems.Err(); err != nil {
-		return nil, err
-	}
-	rules, problems := check.Check(linked)
-	if err := problems.Err(); err != nil {
-		return nil, err
-	}
-	return s.GCS.Fit(rules.Program, nil, func(string) bool { return false })
 }
 
 // fromGCS gives the values that these rules take from a GCS sheet for one combatant, and takes WieldsKey out of his own.

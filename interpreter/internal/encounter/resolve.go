@@ -43,11 +43,10 @@ type resolver struct {
 	fieldNames []string
 	positions  program.Positions
 	sheets     map[string]*Sheet
-	values     int                              // taken from sheets so far
-	unmodeled  []string                         // for each sheet, its traits that matter and have no rules
-	pairs      []program.PairSetting            // from the relations that name a stat of a pair
-	pairsGiven map[program.PairSetting]dsl.Span // by their fields and combatants
-	omitted    []string                         // what only the encounter's Alternatives have
+	values     int                   // taken from sheets so far
+	unmodeled  []string              // for each sheet, its traits that matter and have no rules
+	pairs      []program.PairSetting // from the relations that name a stat of a pair
+	omitted    []string              // what only the encounter's Alternatives have
 }
 
 func fieldNames(fields []*program.Field) []string {
@@ -157,42 +156,44 @@ func (r *resolver) member(field *program.Field, v Value) (int64, bool) {
 	return int64(at + 1), at >= 0
 }
 
+// bonds resolves the entries of "relations". Those that name a stat of a pair go to r.pairs.
 func (r *resolver) bonds(relations []*Relation) (bonds []program.Bond) {
-	type pairing struct {
-		relation      *program.Relation
-		first, second int
+	type pairing struct{ name, first, second int }
+	names, seen := r.pairNames(), map[pairing]dsl.Span{}
+	// isNew reports whether an entry is between two different combatants, for the first time.
+	isNew := func(given *Relation, key pairing, between string) bool {
+		switch earlier, twice := seen[key]; {
+		case key.first < 0 || key.second < 0:
+		case key.first == key.second:
+			r.errorf(given.Second.Span, "%s two different combatants, and this names %q twice", between, given.Second.Text)
+		case twice:
+			r.errorf(given.Name.Span, "this %s is given twice", names[key.name]).WithHint("keep one").WithNote(earlier, "the first is here")
+		default:
+			seen[key] = given.Name.Span
+			return true
+		}
+		return false
 	}
-	names := r.pairNames()
-	seen := map[pairing]dsl.Span{}
 	for _, given := range relations {
 		if r.full() {
 			break
 		}
 		first, second := r.position(given.First), r.position(given.Second)
-		at := indexByName(names, given.Name.Text)
-		if stat := at - len(r.program.Relations); stat >= 0 {
-			r.pair(r.program.Pairs[stat], given, [2]int{first, second})
-			continue
-		}
-		if at < 0 {
+		key := pairing{indexByName(names, given.Name.Text), first, second}
+		switch stat := key.name - len(r.program.Relations); {
+		case key.name < 0:
 			hintAmong(r.errorf(given.Name.Span, "these rules have no relation %q", given.Name.Text), given.Name.Text, names)
-			continue
-		}
-		relation := r.program.Relations[at]
-		values := r.settings(given.Values, relation.Fields, "the relation "+relation.Name+" has no field", nil)
-		key := pairing{relation, first, second}
-		if relation.Mutual {
-			key.first, key.second = min(first, second), max(first, second)
-		}
-		switch earlier, twice := seen[key]; {
-		case first < 0 || second < 0:
-		case first == second:
-			r.errorf(given.Second.Span, "a relation joins two different combatants, and this names %q twice", given.Second.Text)
-		case twice:
-			r.errorf(given.Name.Span, "this %s is given twice", relation.Name).WithHint("keep one").WithNote(earlier, "the first is here")
-		default:
-			seen[key] = given.Name.Span
-			bonds = append(bonds, program.Bond{Relation: relation, First: first, Second: second, Values: values, Span: given.Name.Span})
+		case stat < 0:
+			relation := r.program.Relations[key.name]
+			values := r.settings(given.Values, relation.Fields, "the relation "+relation.Name+" has no field", nil)
+			if relation.Mutual {
+				key.first, key.second = min(first, second), max(first, second)
+			}
+			if isNew(given, key, "a relation joins") {
+				bonds = append(bonds, program.Bond{Relation: relation, First: first, Second: second, Values: values, Span: given.Name.Span})
+			}
+		case isNew(given, key, names[key.name]+" is between"):
+			r.pair(r.program.Pairs[stat], given, [2]int{first, second})
 		}
 	}
 	return bonds

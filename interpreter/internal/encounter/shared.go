@@ -28,28 +28,13 @@ func (r *resolver) pairNames() []string {
 
 // pair parses an entry of "relations" that names a stat of a pair.
 func (r *resolver) pair(stat *program.Field, given *Relation, who [2]int) {
-	pair := program.PairSetting{Setting: program.Setting{Field: stat}, Who: who}
-	earlier, twice := r.pairsGiven[pair]
-	switch values := given.Values; {
-	case who[0] < 0 || who[1] < 0:
-	case who[0] == who[1]:
-		r.errorf(given.Second.Span, "%s is between two different combatants, and this names %q twice", stat.Name, given.Second.Text)
-	case twice:
-		r.errorf(given.Name.Span, "this %s is given twice", stat.Name).WithHint("keep one").WithNote(earlier, "the first is here")
-	case len(values) != 1 || dsl.Fold(values[0].spelled()) != PairKey:
+	if len(given.Values) != 1 || dsl.Fold(given.Values[0].spelled()) != PairKey {
 		r.errorf(given.Name.Span, "%s is a stat of a pair, which takes one %q and nothing else", stat.Name, PairKey).
 			WithHint(`put "%s:" with %s on the line under it`, PairKey, describe(stat.Type))
-	default:
-		if r.pairsGiven == nil {
-			r.pairsGiven = map[program.PairSetting]dsl.Span{}
-		}
-		r.pairsGiven[pair] = given.Name.Span
-		constant, problem := ParseValue(stat.Name, values[0].Value, stat.Type)
-		if problem != nil {
-			r.add(problem)
-		}
-		pair.Value = constant
-		r.pairs = append(r.pairs, pair)
+	} else if constant, problem := ParseValue(stat.Name, given.Values[0].Value, stat.Type); problem != nil {
+		r.add(problem)
+	} else {
+		r.pairs = append(r.pairs, program.PairSetting{Setting: program.Setting{Field: stat, Value: constant}, Who: who})
 	}
 }
 

@@ -1,7 +1,6 @@
 package encounter
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -42,14 +41,9 @@ func (r *resolver) tactic(c *Combatant) *program.Tactic {
 		}
 	}
 	checked, err := r.rules.Tactic(parts, r.encounter.ids())
-	var found dsl.Diagnostics
-	errors.As(err, &found)
-	r.add(found...)
+	r.add(dsl.Problems(err)...)
 	if checked != nil {
-		checked.Written = make([]string, len(lines))
-		for i, line := range lines {
-			checked.Written[i] = line.Text
-		}
+		checked.Written = namesOf(lines, func(line Text) string { return line.Text })
 	}
 	return checked
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 // An attack is one way to use a melee weapon or a part of the body, such as the thrust of a sword.
@@ -49,13 +50,8 @@ func (s *Sheet) readAttacks(c *character, traits []*row) {
 		s.addAttacks(r, gear)
 	}
 	slices.SortStableFunc(s.attacks, func(a, b attack) int {
-		if a.shield != b.shield {
-			if a.shield {
-				return 1
-			}
-			return -1
-		}
-		return cmp.Or(b.skill.rat().Cmp(a.skill.rat()), cmp.Compare(b.damage.meanInjury(), a.damage.meanInjury()))
+		shieldsLast := int(program.Truth(a.shield) - program.Truth(b.shield))
+		return cmp.Or(shieldsLast, b.skill.rat().Cmp(a.skill.rat()), cmp.Compare(b.damage.meanInjury(), a.damage.meanInjury()))
 	})
 }
 

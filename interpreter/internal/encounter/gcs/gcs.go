@@ -115,12 +115,9 @@ func versionOf(text string) (int, *Fault) {
 // damaged words a failure without the Go type names that encoding/json uses.
 func damaged(err error) *Fault {
 	fault := &Fault{Message: err.Error(), Hint: saveAgain}
-	var syntax *json.SyntaxError
-	var shape *json.UnmarshalTypeError
-	switch {
-	case errors.As(err, &syntax):
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		fault.Offset, fault.Message = int(syntax.Offset)-1, "it is cut short, or is not JSON"
-	case errors.As(err, &shape):
+	} else if shape, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		fault.Offset = int(shape.Offset) - 1
 		fault.Message = fmt.Sprintf("%.80s is not what GCS writes there", cmp.Or(strings.ToLower(shape.Field), "the start"))
 	}

@@ -108,11 +108,39 @@ rule both on only when who.leads {
   }
 }
 `
-	for _, rules := range []string{inTwoRules, inOneRule} {
+	const withMoreBetween = `play in rounds { phases only }
+state luck = 0
+choice mood(who): bool = false
+rule both on only when who.leads {
+  for other in everyone if other is not who {
+    other.secret = side(other)
+    who.luck = roll 1d2 by who
+    let calm = roll 1d2 by who == 1 and mood(who)
+    who.guess = side(who)
+  }
+}
+`
+	for _, rules := range []string{inTwoRules, inOneRule, withMoreBetween} {
 		from := start(t, strings.Replace(oneRound, "play in rounds\n", rules, 1)+judged, "bob: {}, ada: {leads: true}")
 		assert.InDelta(t, 0.5, answer(t, from, odds.Query{Best: true}).Wins["ada"], 1e-9)
 		assert.InDelta(t, 0.5, answer(t, from, odds.Query{Best: true, Sample: 2000}).Wins["ada"], 0.04)
 	}
+}
+
+func TestAChoiceSeesTheRollsThatFollowAnOpposingChoice(t *testing.T) {
+	// The secret is a die, which the guesser sees. Before it is rolled, the other may choose to turn it over one time in four.
+	const rules = `play in rounds { phases only }
+rule both on only when who.leads {
+  for other in everyone if other is not who {
+    let turned = side(other) == 2
+    let face = roll 1d2 by who
+    who.guess = side(who)
+    other.secret = if turned and roll 1d4 by who == 1 then 3 - face else face
+  }
+}
+`
+	from := start(t, strings.Replace(oneRound, "play in rounds\n", rules, 1)+judged, "bob: {}, ada: {leads: true}")
+	assert.InDelta(t, 0.75, answer(t, from, odds.Query{Best: true}).Wins["ada"], 1e-9)
 }
 
 // The fights of the examples, each with both sides free.

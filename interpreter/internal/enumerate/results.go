@@ -1,6 +1,7 @@
 package enumerate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -98,24 +99,45 @@ func (f *frame) gather(into *buffer) *Results {
 	into.index = writeIndex{into.index.writes[:0], into.index.uses[:0], into.index.rest[:0]}
 	into.values, into.pending = values, pending
 	if f.body.Concealed {
-		concealAnswers(into.Links)
+		concealAnswers(&into.Results)
 	}
 	return &into.Results
 }
 
-// concealAnswers puts the choices that directly follow another combatant's in one information set for all his answers.
-func concealAnswers(links []Link) {
-	for i := range links {
-		first := &links[i]
-		if first.Offer == nil {
-			continue
+// concealAnswers hides each side's answers from the other's later choices, if both have some.
+func concealAnswers(r *Results) {
+	var sides []int
+	for _, link := range r.Links {
+		if link.Offer != nil && !slices.Contains(sides, link.Offer.Side) {
+			sides = append(sides, link.Offer.Side)
 		}
-		seen := make([]uint64, len(first.Offer.Answers)) // how many choices have followed each answer
-		for j := i + 1; j < len(links); j++ {
-			next, answer := &links[j], int(links[j].From-first.To)
-			if next.Offer != nil && answer >= 0 && answer < len(seen) && next.Offer.Side != first.Offer.Side {
-				seen[answer]++
-				next.Set = state.Mix(first.Set + seen[answer])
+	}
+	for i := 0; len(sides) > 1 && i < len(sides); i++ {
+		concealFrom(sides[i], r)
+	}
+}
+
+// concealFrom gives each of a side's choices that follows an opposing one the information set of what he has seen since: his own
+// answers, and the rolls, for which the place of a link among those from its node stands.
+func concealFrom(side int, r *Results) {
+	seen := make([]uint64, r.Nodes+1) // a hash of that for each node, or 0 before any opposing choice
+	for i := range r.Links {
+		link := &r.Links[i]
+		history := seen[link.From]
+		if history != 0 {
+			seen[link.From], history = state.Hash(history, -1), state.Hash(history, -2)
+		}
+		switch {
+		case link.Offer == nil:
+			seen[link.To] = cmp.Or(seen[link.To], history)
+		case link.Offer.Side != side:
+			for answer := range link.Offer.Answers {
+				seen[int(link.To)+answer] = cmp.Or(history, link.Key)
+			}
+		case history != 0:
+			link.Set = history
+			for answer := range link.Offer.Answers {
+				seen[int(link.To)+answer] = state.Hash(history, int64(answer))
 			}
 		}
 	}

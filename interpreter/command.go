@@ -43,7 +43,7 @@ const (
 	removeCommand   commandKind = "remove"
 )
 
-func (c command) run(f *Fight) (Step, error) {
+func (c command) run(f *Fight) (step Step, err error) {
 	if c.Kind == actCommand {
 		var actions []*Action
 		for _, written := range c.Actions {
@@ -55,7 +55,7 @@ func (c command) run(f *Fight) (Step, error) {
 		}
 		return f.player.act(c.Auto, actions)
 	}
-	return f.step(func() command { return c }, func() {
+	err = f.step(&step, func() command { return c }, func() {
 		if (c.Kind == beginCommand || c.Kind == endCommand) && f.ruleset.InRounds() {
 			fault.Abort(errors.New("these rules are played in rounds, so there are no turns"))
 		}
@@ -70,6 +70,7 @@ func (c command) run(f *Fight) (Step, error) {
 			f.game.Each((*game.Fight).Settle)
 		}
 	})
+	return step, err
 }
 
 func (m *match) passTime(c command) {

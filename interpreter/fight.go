@@ -151,9 +151,10 @@ func (f *Fight) attach() {
 func (f *Fight) Reseed(seed uint64) { f.game.Seed(seed) }
 
 // step runs body as one step, which happens whole or not at all. Only the command is kept if it pauses.
-func (f *Fight) step(describe func() command, body func()) (Step, error) {
+// It fills in the caller's Step, since copying one from call to call takes a twentieth of a quiet action.
+func (f *Fight) step(step *Step, describe func() command, body func()) error {
 	if f.paused != nil {
-		return Step{}, ErrPaused
+		return ErrPaused
 	}
 	before, generator := f.match, f.game.Generator
 	f.game.SetDealer(f.dealer.ifNeeded())
@@ -172,12 +173,13 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 		f.match, before.game.Generator = before, generator
 		f.attach()
 		if !errors.Is(orPanic(err), errPause) {
-			return Step{}, err
+			return err
 		}
 		asked.question.SoFar = events
 		asked.Command = describe()
 		f.paused = asked
-		return Step{Question: &asked.question}, nil
+		step.Question = &asked.question
+		return nil
 	}
 	f.changes = f.changes[:0]
 	if !f.options.Quiet {
@@ -189,20 +191,23 @@ func (f *Fight) step(describe func() command, body func()) (Step, error) {
 		g.State.Journal = nil
 	}
 	f.history.record(before, generator)
-	return Step{Events: events, Changes: f.changes}, nil
+	step.Events, step.Changes = events, f.changes
+	return nil
 }
 
 // appendChanges appends the net changes in a fight's journal.
 func appendChanges(changes []Change, g *game.Fight) []Change {
 	g.State.Changes(func(c state.Cell, old, now int64) {
-		change := Change{Field: c.Name(), Old: Value{t: c.Plane.Type, raw: old}, New: Value{t: c.Plane.Type, raw: now}, Lasts: lasting(g, c)}
+		changes = append(changes, Change{})
+		change := &changes[len(changes)-1] // filling it in place is quicker than copying it there
+		change.Field, change.Old.t, change.Old.raw, change.New.t, change.New.raw = c.Name(), c.Plane.Type, old, c.Plane.Type, now
+		change.Lasts = lasting(g, c)
 		if c.Plane.Shape != state.Global {
 			change.Who = g.Entrants[c.Who[0]].ID
 		}
 		if c.Plane.Shape == state.Pair {
 			change.With = g.Entrants[c.Who[1]].ID
 		}
-		changes = append(changes, change)
 	})
 	return changes
 }

@@ -24,7 +24,9 @@ type record struct {
 
 // record takes over the journal of a step that began at before.
 func (h *history) record(before match, generator rand.PCG) {
-	h.dropUndone()
+	if h.done < len(h.records) {
+		h.dropUndone()
+	}
 	if last := len(h.records) - 1; last >= 0 && h.records[last].game != before.game {
 		h.retired += len(h.records[last].game.State.Cells)
 	}
@@ -32,8 +34,9 @@ func (h *history) record(before match, generator rand.PCG) {
 		h.forget(max(len(h.records)-limits.Undo, (len(h.records)+1)/2))
 	}
 	h.entries, before.game.State.Journal = append(h.entries, before.game.State.Journal...), before.game.State.Journal[:0]
-	h.records = append(h.records, record{before, generator, len(h.entries)})
-	h.done = len(h.records)
+	h.records = append(h.records, record{})
+	r := &h.records[len(h.records)-1] // filling it in place is quicker than copying it there
+	r.match, r.generator, r.end, h.done = before, generator, len(h.entries), len(h.records)
 }
 
 func (h *history) dropUndone() {

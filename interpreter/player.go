@@ -37,7 +37,7 @@ func (p *player) reprepare(a *Action) (*Action, error) {
 	})
 }
 
-func (p *player) act(auto bool, actions []*Action) (Step, error) {
+func (p *player) act(auto bool, actions []*Action) (step Step, err error) {
 	if p.fight.paused != nil {
 		return Step{}, ErrPaused
 	}
@@ -51,7 +51,7 @@ func (p *player) act(auto bool, actions []*Action) (Step, error) {
 		}
 		return c
 	}
-	return p.fight.step(describe, func() {
+	err = p.fight.step(&step, describe, func() {
 		p.game.Automatic = auto
 		p.fight.bound.catchUp()
 		if p.ruleset.InRounds() {
@@ -65,12 +65,13 @@ func (p *player) act(auto bool, actions []*Action) (Step, error) {
 			p.playTurn()
 		}
 	})
+	return step, err
 }
 
 func (p *player) playAction(a *Action) {
 	g := p.game
 	start, generator := len(g.State.Journal), g.Generator
-	verdict := p.play(a)
+	verdict := p.game.Take(a.request)
 	if !verdict.Reached {
 		fault.Abort(ErrOver)
 	}
@@ -86,10 +87,6 @@ func (p *player) playAction(a *Action) {
 		}
 		g.Generator = rolled
 	})
-}
-
-func (p *player) play(a *Action) game.Verdict {
-	return p.game.Player().Play([]*schedule.Request{a.request}, nil)[0]
 }
 
 func (p *player) playTurn() {
@@ -110,7 +107,7 @@ func (p *player) playRound(auto bool, actions []*Action) {
 	for _, a := range actions {
 		a = fault.Must(p.reprepare(a))
 		if a.IsEffect() {
-			p.play(a)
+			p.game.Take(a.request)
 		} else {
 			declared, p.requests = append(declared, a), append(p.requests, a.request)
 		}

@@ -43,6 +43,15 @@ type Operand struct {
 // Const is the constant k.
 func Const(k int64) Operand { return Operand{offset: k, Interval: Interval{k, k}} }
 
+// Consts is Const for each of some values.
+func Consts(values []int64) []Operand {
+	operands := make([]Operand, len(values))
+	for i, k := range values {
+		operands[i] = Const(k)
+	}
+	return operands
+}
+
 // Truth is the constant 1 or 0.
 func Truth(holds bool) Operand {
 	if holds {

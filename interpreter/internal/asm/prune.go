@@ -86,7 +86,8 @@ func (p pruner) simplify(pc int32) bool {
 	p.flow[pc] = vm.Exits{next, to}
 	switch {
 	case next == vm.Nowhere:
-	case in.Has(vm.Pure) && (next == to || in.Has(vm.SetsA) && !p.isLive(next, in.A)), isCopy(in) && in.A == in.B:
+	case in.Has(vm.Pure) && (next == to || in.Has(vm.SetsA) && !p.isLive(next, in.A)), isCopy(in) && in.A == in.B,
+		(in.Op == vm.Store || in.Op == vm.StoreJournaled) && p.Code[next].Op == in.Op && p.Code[next].A == in.A && next > pc:
 		in.Op, p.flow[pc] = vm.Jump, vm.Exits{vm.Nowhere, next}
 	case in.Has(vm.SetsA) && next > pc && p.isLive(next, in.A) && !p.isLiveAfter(next, in.A):
 		if isCopy(&p.Code[next]) {

@@ -34,6 +34,7 @@ func threadJumps(code []vm.Instr, bounds func(address int) Interval) (flow []vm.
 		if t.loopHead[pc] {
 			known.count = 0
 		}
+		propagate(in, known)
 		if in.Has(vm.Jumps) {
 			taken := *known
 			t.transfer(in, true, &taken)
@@ -45,6 +46,22 @@ func threadJumps(code []vm.Instr, bounds func(address int) Interval) (flow []vm.
 		}
 	}
 	return flow, entry
+}
+
+// propagate puts a constant in place of the cell or the register that an instruction scales, if its value is known.
+func propagate(in *vm.Instr, known *facts) {
+	of := ^subject(in.B)
+	if in.Op == vm.LinearCell {
+		of = subject(in.B)
+	} else if !in.Has(vm.ScalesB) || in.K == 0 {
+		return
+	}
+	if v := known.about(of); v.Low == v.High {
+		in.B, in.K, in.L = 0, 0, v.Low*in.K+in.L
+		if in.Op == vm.Linear || in.Op == vm.LinearCell {
+			in.Op, in.K = vm.Const, in.L
+		}
+	}
 }
 
 // follow goes on from pc for as long as the facts decide the way, and records them where it stops.

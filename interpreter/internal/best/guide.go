@@ -63,6 +63,8 @@ func (g *guide) Auto() vm.Call { return g.Start(g.Next(schedule.Anyone)) }
 
 func (g *guide) WholeRound() *vm.Proc { return nil }
 
+func (g *guide) WholeTurn(*schedule.Request) *vm.Proc { return nil }
+
 func (g *guide) Start(step schedule.Step) vm.Call {
 	if step.Kind == schedule.Decide {
 		call, _ := g.Submit(schedule.Decision{Follows: schedule.Everybody})

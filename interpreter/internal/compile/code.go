@@ -206,16 +206,17 @@ type procKey struct {
 // Proc returns the procedure that is cached under a name, which is any comparable value that stands for body.
 // Its parameters have some types, and the first few have known values, on which it may be specialized.
 func (c *Code) Proc(name any, types []program.Type, known []int64, body Body) *vm.Proc {
-	args := make([]asm.Operand, len(known))
-	for i, v := range known {
-		args[i] = asm.Const(v)
-	}
-	return c.proc(name, context{}, types, args, body)
+	return c.proc(name, context{}, types, asm.Consts(known), body)
 }
 
 // Plain is Proc for a procedure with no parameters.
 func (c *Code) Plain(name any, body func(*Builder)) *vm.Proc {
 	return c.proc(name, context{}, nil, nil, func(b *Builder, _ []asm.Operand) { body(b) })
+}
+
+// Unshared is Plain for a procedure that is not cached, and so lasts only as long as its caller keeps it.
+func (c *Code) Unshared(body func(*Builder)) *vm.Proc {
+	return c.newProc(context{}, nil, func(b *Builder, _ []asm.Operand) { body(b) })
 }
 
 func (c *Code) proc(name any, within context, types []program.Type, args []asm.Operand, body Body) *vm.Proc {
@@ -276,7 +277,7 @@ func (c *Code) expression(e *program.Expr, within context, vars ...*program.Var)
 // Statement compiles a change that is made from outside the rules, with everything that follows from it.
 func (c *Code) Statement(s *program.Stmt) *vm.Proc {
 	c = c.fitting(func(v program.Visitor) { v.Block([]*program.Stmt{s}) })
-	return c.newProc(context{}, nil, func(b *Builder, _ []asm.Operand) {
+	return c.Unshared(func(b *Builder) {
 		b.Together(func() { b.statement(s) })
 		b.Judge(nil)
 	})

@@ -1,7 +1,9 @@
 package game_test
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,6 +22,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -89,6 +92,50 @@ func TestEveryModePlaysTheSameFight(t *testing.T) {
 		require.Equal(t, want, play(folded, nil), "with stats folded in, a round at a time")
 		require.Equal(t, want, play(folded, func() bool { return false }), "with stats folded in, a turn at a time")
 	})
+}
+
+func TestAWholeTurnIsTheSameAsItsSteps(t *testing.T) {
+	fused := 0
+	rapid.Check(t, func(t *rapid.T) {
+		start := generated(t)
+		if rapid.Bool().Draw(t, "hosted") {
+			start.Host()
+		}
+		size := rapid.SampledFrom([]int{0, start.State.N}).Draw(t, "size")
+		code := start.Rules().Sized(compile.Mode{Answers: true, Explain: size == 0}, size)
+		whole, stepped := start.Clone(code), start.Clone(code)
+		outcome := func(m *game.Fight, play func() game.Verdict) string {
+			var verdict game.Verdict
+			if err := m.Try(func() { verdict = play() }); err != nil {
+				m.State.Rewind(0)
+				return err.Error()
+			}
+			m.State.Commit()
+			events, _ := json.Marshal(m.Log.Take())
+			return fmt.Sprint(verdict.Reached, verdict.Taken, verdict.Refusal, m.State.Cells, m.Generator, string(events))
+		}
+		for range 12 {
+			who := rapid.IntRange(0, start.State.N-1).Draw(t, "who")
+			request := whole.Menu().Pass(who)
+			_ = whole.Try(func() { // if the rules fail as an option is tried, he passes
+				choose := func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "choice") }
+				moves := whole.Menu().Moves(who)
+				request = cmp.Or(moves[choose(len(moves))].Pick(choose), request)
+			})
+			whole.State.Rewind(0)
+			whole.Log.Take()
+			request = whole.Prepare(request.Action)
+			for range 100 {
+				whole.WholeTurn(request)
+			}
+			if whole.WholeTurn(request) != nil {
+				fused++
+			}
+			want := outcome(stepped, func() game.Verdict { return stepped.Player().Play([]*schedule.Request{request}, nil)[0] })
+			require.Equal(t, want, outcome(whole, func() game.Verdict { return whole.Take(request) }))
+		}
+	})
+	require.Greater(t, fused, 500)
 }
 
 // An odometer deals every sequence of totals in turn.

@@ -91,6 +91,23 @@ func (p *Player) Play(requests []*schedule.Request, follows func(who int) bool) 
 	return p.verdicts
 }
 
+// Take is Play for a lone request on the fight itself, which is quicker once the request has been played often.
+func (f *Fight) Take(request *schedule.Request) Verdict {
+	whole := f.WholeTurn(request)
+	if whole != nil {
+		switch f.Value(whole) {
+		case schedule.Taken:
+			Exhaust(f, (*Fight).Conclude)
+			fallthrough
+		case schedule.Concluded:
+			return Verdict{Reached: true, Taken: true}
+		}
+	}
+	verdict := f.Player().Play([]*schedule.Request{request}, nil)[0]
+	verdict.Reached = verdict.Reached || whole != nil
+	return verdict
+}
+
 func (p *Player) isEffect() bool {
 	return len(p.decision.Requests) == 1 && p.decision.Requests[0].Effect != nil
 }

@@ -23,6 +23,9 @@ type Request struct {
 	vet, act  *vm.Proc
 	// last is, in specialized code, the call that was compiled for the arguments that it last had.
 	last atomic.Pointer[vm.Call]
+	// fused is its latest WholeTurn, and misses counts the times that that did not serve.
+	fused  atomic.Pointer[wholeTurn]
+	misses atomic.Int64
 }
 
 // Prepare compiles an action.
@@ -95,6 +98,18 @@ func vetProc(code *compile.Code, m *program.Maneuver, how compile.Scrutiny, know
 			b.Return(one)
 		})
 	})
+}
+
+// vetInPlace compiles Vet for a request whose arguments are constants. It goes to a label without saying why it is refused.
+func (q *Request) vetInPlace(b *compile.Builder, refused *asm.Label) []asm.Operand {
+	combatants := asm.Consts(q.constants[:1+len(q.Args)])
+	if q.Maneuver == nil {
+		return combatants
+	}
+	b.JumpIf(b.Defeated(combatants[0]), true, refused)
+	return b.Maneuver(q.Maneuver).Vet(combatants, compile.Vetting{Refused: refused, Option: func(at int) (asm.Operand, bool) {
+		return asm.Const(q.constants[len(combatants)+at]), q.Options[at] != nil
+	}})
 }
 
 // SameMove reports whether two requests, whose arguments are constants, differ at most in their options.

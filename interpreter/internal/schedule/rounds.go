@@ -79,8 +79,11 @@ func (r *rounds) Auto() vm.Call { return r.Start(r.Next(Anyone)) }
 
 func (r *rounds) WholeRound() *vm.Proc { return nil }
 
+func (r *rounds) WholeTurn(*Request) *vm.Proc { return nil }
+
 // A defeat takes effect as soon as it comes about, but the fight is judged only as the round ends.
 func startRound(b *compile.Builder) {
+	countRound(b)
 	if rules := b.Rules.Program.Play.RoundStart; len(rules) > 0 {
 		b.Together(func() { b.TriggersForEveryone(rules) })
 		b.FindDefeats()

@@ -5,8 +5,8 @@
 // the combatants act one after another, and in rounds they all declare and then resolve together, a phase at a time.
 //
 // The order of steps is Go code, which keeps its place in the cell state.Place. Compiled code has only what the rules do
-// in each step. Where whole fights must be quick, the steps that the same Go code lists for a turn
-// or a round are compiled into one procedure.
+// in each step. Where a turn or a round is played many times, the steps that the same Go code lists for it
+// are compiled into one procedure.
 package schedule
 
 import (
@@ -31,6 +31,9 @@ type Schedule interface {
 	Auto() vm.Call
 	// WholeRound returns a procedure that plays a round by tactics from between rounds, or nil if that takes several.
 	WholeRound() *vm.Proc
+	// WholeTurn returns a procedure that goes on to a request's turn, takes it and ends the turn, or nil if that isn't worth compiling.
+	// It stops between two steps where anything else must happen, such as a refusal, and returns how far it got.
+	WholeTurn(*Request) *vm.Proc
 	// Resting reports whether the last step completed a turn, or in rounds a round, or ended the fight.
 	Resting() bool
 
@@ -117,15 +120,14 @@ func (c *common) interruption() (Step, bool) {
 	return Step{Kind: Done}, cells[state.Over] != 0 || c.State.N == 0
 }
 
-// enter records that a step has been reached. Only play counts rounds, so that the odds see equal situations as equal states.
-func (c *common) enter(step Step) {
-	c.State.Write(state.Place, step.place)
-	if step.Kind == StartRound && c.Code().Mode.Use == compile.Playing {
-		round := c.State.Cells[state.Round] + 1
-		c.State.Write(state.Round, round)
-		if c.Log.On {
-			c.Log.Round(round)
-		}
+// enter records that a step has been reached.
+func (c *common) enter(step Step) { c.State.Write(state.Place, step.place) }
+
+// countRound compiles the numbering of a new round. Only play counts them, so that the odds see equal situations as equal states.
+func countRound(b *compile.Builder) {
+	if round := b.Global(state.Round); b.Code.Mode.Use == compile.Playing {
+		b.Store(round, b.Add(b.Load(round), one))
+		b.Note(func(r *compile.Runtime, v []int64) { r.Log.Round(v[0]) }, b.Load(round))
 	}
 }
 

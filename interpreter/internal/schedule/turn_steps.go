@@ -46,6 +46,7 @@ func (t turn) emits(body func()) bool {
 }
 
 func (t turn) startRound() {
+	countRound(t.Builder)
 	if t.emits(func() { t.TriggersForEveryone(t.Rules.Program.Play.RoundStart) }) {
 		t.Judge(t.over)
 	}
@@ -229,11 +230,15 @@ func actProc(code *compile.Code, m *program.Maneuver, known []int64) *vm.Proc {
 		types = program.TypesOf(m.Vars()...)
 	}
 	return code.Proc(name{m}, types, known, func(b *compile.Builder, args []asm.Operand) {
-		t := turn{Builder: b, who: args[0]}
-		t.act(m, args)
-		forgetAnswers(b)
-		t.judgeAction()
+		turn{Builder: b, who: args[0]}.take(m, args)
 	})
+}
+
+// take is act for a request, with the verdict on it.
+func (t turn) take(m *program.Maneuver, args []asm.Operand) {
+	t.act(m, args)
+	forgetAnswers(t.Builder)
+	t.judgeAction()
 }
 
 func forgetAnswers(b *compile.Builder) {

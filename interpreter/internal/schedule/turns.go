@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
@@ -101,61 +100,6 @@ func (t *turns) partOfTurn(step Step) *vm.Proc {
 	return t.Code().Proc(step.Kind, oneCombatant, []int64{int64(step.Who)}, func(b *compile.Builder, args []asm.Operand) {
 		turn{Builder: b, who: args[0]}.step(step.Kind, nil)
 	})
-}
-
-// A fusion is several steps as one procedure.
-type fusion struct {
-	proc *vm.Proc
-	last Step
-}
-
-// fuses reports whether steps may be fused. A fight that is played may be taken up again after it has ended,
-// so its state must always say how far it has got. A turn that may never end is left to a caller who can stop it.
-func (t *turns) fuses() bool {
-	facts := t.Rules().Facts
-	return t.Code().Specialized() && t.Code().Mode.Use != compile.Playing && !facts.EndlessTurns && !facts.ComparesClocks
-}
-
-func (t *turns) Auto() vm.Call {
-	step := t.Next(Anyone)
-	if !t.fuses() || step.Kind != BeginTurn && (step.Kind != StartRound || !t.Code().FixedOrder()) {
-		return t.Start(step)
-	}
-	at, n := t.position(), t.State.N
-	if t.fusions == nil {
-		t.fusions = make([]fusion, (n+1)*n)
-	}
-	fused := &t.fusions[int(at.place)*n+step.Who]
-	if fused.proc == nil {
-		*fused = t.fuse(at, t.rests)
-	}
-	t.enter(fused.last)
-	return vm.Call{Proc: fused.proc}
-}
-
-func (t *turns) WholeRound() *vm.Proc {
-	if t.wholeRound == nil && t.fuses() && t.Code().FixedOrder() {
-		t.wholeRound = t.fuse(position{open: program.Nobody}, func(at position) bool { return at.place == 0 }).proc
-	}
-	return t.wholeRound
-}
-
-// fuse compiles the steps from a position to the first at which done holds.
-func (t *turns) fuse(at position, done func(position) bool) (fused fusion) {
-	var steps []Step
-	var tactics []*program.Tactic
-	for len(steps) == 0 || !done(at) {
-		fused.last, at = t.next(at, Anyone)
-		steps, tactics = append(steps, Step{Kind: fused.last.Kind, Who: fused.last.Who}), append(tactics, t.TacticOf(fused.last.Who))
-	}
-	fused.proc = t.Code().Plain(fmt.Sprint(steps), func(b *compile.Builder) {
-		b.Block(func(over *asm.Label) {
-			for i, step := range steps {
-				turn{b, asm.Const(int64(step.Who)), over}.step(step.Kind, tactics[i])
-			}
-		})
-	})
-	return fused
 }
 
 func (t *turns) Submit(d Decision) (vm.Call, []*runtime.Refusal) {

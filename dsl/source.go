@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -98,6 +99,11 @@ func (s Span) Where() Span { return s }
 
 // To is the span from the start of s to the end of last.
 func (s Span) To(last Span) Span { return Span{s.Source, s.Start, last.End} }
+
+// Compare orders spans by the name of their file, and then by where they start. Neither may be the zero Span.
+func (s Span) Compare(other Span) int {
+	return cmp.Or(cmp.Compare(s.Source.Name, other.Source.Name), s.Start-other.Start)
+}
 
 // Line counts from 1. It is 0 for the zero Span.
 func (s Span) Line() int {

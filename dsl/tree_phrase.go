@@ -35,6 +35,27 @@ type Param struct {
 	Type *Type `parser:"(':' @@)?"`
 }
 
+// ParamsOf returns the parameters of a declaration that is called: not the targets of a maneuver, or what an event carries.
+func ParamsOf(decl Decl) []*Param {
+	switch d := decl.(type) {
+	case *Define:
+		return d.Params
+	case *Score:
+		return d.Params
+	case *Effect:
+		return d.Params
+	case *Choice:
+		return d.Params
+	case *Defeat:
+		return d.Params
+	case *Invariant:
+		return d.Params
+	case *Table:
+		return []*Param{d.Param}
+	}
+	return nil
+}
+
 // A Type is a name, such as bool or an enum's, or a range that may be open at either end, or int or fraction and then a range.
 type Type struct {
 	place
@@ -174,6 +195,14 @@ type Action struct {
 	Options  []*Argument `parser:"(@@ ','?)*"`
 	Choosing []*Argument `parser:"('choosing' (@@ ','?)+)?"`
 	Rolling  []*Total    `parser:"('rolling' @@ (',' @@ | (?= Number | '[') @@)*)?"`
+}
+
+// From returns the words from one on.
+func (a *Action) From(first int) (words []Expr) {
+	for _, word := range a.Words[first:] {
+		words = append(words, word)
+	}
+	return words
 }
 
 // An Argument gives an option its value, or a choice its answer. Its Name may have hyphens.

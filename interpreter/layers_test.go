@@ -19,7 +19,8 @@ import (
 var layers = strings.Fields(`dsl/limits dsl rulesets interpreter/explain interpreter/internal/inside interpreter/internal/strict
 	interpreter/internal/parallel
 	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
-	interpreter/internal/link interpreter/internal/check
+	interpreter/internal/link interpreter/internal/check/report interpreter/internal/check/types interpreter/internal/check/names
+	interpreter/internal/check/expr interpreter/internal/check/stmt interpreter/internal/check/lint interpreter/internal/check
 	interpreter/internal/fault interpreter/internal/state interpreter/internal/vm interpreter/internal/asm interpreter/internal/analysis
 	interpreter/internal/narrate interpreter/internal/pools interpreter/internal/runtime interpreter/internal/grade
 	interpreter/internal/compile interpreter/internal/schedule interpreter/internal/game

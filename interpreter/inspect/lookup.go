@@ -76,7 +76,7 @@ func (d *describer) names() (all []named) {
 			continue
 		}
 		for _, part := range d.Checked.Parts(head.Name.Text) {
-			all = append(all, named{head.Name.Text + "." + part.Name.Text, d.written[part.Owner].Header(), part.Head})
+			all = append(all, named{head.Name.Text + "." + part.Name.Text, part.Owner, part.Head})
 		}
 	}
 	return all

@@ -1,27 +1,35 @@
 // Package check resolves names and types, and turns linked declarations into a typed program.
 //
 // A run (declare.go) has four passes. It enters every declaration in the symbol table, flattens families into their members
-// (family.go), attaches modifiers, forbids and rules to what they name (attach.go), and then checks each body. A body is checked
-// on demand, when something first needs its type (resolve.go). So declarations may stand in any order, and one that is needed
-// while it is being checked is a cycle, which is how recursion is refused.
+// (family.go), attaches modifiers, forbids and rules to what they name (attach.go), and then checks each body. One run reports
+// every error.
 //
 // A family's part, a modifier, a forbid or a rule is checked again in each place where it applies, in the scope of that place,
 // much as a template is instantiated. The program therefore has no inheritance, and each name in it is resolved.
 //
-// Bodies are checked at a site (site.go), which holds the scope and says which effects are allowed: rolling dice, and reading
-// what changes in a fight. Each declaration gets a summary of its effects and its size, which its callers include in theirs.
+// This package checks the declarations. The other jobs are in the packages under it, each of which imports only earlier ones:
 //
-// One run reports every error. An expression with an error gets the unknown type, which fits anywhere, so that errors don't cascade.
-// All work is counted against a limit, so that no input takes long.
+//   - report: the errors, the budget of work, and shared phrases
+//   - types: the typing rules of the operators
+//   - names: the symbol table and scopes, and why a name didn't resolve
+//   - expr: expressions, and which effects are allowed where
+//   - stmt: statements, actions, tactics and tests
+//   - lint: warnings about the finished program
 //
 // Text from outside the rules (a question, an action, a combatant's own tactic) is a fragment, checked against the finished
-// symbol table. Tools get scopes, inherited parts and references from Checked, and never work them out again.
+// symbol table. Tools get scopes, inherited parts and references from Checked (tools.go), and never work them out again.
 package check
 
 import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/expr"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/lint"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/names"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/report"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/stmt"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/types"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
@@ -34,33 +42,60 @@ type Checked struct {
 	Program *program.Program
 
 	linked *link.Ruleset
-	names  *ruleset
-	usage  *usage // nil unless it was asked for
+	table  *names.Table
+	usage  *names.Usage // nil unless it was asked for
 
 	recent recentActions
 }
 
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
-func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
-	return checkAll(linked, nil)
-}
+func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) { return checkAll(linked, nil) }
 
 // CheckForWarnings is Check for a caller that will ask for the Warnings, which then need no second run.
 func CheckForWarnings(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
-	return checkAll(linked, newUsage())
+	return checkAll(linked, names.NewUsage(false))
 }
 
-func checkAll(linked *link.Ruleset, recorded *usage) (*Checked, dsl.Diagnostics) {
-	c := run(linked, recorded)
-	c.limitSheet()
-	if recorded != nil {
-		c.recordTests(linked.Tests)
+func checkAll(linked *link.Ruleset, usage *names.Usage) (*Checked, dsl.Diagnostics) {
+	r := run(linked, usage)
+	k := &Checked{linked: linked, table: r.Table, usage: usage}
+	if usage != nil && !r.Log.Abandoned {
+		k.tests(linked.Tests, r.Log, usage)
 	}
-	checked := &Checked{linked: linked, names: c.ruleset, usage: recorded}
-	if !c.failed {
-		checked.Program = c.program
+	if !r.Log.Failed {
+		k.Program = r.Program
 	}
-	return checked, c.diagnostics
+	return k, r.Log.Diagnostics
+}
+
+// Warnings point out what can have no effect.
+func (k *Checked) Warnings() dsl.Diagnostics {
+	if k.Program == nil {
+		return nil
+	}
+	if k.usage == nil {
+		k, _ = CheckForWarnings(k.linked)
+	}
+	return lint.Warnings(k.table, k.usage, k.linked.Changes)
+}
+
+// Tests checks each test on its own, and gives those that have no mistake.
+func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
+	return k.tests(tests, &report.Log{}, nil)
+}
+
+// tests goes on counting the work of log, so that all the tests share one budget.
+func (k *Checked) tests(tests []*dsl.Test, log *report.Log, usage *names.Usage) (sound []*program.Test, problems dsl.Diagnostics) {
+	for _, parsed := range tests {
+		log = log.Next()
+		log.HintWork = k.table.HintWork()
+		checked := stmt.Test(&names.Resolver{Table: k.table, Log: log, Usage: usage, InTest: true}, parsed)
+		if !log.Failed {
+			sound = append(sound, checked)
+		}
+		problems = append(problems, log.Final(parsed.Name.Span)...)
+	}
+	return sound, problems
 }
 
 // Expr checks an expression that cannot roll, about the combatants with these ids.
@@ -70,9 +105,7 @@ func (k *Checked) Expr(source *dsl.Source, ids []string) (*program.Expr, error) 
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	return fragment(k, ids, "question", parsed.Where(), func(s *site) *program.Expr {
-		return s.withoutDice("a question").expr(parsed, unknown)
-	})
+	return fragment(k, ids, "question", parsed.Where(), func(s *expr.Site) *program.Expr { return s.WithoutDice("a question").Any(parsed) })
 }
 
 // Goal is Expr for a number or a condition that may speak of "actor", as a tactic does.
@@ -81,14 +114,14 @@ func (k *Checked) Goal(source *dsl.Source, ids []string) (goal *program.Expr, ac
 	if err := problems.Err(); err != nil {
 		return nil, nil, err
 	}
-	goal, err = fragment(k, ids, "goal", parsed.Where(), func(s *site) *program.Expr {
-		e := s.nested(s.tacticActor).withoutDice("a goal").expr(parsed, unknown)
-		if e.Type == boolType {
+	goal, err = fragment(k, ids, "goal", parsed.Where(), func(s *expr.Site) *program.Expr {
+		e := s.Nested(k.table.TacticActor).WithoutDice("a goal").Any(parsed)
+		if e.Type == types.Bool {
 			return e
 		}
-		return s.asNumber(e)
+		return s.Types.AsNumber(e)
 	})
-	return goal, k.names.tacticActor.variable, err
+	return goal, k.table.TacticActor.Var, err
 }
 
 // Action checks an action such as "ada pass", and gives the totals after "rolling", or nil if there are none.
@@ -101,13 +134,11 @@ func (k *Checked) Action(source *dsl.Source, ids []string) (action *program.Acti
 	if err := problems.Err(); err != nil {
 		return nil, nil, err
 	}
-	action, err = fragment(k, ids, "action", parsed.Span, func(s *site) *program.Action {
-		rolling = s.totals(parsed)
-		return s.action(parsed)
-	})
+	action, err = fragment(k, ids, "action", parsed.Span, func(s *expr.Site) *program.Action { return stmt.Action(s, parsed) })
 	if err != nil {
 		return nil, nil, err
 	}
+	rolling = stmt.Totals(parsed)
 	k.recent.add(source, checkedAction{slices.Clone(ids), action, rolling})
 	return action, rolling, nil
 }
@@ -118,47 +149,20 @@ func (k *Checked) Tactic(lines []dsl.Line, ids []string) (*program.Tactic, error
 	if len(lines) > 0 {
 		tactic.Span = lines[0].Where()
 	}
-	return fragment(k, ids, "tactic", tactic.Span, func(s *site) *program.Tactic {
-		s.tactic(tactic, lines)
+	return fragment(k, ids, "tactic", tactic.Span, func(s *expr.Site) *program.Tactic {
+		stmt.Tactic(s, tactic, lines)
 		return tactic
 	})
 }
 
 // fragment runs check on text from outside the rules, such as a typed action, with the combatants' ids in scope.
-func fragment[T any](k *Checked, ids []string, kind string, span dsl.Span, check func(*site) *T) (*T, error) {
-	c := &checker{ruleset: k.names, anyCase: true}
-	c.ids, c.combatants = ids, program.PositionsOf(ids)
-	s := c.newSite()
+func fragment[T any](k *Checked, ids []string, kind string, span dsl.Span, check func(*expr.Site) *T) (*T, error) {
+	log := &report.Log{HintWork: k.table.HintWork()}
+	s := expr.NewSite(&names.Resolver{Table: k.table, Log: log, AnyCase: true, IDs: ids, Positions: program.PositionsOf(ids)})
 	result := check(s)
-	c.limitSize(&dsl.Head{Span: span, Keyword: "this", Name: dsl.Name{Text: kind}}, *s.summary)
-	if err := c.finalDiagnostics(span).Err(); err != nil {
+	s.Names.LimitSize(&dsl.Head{Span: span, Keyword: "this", Name: dsl.Name{Text: kind}}, *s.Summary)
+	if err := log.Final(span).Err(); err != nil {
 		return nil, err
 	}
 	return result, nil
-}
-
-// Tests checks each test on its own, and gives those that have no mistake.
-func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
-	return (&checker{ruleset: k.names}).checkTests(tests)
-}
-
-// checkTests checks each test with a fresh checker. They share one budget of work.
-func (c *checker) checkTests(tests []*dsl.Test) (sound []*program.Test, problems dsl.Diagnostics) {
-	for _, parsed := range tests {
-		c = &checker{ruleset: c.ruleset, usage: c.usage, work: c.work, suggested: c.suggested}
-		checked := c.checkTest(parsed)
-		if !c.failed {
-			sound = append(sound, checked)
-		}
-		problems = append(problems, c.finalDiagnostics(parsed.Name.Span)...)
-	}
-	return sound, problems
-}
-
-// finalDiagnostics returns the diagnostics, and adds one if checking failed only because of an error reported elsewhere.
-func (c *checker) finalDiagnostics(span dsl.Span) dsl.Diagnostics {
-	if c.failed && len(c.diagnostics) == 0 {
-		c.errorf(span, "this uses something that has a mistake").WithHint("mend the rules first")
-	}
-	return c.diagnostics
 }

@@ -1,70 +1,76 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/names"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/report"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
 
-// flattenFamilies gives each maneuver and family its lineage and its inherited parts. All tools get them from here, through Parts.
-func (c *checker) flattenFamilies() {
-	for _, sym := range c.ordered {
-		m := sym.maneuver
-		if m == nil {
-			continue
+// flatten gives a maneuver or a family its lineage and its inherited parts. All tools get them from here, through Parts.
+func (c *checker) flatten(sym *names.Symbol) {
+	m := sym.Maneuver
+	lineage := link.Lineage(sym.Syntax.(*dsl.Maneuver), func(path []*dsl.Maneuver, name dsl.Name) *dsl.Maneuver {
+		return c.family(m, path, name)
+	})
+	for _, d := range lineage {
+		layer := c.names.Symbols[d.Name.Text]
+		m.Lineage, m.ByGM = append(m.Lineage, layer), m.ByGM || d.ByGM
+		if family := layer.Maneuver; family != m && m.Family == nil {
+			family.Family.Members, family.Members = append(family.Family.Members, m.Maneuver), append(family.Members, m)
 		}
-		c.inherit(m, m, map[*maneuver]bool{})
-		for _, layer := range m.lineage {
-			m.incomplete = m.incomplete || c.broken[layer.decl.Name.Text]
-			c.addLayer(m, layer.decl)
-			if layer != m && m.family == nil {
-				layer.family.Members, layer.members = append(layer.family.Members, m.Maneuver), append(layer.members, m)
-			}
-		}
+	}
+	for _, d := range lineage {
+		m.Incomplete = m.Incomplete || c.names.Broken[d.Name.Text]
+		(&layering{m: m, layer: d, names: c.names, log: c.log, own: map[string]bool{}}).apply()
 	}
 }
 
-// inherit appends layer to the lineage of m, after layer's own families: a depth-first, post-order walk.
-// added is false for a family that is being visited, which detects cycles, and true for one that is done.
-func (c *checker) inherit(m, layer *maneuver, added map[*maneuver]bool) {
-	added[layer] = false
-	c.within(&layer.decl.Head, func() {
-		for _, name := range layer.decl.Families {
-			sym := c.global(name, "family")
-			if sym == nil || !c.spend(name.Span, 1) {
-				m.incomplete = true
-				continue
-			}
-			c.noteUse(name.Span, sym.head)
-			switch done, seen := added[sym.maneuver]; {
-			case seen && !done:
-				if !sym.maneuver.inCycle {
-					c.cycle(sym.head, name.Span)
-				}
-				m.incomplete = true
-				for _, link := range c.stack[slices.Index(c.stack, sym.head):] {
-					c.symbols[link.Name.Text].maneuver.inCycle = true
-				}
-			case len(c.stack) > limits.Nesting:
-				c.tooDeep(m.decl.Name.Span)
-			case !seen:
-				c.inherit(m, sym.maneuver, added)
-			}
-			if wanted := sym.maneuver.decl.Params; len(wanted) > len(layer.decl.Params) {
-				c.errorf(name.Span, "%s has %s, but %s has %s", title(sym.head), counted(len(wanted), "target"),
-					title(&layer.decl.Head), counted(len(layer.decl.Params), "target")).
-					WithHint("write %s %s", layer.decl.Keyword, signature(layer.decl.Name.Text, sym.maneuver.Params))
-				m.incomplete = true
-			}
+// family resolves a name after the "is" of the last of path, in which m is first and each of the others is a family of the one before.
+func (c *checker) family(m *names.Maneuver, path []*dsl.Maneuver, name dsl.Name) *dsl.Maneuver {
+	sym, heir := c.names.Global(name, "family"), path[len(path)-1]
+	if sym == nil || !c.log.Spend(name.Span, 1) {
+		m.Incomplete = true
+		return nil
+	}
+	family := sym.Syntax.(*dsl.Maneuver)
+	if at := slices.Index(path, family); at >= 0 {
+		reported, links := c.inCycle[sym.Head], []*dsl.Head{}
+		for _, link := range path[at:] {
+			links, c.inCycle[&link.Head] = append(links, &link.Head), true
 		}
-	})
-	added[layer], m.lineage = true, append(m.lineage, layer)
-	m.ByGM = m.ByGM || layer.decl.ByGM
+		if !reported {
+			c.names.Cycle(links, name.Span)
+		}
+		m.Incomplete = true
+	} else if len(path) > limits.Nesting {
+		c.log.TooDeep(m.Head.Name.Span)
+	}
+	if len(family.Params) > len(heir.Params) {
+		c.log.Errorf(name.Span, "%s has %s, but %s has %s", report.Title(sym.Head), report.Counted(len(family.Params), "target"),
+			report.Title(&heir.Head), report.Counted(len(heir.Params), "target")).
+			WithHint("write %s %s", heir.Keyword, report.Signature(heir.Name.Text, sym.Vars()))
+		m.Incomplete = true
+	}
+	return family
 }
 
-// partKey is a part's key in byName. A leading space keeps "phase", "cost" and "free" apart from parts with those names.
+// A layering applies the parts of one declaration in a maneuver's lineage: it adds, replaces and removes them.
+type layering struct {
+	m     *names.Maneuver
+	layer *dsl.Maneuver
+	names *names.Resolver
+	log   *report.Log
+	own   map[string]bool // the keys of the parts that the layer has added so far
+	// ending is an inherited "otherwise" outcome, or nil. New parts go before it, since nothing after it would run.
+	ending dsl.Part
+}
+
+// partKey is a part's key in ByName. A leading space keeps "phase", "cost" and "free" apart from parts with those names.
 func partKey(part dsl.Part) string {
 	switch part := part.(type) {
 	case *dsl.Phase, *dsl.Cost, *dsl.Free:
@@ -77,180 +83,123 @@ func partKey(part dsl.Part) string {
 	return part.Header().Name.Text
 }
 
-// partWork is what placing a part costs, in operations.
-const partWork = 4
+func isOutcome(part dsl.Part) bool { return part.Header().Keyword == "outcome" }
 
-// addLayer applies the parts of one declaration in the lineage of m: it adds, replaces and removes them.
-func (c *checker) addLayer(m *maneuver, layer *dsl.Maneuver) {
-	own := map[string]bool{}
-	// If a family has an "otherwise" outcome, new parts go before it, since nothing after it would run.
-	ending := m.otherwise()
-	for _, part := range layer.Parts {
-		if !c.spend(part.Where(), partWork) {
-			return
-		}
-		switch part := part.(type) {
-		case *dsl.Replace:
-			c.replacePart(m, part, layer)
-			if ending != nil {
-				ending = m.otherwise()
-			}
-		case *dsl.Remove:
-			c.removePart(m, part)
-			if m.otherwise() != ending {
-				ending = nil
-			}
-		default:
-			if c.isNewPart(m, part, own) {
-				m.parts = slices.Insert(m.parts, c.placeFor(m, part, ending, own), part)
-				m.byName[partKey(part)], own[partKey(part)], m.writtenIn[part] = part, true, layer
-			}
-		}
-	}
-}
+func isOtherwise(part dsl.Part) bool { return isOutcome(part) && part.(*dsl.Outcome).When == nil }
 
 // otherwise returns the last outcome if it has no condition, and else nil.
-func (m *maneuver) otherwise() dsl.Part {
-	for _, part := range slices.Backward(m.parts) {
-		if outcome, is := part.(*dsl.Outcome); is {
-			if outcome.When == nil {
-				return part
-			}
+func (l *layering) otherwise() dsl.Part {
+	for _, part := range slices.Backward(l.m.Parts) {
+		if isOtherwise(part) {
+			return part
+		} else if isOutcome(part) {
 			break
 		}
 	}
 	return nil
 }
 
-func (c *checker) isNewPart(m *maneuver, part dsl.Part, own map[string]bool) bool {
-	head, first := part.Header(), m.byName[partKey(part)]
-	switch {
+func (l *layering) apply() {
+	l.ending = l.otherwise()
+	for _, part := range l.layer.Parts {
+		if !l.log.Spend(part.Where(), names.PartWork) {
+			return
+		}
+		switch part := part.(type) {
+		case *dsl.Replace:
+			l.replace(part)
+			if l.ending != nil {
+				l.ending = l.otherwise()
+			}
+		case *dsl.Remove:
+			l.remove(part)
+			if l.otherwise() != l.ending {
+				l.ending = nil
+			}
+		default:
+			l.add(part)
+		}
+	}
+}
+
+func (l *layering) add(part dsl.Part) {
+	m, head, key := l.m, part.Header(), partKey(part)
+	switch first := m.ByName[key]; {
 	case first == nil:
-		return true
-	case own[partKey(part)]:
-		c.clash(head.Name, first.Header())
+		m.Parts = slices.Insert(m.Parts, l.placeFor(part), part)
+		m.ByName[key], m.WrittenIn[part], l.own[key] = part, &l.layer.Head, true
+	case l.own[key]:
+		l.log.Clash(head.Name, first.Header())
 	case head.Keyword != "free":
-		d := c.errorf(head.Name.Span, "%s already has %s called %q, from a family",
-			title(&m.decl.Head), dsl.Article(first.Header().Keyword), head.Name.Text).
+		d := l.log.Errorf(head.Name.Span, "%s already has %s called %q, from a family",
+			report.Title(m.Head), report.Kind(first.Header()), head.Name).
 			WithHint("give this one another name").WithNote(first.Where(), "the family's is here")
 		if head.Keyword == "phase" {
-			d.Message = title(&m.decl.Head) + " already has a phase, from a family"
+			d.Message = report.Title(m.Head) + " already has a phase, from a family"
 		}
 		if head.Keyword == first.Header().Keyword {
 			d.WithHint(`to change it, write "replace" before %q`, head.Keyword)
 		}
 	}
-	return false
 }
 
-// position returns a part's index. The search is linear, so it counts as work.
-func (c *checker) position(m *maneuver, part dsl.Part) int {
-	c.spend(part.Where(), len(m.parts)/32)
-	return slices.Index(m.parts, part)
+// position returns a part's index or, for nil, the end. The search is linear, so it counts as work.
+func (l *layering) position(part dsl.Part) int {
+	if part == nil {
+		return len(l.m.Parts)
+	}
+	l.log.Spend(part.Where(), len(l.m.Parts)/32)
+	return slices.Index(l.m.Parts, part)
 }
 
-// placeFor returns the index at which a new part goes. own holds the keys of the parts that its layer has added so far.
-func (c *checker) placeFor(m *maneuver, part, ending dsl.Part, own map[string]bool) int {
-	next := ending
-	if before := part.Header().Before; before.Text != "" {
-		if next = c.findPart(m, before, before.Text); next != nil {
-			c.noteReference(before.Span, next.Header())
-		}
-	} else if outcome, is := part.(*dsl.Outcome); is && outcome.When == nil {
-		next = nil
-	} else if isValue(part) && ending != nil && c.spend(part.Where(), len(m.parts)/32) {
+// placeFor returns the index at which a new part goes.
+func (l *layering) placeFor(part dsl.Part) int {
+	isOwnOutcome := func(p dsl.Part) bool { return isOutcome(p) && l.own[partKey(p)] }
+	switch parts, before := l.m.Parts, part.Header().Before; {
+	case before.Text != "":
+		return l.position(l.find(before, before.Text))
+	case isOtherwise(part):
+		return len(parts)
+	case names.IsValue(part) && l.ending != nil && l.log.Spend(part.Where(), len(parts)/16) && !slices.ContainsFunc(parts, isOwnOutcome):
 		// A value goes before the inherited outcomes, which a "replace" may make read it, unless its layer has added an outcome above it.
-		next = m.parts[slices.IndexFunc(m.parts, isOutcome)]
-		if slices.ContainsFunc(m.parts, func(p dsl.Part) bool { return isOutcome(p) && own[partKey(p)] }) {
-			next = ending
-		}
+		return slices.IndexFunc(parts, isOutcome)
 	}
-	if next == nil {
-		return len(m.parts)
-	}
-	return c.position(m, next)
+	return l.position(l.ending)
 }
 
-func isOutcome(part dsl.Part) bool { return part.Header().Keyword == "outcome" }
-
-func isValue(part dsl.Part) bool { return isValueKeyword(part.Header().Keyword) }
-
-func isValueKeyword(keyword string) bool {
-	return keyword == "let" || keyword == "score" || keyword == "option"
-}
-
-// findPart returns the part that a replace, a remove or a before names, or reports that there is none.
-func (c *checker) findPart(m *maneuver, name dsl.Name, key string) dsl.Part {
-	for _, key := range [...]string{key, " " + key} {
-		if part := m.byName[key]; part != nil {
-			return part
-		}
-	}
-	if m.incomplete || c.partKnownAbsent(m, name) {
-		c.failed = true
+// find returns the part that a replace, a remove or a before names, or reports that there is none.
+func (l *layering) find(name dsl.Name, key string) dsl.Part {
+	part := cmp.Or(l.m.ByName[key], l.m.ByName[" "+key])
+	if part == nil {
+		l.names.MissingFrom(l.m, "", name)
 	} else {
-		c.missingPart(&m.decl.Head, "part", name, m.partNames(""))
+		l.names.NoteReference(name.Span, part.Header())
 	}
-	return nil
+	return part
 }
 
-func (c *checker) replacePart(m *maneuver, replace *dsl.Replace, layer *dsl.Maneuver) {
-	old := c.findPart(m, replace.Name, partKey(replace))
-	if old == nil || !c.spend(replace.Span, (replace.End-replace.Start)/8) {
+func (l *layering) replace(replace *dsl.Replace) {
+	m, old := l.m, l.find(replace.Name, partKey(replace))
+	if old == nil || !l.log.Spend(replace.Span, (replace.End-replace.Start)/8) {
 		return
 	}
-	part, problem := link.Replaced(old, replace)
-	if problem != nil {
-		*c.errorf(problem.Span, "") = *problem
-		return
+	if part, problem := link.Replaced(old, replace); problem != nil {
+		*l.log.Errorf(problem.Span, "") = *problem
+	} else {
+		m.Parts[l.position(old)], m.ByName[partKey(old)], m.WrittenIn[part] = part, part, &l.layer.Head
 	}
-	c.noteReference(replace.Name.Span, old.Header())
-	m.parts[c.position(m, old)], m.byName[partKey(old)], m.writtenIn[part] = part, part, layer
 }
 
-func (c *checker) removePart(m *maneuver, remove *dsl.Remove) {
-	old := c.findPart(m, remove.Name, remove.Name.Text)
+func (l *layering) remove(remove *dsl.Remove) {
+	m, name := l.m, remove.Name.Text
+	old := l.find(remove.Name, name)
 	if old == nil {
 		return
 	}
-	if kind := old.Header().Keyword; remove.Kind != "" && remove.Kind != kind {
-		c.errorf(remove.Span, "%q is %s, not %s", remove.Name.Text, dsl.Article(kind), dsl.Article(remove.Kind)).
-			WithHint("write remove %s", remove.Name.Text)
+	if remove.Kind != "" && remove.Kind != old.Header().Keyword {
+		l.log.Errorf(remove.Span, "%q is %s, not %s", name, report.Kind(old.Header()), dsl.Article(remove.Kind)).WithHint("write remove %s", name)
 	}
-	c.noteReference(remove.Name.Span, old.Header())
-	at := c.position(m, old)
-	m.parts, m.removed[remove.Name.Text] = slices.Delete(m.parts, at, at+1), remove.Span
-	delete(m.byName, partKey(old))
-}
-
-// partKnownAbsent is knownAbsent for a part of a maneuver or of its families.
-func (c *checker) partKnownAbsent(m *maneuver, name dsl.Name) bool {
-	if m.byName[name.Text] != nil {
-		return false
-	}
-	if at, removed := m.removed[name.Text]; removed {
-		c.stillUsed(name, at)
-		return true
-	}
-	return !c.spend(name.Span, len(m.lineage)) ||
-		slices.ContainsFunc(m.lineage, func(layer *maneuver) bool { return c.knownAbsent(layer.decl.Name.Text+"."+name.Text, name) })
-}
-
-// partNames are the names of the parts of one kind, or of all.
-func (m *maneuver) partNames(kind string) []string {
-	var names []string
-	for _, part := range m.parts {
-		if head := part.Header(); kind == "" || head.Keyword == kind {
-			names = append(names, head.Name.Text)
-		}
-	}
-	return names
-}
-
-func (m *maneuver) paths(kind string) []string {
-	paths := m.partNames(kind)
-	for i, name := range paths {
-		paths[i] = m.Name + "." + name
-	}
-	return paths
+	at := l.position(old)
+	m.Parts, m.Removed[name] = slices.Delete(m.Parts, at, at+1), remove.Span
+	delete(m.ByName, partKey(old))
 }

@@ -1,46 +1,49 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/expr"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/names"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/report"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/types"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
 func (c *checker) declarePlay(linked *link.Ruleset) {
-	d, play := c.play, &c.program.Play
-	if d == nil {
+	at := slices.IndexFunc(linked.Decls, func(decl dsl.Decl) bool { return decl.Header().Keyword == "play" })
+	if at < 0 {
 		var start dsl.Span
 		if len(linked.Sources) > 0 {
 			start = linked.Sources[0].Span(0, 0)
 		}
-		c.failed = true
-		if !c.broken["play"] {
-			c.diagnose(dsl.Errorf(start, "these rules don't say how time passes").
+		if !linked.Broken["play"] {
+			c.log.Add(dsl.Errorf(start, "these rules don't say how time passes").
 				WithHint(`add "play in turns" or "play in rounds", or build on other rules with: extends "their name"`))
 		}
 		return
 	}
-	play.Rounds, play.Span = d.Rounds, d.Span
+	d, play := linked.Decls[at].(*dsl.Play), &c.program.Play
+	c.names.Play, play.Rounds, play.Span = d, d.Rounds, d.Span
 	if !d.Rounds {
 		return
 	}
-	names := d.Phases
-	if len(names) == 0 {
-		names = []dsl.Name{{Span: d.Name.Span, Text: "main"}}
+	written := d.Phases
+	if len(written) == 0 {
+		written = []dsl.Name{{Span: d.Name.Span, Text: "main"}}
 	}
-	heads := make([]*dsl.Head, len(names))
-	for i, name := range names {
-		heads[i] = &dsl.Head{Span: name.Span, Keyword: "phase", Name: name}
-		if _, taken := timeEvents(play)[name.Text]; taken {
-			c.errorf(name.Span, "%q is already an event", name.Text).WithHint("give this phase another name")
+	var members []*dsl.Member
+	for _, name := range written {
+		members = append(members, &dsl.Member{Head: dsl.Head{Span: name.Span, Keyword: "phase", Name: name}})
+		if timeEvents(play)[name.Text] != nil {
+			c.log.Errorf(name.Span, "%q is already an event", name.Text).WithHint("give this phase another name")
 		}
 	}
-	phases := c.declareEnum(&dsl.Head{Span: d.Span, Keyword: "enum", Name: dsl.Name{Span: d.Name.Span, Text: "Phase"}}, heads)
-	if c.enums[phases.Name] == nil {
-		c.enums[phases.Name] = phases
-	}
+	phases := c.declareEnum(&dsl.Head{Span: d.Span, Keyword: "enum", Name: dsl.Name{Span: d.Name.Span, Text: "Phase"}}, members)
+	c.names.Enums[phases.Name] = cmp.Or(c.names.Enums[phases.Name], phases)
 	play.Phases, play.OnPhase = phases.Enum, make([][]*program.Trigger, len(phases.Members))
 }
 
@@ -56,79 +59,48 @@ func timeEvents(play *program.Play) map[string]*[]*program.Trigger {
 	return events
 }
 
+// timeEvent checks the name of one of the timeEvents, after a rule's "on".
+func (c *checker) timeEvent(name dsl.Name) {
+	if name.Text == "turn_start" || name.Text == "turn_end" {
+		c.names.NeedTurns(name.Span, "the event "+name.Text, "write round_start, round_end or the name of a phase")
+	}
+	if phases := c.names.EnumOf[c.program.Play.Phases]; phases != nil {
+		c.names.Member(phases, name) // to note the reference
+	}
+	if sym := c.names.Symbols[name.Text]; sym.Is(eventKinds...) {
+		c.log.Errorf(name.Span, "%q is both a moment of play and %s", name.Text, report.Kind(sym.Head)).
+			WithHint("give one of them another name").WithNote(sym.Head.Name.Span, "%s is declared here", report.Title(sym.Head))
+	}
+}
+
 // A timedRule is a rule on one of the timeEvents.
 type timedRule struct {
-	rule     *rule
+	*rule
 	event    string
 	triggers *[]*program.Trigger
 }
 
 func (c *checker) checkPlay(rules []timedRule) {
-	byEvent := map[string]*summary{} // an event's rules are compiled together
+	play, byEvent := &c.program.Play, map[string]*expr.Site{} // an event's rules are compiled together, so they share a summary
 	for _, r := range rules {
-		who := builtIn("who", combatantType)
-		s := c.newSite().nested(who)
-		if byEvent[r.event] == nil {
-			byEvent[r.event] = s.summary
-		}
-		s.summary = byEvent[r.event]
-		trigger := s.trigger(r.rule, "the event "+r.event)
-		trigger.Who = who.variable
-		at := len(*r.triggers)
-		if play := &c.program.Play; r.triggers == &play.TurnEnd && r.rule.decl.Hidden {
+		who, s := names.BuiltIn("who", types.Combatant), cmp.Or(byEvent[r.event], expr.NewSite(c.names))
+		trigger, at := r.trigger(s.Nested(who), "the event "+r.event), len(*r.triggers)
+		trigger.Who, byEvent[r.event] = who.Var, s
+		if r.triggers == &play.TurnEnd && r.Hidden {
 			at = play.Tidying
 			play.Tidying++
 		}
 		*r.triggers = slices.Insert(*r.triggers, at, trigger)
-		c.limitSize(&r.rule.decl.Head, *s.summary)
+		c.names.LimitSize(&r.syntax.Head, *s.Summary)
 	}
-	if c.play == nil {
+	d, who := c.names.Play, names.BuiltIn("who", types.Combatant)
+	if d == nil {
 		return
 	}
-	play, who := &c.program.Play, builtIn("who", combatantType)
-	s := c.newSite().nested(who).withoutDice("the order of play or the number of actions")
-	play.Who = who.variable
-	for _, key := range c.play.Order {
-		play.Order = append(play.Order, s.number(key))
+	s := expr.NewSite(c.names).Nested(who).WithoutDice("the order of play or the number of actions")
+	for _, key := range d.Order {
+		play.Order = append(play.Order, s.Number(key))
 	}
-	play.Actions = s.optional(c.play.Actions, intType)
-	if play.Actions == nil {
-		play.Actions = constant(play.Span, intType, 1)
-	}
-	c.limitSize(&c.play.Head, *s.summary)
-}
-
-// cost checks a maneuver's "cost" or "free". A maneuver's own takes the place of the other one in its family.
-func (s *site) cost(m *maneuver, part dsl.Part) {
-	if free, cost := m.byName[" free"], m.byName[" cost"]; free != nil && cost != nil && m.writtenIn[free] == m.writtenIn[cost] {
-		s.errorf(cost.Where(), "%s is free, so it cannot have a cost too", title(&m.writtenIn[cost].Head)).
-			WithHint(`keep one of the two: a maneuver that is "free" may be made once, and one of "cost 0" again and again`)
-	}
-	d, costs := part.(*dsl.Cost)
-	m.Free, m.Cost = !costs, nil
-	if !costs {
-		return
-	}
-	m.Cost = s.withoutDice("a cost").typed(d.Value, intType)
-	switch {
-	case !isConstant(m.Cost):
-	case m.Cost.Value < 0:
-		s.errorf(m.Cost.Span, "nothing can cost %d actions", m.Cost.Value).WithHint(`write 0 or more; "act again" gives an action back`)
-	case m.Cost.Value == 0:
-		s.needTurns(d.Span, `"cost 0"`, `write "free"`)
-	}
-}
-
-func (c *checker) needTurns(span dsl.Span, what, hint string) {
-	if c.play != nil && c.play.Rounds {
-		c.errorf(span, "%s only works in turns, and these rules are played in rounds", what).WithHint("%s", hint)
-	}
-}
-
-// needRounds reports whether the rules are known to be played in rounds.
-func (c *checker) needRounds(span dsl.Span, what, hint string) bool {
-	if c.play != nil && !c.play.Rounds {
-		c.errorf(span, "%s only works in rounds, and these rules are played in turns", what).WithHint("%s", hint)
-	}
-	return c.program.Play.Rounds
+	play.Who, play.Actions = who.Var, cmp.Or(s.Typed(d.Actions, types.Int), types.Const(play.Span, types.Int, 1))
+	c.names.LimitSize(&d.Head, *s.Summary)
 }

@@ -1,208 +1,175 @@
 package check
 
 import (
-	"math/big"
+	"cmp"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/expr"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/names"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/report"
+	"github.com/clinch-rules/clinch/interpreter/internal/check/types"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
 
-func (s *site) table(f *function, d *dsl.Table) {
-	f.Type = s.plainType(d.Type, "a table's result")
-	if len(d.Rows) == 0 {
-		s.errorf(d.Name.Span, "table %s has no rows", f.Name).WithHint("add rows such as 1..3: 0")
-		return
+// A table is the state of checking one table's rows.
+type table struct {
+	*dsl.Table
+	site     *expr.Site
+	log      *report.Log
+	results  []*program.Expr // one for each written row
+	hadError bool            // so a missing row goes unreported
+}
+
+func checkTable(s *expr.Site, f *program.Function, d *dsl.Table) {
+	t := &table{Table: d, site: s, log: s.Log, hadError: s.Names.Broken[f.Name]}
+	f.Type = s.Names.PlainType(d.Type, "a table's result")
+	var values []dsl.Expr
+	for _, row := range d.Rows {
+		values = append(values, row.Value)
 	}
-	results := s.rowResults(f, d)
+	switch {
+	case len(values) == 0:
+		s.Log.Errorf(d.Name.Span, "table %s has no rows", f.Name).WithHint("add rows such as 1..3: 0")
+		return
+	case d.Type == nil:
+		t.results = s.OfOneType(values, types.Unknown)
+		f.Type = s.Types.Unify(t.results)
+	default:
+		t.results = s.Each(values, f.Type)
+	}
 	for i, row := range d.Rows {
-		s.countCopies(results[i], len(row.Key.Members)+len(row.Key.Bands)-1) // each key gets a row of its own
+		s.CountCopies(t.results[i], len(row.Key.Members)+len(row.Key.Bands)-1) // each key gets a row of its own
 	}
 	switch key := f.Params[0].Type; {
 	case key.Kind == program.Member:
-		f.Rows = s.memberRows(d, s.enumOf[key.Enum], results)
-	case isNumber(key):
-		f.Rows = s.bandRows(d, key, results)
-	case key != unknown:
-		s.errorf(d.Param.Span, "a table's key is a number or a member of an enum, not %s", describe(key)).
+		f.Rows = t.memberRows(s.Names.EnumOf[key.Enum])
+	case types.IsNumber(key):
+		f.Rows = t.bandRows(key)
+	case key != types.Unknown:
+		s.Log.Errorf(d.Param.Span, "a table's key is a number or a member of an enum, not %s", report.Describe(key)).
 			WithHint("give the key a type, as in table %s(%s: int)", f.Name, d.Param.Name.Text)
 	}
 }
 
-func (s *site) rowResults(f *function, d *dsl.Table) []*program.Expr {
-	results := make([]*program.Expr, len(d.Rows))
-	if d.Type == nil {
-		written := make([]dsl.Expr, len(d.Rows))
-		for i, row := range d.Rows {
-			written[i] = row.Value
-		}
-		results = s.ofOneType(written, unknown)
-		f.Type = s.unify(results)
-		return results
-	}
-	for i, row := range d.Rows {
-		results[i] = s.typed(row.Value, f.Type)
-	}
-	return results
-}
-
-// countCopies counts further copies of an expression toward the size of its declaration.
-func (s *site) countCopies(e *program.Expr, copies int) {
-	if copies < 1 {
-		return
-	}
-	program.Visitor{OnExpr: func(e *program.Expr) bool {
-		size := 1
-		if e.Op == program.Call {
-			size += s.symbols[e.Function.Name].summary.size
-		}
-		s.summary.include(summary{size: min(size, limits.CompileWork/copies+1) * copies})
-		return true
-	}}.Exprs(e)
-}
-
-func (s *site) memberRows(d *dsl.Table, key *enum, results []*program.Expr) []*program.Row {
+func (t *table) memberRows(key *names.Enum) []*program.Row {
 	rows := make([]*program.Row, len(key.Members))
-	hadError := false
-	for i, row := range d.Rows {
+	notMember := func(span dsl.Span, what string) {
+		t.log.Errorf(span, "the rows of table %s are members of %s, not %s", t.Name, key.Name, what).WithHint("write %s", report.Or(key.Members))
+	}
+	for i, row := range t.Rows {
 		if len(row.Key.Members) == 0 {
-			s.errorf(row.Key.Span, "the rows of table %s are members of %s, not numbers", d.Name.Text, key.Name).
-				WithHint("write %s", list(key.Members, "or"))
-			hadError = true
+			notMember(row.Key.Span, "numbers")
+			t.hadError = true
 		}
 		for _, path := range row.Key.Members {
 			if owner := path.Owner; owner.Text == key.Name {
-				s.noteReference(owner.Span, key.head)
+				t.site.Names.NoteReference(owner.Span, key.Head)
 			} else if owner.Text != "" {
-				s.errorf(owner.Span, "the rows of table %s are members of %s, not of %s", d.Name.Text, key.Name, owner.Text).
-					WithHint("write %s", list(key.Members, "or"))
+				notMember(owner.Span, "of "+owner.Text)
 			}
-			name := path.Name
-			switch member := s.memberOf(key, name); {
-			case member.Type == unknown:
-				hadError = true
+			switch member := t.site.Names.MemberOf(key, path.Name); {
+			case member.Type == types.Unknown:
+				t.hadError = true
 			case rows[member.Value-1] != nil:
-				s.errorf(name.Span, "table %s has two rows for %s", d.Name.Text, name.Text).
+				t.log.Errorf(path.Name.Span, "table %s has two rows for %s", t.Name, path.Name).
 					WithHint(`keep one; in an "amend", change a row with "replace"`).WithNote(rows[member.Value-1].Span, "the other row")
 			default:
-				rows[member.Value-1] = &program.Row{Range: program.Range{Min: member, Max: member}, Result: results[i], Span: row.Span}
+				rows[member.Value-1] = &program.Row{Range: program.Range{Min: member, Max: member}, Result: t.results[i], Span: row.Span}
 			}
 		}
 	}
-	s.spend(d.Span, len(rows))
+	t.log.Spend(t.Span, len(rows))
 	var absent []string
-	at := d.Name.Span
+	at := t.Name.Span
 	for i, row := range rows {
 		if row == nil {
 			absent = append(absent, key.Members[i])
-			if added := key.heads[i].Span; added.Source != key.head.Source && added.Source != d.Source {
+			if added := key.Heads[i].Span; added.Source != key.Head.Source && added.Source != t.Source {
 				at = added // the house rule that added the member is the file to mend
 			}
 		}
 	}
-	if len(absent) > 0 && !hadError && !s.broken[d.Name.Text] {
-		s.diagnose(dsl.Errorf(at, "table %s has no row for %s", d.Name.Text, list(absent, "or")).
-			WithHint("add a row for every member of %s; a house rule writes amend table %s { %s: … }", key.Name, d.Name.Text, absent[0]))
+	if len(absent) > 0 && !t.hadError {
+		t.log.Add(dsl.Errorf(at, "table %s has no row for %s", t.Name, report.Or(absent)).
+			WithHint("add a row for every member of %s; a house rule writes amend table %s { %s: … }", key.Name, t.Name, absent[0]))
 	}
 	return rows
 }
 
-func (s *site) bandRows(d *dsl.Table, key program.Type, results []*program.Expr) []*program.Row {
-	var rows []*program.Row
-	hadError := false
-	for i, row := range d.Rows {
+func (t *table) bandRows(key program.Type) (rows []*program.Row) {
+	for i, row := range t.Rows {
 		if len(row.Key.Members) > 0 {
-			s.errorf(row.Key.Span, "the key of this table is a number, so a row cannot start with a name").WithHint("write numbers, as in 3..4:")
-			hadError = true
+			t.log.Errorf(row.Key.Span, "the key of this table is a number, so a row cannot start with a name").WithHint("write numbers, as in 3..4:")
+			t.hadError = true
 		}
 		for _, written := range row.Key.Bands {
-			band := s.band(written, key)
-			if band == nil {
-				hadError = true
-				continue
-			}
-			band.Span, band.Result = row.Span, results[i]
-			rows = append(rows, band)
+			band := &program.Row{Span: row.Span, Result: t.results[i]}
+			rows, t.hadError = append(rows, band), !t.fillBand(band, written, key) || t.hadError
 		}
 	}
-	if hadError || s.broken[d.Name.Text] {
+	if t.hadError {
 		return nil
 	}
 	slices.SortStableFunc(rows, func(a, b *program.Row) int {
-		if order := compareEnds(a.Min, b.Min, -1); order != 0 {
-			return order
-		}
-		return compareEnds(a.Max, b.Max, 1)
+		return cmp.Or(compareEnds(a.Min, b.Min, -1), compareEnds(a.Max, b.Max, 1))
 	})
 	for i := 1; i < len(rows); i++ {
-		s.checkAdjacent(d, rows[i-1], rows[i])
+		t.checkAdjacent(rows[i-1], rows[i])
 	}
 	return rows
 }
 
 // compareEnds orders two ends of bands. A nil end is infinite, with the sign of open.
 func compareEnds(a, b *program.Expr, open int) int {
-	switch {
-	case a == nil && b == nil:
-		return 0
-	case a == nil:
-		return open
-	case b == nil:
-		return -open
+	if a == nil || b == nil {
+		return open * int(program.Truth(a == nil)-program.Truth(b == nil))
 	}
-	return compareConstants(a, b)
+	return a.Type.Compare(a.Value, b.Value)
 }
 
-// band is a row without its place and result, or nil after a mistake.
-func (s *site) band(written *dsl.Band, key program.Type) *program.Row {
-	band := &program.Row{Range: program.Range{Min: s.bound(written.Min, key), Max: s.bound(written.Max, key)}}
-	if band.Min != nil && band.Min.Type == unknown || band.Max != nil && band.Max.Type == unknown {
-		return nil
+// fillBand gives a row its ends, and reports whether they have no mistake.
+func (t *table) fillBand(band *program.Row, written *dsl.Band, key program.Type) bool {
+	band.Min, band.Max, band.BelowMax = t.bound(written.Min, key), t.bound(written.Max, key), written.BelowMax
+	if band.Min != nil && band.Min.Type == types.Unknown || band.Max != nil && band.Max.Type == types.Unknown {
+		return false
 	}
-	band.BelowMax = written.BelowMax
-	if band.BelowMax && key == intType {
+	if band.BelowMax && key == types.Int {
 		band.BelowMax = false
 		band.Max.Value--
 	}
-	if exceeds(band.Min, band.Max) || band.BelowMax && band.Min != nil && band.Min.Value == band.Max.Value {
-		s.errorf(written.Span, "the band %s holds no value", excerpt(written.Span)).WithHint("write the lower end first")
-		return nil
+	empty := types.Exceeds(band.Min, band.Max) || band.BelowMax && band.Min != nil && band.Min.Value == band.Max.Value
+	if empty {
+		t.log.Errorf(written.Span, "the band %s holds no value", report.Excerpt(written)).WithHint("write the lower end first")
 	}
-	return band
+	return !empty
 }
 
-func (s *site) bound(b *dsl.Bound, key program.Type) *program.Expr {
+func (t *table) bound(b *dsl.Bound, key program.Type) *program.Expr {
 	switch {
 	case b == nil:
 		return nil
-	case key == fractionType:
-		if f, fits := value.FromRat(b.Value); fits {
-			return constant(b.Span, key, int64(f))
-		}
-	case !b.Value.IsInt():
-		s.errorf(b.Span, "the key of this table is a whole number, but %s is not", excerpt(b.Span)).WithHint(`give the key the type "fraction"`)
-		return invalid(b.Span)
-	case new(big.Int).Abs(b.Value.Num()).IsInt64():
-		return constant(b.Span, key, b.Value.Num().Int64())
+	case key == types.Int && !b.Value.IsInt():
+		t.log.Errorf(b.Span, "the key of this table is a whole number, but %s is not", report.Excerpt(b)).
+			WithHint(`give the key the type "fraction"`)
+		return types.Invalid(b.Span)
 	}
-	return s.tooManyDigits(b.Span)
+	return t.site.Types.Number(b.Span, b.Value, key)
 }
 
 // checkAdjacent checks that a row starts just where the one below it stops.
-func (s *site) checkAdjacent(d *dsl.Table, below, row *program.Row) {
+func (t *table) checkAdjacent(below, row *program.Row) {
 	const other = "the neighboring row"
-	overlaps := below.Max == nil || row.Min == nil || exceeds(below.Max, row.Min)
+	overlaps := below.Max == nil || row.Min == nil || types.Exceeds(below.Max, row.Min)
 	if !overlaps && below.Max.Value == row.Min.Value {
 		row.AboveMin = !below.BelowMax
 		single := row.Max != nil && row.Max.Value == row.Min.Value
-		if overlaps = row.Min.Type == intType || single && row.AboveMin; !overlaps {
+		if overlaps = row.Min.Type == types.Int || single && row.AboveMin; !overlaps {
 			return
 		}
 	}
 	at, neighbor := row.Span, below.Span
-	if below.Span.Source != d.Source { // blame the row that a house rule added
+	if below.Span.Source != t.Source { // blame the row that a house rule added
 		at, neighbor = neighbor, at
 	}
 	if overlaps {
@@ -210,23 +177,23 @@ func (s *site) checkAdjacent(d *dsl.Table, below, row *program.Row) {
 		if row.Min != nil {
 			shared = row.Min.Type.Format(row.Min.Value)
 		}
-		s.errorf(at, "table %s has two rows for %s", d.Name.Text, shared).WithHint("narrow one of the two").WithNote(neighbor, other)
+		t.log.Errorf(at, "table %s has two rows for %s", t.Name, shared).WithHint("narrow one of the two").WithNote(neighbor, other)
 	} else if keys := gap(below.Max, row.Min); keys != "" {
-		s.errorf(at, "table %s has no row for %s", d.Name.Text, keys).WithHint("add a row, or widen one to meet its neighbor").
+		t.log.Errorf(at, "table %s has no row for %s", t.Name, keys).WithHint("add a row, or widen one to meet its neighbor").
 			WithNote(neighbor, other)
 	}
 }
 
 // gap spells the keys between two ends, if there are any.
 func gap(low, high *program.Expr) string {
-	t := low.Type
-	switch {
-	case t == fractionType:
+	switch t := low.Type; {
+	case t == types.Fraction:
 		return "keys between " + t.Format(low.Value) + " and " + t.Format(high.Value)
 	case low.Value+1 == high.Value:
 		return ""
 	case low.Value+1 == high.Value-1:
 		return t.Format(low.Value + 1)
+	default:
+		return t.Format(low.Value+1) + ".." + t.Format(high.Value-1)
 	}
-	return t.Format(low.Value+1) + ".." + t.Format(high.Value-1)
 }

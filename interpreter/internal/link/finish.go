@@ -136,28 +136,52 @@ func (l *linker) removalOf(owner, name dsl.Name) *edit {
 	if found := in(l.top, cmp.Or(owner.Text, name.Text)); found != nil || owner.Text == "" {
 		return found
 	}
-	// The part may have been removed from one of the maneuver's families. The checker flattens those, but never sees removed parts.
-	seen := map[string]bool{}
-	for queue := []dsl.Name{owner}; len(queue) > 0 && l.removedParts[name.Text]; queue = queue[1:] {
+	// The part may have been removed from any family that the maneuver would have it from.
+	start := l.maneuver(owner)
+	if start == nil || !l.removedParts[name.Text] || l.copied > limits.CompileWork {
+		return nil
+	}
+	partsOf := func(m *dsl.Maneuver) *scope { return l.top.byKey[keyOf("", m.Name.Text)].open() }
+	for _, layer := range slices.Backward(Lineage(start, func(path []*dsl.Maneuver, family dsl.Name) *dsl.Maneuver {
 		if l.copied++; l.copied > limits.CompileWork {
 			l.report(tooMuchCopying(l.lastChange))
-			break
+		} else if part := partsOf(path[len(path)-1]).byKey[keyOf("", name.Text)]; part == nil || part.inherited {
+			return l.maneuver(family)
 		}
-		e := l.top.byKey[keyOf("", queue[0].Text)]
-		if e == nil || seen[queue[0].Text] {
-			continue
-		}
-		seen[queue[0].Text] = true
-		if maneuver, ok := e.decl.(*dsl.Maneuver); ok {
-			if found := in(e.open(), name.Text); found != nil {
-				return found
-			}
-			if part := e.parts.byKey[keyOf("", name.Text)]; part == nil || part.inherited {
-				queue = append(queue, maneuver.Families...)
-			}
+		return nil
+	})) {
+		if found := in(partsOf(layer), name.Text); found != nil {
+			return found
 		}
 	}
 	return nil
+}
+
+// maneuver returns the maneuver or the family of a name, or nil.
+func (l *linker) maneuver(name dsl.Name) (m *dsl.Maneuver) {
+	if e := l.top.byKey[keyOf("", name.Text)]; e != nil {
+		m, _ = e.decl.(*dsl.Maneuver)
+	}
+	return m
+}
+
+// Lineage lists the declarations whose parts a maneuver has, in the order in which they apply: its families, each once and
+// after its own, and then itself. family resolves a name after the "is" of the last of path, or gives nil to leave it out.
+func Lineage(m *dsl.Maneuver, family func(path []*dsl.Maneuver, name dsl.Name) *dsl.Maneuver) (lineage []*dsl.Maneuver) {
+	seen := map[*dsl.Maneuver]bool{}
+	var visit func(path ...*dsl.Maneuver)
+	visit = func(path ...*dsl.Maneuver) {
+		heir := path[len(path)-1]
+		seen[heir] = true
+		for _, name := range heir.Families {
+			if next := family(path, name); next != nil && !seen[next] && len(path) <= limits.Nesting {
+				visit(append(path, next)...)
+			}
+		}
+		lineage = append(lineage, heir)
+	}
+	visit(m)
+	return lineage
 }
 
 // withOriginalParams renames a modifier's or a rule's uses of parameters that a replacement renamed. See withOldParamNames.

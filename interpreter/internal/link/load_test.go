@@ -119,8 +119,11 @@ func TestLimits(t *testing.T) {
 	assert.ErrorContains(t, chain(10, "#"+strings.Repeat("x", limits.FileBytes-100)), "too large together")
 
 	families := "family f0 { let x = 1 }\n"
-	for i := 1; i < 2000; i++ {
-		families += fmt.Sprintf("family f%d is f%d { }\nmodifier m%[1]d on f1999.x: 1\n", i, i-1)
+	for i := 1; i < limits.Nesting; i++ {
+		families += fmt.Sprintf("family f%d is f%d { }\n", i, i-1)
+	}
+	for i := range 10 {
+		families += fmt.Sprintf("modifier m%d on %sf0.x: 1\n", i, strings.Repeat("f199.x, ", 600))
 	}
 	_, problems := linked(map[string]string{"deep.rules": families, "ours.rules": "amend family f0 { remove x }"},
 		Options{}, "deep.rules", "ours.rules")

@@ -110,8 +110,8 @@ func inheritKind(amount dsl.Amount, old *dsl.Amount) *dsl.Amount {
 
 // inlinePrevious replaces "previous", in each slot of updated, by the expression in the same slot of old.
 func (r *replacer) inlinePrevious(old, updated dsl.Decl) *dsl.Diagnostic {
-	for _, param := range paramsOf(old) {
-		if !slices.ContainsFunc(paramsOf(updated), func(p *dsl.Param) bool { return p.Name.Text == param.Name.Text }) {
+	for _, param := range dsl.ParamsOf(old) {
+		if !slices.ContainsFunc(dsl.ParamsOf(updated), func(p *dsl.Param) bool { return p.Name.Text == param.Name.Text }) {
 			return lostParams(old, updated)
 		}
 	}
@@ -188,7 +188,7 @@ func (r *replacer) callingPrevious(old, updated dsl.Decl) (dsl.Decl, *dsl.Diagno
 	case *dsl.Define:
 		kept = &dsl.Define{Head: old.Head, Params: old.Params, Type: old.Type, Value: old.Value, Body: old.Body}
 	case *dsl.Score, *dsl.Defeat, *dsl.Choice:
-		kept = &dsl.Define{Head: *old.Header(), Params: paramsOf(old), Value: *slots(old)[0].expr}
+		kept = &dsl.Define{Head: *old.Header(), Params: dsl.ParamsOf(old), Value: *slots(old)[0].expr}
 		kept.Header().Keyword = "define"
 	default:
 		return nil, nothingPrevious(findPrevious(updated)[0])
@@ -196,7 +196,7 @@ func (r *replacer) callingPrevious(old, updated dsl.Decl) (dsl.Decl, *dsl.Diagno
 	name := fmt.Sprintf("%s (previous %d)", nameOf(old), len(r.hidden)+1)
 	kept.Header().Name.Text = name
 
-	params, wanted := paramsOf(updated), len(paramsOf(old))
+	params, wanted := dsl.ParamsOf(updated), len(dsl.ParamsOf(old))
 	if len(params) < wanted && !callsPrevious(updated) {
 		return nil, lostParams(old, updated)
 	}

@@ -80,26 +80,6 @@ func hasBlock(decl dsl.Decl) bool {
 	return ok && define.Value == nil || is[*dsl.Table](decl) || is[*dsl.Effect](decl)
 }
 
-func paramsOf(decl dsl.Decl) []*dsl.Param {
-	switch d := decl.(type) {
-	case *dsl.Define:
-		return d.Params
-	case *dsl.Score:
-		return d.Params
-	case *dsl.Effect:
-		return d.Params
-	case *dsl.Choice:
-		return d.Params
-	case *dsl.Defeat:
-		return d.Params
-	case *dsl.Invariant:
-		return d.Params
-	case *dsl.Table:
-		return []*dsl.Param{d.Param}
-	}
-	return nil
-}
-
 // A rename says how a unit's names for the parameters of a score or an effect map to those that are kept.
 type rename struct {
 	by    *unit
@@ -109,7 +89,7 @@ type rename struct {
 // withOldParamNames returns a copy of updated whose parameters have their names from old, because "previous" and other files'
 // modifiers, rules and tactics use those. It also returns the renaming.
 func withOldParamNames(old, updated dsl.Decl) (dsl.Decl, map[string]string) {
-	was, now := paramsOf(old), paramsOf(updated)
+	was, now := dsl.ParamsOf(old), dsl.ParamsOf(updated)
 	renamed := map[string]string{}
 	for i := 0; i < len(was) && len(was) == len(now); i++ {
 		if from, to := now[i].Name.Text, was[i].Name.Text; from != to {

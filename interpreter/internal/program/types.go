@@ -34,6 +34,9 @@ type Enum struct {
 	Members []string
 }
 
+// Type is the type of the enum's members.
+func (e *Enum) Type() Type { return Type{Member, e} }
+
 // String names the type as the language does.
 func (t Type) String() string {
 	if t.Kind == Member {

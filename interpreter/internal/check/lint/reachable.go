@@ -1,8 +1,9 @@
-package check
+package lint
 
 import (
 	"math"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/check/types"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -24,10 +25,10 @@ func constantCondition(e *program.Expr) (holds, known bool) {
 		return !decisive, leftKnown && rightKnown
 	default:
 		accepts, compares := comparisons[e.Op]
-		if !compares || !isConstant(e.Args[0]) || !isConstant(e.Args[1]) {
+		if !compares || !types.IsConst(e.Args[0]) || !types.IsConst(e.Args[1]) {
 			return false, false
 		}
-		return accepts[compareConstants(e.Args[0], e.Args[1])+1], true
+		return accepts[e.Args[0].Type.Compare(e.Args[0].Value, e.Args[1].Value)+1], true
 	}
 }
 
@@ -86,14 +87,14 @@ func (r *untaken) rangeOf(v *program.Var) interval {
 // asInterval converts a comparison of an int variable with a literal, or with a threshold's present value, to the interval where it holds.
 func asInterval(e *program.Expr) (*program.Var, interval, bool) {
 	accepts, compares := comparisons[e.Op]
-	if !compares || e.Op == program.NotEqual || e.Args[0].Op != program.Local || e.Args[0].Type != intType {
+	if !compares || e.Op == program.NotEqual || e.Args[0].Op != program.Local || e.Args[0].Type != types.Int {
 		return nil, interval{}, false
 	}
 	bound := e.Args[1]
 	if bound.Op == program.Call && bound.Function.Kind == program.Threshold {
 		bound = bound.Function.Result
 	}
-	if !isConstant(bound) || max(bound.Value, -bound.Value) == math.MaxInt64 {
+	if !types.IsConst(bound) || max(bound.Value, -bound.Value) == math.MaxInt64 {
 		return nil, interval{}, false
 	}
 	wanted := interval{bound.Value, bound.Value}

@@ -110,8 +110,7 @@ func (g *fightGraph) enter(spread *enumerate.Spread, t *totals) (start arrivals)
 			}
 		}
 	}
-	g.classify()
-	g.frontier = len(slices.Concat(start...)) // the script's own states lead nowhere
+	g.classify(targets(slices.Concat(start...)))
 	return start
 }
 
@@ -157,7 +156,7 @@ func (g *fightGraph) stopAt(t *totals, state int32, p float64) {
 // playOut solves the whole graph.
 func (g *fightGraph) playOut(r report, start arrivals) *Result {
 	all := slices.Concat(start...)
-	g.expandAll(all)
+	g.expandAll()
 	chain := g.Chain(targets(all))
 	visits := make([]float64, len(g.kinds))
 	for _, e := range all {
@@ -240,7 +239,7 @@ func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (
 		longer -= p
 	}
 	g.space.Allow(math.MaxInt64) // the answer is known, and must not be lost for its chart
-	w.allowed = max(leastWork, (g.space.Work()-g.solving)*enumerate.ArithmeticInUnit/4)
+	w.allowed = max(leastWork, g.space.Work()*enumerate.ArithmeticInUnit/4)
 	for w.finishRound(); w.round < len(start)-1 || longer > tail*stopping && w.operations < w.allowed &&
 		w.round < limits.Rounds; w.finishRound() {
 		w.beginRound()

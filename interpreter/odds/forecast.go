@@ -33,9 +33,9 @@ func (g *fightGraph) expandIfAllMayFit(state int32) {
 	g.space.Allow(work + min(f.budget-work, f.budget/looks*firstJudged))
 	g.expand(state)
 	g.space.Allow(f.budget)
-	if f.measureIfDue(g, g.frontier) {
+	if frontier := len(g.met) - g.expanded; f.measureIfDue(g, frontier) {
 		halfway := f.looks[len(f.looks)/2-1]
-		if 3*g.frontier > g.expanded && 2*g.frontier > 3*halfway.waiting {
+		if 3*frontier > g.expanded && 2*frontier > 3*halfway.waiting {
 			fault.Abort(enumerate.ErrTooLarge)
 		}
 	}

@@ -13,38 +13,39 @@ type fightGraph struct {
 	*graph.Graph
 	space *enumerate.Space
 
-	kinds   []kind // of each state
+	kinds   []kind  // of each state
+	met     []int32 // the states that are not final, in the order in which they were classified
 	scratch graph.Node
 
-	solving  int64 // the work that went into best play, before the graph was begun
-	expanded int
-	frontier int // how many states have been found but not expanded
+	expanded int // how many of the states that have been met
 	forecast forecast
 }
 
 type kind uint8
 
 const (
-	midRound kind = iota
+	unmet kind = iota // the space has it, but no edge of the graph leads there yet
+	midRound
 	betweenRounds
 	final // the fight is over, or Until holds
 )
 
 func newGraph(c *compiled, space *enumerate.Space) *fightGraph {
 	g := &fightGraph{compiled: c, space: space, forecast: forecast{budget: c.budget().Work}}
-	if c.play != nil {
-		g.solving = space.Work()
-	}
 	held := space.Held
 	g.Graph = graph.New(graph.Meter{Spend: g.spend, Hold: func(bytes int64) { space.Held = held + bytes }})
 	return g
 }
 
-// classify finds the kind of each state that is new to the space.
-func (g *fightGraph) classify() {
+// classify finds the kind of each of some states that is new to the graph.
+func (g *fightGraph) classify(states []int32) {
 	fight := g.space.Fight
-	for state := len(g.kinds); state < g.space.Len(); state++ {
-		g.space.Load(int32(state))
+	g.kinds = grown(g.kinds, g.space.Len())
+	for _, state := range states {
+		if g.kinds[state] != unmet {
+			continue
+		}
+		g.space.Load(state)
 		k := midRound
 		switch {
 		case fight.Over() || fight.Resting() && g.meetsUntil(fight):
@@ -52,9 +53,9 @@ func (g *fightGraph) classify() {
 		case fight.BetweenRounds():
 			k = betweenRounds
 		}
-		g.kinds = append(g.kinds, k)
+		g.kinds[state] = k
 		if k != final {
-			g.frontier++
+			g.met = append(g.met, state)
 		}
 	}
 	g.Grow(len(g.kinds))
@@ -75,8 +76,8 @@ func (g *fightGraph) expand(state int32) {
 		}
 	}
 	g.Set(state, n)
-	g.classify()
-	g.expanded, g.frontier = g.expanded+1, g.frontier-1
+	g.classify(n.To)
+	g.expanded++
 }
 
 func targets(edges []edge) []int32 {
@@ -87,27 +88,10 @@ func targets(edges []edge) []int32 {
 	return states
 }
 
-// expandAll expands every state that the given ones lead to.
-func (g *fightGraph) expandAll(from []edge) {
-	queued := make([]bool, len(g.kinds))
-	var queue []int32
-	enqueue := func(state int32) {
-		if !queued[state] && g.kinds[state] != final {
-			queued[state], queue = true, append(queue, state)
-		}
-	}
-	for _, e := range from {
-		enqueue(e.To)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if g.isOpen(queue[0]) {
-			g.expandIfAllMayFit(queue[0])
-		}
-		queued = grown(queued, len(g.kinds))
-		to, _ := g.Edges(queue[0])
-		for _, state := range to {
-			enqueue(state)
-		}
+// expandAll expands every state that those met so far lead to, breadth first. None may have been expanded yet.
+func (g *fightGraph) expandAll() {
+	for g.expanded < len(g.met) {
+		g.expandIfAllMayFit(g.met[g.expanded])
 	}
 }
 

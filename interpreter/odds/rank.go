@@ -130,8 +130,8 @@ func (r *ranker) solve(ctx context.Context) (states int, err error) {
 		for _, c := range r.contenders {
 			all = append(all, c.starts...)
 		}
-		g.classify()
-		g.expandAll(all)
+		g.classify(targets(all))
+		g.expandAll()
 		wins := g.chancesOfWinning(all, r.side)
 		for _, c := range r.contenders {
 			for _, e := range c.starts {

@@ -178,8 +178,18 @@ func (t *Tree) NormalForm(sets []*InformationSet) (normalForm, bool) {
 	return form, true
 }
 
-// Use sets the weights to a pure strategy for each side, whose number has a digit for each set.
-func (form normalForm) Use(strategies [2]int) {
+// Profiles sets the weights to each pair of pure strategies in turn, row by row.
+func (form normalForm) Profiles(yield func() bool) {
+	for profile := range form.Counts[0] * form.Counts[1] {
+		form.use([2]int{profile / form.Counts[1], profile % form.Counts[1]})
+		if !yield() {
+			return
+		}
+	}
+}
+
+// use sets the weights to a pure strategy for each side, whose number has a digit for each set.
+func (form normalForm) use(strategies [2]int) {
 	for _, set := range form.sets {
 		form.mix(set, strategies[set.side]%set.answers, 1)
 		strategies[set.side] /= set.answers
@@ -203,14 +213,13 @@ func (t *Tree) Equilibria(inRounds bool, see func(p float64)) {
 		see(1)
 	default:
 		var payoffs []float64
-		for profile := range form.Counts[0] * form.Counts[1] {
-			form.Use([2]int{profile / form.Counts[1], profile % form.Counts[1]})
+		for range form.Profiles {
 			payoffs = append(payoffs, t.Backward(Neither).Value)
 		}
 		optimal := graph.SolveMatrix(payoffs, form.Counts[1])
 		for _, row := range optimal[graph.Max] {
 			for _, column := range optimal[graph.Min] {
-				form.Use([2]int{int(row.Move), int(column.Move)})
+				form.use([2]int{int(row.Move), int(column.Move)})
 				see(row.P * column.P)
 			}
 		}

@@ -166,6 +166,25 @@ func TestPlayingTheSolutionGivesItsOdds(t *testing.T) {
 	}
 }
 
+// Banking as part of a throw is worth the same as banking after it. The game is too large to memoize, and is built on several lanes.
+func TestAChoiceWithinALargeGameIsSolvedAlikeOnAnyNumberOfCores(t *testing.T) {
+	pig, err := os.ReadFile("../../../testdata/examples/pig.rules")
+	require.NoError(t, err)
+	const banking = `outcome banked when banks(actor) {
+    actor.total += actor.pot + face
+    end turn
+  }
+  outcome scored`
+	rules := strings.Replace(string(pig), "outcome scored", banking, 1) + "choice banks(who): bool = true\n"
+	plain := answer(t, start(t, "pig", "ada: {}, bob: {}", "goal=25"), odds.Query{Best: true})
+	from := start(t, rules, "ada: {}, bob: {}", "goal=25")
+	one, two := answer(t, from, odds.Query{Best: true, Cores: 1}), answer(t, from, odds.Query{Best: true, Cores: 2})
+	assert.Equal(t, one, two)
+	assert.InDelta(t, plain.Wins["ada"], two.Wins["ada"], 1e-9)
+	assert.InDelta(t, plain.Length.Mean, two.Length.Mean, 1e-6)
+	assert.Less(t, plain.Length.Longer, 0.01)
+}
+
 func TestTheLearnerAgreesWithTheSolver(t *testing.T) {
 	for name, example := range examples {
 		t.Run(name, func(t *testing.T) {

@@ -8,16 +8,16 @@ import (
 // classesOf gives one pool, or total, from each class that the rules can tell apart. Sorting them into classes runs some of
 // the rules, so it is remembered as a call is: by its arguments, and the cells that it read.
 func (e *enumerator) classesOf(stop vm.Stop) *Results {
-	return e.memoized(e.treeOf(&stop.Site.Classifier.Key), stop.Call.Args, func() *frame {
+	return e.memoized(e.treeOf(&stop.Site.Classifier.Key), stop.Call.Args, func() *Results {
 		classes, listed := stop.Site.Classifier.List(&e.fight.Machine, stop.Call.Args, e.spend)
 		if !listed {
 			fault.Abort(ErrTooLarge)
 		}
-		paths := make([]path, len(classes))
+		outcomes := make([]Outcome, len(classes))
 		for i, class := range classes {
-			paths[i].Outcome = Outcome{P: class.P, result: class.Value}
+			outcomes[i] = Outcome{P: class.P, result: class.Value}
 		}
-		return &frame{body: &vm.Body{}, waves: []*wave{{paths: paths}}}
+		return &Results{Outcomes: outcomes}
 	})
 }
 

@@ -49,9 +49,9 @@ type enumerator struct {
 	otherBytes func() int64
 }
 
-// explore runs a call down every path. With a sink, it is called at the end of each with the fight in that
-// state. Without one, the paths are gathered in the frame's last wave. The fight is left as it was found.
-func (e *enumerator) explore(call vm.Call, sink func(p float64)) *frame {
+// explore runs a call down every path, and leaves the fight as it was found. The Results are valid until the next exploration
+// at the same depth. Given a sink, it calls that at the end of each path, with the fight in that state, and lists no outcomes.
+func (e *enumerator) explore(call vm.Call, sink func(p float64)) *Results {
 	f := e.enter(call, sink)
 	e.fight.State.Pending = e.fight.State.Pending[:0]
 	e.advance(f, vm.Start, 0, 1)
@@ -63,12 +63,13 @@ func (e *enumerator) explore(call vm.Call, sink func(p float64)) *frame {
 		}
 		f.recycle(w)
 	}
-	if sink == nil {
-		e.thin(f.waves[0])
-	}
 	e.fight.State.Pending = e.fight.State.Pending[:0]
 	e.depth--
-	return f
+	if sink != nil {
+		return &f.Results
+	}
+	e.thin(f.waves[0])
+	return f.finish()
 }
 
 func (e *enumerator) thin(w *wave) {
@@ -78,19 +79,17 @@ func (e *enumerator) thin(w *wave) {
 }
 
 // fork carries a path on past its stop, once for each thing that can happen there.
-func (e *enumerator) fork(f *frame, w *wave, from *path) {
+func (e *enumerator) fork(f *frame, w *wave, from *Outcome) {
 	r := e.fight
 	e.apply(from.Writes)
-	w.restore(from, f.registers)
+	saved := w.savedBy(from.number)
+	f.restore(w.live, saved)
 	stop := r.StopAt(f.body, w.pc, f.registers)
-	var scratch *buffer
-	if f.sink == nil { // a sink may explore other calls, while these results are still in use
-		scratch = &f.callee
-	}
-	possible := e.resultsOf(stop, scratch)
+	possible := e.resultsOf(stop)
+	e.depth++ // the next frame may hold those results, so a sink that explores must leave it alone
 	g := graft{root: from.From, p: from.P}
 	if len(possible.Links)+len(possible.Tallies) > 0 {
-		g = f.graft(from, possible, e.salt(stop, from, w.pc))
+		g = f.graft(from, possible, e.salt(stop, w.hashes.hashes[from.number], w.pc))
 	}
 	mark, outcomes := len(r.State.Journal), possible.Outcomes
 	if callee := stop.Call.Proc; callee != nil && len(outcomes) > 1 && callee.Body().Lands {
@@ -104,20 +103,21 @@ func (e *enumerator) fork(f *frame, w *wave, from *path) {
 		if len(from.pending)+len(o.pending) > 0 {
 			r.State.Pending = append(append(r.State.Pending, from.pending...), o.pending...)
 		}
-		w.restore(from, f.registers)
+		f.restore(w.live, saved)
 		f.registers[stop.Register] = o.result
 		node, p := g.place(o.From, o.P)
 		e.advance(f, w.pc, node, p)
 		r.State.Rewind(mark)
 	}
+	e.depth--
 	r.State.Rewind(f.base)
 }
 
 // salt stands for all that a chooser within a stop has seen before it: the whole path, unless the stop's call is concealed.
-func (e *enumerator) salt(stop vm.Stop, from *path, pc int) uint64 {
+func (e *enumerator) salt(stop vm.Stop, path uint64, pc int) uint64 {
 	callee := stop.Call.Proc
 	if callee == nil || !callee.Body().Concealed {
-		return state.Mix(from.hash + uint64(pc) + 1)
+		return state.Mix(path + uint64(pc) + 1)
 	}
 	if e.salts[callee] == 0 {
 		e.salts[callee] = uint64(len(e.salts) + 1)
@@ -131,7 +131,9 @@ func (e *enumerator) salt(stop vm.Stop, from *path, pc int) uint64 {
 
 func (e *enumerator) apply(writes []int64) {
 	for i := 0; i < len(writes); i += 2 {
-		e.fight.State.Write(int(writes[i]), writes[i+1])
+		if address, v := int(writes[i]), writes[i+1]; !e.fight.State.TryWrite(address, v) {
+			e.fight.State.Write(address, v)
+		}
 	}
 }
 
@@ -166,9 +168,12 @@ const finished = math.MaxInt32
 
 func (e *enumerator) spend(work int64) {
 	e.work += work
-	if e.work < e.checkAt {
-		return
+	if e.work >= e.checkAt {
+		e.checkBudget()
 	}
+}
+
+func (e *enumerator) checkBudget() {
 	const interval = 1 << 13
 	e.checkAt = e.work + interval
 	if err := e.ctx.Err(); err != nil {
@@ -183,11 +188,11 @@ func (e *enumerator) spend(work int64) {
 	}
 }
 
-// resultsOf may use scratch for the results of a call, unless it is nil.
-func (e *enumerator) resultsOf(stop vm.Stop, scratch *buffer) *Results {
+// resultsOf returns what can happen at a stop. The results are valid for as long as those of explore are.
+func (e *enumerator) resultsOf(stop vm.Stop) *Results {
 	switch {
 	case stop.Call.Proc != nil:
-		return e.resultsOfCall(stop.Call, scratch)
+		return e.resultsOfCall(stop.Call)
 	case len(e.script) > 0 && (stop.Offer != nil || stop.Dice.Count() > 0):
 		result := e.script[0]
 		e.script = e.script[1:]

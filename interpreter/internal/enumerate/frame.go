@@ -17,42 +17,39 @@ const (
 	resultsBytes = 160
 )
 
-// A frame is one procedure being explored. Frames are used again, so that a small step allocates nothing.
+// A frame is one procedure being explored. Frames are reused, so that a small step allocates nothing.
 type frame struct {
+	// Results has the links and tallies so far, and the outcomes once the exploration is complete.
+	Results
 	body      *vm.Body
 	sink      func(p float64)
 	base      int // the length of the journal on entry
 	registers []int64
 	waves     []*wave // by position in the code, last first
 	spare     []*wave
-	nodes     int32
-	links     []Link
-	tallies   []Tally
-	callee    buffer // for the results of a call that are not memoized
-	changed   []state.Entry
-	landings  []Outcome // those of a phase, once they are merged
+	changed   []state.Entry // scratch for appendWrites
+	landings  []Outcome     // scratch for mergeLandings
 }
 
 // A wave is the paths that are suspended at one stop: a roll, a choice or a call that may have several results.
 // Resuming the earliest stop first lets most equal paths be merged.
 type wave struct {
-	pc      int
-	live    []int32
-	paths   []path
-	hashes  numbering // of the paths
-	values  []int64   // holds the paths' registers and writes
+	pc    int
+	live  []int32 // the registers that the code may read from here on
+	paths []Outcome
+
+	// These are indexed by the number of a path.
+	hashes numbering
+	saved  []int64 // the live registers of one path after another
+	joined []bool  // whether the path has a node of its own, which other nodes lead to
+
+	// These hold the lists that the paths refer to.
+	writes  []int64
 	pending []state.Pending
 }
 
-type path struct {
-	Outcome
-	joined    bool // its node is its own, and other nodes lead there
-	registers []int64
-	hash      uint64
-}
-
 func (e *enumerator) enter(call vm.Call, sink func(float64)) *frame {
-	if e.depth == len(e.frames) {
+	for e.depth >= len(e.frames) {
 		e.frames = append(e.frames, &frame{})
 	}
 	f := e.frames[e.depth]
@@ -62,8 +59,8 @@ func (e *enumerator) enter(call vm.Call, sink func(float64)) *frame {
 	}
 	size := call.Proc.Body().Registers
 	f.body, f.sink, f.base = call.Proc.Body(), sink, len(e.fight.State.Journal)
-	f.registers, f.waves, f.tallies = slices.Grow(f.registers[:0], size)[:size], f.waves[:0], f.tallies[:0]
-	f.nodes, f.links = 0, f.links[:0]
+	f.registers, f.waves = slices.Grow(f.registers[:0], size)[:size], f.waves[:0]
+	f.Nodes, f.Links, f.Tallies = 0, f.Links[:0], f.Tallies[:0]
 	copy(f.registers, call.Args)
 	return f
 }
@@ -79,7 +76,7 @@ func (f *frame) nextWave() *wave {
 }
 
 func (f *frame) recycle(w *wave) {
-	w.paths, w.values, w.pending = w.paths[:0], w.values[:0], w.pending[:0]
+	w.paths, w.saved, w.joined, w.writes, w.pending = w.paths[:0], w.saved[:0], w.joined[:0], w.writes[:0], w.pending[:0]
 	w.hashes.reset()
 	f.spare = append(f.spare, w)
 }
@@ -105,68 +102,74 @@ func (f *frame) waveAt(pc int) *wave {
 func (f *frame) bytes() (bytes int64) {
 	for _, w := range slices.Concat(f.waves, f.spare) {
 		// Growing a list leaves the old one in use by earlier paths, hence twice the size.
-		bytes += int64(cap(w.paths)*pathBytes + 2*(cap(w.values)*8+cap(w.pending)*writeBytes))
+		bytes += int64(cap(w.paths)*pathBytes + cap(w.saved)*8 + 2*(cap(w.writes)*8+cap(w.pending)*writeBytes))
 	}
-	return bytes + int64(cap(f.links))*linkBytes
+	return bytes + int64(cap(f.Links))*linkBytes
 }
 
 // tally merges a count into one of the last few, if it is for the same thing.
 func (f *frame) tally(count Tally) {
 	const few = 256
-	for i := max(len(f.tallies)-few, 0); i < len(f.tallies); i++ {
-		if known := &f.tallies[i]; known.Index == count.Index && known.From == count.From {
+	for i := max(len(f.Tallies)-few, 0); i < len(f.Tallies); i++ {
+		if known := &f.Tallies[i]; known.Index == count.Index && known.From == count.From {
 			known.Times += count.Times
 			return
 		}
 	}
-	f.tallies = append(f.tallies, count)
+	f.Tallies = append(f.Tallies, count)
 }
 
-func (w *wave) restore(from *path, registers []int64) {
-	for i, register := range w.live {
-		registers[register] = from.registers[i]
+func (f *frame) restore(live []int32, saved []int64) {
+	for i, register := range live {
+		f.registers[register] = saved[i]
 	}
 }
 
-// capture makes a state a path that waits at pc, or adds p to an equal one.
-// It gives the memory that this took in a wave that has outgrown what frames use again.
+// savedBy returns the values of a path's live registers.
+func (w *wave) savedBy(path int32) []int64 { return w.saved[int(path)*len(w.live):][:len(w.live)] }
+
+// capture suspends the running path at pc, or adds its probability to an equal path that is already there.
+// It returns the memory that this took, if the wave is too large for reusing frames to make that free.
 func (f *frame) capture(s *state.State, pc int, from int32, p float64, result int64) (bytes int64) {
 	w := f.waveAt(pc)
-	start := len(w.values)
+	number, start := int32(len(w.joined)), len(w.writes)
 	for _, register := range w.live {
-		w.values = append(w.values, f.registers[register])
+		w.saved = append(w.saved, f.registers[register])
 	}
-	w.values = f.appendWrites(w.values, s)
-	s.Combine()
-
-	hash := hashAll(state.Hash(0, result), w.values[start:])
+	w.writes = f.appendWrites(w.writes, s)
+	saved, writes := w.savedBy(number), w.writes[start:]
+	hash := hashAll(hashAll(state.Hash(0, result), saved), writes)
+	if len(s.Pending) > 0 {
+		s.Combine()
+	}
 	for i := range s.Pending {
 		hash += s.Pending[i].Hash()
 	}
-	split := start + len(w.live)
-	registers, writes := w.values[start:split], w.values[split:]
-	for ; ; hash++ { // a path that differs from one with its hash takes the next
+	for ; ; hash++ { // a path that differs from the one with its hash takes the next hash
 		at, isNew := w.hashes.add(hash)
 		if isNew {
 			break
 		}
 		known := &w.paths[at]
-		if known.result == result && slices.Equal(known.registers, registers) && slices.Equal(known.Writes, writes) &&
+		if known.result == result && slices.Equal(w.savedBy(known.number), saved) && slices.Equal(known.Writes, writes) &&
 			slices.Equal(known.pending, s.Pending) {
-			f.join(known, from, p)
-			w.values = w.values[:start]
+			f.join(known, &w.joined[at], from, p)
+			w.saved, w.writes = w.saved[:len(w.saved)-len(saved)], w.writes[:start]
 			return 0
 		}
 	}
-	w.pending, w.paths = append(w.pending, s.Pending...), append(w.paths, path{})
-	added := &w.paths[len(w.paths)-1]
-	added.From, added.P, added.result, added.hash = from, p, result, hash
-	added.registers, added.Writes, added.pending = registers, writes, w.pending[len(w.pending)-len(s.Pending):]
+	w.paths, w.joined = append(w.paths, Outcome{}), append(w.joined, false)
+	added := &w.paths[number]
+	added.From, added.number, added.P, added.Writes, added.result = from, number, p, writes, result
+	if len(s.Pending) > 0 {
+		w.pending = append(w.pending, s.Pending...)
+		added.pending = w.pending[len(w.pending)-len(s.Pending):]
+	}
 	const largeWave = 1 << 13
 	if len(w.paths) < largeWave {
 		return 0
 	}
-	return int64(pathBytes+8*(len(w.values)-start)+writeBytes*len(s.Pending)) * 4 // a growing list is copied, and is not all used
+	return int64(pathBytes+8*(len(saved)+len(writes))+writeBytes*len(s.Pending)) * 4 // a growing list is copied, and is not all used
 }
 
 // appendWrites lists, in order, each cell that differs from what it was on entry, and its value.

@@ -12,6 +12,8 @@ type writeIndex struct {
 	rest   []uint64 // for each outcome, a hash of all else that tells it apart
 }
 
+func (x *writeIndex) reset() { x.writes, x.uses, x.rest = x.writes[:0], x.uses[:0], x.rest[:0] }
+
 func (e *enumerator) indexWrites(r *Results) {
 	index := &r.index
 	e.hashes.reset()

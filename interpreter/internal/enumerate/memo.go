@@ -74,7 +74,7 @@ func (e *enumerator) treeOf(p *vm.Proc) *tree {
 	}
 	if t.bytes >= trialBytes && t.hits < t.misses && t.misses >= 100 {
 		e.memoBytes -= t.bytes
-		t = newTree(max(2*t.pause, t.misses))
+		t = newTree(4 * max(t.pause, t.misses))
 		e.memos[p] = t
 	}
 	return t
@@ -84,18 +84,18 @@ func (e *enumerator) hold(t *tree, bytes int64) {
 	t.bytes, e.memoBytes = t.bytes+bytes, e.memoBytes+bytes
 }
 
-func (e *enumerator) resultsOfCall(call vm.Call, scratch *buffer) *Results {
+func (e *enumerator) resultsOfCall(call vm.Call) *Results {
 	t := e.treeOf(call.Proc)
-	if len(e.script) == 0 && (t.paused == 0 || scratch == nil) {
-		return e.memoized(t, call.Args, func() *frame { return e.explore(call, nil) })
+	if len(e.script) == 0 && t.paused == 0 {
+		return e.memoized(t, call.Args, func() *Results { return e.explore(call, nil) })
 	}
 	t.paused = max(t.paused-1, 0)
-	return e.explore(call, nil).gather(scratch)
+	return e.explore(call, nil)
 }
 
 // memoized gives the paths that explore gathers, unless it has run before with the same arguments,
 // and the same values in the cells that it read.
-func (e *enumerator) memoized(t *tree, args []int64, explore func() *frame) *Results {
+func (e *enumerator) memoized(t *tree, args []int64, explore func() *Results) *Results {
 	at := int32(0)
 	for _, arg := range args {
 		at = e.grow(t, at, arg)
@@ -124,13 +124,14 @@ func (e *enumerator) memoized(t *tree, args []int64, explore func() *frame) *Res
 }
 
 // discover explores a call, and gives what it can do and the cells that it read, in order.
-func (e *enumerator) discover(into *tree, explore func() *frame) (*Results, []int32) {
+func (e *enumerator) discover(into *tree, explore func() *Results) (*Results, []int32) {
 	t := e.reads
 	outer, start := t.Epoch, len(t.Addresses)
 	e.epochs++
 	epoch := e.epochs
-	t.Epoch = epoch
-	f := explore()
+	e.fight.State.LogReads(epoch)
+	found, bytes := explore().clone()
+	e.hold(into, bytes)
 
 	reads := e.firstReads[:0]
 	for _, address := range t.Addresses[start:] {
@@ -138,11 +139,7 @@ func (e *enumerator) discover(into *tree, explore func() *frame) (*Results, []in
 			e.listed[address], reads = epoch, append(reads, address)
 		}
 	}
-	t.Epoch, t.Addresses, e.firstReads = outer, t.Addresses[:start], reads
-
-	found := &buffer{}
-	f.gather(found)
-	bytes := len(found.Outcomes)*outcomeBytes + len(found.Links)*linkBytes + len(found.values)*8 + len(found.pending)*writeBytes
-	e.hold(into, resultsBytes+int64(bytes))
-	return &found.Results, reads
+	t.Addresses, e.firstReads = t.Addresses[:start], reads
+	e.fight.State.LogReads(outer)
+	return found, reads
 }

@@ -17,11 +17,11 @@ type Topic vm.Proc
 
 func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *Results {
 	key := (*vm.Proc)(topic)
-	return s.memoized(s.treeOf(key), nil, func() *frame {
+	return s.memoized(s.treeOf(key), nil, func() *Results {
 		f := &frame{body: &vm.Body{}, base: len(s.fight.State.Journal)}
 		f.waveAt(finished)
 		gather(f)
-		return f
+		return f.finish()
 	})
 }
 

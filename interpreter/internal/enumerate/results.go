@@ -25,6 +25,7 @@ type Results struct {
 // An Outcome is one way to end.
 type Outcome struct {
 	From   int32   // the node that leads to it
+	number int32   // in its wave
 	P      float64 // given that node
 	Writes []int64 // address, value, address, value…, in order of address
 
@@ -50,58 +51,68 @@ type Tally struct {
 
 // Results returns what a call can do from the Fight's state. They are valid until the Space next runs a call.
 // The call must read the state only through its ReadLog, since its results are memoized.
-func (s *Space) Results(call vm.Call) *Results { return s.resultsOfCall(call, &s.top) }
+func (s *Space) Results(call vm.Call) *Results { return s.resultsOfCall(call) }
 
 // Replay is Results for any call, given how it began: the totals of its first rolls and the answers to its first choices.
 func (s *Space) Replay(call vm.Call, begun []int64) *Results {
 	s.script = begun
 	defer func() { s.script = nil }()
-	return s.explore(call, nil).gather(&s.top)
+	return s.explore(call, nil)
 }
 
 // Apply makes an outcome's changes to the Fight.
 func (s *Space) Apply(o *Outcome) { s.apply(o.Writes) }
 
+// Arrivals calls arrive with the Fight as each outcome leaves it, and appends the numbers that it returns.
+func (s *Space) Arrivals(states []int32, r *Results, arrive func() int32) []int32 {
+	mark := len(s.fight.State.Journal)
+	for i := range r.Outcomes {
+		s.apply(r.Outcomes[i].Writes)
+		states = append(states, arrive())
+		s.fight.State.Rewind(mark)
+	}
+	return states
+}
+
 // RunIfCertain runs a call that comes to no roll or choice, and reports whether it did. If not, it changes nothing.
+// Either way, earlier Results stay valid.
 func (s *Space) RunIfCertain(call vm.Call) bool {
-	r, f := s.fight, s.enter(call, nil)
-	s.depth--
+	r, body, mark := s.fight, call.Proc.Body(), len(s.fight.State.Journal)
+	s.registers = slices.Grow(append(s.registers[:0], call.Args...), body.Registers)
 	r.Refill()
-	_, _, stopped := r.Resume(f.body, vm.Start, f.registers)
+	_, _, stopped := r.Resume(body, vm.Start, s.registers[:body.Registers])
 	if stopped {
-		r.State.Rewind(f.base)
+		r.State.Rewind(mark)
 	}
 	r.Tallies, r.State.Pending = r.Tallies[:0], r.State.Pending[:0]
 	s.spend(1 + r.Spent()/operationsInUnit)
 	return !stopped
 }
 
-// A buffer holds Results that are not kept.
-type buffer struct {
-	Results
-	values  []int64
-	pending []state.Pending
+// finish completes the frame's Results with the paths that have returned. They are valid until the frame next captures a path.
+func (f *frame) finish() *Results {
+	f.Outcomes = f.waves[0].paths
+	f.index.reset()
+	if f.body.Concealed {
+		concealAnswers(&f.Results)
+	}
+	return &f.Results
 }
 
-// gather copies what a frame has found into a buffer, reusing its storage.
-func (f *frame) gather(into *buffer) *Results {
-	w := f.waves[0]
-	outcomes := slices.Grow(into.Outcomes[:0], len(w.paths))
-	values, pending := slices.Grow(into.values[:0], len(w.values)), slices.Grow(into.pending[:0], len(w.pending))
-	for i := range w.paths {
-		o := w.paths[i].Outcome
-		values, pending = append(values, o.Writes...), append(pending, o.pending...)
-		o.Writes, o.pending = values[len(values)-len(o.Writes):], pending[len(pending)-len(o.pending):]
-		outcomes = append(outcomes, o)
+// clone returns a compact copy of some Results, and its size in bytes.
+func (r *Results) clone() (*Results, int64) {
+	c := &Results{Outcomes: slices.Clone(r.Outcomes), Links: slices.Clone(r.Links), Nodes: r.Nodes, Tallies: slices.Clone(r.Tallies)}
+	var values, waiting int
+	for i := range r.Outcomes {
+		values, waiting = values+len(r.Outcomes[i].Writes), waiting+len(r.Outcomes[i].pending)
 	}
-	into.Outcomes, into.Nodes = outcomes, f.nodes
-	into.Links, into.Tallies = append(into.Links[:0], f.links...), append(into.Tallies[:0], f.tallies...)
-	into.index = writeIndex{into.index.writes[:0], into.index.uses[:0], into.index.rest[:0]}
-	into.values, into.pending = values, pending
-	if f.body.Concealed {
-		concealAnswers(&into.Results)
+	writes, pending := make([]int64, 0, values), make([]state.Pending, 0, waiting)
+	for i := range c.Outcomes {
+		o := &c.Outcomes[i]
+		writes, pending = append(writes, o.Writes...), append(pending, o.pending...)
+		o.Writes, o.pending = writes[len(writes)-len(o.Writes):], pending[len(pending)-len(o.pending):]
 	}
-	return &into.Results
+	return c, int64(resultsBytes + len(c.Outcomes)*outcomeBytes + len(c.Links)*linkBytes + values*8 + waiting*writeBytes)
 }
 
 // concealAnswers hides each side's answers from the other's later choices, if both have some.
@@ -172,13 +183,13 @@ func (g graft) place(node int32, p float64) (int32, float64) {
 }
 
 // graft adds the nodes and tallies of a stop's results to the frame. The choices among them take the salt into their keys.
-func (f *frame) graft(from *path, possible *Results, salt uint64) graft {
-	g := graft{from.From, from.P, f.nodes}
-	f.nodes += possible.Nodes
+func (f *frame) graft(from *Outcome, possible *Results, salt uint64) graft {
+	g := graft{from.From, from.P, f.Nodes}
+	f.Nodes += possible.Nodes
 	for _, link := range possible.Links {
 		link.From, link.P = g.place(link.From, link.P)
 		link.To, link.Key, link.Set = link.To+g.offset, state.Mix(salt+link.Key), state.Mix(salt+link.Set)
-		f.links = append(f.links, link)
+		f.Links = append(f.Links, link)
 	}
 	for _, tally := range possible.Tallies {
 		tally.From, tally.Times = g.place(tally.From, tally.Times)
@@ -189,17 +200,17 @@ func (f *frame) graft(from *path, possible *Results, salt uint64) graft {
 
 // join merges a path that comes from a node with probability p into an equal one. If they come from different nodes,
 // both are led to a new one.
-func (f *frame) join(same *path, from int32, p float64) {
+func (f *frame) join(same *Outcome, joined *bool, from int32, p float64) {
 	switch {
 	case same.From == from:
 		same.P += p
 		return
-	case !same.joined:
-		f.nodes++
-		f.links = append(f.links, Link{From: same.From, To: f.nodes, P: same.P})
-		same.From, same.P, same.joined = f.nodes, 1, true
+	case !*joined:
+		f.Nodes++
+		f.Links = append(f.Links, Link{From: same.From, To: f.Nodes, P: same.P})
+		same.From, same.P, *joined = f.Nodes, 1, true
 	}
-	f.links = append(f.links, Link{From: from, To: same.From, P: p})
+	f.Links = append(f.Links, Link{From: from, To: same.From, P: p})
 }
 
 // thin reduces a wave to about so many paths for each node, by stratified sampling. Each run of unlikely paths is replaced by

@@ -21,7 +21,8 @@ func (s *Space) Witness(call vm.Call, goal Goal, orFault bool) (totals []int64, 
 
 // Recover makes a Space usable after an error, with a new budget. A state must then be loaded.
 func (s *Space) Recover(budget Budget) {
-	s.budget, s.work, s.checkAt, s.depth, s.reads.Epoch = budget, 0, 0, 0, 0
+	s.budget, s.work, s.checkAt, s.depth, s.waypoints = budget, 0, 0, 0, waypoints{}
+	s.fight.State.LogReads(0)
 }
 
 // A witnessSearch is a depth-first search of one procedure.
@@ -51,7 +52,8 @@ func (e *enumerator) faults(step func()) bool {
 		fault.Abort(err)
 	}
 	if err != nil {
-		e.depth, e.reads.Epoch = depth, 0
+		e.depth = depth
+		e.fight.State.LogReads(0)
 		e.fight.State.Rewind(mark)
 	}
 	return err != nil
@@ -83,7 +85,7 @@ func (q witnessSearch) fork(at int, registers []int64) ([]int64, bool) {
 	pending, mark := slices.Clone(r.State.Pending), len(r.State.Journal)
 	stop := r.StopAt(q.tried.body, at, registers)
 	var possible *Results
-	if q.faults(func() { possible = q.resultsOf(stop, nil) }) {
+	if q.faults(func() { possible, _ = q.resultsOf(stop).clone() }) {
 		if !q.orFault {
 			return nil, false
 		}

@@ -101,6 +101,20 @@ func (g *Graph) Edges(state int32) (to []int32, p []float64) {
 	return g.blocks[r.block][r.first:][:len(p)], p
 }
 
+// Move returns the edges of a state for one row and column. A chance state has only row and column 0.
+func (g *Graph) Move(state, row, column int32) (to []int32, p []float64) {
+	to, p = g.Edges(state)
+	shape, from := g.shape(state), int32(0)
+	if len(shape.Ends) == 0 {
+		return to, p
+	}
+	cell := row*max(shape.Columns, 1) + column
+	if cell > 0 {
+		from = shape.Ends[cell-1]
+	}
+	return to[from:shape.Ends[cell]], p[from:shape.Ends[cell]]
+}
+
 // Tallies returns the tallies that a state was set with.
 func (g *Graph) Tallies(state int32) []Tally { return g.shape(state).Tallies }
 

@@ -2,24 +2,24 @@ package solver
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 )
 
-// A builder makes the graph of one part, breadth first. It deals the waiting states out to some lanes, which expand them at the
-// same time, and then merges what those found in order. The lanes don't depend on the cores, so neither does the graph.
+// A builder makes the graph of one part, breadth first. Each of its lanes in turn hands in a fragment, which is merged into the
+// graph while the other lanes work, and takes the next batch of waiting states. The lanes don't depend on the cores,
+// so neither does the graph.
 type builder struct {
 	*Solver
 	number    int32
 	graph     *graph.Graph
 	states    []int32
+	dealt     int             // how many of the states have been given to a lane
 	solved    map[int32]int32 // the nodes of the states that an earlier part has
 	firstWork int64
 
-	lanes   []*lane // the first uses the solver's own world
 	numbers []int32 // scratch: the node of each state that a lane has reached
 }
 
@@ -44,62 +44,68 @@ func (b *builder) nodeOf(state int32) int32 {
 	return at.node
 }
 
-// build gives up early if the states that are waiting, at the cost so far, are sure to pass the budget.
+// batchWork is about the work of one batch, and batchStates the most states that it has.
+const batchWork, batchStates = 1 << 17, 1024
+
+// build begins with one lane, in the solver's own world. Once the game has proved large, lanes with worlds of their own take over,
+// though not in rounds, where a state holds the numbers of declarations, which mean nothing in another world.
 func (b *builder) build() {
-	const judgedFrom, safety, laneWork, mostInLane, mostLanes = 8, 3, 1 << 17, 4096, 2
-	space := b.w.Space
-	b.lanes = []*lane{{w: b.w}}
-	for next := 0; next < len(b.states); {
-		spent := space.Work() - b.firstWork
-		each := float64(spent+1) / float64(next+1)
-		if spent > b.allowance/judgedFrom && each*float64(len(b.states)) > safety*float64(b.allowance) {
-			fault.Abort(enumerate.ErrTooLarge)
-		}
-		// In rounds a state holds the numbers of declarations, which mean nothing in another world.
-		if len(b.lanes) < mostLanes && spent > 4*laneWork && !b.w.Fight.InRounds() {
-			budget := enumerate.Budget{Work: b.allowance, Bytes: b.w.Budget.Bytes / 4}
-			b.lanes = append(b.lanes, &lane{w: b.w.NewWorld(space.Context(), budget)})
-		}
-		share := min(int(laneWork/each), mostInLane, next, (len(b.states)-next)/len(b.lanes)) + 1
-		for _, l := range b.lanes {
-			l.from, l.keys = l.from[:0], l.keys[:0]
-			for ; len(l.from) < share && next < len(b.states); next++ {
-				if state := b.states[next]; state != notAState {
-					l.from, l.keys = append(l.from, int32(next)), append(l.keys, space.Key(state))
-				}
-			}
-		}
-		b.expand()
+	space, own := b.w.Space, &lane{w: b.w}
+	for b.dealt < len(b.states) && (space.Work()-b.firstWork < 4*batchWork || b.w.Fight.InRounds()) {
+		b.deal(own, 1)
+		own.expandAll()
+		b.merge(own)
 	}
-	for _, l := range b.lanes[1:] {
-		all := slices.Concat(space.Lister().Bounded, l.w.Space.Lister().Bounded)
+	if b.dealt == len(b.states) {
+		return
+	}
+	var lanes [2]lane
+	for i := range lanes {
+		lanes[i].w = b.w.NewWorld(space.Context(), enumerate.Budget{Work: b.allowance, Bytes: b.w.Budget.Bytes / 4})
+		defer lanes[i].running.Wait() // if the build is aborted
+	}
+	for turn, idle := 0, 0; idle < len(lanes); turn++ {
+		l := &lanes[turn%len(lanes)]
+		l.running.Wait()
+		b.merge(l)
+		space.Spend(l.w.Space.Work() - l.charged)
+		l.charged = l.w.Space.Work()
+		b.deal(l, len(lanes))
+		if idle++; len(l.from) > 0 {
+			idle = 0
+		}
+		l.running.Go(l.expandAll)
+		if b.cores == 1 {
+			l.running.Wait()
+		}
+	}
+	for i := range lanes {
+		all := slices.Concat(space.Lister().Bounded, lanes[i].w.Space.Lister().Bounded)
 		space.Lister().Bounded = slices.Compact(slices.Sorted(slices.Values(all)))
 	}
 }
 
-func (b *builder) expand() {
-	var group sync.WaitGroup
-	var work int64
-	for _, l := range b.lanes[1:] {
-		work -= l.w.Space.Work()
-		group.Go(l.expandAll)
-		if b.cores == 1 {
-			group.Wait()
+// deal gives one of so many lanes its next batch. It gives up if the states found so far, at their cost so far, would pass
+// the budget several times over.
+func (b *builder) deal(l *lane, lanes int) {
+	const judgedFrom, safety = 8, 3
+	spent := b.w.Space.Work() - b.firstWork
+	each := float64(spent+1) / float64(b.dealt+1)
+	if spent > b.allowance/judgedFrom && each*float64(len(b.states)) > safety*float64(b.allowance) {
+		fault.Abort(enumerate.ErrTooLarge)
+	}
+	size := min(int(batchWork/each), batchStates, b.dealt, (len(b.states)-b.dealt)/lanes) + 1
+	l.from, l.keys = l.from[:0], l.keys[:0]
+	for ; len(l.from) < size && b.dealt < len(b.states); b.dealt++ {
+		if state := b.states[b.dealt]; state != notAState {
+			l.from, l.keys = append(l.from, int32(b.dealt)), append(l.keys, b.w.Space.Key(state))
 		}
 	}
-	b.lanes[0].expandAll()
-	group.Wait()
-	for i, l := range b.lanes {
-		fault.Must(l, l.err)
-		b.merge(l)
-		if i > 0 {
-			work += l.w.Space.Work()
-		}
-	}
-	b.w.Space.Spend(work)
 }
 
+// merge adds a lane's fragment to the graph.
 func (b *builder) merge(l *lane) {
+	fault.Must(l, l.err)
 	b.numbers = b.numbers[:0]
 	for id := range int32(l.reached.Len()) {
 		b.numbers = append(b.numbers, b.nodeOf(b.w.Space.InternKey(l.reached.Key(id))))

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
@@ -12,10 +13,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// A lane expands some states into a fragment of the graph. In that, an edge leads either to a state, by its number in the lane's
-// own set, or to an inner node, by the bitwise complement of its number.
+// A lane expands batches of states into fragments of the graph. In a fragment, an edge leads either to a state, by its number in
+// reached, or to an inner node, by the bitwise complement of its number.
 type lane struct {
-	w *arena.World
+	w       *arena.World
+	running sync.WaitGroup
+	charged int64 // how much of its world's work has been passed on to the solver's
 
 	from    []int32  // the nodes to expand
 	keys    [][]byte // of their states
@@ -24,7 +27,8 @@ type lane struct {
 	reached state.Set
 	err     error
 
-	plans [2][][]*schedule.Request
+	plans  [2][][]*schedule.Request
+	leaves []int32
 }
 
 func (l *lane) expandAll() {
@@ -61,14 +65,10 @@ func (l *lane) expand(n *graph.Node) {
 	}
 }
 
-// arrive returns the number of the state that an outcome comes to, when all that is certain has followed.
-func (l *lane) arrive(outcome *enumerate.Outcome) int32 {
-	w := l.w
-	mark := len(w.Fight.State.Journal)
-	w.Space.Apply(outcome)
-	w.Advance(arena.ToDecision)
-	id, _ := w.Space.Add(&l.reached)
-	w.Fight.State.Rewind(mark)
+// arrive is Solver.arrive for the states of a fragment.
+func (l *lane) arrive() int32 {
+	l.w.Advance(arena.ToRest)
+	id, _ := l.w.Space.Add(&l.reached)
 	return id
 }
 
@@ -77,15 +77,12 @@ func (l *lane) addEdges(n *graph.Node, call vm.Call) {
 	w := l.w
 	results := w.Space.Results(call)
 	w.Space.Spend(1 + int64(len(results.Outcomes)))
+	l.leaves = w.Space.Arrivals(l.leaves[:0], results, l.arrive)
 	if len(results.Links) == 0 {
-		for i := range results.Outcomes {
-			n.Add(l.arrive(&results.Outcomes[i]), results.Outcomes[i].P)
+		for i, leaf := range l.leaves {
+			n.Add(leaf, results.Outcomes[i].P)
 		}
 		return
-	}
-	leaves := make([]int32, len(results.Outcomes))
-	for i := range leaves {
-		leaves[i] = l.arrive(&results.Outcomes[i])
 	}
 	t := &arena.Tree{Sides: w.Sides}
 	t.Reset(results)
@@ -94,19 +91,19 @@ func (l *lane) addEdges(n *graph.Node, call vm.Call) {
 		sets = t.InformationSets()
 	}
 	if sets != nil {
-		n.Add(l.addMatrix(t, sets, leaves), 1)
+		n.Add(l.addMatrix(t, sets), 1)
 	} else {
-		n.Add(l.addTree(t, leaves), 1)
+		n.Add(l.addTree(t), 1)
 	}
 }
 
 // addTree adds an inner node for each of a tree's nodes and choices, and returns the root's.
-func (l *lane) addTree(t *arena.Tree, leaves []int32) int32 {
+func (l *lane) addTree(t *arena.Tree) int32 {
 	first := int32(len(l.inner))
 	l.inner = append(l.inner, make([]graph.Node, t.Nodes+1)...)
 	node := func(number int32) *graph.Node { return &l.inner[first+number] }
 	for i, outcome := range t.Outcomes {
-		node(outcome.From).Add(leaves[i], outcome.P)
+		node(outcome.From).Add(l.leaves[i], outcome.P)
 	}
 	for _, link := range t.Links {
 		if link.Offer == nil {
@@ -128,18 +125,17 @@ func (l *lane) addTree(t *arena.Tree, leaves []int32) int32 {
 }
 
 // addMatrix adds one inner node for simultaneous choices, and returns it.
-func (l *lane) addMatrix(t *arena.Tree, sets []*arena.InformationSet, leaves []int32) int32 {
+func (l *lane) addMatrix(t *arena.Tree, sets []*arena.InformationSet) int32 {
 	form, fits := t.NormalForm(sets)
 	if !fits {
 		fault.Abort(enumerate.ErrTooLarge)
 	}
 	matrix := graph.Node{Columns: int32(form.Counts[graph.Min])}
-	for profile := range form.Counts[0] * form.Counts[1] {
-		form.Use([2]int{profile / form.Counts[1], profile % form.Counts[1]})
+	for range form.Profiles {
 		reach := t.Forward()
 		for i, outcome := range t.Outcomes {
 			if reach[outcome.From] > 0 {
-				matrix.Add(leaves[i], reach[outcome.From]*outcome.P)
+				matrix.Add(l.leaves[i], reach[outcome.From]*outcome.P)
 			}
 		}
 		matrix.EndMove()

@@ -13,6 +13,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
+	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -32,13 +33,16 @@ type Solver struct {
 	places    []place // by the Space's number for a state
 	held      int64   // the bytes of the finished parts
 
-	tree  arena.Tree
-	edges []enumerate.Edge
+	tree   arena.Tree
+	edges  []enumerate.Edge
+	leaves []int32
+	plans  [][]*schedule.Request
 }
 
 // A part is a graph that has been solved.
 type part struct {
 	*graph.Solution
+	graph  *graph.Graph
 	game   *graph.Game
 	states []int32 // for each node, or notAState
 }
@@ -76,9 +80,10 @@ func (s *Solver) Keep() int64 {
 
 func (s *Solver) World() *arena.World { return s.w }
 
-// arrive advances the fight as far as is certain, and returns the number of that state.
+// arrive advances the fight as far as is certain, and returns the number of that state. It stops between turns, where many
+// outcomes meet, so that what follows is run once for them all.
 func (s *Solver) arrive() int32 {
-	s.w.Advance(arena.ToDecision)
+	s.w.Advance(arena.ToRest)
 	return s.w.Space.Intern()
 }
 
@@ -124,25 +129,31 @@ func (s *Solver) ensure(states []int32) {
 	}
 	b.build()
 	game := b.graph.Game(roots)
-	s.parts = append(s.parts, &part{game.Solve(nil), game, b.states})
+	s.parts = append(s.parts, &part{game.Solve(nil), b.graph, game, b.states})
 	s.held += graphBytes
 	space.Allow(space.Work() + s.allowance)
 }
 
-func (s *Solver) Decide() (mixes [2][]arena.Plan) {
-	state := s.w.Space.Intern()
-	s.ensure([]int32{state})
-	s.w.Space.Load(state)
+// Decide makes a solver an arena.Mind.
+func (s *Solver) Decide() [2][]arena.Plan { return s.decideAt(s.w.Space.Intern()) }
+
+// decideAt returns what each side does in the state that the fight is in, given its number. It leaves the fight there.
+func (s *Solver) decideAt(state int32) (mixes [2][]arena.Plan) {
+	if s.place(state).part == 0 {
+		s.ensure([]int32{state})
+		s.w.Space.Load(state)
+	}
 	at := s.places[state]
 	for side := range mixes {
-		plans := s.w.Plans(graph.Side(side), nil)
+		s.plans = s.w.Plans(graph.Side(side), s.plans[:0])
 		for _, choice := range s.parts[at.part-1].Strategy(graph.Side(side), at.node) {
-			mixes[side] = append(mixes[side], arena.Plan{Requests: plans[choice.Move], P: choice.P})
+			mixes[side] = append(mixes[side], arena.Plan{Requests: s.plans[choice.Move], P: choice.P})
 		}
 	}
 	return mixes
 }
 
+// Appraise makes a solver an arena.Mind.
 func (s *Solver) Appraise(call vm.Call, begun []int64) *arena.Tree {
 	s.tree.Reset(s.w.Space.Replay(call, begun))
 	s.appraiseLeaves()
@@ -153,21 +164,10 @@ func (s *Solver) Appraise(call vm.Call, begun []int64) *arena.Tree {
 func (s *Solver) appraiseLeaves() {
 	t, f := &s.tree, s.w.Fight
 	f.SetRound(0) // a script may count rounds there
-	leaves := s.arrivals(&t.Results)
+	leaves := s.w.Space.Arrivals(nil, &t.Results, s.arrive)
 	t.Sides, t.Outcomes, t.Links, t.Tallies = s.w.Sides, slices.Clone(t.Outcomes), slices.Clone(t.Links), slices.Clone(t.Tallies)
 	s.ensure(leaves)
 	for _, state := range leaves {
 		t.Leaves = append(t.Leaves, s.worth(state))
 	}
-}
-
-// arrivals returns the state that each outcome comes to.
-func (s *Solver) arrivals(results *enumerate.Results) []int32 {
-	states, mark := make([]int32, len(results.Outcomes)), len(s.w.Fight.State.Journal)
-	for i := range results.Outcomes {
-		s.w.Space.Apply(&results.Outcomes[i])
-		states[i] = s.arrive()
-		s.w.Fight.State.Rewind(mark)
-	}
-	return states
 }

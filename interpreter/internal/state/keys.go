@@ -83,7 +83,9 @@ func (k *Keyer) Digest() Digest {
 func (k *Keyer) appendKey(key []byte, differing int) []byte {
 	k.scratch = append(k.scratch[:0], k.loaded...)
 	for _, entry := range k.s.Journal {
-		k.scratch = append(k.scratch, int32(entry.Address))
+		if entry.Old == k.origin[entry.Address] && k.s.Cells[entry.Address] != entry.Old {
+			k.scratch = append(k.scratch, int32(entry.Address))
+		}
 	}
 	slices.Sort(k.scratch)
 	key, last := binary.AppendUvarint(key, uint64(differing)), int32(-1)

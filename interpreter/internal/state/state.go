@@ -20,7 +20,7 @@ type State struct {
 	Reads   *ReadLog  // set by TrackReads
 
 	onChange func(c Cell, old, now int64)
-	watched  bool    // reads are tracked or changes observed, so every write must go through Write
+	watched  bool    // reads are being logged or changes observed, so every write must go through Write
 	changed  []Entry // scratch for Changes
 }
 
@@ -37,7 +37,7 @@ func (s *State) Copy() State {
 
 // Observe has each change reported to onChange from now on, or with nil to nobody.
 func (s *State) Observe(onChange func(c Cell, old, now int64)) {
-	s.onChange, s.watched = onChange, onChange != nil || s.Reads != nil
+	s.onChange, s.watched = onChange, onChange != nil || s.Reads != nil && s.Reads.Epoch != 0
 }
 
 // Address returns the position of a cell in Cells.
@@ -186,8 +186,14 @@ type ReadLog struct {
 
 // TrackReads starts a ReadLog.
 func (s *State) TrackReads() *ReadLog {
-	s.Reads, s.watched = &ReadLog{listed: make([]uint32, len(s.Cells))}, true
+	s.Reads = &ReadLog{listed: make([]uint32, len(s.Cells))}
 	return s.Reads
+}
+
+// LogReads sets the Epoch of the ReadLog.
+func (s *State) LogReads(epoch uint32) {
+	s.Reads.Epoch = epoch
+	s.Observe(s.onChange)
 }
 
 // Needs reports whether a read of an address has yet to be listed.

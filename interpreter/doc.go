@@ -13,6 +13,10 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 )
 
+// Inside, every step goes through Fight.step, which keeps the journal or winds it back. A player takes actions, an editor makes
+// the host's changes, a dealer supplies rolls and choices, and bindings ask the host for bound stats. A step that pauses is kept
+// as a command, and is run again from its start with each new answer.
+
 // These let the tools under this folder reach the engine. See package inside.
 type (
 	rulesetView   = inside.View[*core.Ruleset]

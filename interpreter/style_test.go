@@ -78,16 +78,17 @@ func conditionsOf(s *ast.SwitchStmt) (conditions []ast.Node) {
 	return conditions
 }
 
-func TestNoTypeOfTheEngineHasTooManyMethods(t *testing.T) {
+func TestNoTypeHasTooManyMethods(t *testing.T) {
 	methods := map[string]int{}
-	eachEngineFile(t, func(name string, text []byte) {
-		layer := layerOf(path.Dir(name))
-		if layer <= layerOf("interpreter/internal/check") || layer >= layerOf("interpreter") {
+	eachGoFile(t, func(name string, text []byte) {
+		folder := path.Dir(name)
+		isExempt := layerOf(folder) <= layerOf("interpreter/internal/check") || folder == "cmd/internal/prompt"
+		if isExempt || strings.HasSuffix(name, "_test.go") {
 			return
 		}
 		for _, decl := range must(parser.ParseFile(token.NewFileSet(), name, text, 0)).Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv != nil {
-				methods[path.Dir(name)+"."+strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")]++
+				methods[folder+"."+strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")]++
 			}
 		}
 	})

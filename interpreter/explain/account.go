@@ -60,8 +60,8 @@ func (t *teller) tell(events []*Event, depth int) {
 			t.tell(event.Parts, depth)
 		case event.Kind == Score:
 			t.tell(find(event.Parts, Roll, Choice), depth)
-			if !passedOn(events[i:]) {
-				t.once(Line{Depth: depth, Kind: Score, Text: event.Text})
+			if !isMereBase(events[i:]) {
+				t.addOnce(Line{Depth: depth, Kind: Score, Text: event.Text})
 			}
 		case event.Kind == Effect && depth > 0:
 			t.tell(event.Parts, depth)
@@ -100,21 +100,21 @@ func fleeting(events []*Event) map[*Event]bool {
 	return found
 }
 
-// passedOn reports whether the first event is a score with nothing to show, from which the next one starts.
-func passedOn(events []*Event) bool {
+// isMereBase reports whether the first event is a score without modifiers that is only the base of the next, and so needs no line.
+func isMereBase(events []*Event) bool {
 	score := events[0]
 	return len(events) > 1 && events[1].Kind == Score && events[1].Old == score.Value && events[1].Who == score.Who &&
 		!slices.ContainsFunc(Find(score.Parts, Modifier), func(modifier *Event) bool { return !modifier.Skipped })
 }
 
-// once adds a line unless this block has said it already.
-func (t *teller) once(line Line) {
+// addOnce adds a line unless this block has said it already.
+func (t *teller) addOnce(line Line) {
 	if !slices.ContainsFunc(t.lines[t.block:], func(l Line) bool { return l.Text == line.Text }) {
 		t.lines = append(t.lines, line)
 	}
 }
 
-// joins puts an event at the end of the last line, if that is of one of the kinds and has room.
+// joins appends an event to the last line, if that is of one of the kinds and has room, and reports whether it did.
 func (t *teller) joins(event *Event, depth int, kinds ...Kind) bool {
 	if len(t.lines) == 0 {
 		return false

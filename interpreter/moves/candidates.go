@@ -25,10 +25,9 @@ type situation struct {
 	start    odds.Start
 	fight    *game.Fight
 	roster   *core.Roster
-	who, on  int // on is -1 for anybody
-	most     int // how many moves may be ranked
-	declared []*interpreter.Action
-	requests []*schedule.Request // declared, as prepared for fight
+	who, on  int                 // on is -1 for anybody
+	most     int                 // how many moves may be ranked
+	requests []*schedule.Request // Query.Declared, as prepared for fight
 }
 
 func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *situation, err error) {
@@ -57,11 +56,7 @@ func situationOf(ctx context.Context, fight *interpreter.Fight, q Query) (s *sit
 		if action.Effect != nil {
 			return nil, dsl.Errorf(action.Span, "%s is an effect, and only maneuvers are declared", action.Effect.Name)
 		}
-		prepared, err := fight.Prepare(text)
-		if err != nil {
-			return nil, err
-		}
-		s.declared, s.requests = append(s.declared, prepared), append(s.requests, s.fight.Prepare(action))
+		s.requests = append(s.requests, s.fight.Prepare(action))
 	}
 	return s, odds.Refused(ctx, s.start, q.Declared)
 }

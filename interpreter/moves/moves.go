@@ -50,7 +50,8 @@ func List(ctx context.Context, fight *interpreter.Fight, q Query) ([]Offer, erro
 	if err != nil {
 		return nil, err
 	}
-	offers, err := Unweighed(fight, q.Who, q.On, s.declared...)
+	declared, _ := fight.PrepareAll(q.Declared...) // situationOf has checked them
+	offers, err := Unweighed(fight, q.Who, q.On, declared...)
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,7 @@ func (p *Picker) Pick(ctx context.Context, fight *interpreter.Fight, who, goal s
 // A Picker starts afresh once it keeps this many goals, or states of rounds.
 const mostGoals, mostStates = 256, 1 << 16
 
-// adopt readies a space for a fight, unless the one that there is will serve.
+// adopt makes a new enumerate.Space for a fight, unless the last one was for the same rules and combatants and still has room.
 func (p *Picker) adopt(rules *core.Ruleset, g *game.Fight) {
 	alike := func(a, b program.Entrant) bool { return a.ID == b.ID && a.Side == b.Side && a.Tactic == b.Tactic }
 	if p.space != nil && p.rules.Rules == rules.Rules && slices.EqualFunc(p.space.Fight.Entrants, g.Entrants, alike) &&

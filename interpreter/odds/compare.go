@@ -213,7 +213,7 @@ func (c *Comparison) sortRows(changed []string) {
 	}
 }
 
-// size is the most that a chance changes or, for an outcome, how often it comes up in a fight. It is rounded,
+// size is the largest change in a row: of a chance or, for an outcome, of how often it comes up in a fight. It is rounded,
 // so that two sides' wins, which change alike, keep the encounter's order.
 func (c *Comparison) size(row Row) (size float64) {
 	if !row.IsChance() {
@@ -240,7 +240,7 @@ func (c *Comparison) size(row Row) (size float64) {
 }
 
 // verdict weighs all of a column's figures. Of many that are sampled, one in twenty passes its margin by chance,
-// so the whole differs only if one passes a margin that is widened for how many there are.
+// so the whole differs only if one passes a wider margin: the Bonferroni correction.
 func (c *Comparison) verdict(column int) Verdict {
 	widened := math.Sqrt2 * math.Erfinv(1-0.05/float64(max(len(c.Rows), 1))) / z
 	verdict := Same

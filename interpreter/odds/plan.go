@@ -31,9 +31,10 @@ type plan struct {
 
 	play  *best.Play        // once it has been found, if anybody follows it
 	usual []*program.Tactic // with Query.Best, the tactics that it has replaced
-	// coached has it take the play that the fight goes by, whose gap is unknown. isShared says that others may be using that.
+	// coached has it use the best play of the fight that it starts from, rather than find its own. Other goroutines may then
+	// be using that play, which isShared records.
 	coached, isShared bool
-	guide             game.Guide // if set, it stands between a sample's fights and the play
+	guide             game.Guide // if set, it guides a sample's fights in place of play
 	cannotLearn       error      // what is said if best play cannot be solved, in a sweep that is too large to learn it
 
 	// substitutes are the places in Do of actions that these rules lack, with the actors who follow their tactics instead.
@@ -54,12 +55,12 @@ type step struct {
 
 func (s step) isEffect() bool { return len(s.actions) == 1 && s.actions[0].Effect != nil }
 
-// watched are the actions of a step that one combatant makes with one maneuver, which a tally can't tell apart.
+// A watched is one row of Result.Actions: the actions of a step that share an actor and a maneuver. Their outcomes are counted together.
 type watched struct {
 	maneuver *program.Maneuver
 	actor    int
 	texts    []string
-	last     int
+	last     int // the place in Do of the last of them
 }
 
 func newPlan(start Start, q Query, substitutes map[int]int) (*plan, error) {
@@ -234,7 +235,8 @@ func (p *plan) fightToCompile() (*game.Fight, compile.Mode) {
 // firstRound counts a round that is under way at the start.
 func (p *plan) firstRound() int { return int(program.Truth(!p.position.BetweenRounds())) }
 
-// Short of a whole fight, being automatic matters only to the choices of one who follows the default tactic.
+// isAutomatic reports whether those without a tactic of their own are to follow the default one, as game.Fight.Automatic has it.
+// In a script alone, that matters only if such a combatant plays, and the default tactic answers choices.
 func (p *plan) isAutomatic() bool {
 	return p.playsOn() || slices.ContainsFunc(p.players(), func(player Player) bool {
 		g, who := p.position, slices.Index(p.roster.IDs, player.Who)

@@ -61,13 +61,13 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 	if err != nil {
 		return nil, err
 	}
-	insists := q.Sample > 0
+	hasFloor := q.Sample > 0
 	q = Query{Then: true, Exact: q.Exact, Effort: q.Effort, Seed: q.Seed, Cores: q.Cores}
 	whole, err := newPlan(start, q, nil)
 	if err != nil {
 		return nil, err
 	}
-	r := &ranker{plan: whole, side: whole.sideOf[position], insists: insists}
+	r := &ranker{plan: whole, side: whole.sideOf[position], hasFloor: hasFloor}
 	for _, q.Do = range scripts {
 		p, err := newPlan(start, q, nil)
 		if err != nil {
@@ -95,7 +95,7 @@ func Rank(ctx context.Context, start Start, who string, scripts [][]string, q Qu
 	return ranking, nil
 }
 
-// ahead puts the better first. An estimate goes by the low end of its interval, so that luck in a few fights wins no place.
+// ahead orders candidates, the better first. An estimate goes by the low end of its interval, so that luck in a few fights wins no place.
 func ahead(a, b *candidate) int {
 	passLast := int(program.Truth(a.passes) - program.Truth(b.passes))
 	switch {
@@ -113,7 +113,7 @@ func withoutNoise(p float64) float64 { return math.Round(p * 1e9) }
 type ranker struct {
 	*plan
 	side       int
-	insists    bool // each script gets fewestFights, whatever the effort
+	hasFloor   bool // each script gets fewestFights, whatever the effort
 	answers    bool // some script answers a choice
 	contenders []*candidate
 }
@@ -151,10 +151,10 @@ func (r *ranker) merge(space *enumerate.Space) {
 	defer func() { r.contenders = append(r.contenders, waiting...) }()
 	for ; len(waiting) > 0; waiting = waiting[1:] {
 		c, spread := waiting[0], space.Spread(0)
-		performer := c.plan.compile(space.Fight.Code()).performer(spread)
+		runner := c.plan.compile(space.Fight.Code()).runnerOn(spread)
 		spread.Each((*game.Fight).Settle)
 		for step := range c.plan.steps {
-			performer.play(step)
+			runner.play(step)
 		}
 		spread.Each(forgetRounds)
 		c.starts = slices.SortedFunc(slices.Values(spread.States), func(a, b edge) int { return cmp.Compare(a.To, b.To) })

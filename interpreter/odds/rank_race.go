@@ -34,11 +34,11 @@ func (r *ranker) successiveHalving(ctx context.Context) error {
 	code := start.Specialize(mode)
 	running, left, played := slices.Clone(r.contenders), r.sharing(sampleShare).scaled(limits.SampleWork), 0
 	most := left
-	if r.insists {
+	if r.hasFloor {
 		most = max(left, limits.SampleWork)
 	}
-	for heat, fights := 0, 1; fights > 0 && len(running) > 0; heat++ {
-		work, err := r.sampleEach(ctx, start, code, running, chunk{number: heat, fights: fights}, most)
+	for pass, fights := 0, 1; fights > 0 && len(running) > 0; pass++ {
+		work, err := r.sampleEach(ctx, start, code, running, chunk{number: pass, fights: fights}, most)
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (r *ranker) successiveHalving(ctx context.Context) error {
 			running = running[:min(len(running), max(leaders, len(running)/2))]
 		}
 		fights = int(min(int64(played), int64(usualSample-played), left/each/int64(len(running))))
-		fights = max(fights, fewestFights-played) // the first heat has shown that there is room for these
+		fights = max(fights, fewestFights-played) // the first pass has shown that there is room for these
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func (r *ranker) sampleEach(ctx context.Context, start *game.Fight, code *compil
 		Worker: func(ctx context.Context) func(*task) error {
 			p := newPlayer(ctx, r.compile(code), start, code)
 			return func(t *task) error {
-				p.scriptRunner = t.plan.compile(code).performer(p.fight)
+				p.scriptRunner = t.plan.compile(code).runnerOn(p.fight)
 				return p.playChunk(&t.chunk)
 			}
 		},

@@ -126,7 +126,7 @@ type player struct {
 
 func newPlayer(ctx context.Context, c *compiled, start *game.Fight, code *compile.Code) *player {
 	g := start.Clone(code)
-	p := &player{scriptRunner: c.performer(g), ctx: ctx, start: start, fight: g}
+	p := &player{scriptRunner: c.runnerOn(g), ctx: ctx, start: start, fight: g}
 	p.turnWork, p.turnsInRound = c.pace()
 	if c.play != nil {
 		p.turnWork *= guidedCost

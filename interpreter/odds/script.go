@@ -11,8 +11,8 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// While a script runs, each state keeps the rounds played so far as its Round, or the complement of that
-// once Rounds or Until has stopped it.
+// While a script runs, a state's Round is the rounds played so far. When Query.Rounds or Query.Until stops the fight there, halt
+// marks the state by flipping the bits of that number. So being stopped is part of the state, and needs no cell of its own.
 
 func halt(g *game.Fight) { g.SetRound(^g.Round()) }
 
@@ -30,7 +30,7 @@ type scriptRunner struct {
 	unhalted func(*game.Fight) vm.Call
 }
 
-func (c *compiled) performer(on game.Runner) *scriptRunner {
+func (c *compiled) runnerOn(on game.Runner) *scriptRunner {
 	p := &scriptRunner{compiled: c, on: on}
 	p.player = game.NewPlayer(p)
 	p.player.BeforeRound = p.countRound
@@ -78,10 +78,10 @@ func (p *scriptRunner) countRound(g *game.Fight) bool {
 
 // follow plays the script down every path, and stops at an action that is legal on none.
 func (c *compiled) follow(spread *enumerate.Spread, counted func(step int, index int32, times float64)) {
-	performer := c.performer(spread)
+	runner := c.runnerOn(spread)
 	spread.Each((*game.Fight).Settle)
 	for i, s := range c.steps {
-		for j, verdict := range performer.play(i) {
+		for j, verdict := range runner.play(i) {
 			if r := verdict.Refused(); r != nil {
 				fault.Abort(&interpreter.Refusal{Action: s.texts[j], By: r.By, Reason: r.Reason, Place: r.Span.Place()})
 			}

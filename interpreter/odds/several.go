@@ -50,8 +50,8 @@ func (q Query) forEach(ctx context.Context, count int, work func(context.Context
 	})
 }
 
-// together gives a function of progress for each of some tasks that run at once. They report their mean to see, which may be nil.
-func together(see func(done float64), tasks int) []func(done float64) {
+// meanProgress returns a progress callback for each of some tasks that run at once. Each tells see, which may be nil, the mean of them all.
+func meanProgress(see func(done float64), tasks int) []func(done float64) {
 	var mutex sync.Mutex
 	each, shares := make([]func(float64), tasks), make([]float64, tasks)
 	for i := 0; i < tasks && see != nil; i++ {
@@ -77,7 +77,7 @@ func plansFor(encounters []*interpreter.Encounter, q Query) []answer {
 	}
 	answers := make([]answer, len(starts))
 	q.Progress = nil
-	learning := together(q.Learning, len(starts))
+	learning := meanProgress(q.Learning, len(starts))
 	for i, start := range starts {
 		own, omitted, substitutes := q, slices.Clone(inside.Of(encounters[i]).Omitted), map[int]int{}
 		own.Ask, own.Learning = nil, learning[i]
@@ -121,7 +121,8 @@ func (s Start) actorOf(text string) (who int, ok bool) {
 	return int(action.Actor.Value), true
 }
 
-// answerAlike fills in the results of plans that are to be compared. That a script is refused is part of an answer.
+// answerAlike works out the plans that are to be compared, and then makes their samples comparable. A script that one of them
+// refuses is recorded in its answer, and is no error.
 func answerAlike(ctx context.Context, answers []answer, q Query) error {
 	err := q.forEach(ctx, len(answers), func(ctx context.Context, i int) error {
 		a := &answers[i]

@@ -19,8 +19,8 @@ type totals struct {
 	scripted                     [][]float64 // the same for each of plan.watched
 	moments                      []moments   // in a sample, for each of Rules.Outcomes
 
-	key     []byte
-	defeats []int
+	key     []byte // scratch
+	defeats []int  // scratch
 }
 
 func (c *compiled) newTotals() *totals {

@@ -43,7 +43,7 @@ func changedBehavior(ctx context.Context, house *core.Ruleset, only string) (*Ba
 	return &Base{len(written), changed}, nil
 }
 
-// runForeign runs tests that were written for other rules, so one that has a mistake merely fails.
+// runForeign runs tests that were written for other rules. One that doesn't compile under these counts as failed.
 func runForeign(ctx context.Context, rules *core.Ruleset, written []*dsl.Test) []Result {
 	s, results := &suite{Ruleset: rules}, make([]Result, len(written))
 	var positions []int

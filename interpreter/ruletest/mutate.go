@@ -50,10 +50,10 @@ func (s *suite) mutate(ctx context.Context, progress func(done, total int)) *Mut
 	_ = parallel.Each(ctx, 0, len(mutants), func(ctx context.Context, i int) error {
 		m := mutants[i]
 		mu.Lock()
-		proven := killers[m.decl]
+		recentKillers := killers[m.decl]
 		mu.Unlock()
 		var killer int
-		fates[i], killer = s.try(ctx, m, ranking.order(m, proven))
+		fates[i], killer = s.try(ctx, m, ranking.order(m, recentKillers))
 
 		mu.Lock()
 		defer mu.Unlock()
@@ -150,7 +150,7 @@ func (s *suite) newRanking() *ranking {
 }
 
 // order lists every test: first those that have caught the mutant's neighbors, then those nearest to it, the quickest first.
-func (r *ranking) order(m mutant, proven []int) []int {
+func (r *ranking) order(m mutant, recentKillers []int) []int {
 	nearness := make([]float64, len(r.tests))
 	queue := []string{r.Linked.Decls[m.decl].Header().Name.Text}
 	weights := map[string]float64{queue[0]: 1}
@@ -167,7 +167,7 @@ func (r *ranking) order(m mutant, proven []int) []int {
 			}
 		}
 	}
-	for age, test := range proven {
+	for age, test := range recentKillers {
 		nearness[test] = max(nearness[test], float64(100-age))
 	}
 	order := make([]int, len(r.tests))

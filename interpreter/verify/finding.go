@@ -16,6 +16,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/ruletest"
 )
 
+// describe replays a route, words what is wrong at its end, and writes the test that shows it.
 func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight, r *route) *Finding {
 	played, w := replayed(start, r), newWriter(start)
 	f := &Finding{Kind: Error, Problem: r.fault, Steps: len(played.lines)}
@@ -45,7 +46,7 @@ func describe(ctx context.Context, rules *interpreter.Ruleset, start *game.Fight
 		f.Test = w.test(title, played.lines, expectation)
 		f.Fails = fails(ctx, rules, f, title)
 	}
-	if f.Kind == Error && !f.Fails { // it may be in a choose line
+	if f.Kind == Error && !f.Fails { // the error may be in a tactic's answer to a choice
 		w.givesTactics = true
 		withTactics := *f
 		withTactics.Test, withTactics.Fails = w.test(title, played.lines, expectation), true
@@ -80,7 +81,7 @@ type writer struct {
 	start *game.Fight
 	names core.Roster // a test can give only plain names
 
-	givesTactics bool
+	givesTactics bool // the test gives each combatant his tactic
 }
 
 func newWriter(start *game.Fight) *writer {
@@ -103,7 +104,7 @@ func (w *writer) test(title string, lines []*line, unwanted string) string {
 	for who := range w.start.Entrants {
 		text = append(text, w.given(who))
 	}
-	text = slices.Concat(text, w.unowned(), w.starts(), []string{""})
+	text = slices.Concat(text, w.pairsAndShared(), w.starts(), []string{""})
 	for _, l := range lines {
 		var actions, totals []string
 		for _, action := range l.withAnswers(w.start) {
@@ -144,6 +145,7 @@ func (w *writer) given(who int) string {
 	return "  given " + w.names.IDs[who] + clause(" with ", settings)
 }
 
+// withSetting appends "name = value" for a cell, unless it is at its default.
 func (w *writer) withSetting(settings []string, name string, c state.Cell) []string {
 	usual := false
 	if err := w.start.Try(func() { usual = w.start.Editor().IsDefault(c) }); err == nil && usual {
@@ -152,13 +154,14 @@ func (w *writer) withSetting(settings []string, name string, c state.Cell) []str
 	return append(settings, name+" = "+c.Plane.Type.Format(w.start.State.Get(c)))
 }
 
-// unowned sets the stats of pairs, and then the shared state.
-func (w *writer) unowned() (lines []string) {
+// pairsAndShared writes the lines that set the stats of pairs, and then the shared state.
+func (w *writer) pairsAndShared() (lines []string) {
 	w.start.State.Pairs(func(c state.Cell) { lines = w.withSetting(lines, "  given "+w.spell(c), c) })
 	w.start.State.Shared(func(c state.Cell) { lines = w.withSetting(lines, "  "+w.spell(c), c) })
 	return lines
 }
 
+// starts writes the lines that start the relations.
 func (w *writer) starts() (lines []string) {
 	rules := w.start.Rules()
 	for _, relation := range rules.Program.Relations {
@@ -201,7 +204,7 @@ func (w *writer) differences(end *game.Fight) string {
 		for _, g := range []*game.Fight{end, w.start} {
 			g.State.Visit(plane, func(c state.Cell, _ int64) {
 				if now := end.State.Get(c); now != w.start.State.Get(c) && (plane.Field == nil || end.State.Exists(c)) {
-					conditions = withName(conditions, w.condition(c, now))
+					conditions = appendNew(conditions, w.condition(c, now))
 				}
 			})
 		}

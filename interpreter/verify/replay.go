@@ -55,7 +55,7 @@ func (p *replay) take(step []*program.Action) {
 	p.line = &line{actions: slices.Clone(step)}
 	p.lines = append(p.lines, p.line)
 	g.Refill()
-	game.Exhaust(g, automatic)
+	game.Exhaust(g, startAutomatic)
 	if len(step) == 0 {
 		p.line.actions = []*program.Action{p.pass()}
 	}

@@ -26,7 +26,7 @@ func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
 	}
 	err = s.fight.Try(func() {
 		s.space.Load(state)
-		call := automatic(s.fight)
+		call := startAutomatic(s.fight)
 		if call.Proc == nil {
 			r.steps = append(r.steps, actionsOf(failing))
 			if s.fight.InRounds() || len(failing) > 0 {
@@ -44,7 +44,7 @@ func (s *search) retrace(state int32, fault *dsl.Diagnostic) (*route, error) {
 func (s *search) retraceEdge(r *route, from, to int32) {
 	s.space.Load(from)
 	if !isDecision(s.fight) {
-		s.extend(r, automatic(s.fight), to)
+		s.extend(r, startAutomatic(s.fight), to)
 		return
 	}
 	for step := range s.steps() {

@@ -27,9 +27,9 @@ type search struct {
 
 	at                  int32               // the state being searched
 	trying              []*schedule.Request // the step being taken there
-	inTactic            bool                // or else tactics are being consulted
+	inTactic            bool                // tactics are being consulted there, and no step is being taken
 	automatic, deciding []int32             // the states that wait to be searched
-	passing             state.Set
+	passing             state.Set           // the states in the middle of a round that have been met since the last decision
 }
 
 func newSearch(ctx context.Context, start *game.Fight, work int64, report *Report) *search {
@@ -83,7 +83,7 @@ func (s *search) visit(state int32) {
 	s.at, s.trying = state, nil
 	s.space.Load(state)
 	held := s.bytes() + s.passing.Bytes()
-	if call := automatic(s.fight); call.Proc != nil {
+	if call := startAutomatic(s.fight); call.Proc != nil {
 		s.space.Follow(call, s.arrive)
 	} else {
 		s.decide()
@@ -98,7 +98,7 @@ func (s *search) decide() {
 	} else {
 		s.takeEveryAction()
 	}
-	// This comes last, so that an error in a maneuver's own requirements is laid to the maneuver.
+	// This comes last, so that an error in a maneuver's own requirements is blamed on the maneuver, and not on a tactic that tests it.
 	s.trying, s.inTactic = nil, true
 	s.space.Load(s.at)
 	s.space.Spend(consultTactics(s.fight))

@@ -135,22 +135,24 @@ func newReport(rules *program.Program) *Report {
 	for _, maneuver := range rules.Maneuvers {
 		for _, option := range maneuver.Options {
 			if option.ByGM {
-				report.ByGM = withName(report.ByGM, option.Name)
+				report.ByGM = appendNew(report.ByGM, option.Name)
 			}
 		}
 	}
 	return report
 }
 
-func withName(names []string, name string) []string {
+// appendNew appends a name unless it is there already.
+func appendNew(names []string, name string) []string {
 	if slices.Contains(names, name) {
 		return names
 	}
 	return append(names, name)
 }
 
-// automatic starts the next step, unless that is a decision. The defeated are left to pass, as they must in a test.
-func automatic(g *game.Fight) vm.Call { return g.Toward(g.Turn()) }
+// startAutomatic starts the next step, unless that is a decision. The turn of one who is defeated counts as a decision,
+// since a test has to pass for him.
+func startAutomatic(g *game.Fight) vm.Call { return g.Toward(g.Turn()) }
 
 func isDecision(g *game.Fight) bool { return g.Next(g.Turn()).Kind == schedule.Decide }
 

@@ -50,7 +50,7 @@ func walk(ctx context.Context, start *game.Fight, work int64, seed uint64, repor
 
 func (w *walker) playOne(ctx context.Context, steps int) {
 	g := w.fight
-	for game.Exhaust(g, automatic); !g.Over() && len(w.steps) < steps && w.work > 0; game.Exhaust(g, automatic) {
+	for game.Exhaust(g, startAutomatic); !g.Over() && len(w.steps) < steps && w.work > 0; game.Exhaust(g, startAutomatic) {
 		if err := ctx.Err(); err != nil {
 			fault.Abort(err)
 		}

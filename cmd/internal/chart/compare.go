@@ -70,6 +70,7 @@ func Comparison(w *term.Writer, c *odds.Comparison) {
 	}
 }
 
+// printFigures prints one comparison's tables and notes. under follows its title, as in " under best play".
 func printFigures(w *term.Writer, c *odds.Comparison, under string) {
 	names := columnNames(c)
 	whole, outcomes, others := worthShowing(c)

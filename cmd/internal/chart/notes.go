@@ -88,7 +88,7 @@ func Assumed(action *odds.Action) (note string) {
 	return strings.TrimSpace(note)
 }
 
-// lackNotes say what one column went without.
+// lackNotes say which of the asks, settings and actions one column's rules don't have.
 func lackNotes(column string, omitted, replaced []string) (notes []string) {
 	if len(omitted) > 0 {
 		notes = append(notes, column+", these are left out, since the rules don't have them: "+some(omitted)+".")

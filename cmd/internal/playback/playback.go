@@ -1,4 +1,7 @@
 // Package playback plays a fight through without stopping, by a script of actions or by tactics.
+//
+// A script is read as package odds reads it, so "run --do" is one of the fights that "odds --do" counts: an action that the dice
+// have made illegal becomes a pass, and one that no dice could allow is an error.
 package playback
 
 import (

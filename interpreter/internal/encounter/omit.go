@@ -9,7 +9,7 @@ import (
 )
 
 // omits reports whether a part of the encounter is a mistake under these rules but not under one of its Alternatives,
-// and notes it if so. The function resolves that part alone.
+// and if so lists it as omitted. resolve is called on a trial resolver for each ruleset, and must resolve only that part.
 func (r *resolver) omits(what string, resolve func(*resolver)) bool {
 	accepts := func(rules *check.Checked) bool {
 		trial := &resolver{encounter: r.encounter, rules: rules, program: rules.Program, positions: r.positions}

@@ -201,7 +201,9 @@ func appendChanges(changes []Change, g *game.Fight) []Change {
 		changes = append(changes, Change{})
 		change := &changes[len(changes)-1] // filling it in place is quicker than copying it there
 		change.Field, change.Old.t, change.Old.raw, change.New.t, change.New.raw = c.Name(), c.Plane.Type, old, c.Plane.Type, now
-		change.Lasts = lasting(g, c)
+		if c.Plane.Timer != nil {
+			change.Lasts = lasting(g, c)
+		}
 		if c.Plane.Shape != state.Global {
 			change.Who = g.Entrants[c.Who[0]].ID
 		}

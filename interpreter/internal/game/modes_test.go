@@ -125,7 +125,7 @@ func TestAWholeTurnIsTheSameAsItsSteps(t *testing.T) {
 			whole.State.Rewind(0)
 			whole.Log.Take()
 			request = whole.Prepare(request.Action)
-			for range 100 {
+			for range schedule.FuseAfter {
 				whole.WholeTurn(request)
 			}
 			if whole.WholeTurn(request) != nil {

@@ -88,8 +88,9 @@ const (
 	Concluded // none does
 )
 
-// fuseAfter is how often a request is played a step at a time before its turn is fused.
-const fuseAfter = 64
+// FuseAfter is how often a request is played a step at a time before its turn is fused. Compiling a turn of a large ruleset
+// costs about what fusing saves over that many.
+const FuseAfter = 1 << 12
 
 func (t *turns) WholeTurn(q *Request) *vm.Proc {
 	if _, interrupts := t.interruption(); interrupts || q.Effect != nil || q.computed != nil || len(q.Answers) > 0 {
@@ -101,7 +102,7 @@ func (t *turns) WholeTurn(q *Request) *vm.Proc {
 		return known.proc
 	}
 	// Each further outset waits twice as long, so that a request which has many is not compiled over and over.
-	if misses := q.misses.Add(1); misses >= fuseAfter && misses&(misses-1) == 0 {
+	if misses := q.misses.Add(1); misses >= FuseAfter && misses&(misses-1) == 0 {
 		var steps []Step
 		at := from.position
 		for len(steps) < 2 || steps[len(steps)-2].Kind != Decide {

@@ -125,7 +125,8 @@ func (c *common) enter(step Step) { c.State.Write(state.Place, step.place) }
 
 // countRound compiles the numbering of a new round. Only play counts them, so that the odds see equal situations as equal states.
 func countRound(b *compile.Builder) {
-	if round := b.Global(state.Round); b.Code.Mode.Use == compile.Playing {
+	if b.Code.Mode.Use == compile.Playing {
+		round := b.Global(state.Round)
 		b.Store(round, b.Add(b.Load(round), one))
 		b.Note(func(r *compile.Runtime, v []int64) { r.Log.Round(v[0]) }, b.Load(round))
 	}

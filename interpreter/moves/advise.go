@@ -38,10 +38,11 @@ func Advise(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, er
 	}
 	advice := &Advice{Ranking: odds.Ranking{Side: g.Entrants[s.who].Side, Prospects: []odds.Prospect{}}, Rolled: g.Generator != generator}
 	var all []best.Alternative
+	var margin float64
 	err = coach.With(ctx, g, g.State.Cells, s.who, func(play *best.Play) (err error) {
 		advice.Method, advice.Best, advice.Bounded, advice.Players = odds.Exact, "solved", play.Bounded, s.players(play)
 		if play.Learned {
-			advice.Method, advice.Best = odds.Sampled, "learned"
+			advice.Method, advice.Best, margin = odds.Sampled, "learned", play.MoveMargin
 		}
 		all, err = play.Weigh(g, s.who)
 		return err
@@ -51,7 +52,7 @@ func Advise(ctx context.Context, fight *interpreter.Fight, q Query) (*Advice, er
 	} else if err != nil {
 		return nil, err
 	}
-	return advice, g.Try(func() { s.list(advice, all) })
+	return advice, g.Try(func() { s.list(advice, all, margin) })
 }
 
 // players says who is taken to play well, and what the others follow.
@@ -70,7 +71,7 @@ func (s *situation) players(play *best.Play) (players []odds.Player) {
 }
 
 // list adds the alternatives that the query asks about, each spelled as plainly as it can be.
-func (s *situation) list(advice *Advice, all []best.Alternative) {
+func (s *situation) list(advice *Advice, all []best.Alternative, margin float64) {
 	var declared []*program.Action
 	for _, request := range s.requests {
 		if request.Maneuver != nil && int(request.Actor.Value) == s.who {
@@ -92,7 +93,11 @@ func (s *situation) list(advice *Advice, all []best.Alternative) {
 		}
 		if key := fmt.Sprint(do); follows && !listed[key] {
 			listed[key] = true
-			advice.Prospects = append(advice.Prospects, odds.Prospect{Do: do, Win: min(max(alternative.Value, 0), 1), Share: alternative.P})
+			p := odds.Prospect{Do: do, Win: min(max(alternative.Value, 0), 1), Share: alternative.P}
+			if margin > 0 {
+				p.Interval = &odds.Interval{max(p.Win-margin, 0), min(p.Win+margin, 1)}
+			}
+			advice.Prospects = append(advice.Prospects, p)
 		}
 	}
 	advice.Tried = len(advice.Prospects)

@@ -128,6 +128,19 @@ func TestAnEstimateIsLabeledAndNearTheTruth(t *testing.T) {
 	assert.Less(t, advice.Fights, 200)
 }
 
+func TestLearnedAdviceHasAMarginThatCoversTheTruth(t *testing.T) {
+	advise := func(effort float64) *moves.Advice {
+		advice, err := moves.Advise(t.Context(), open(t, "../../testdata/examples/bout.yaml"), moves.Query{Who: "ada", Effort: effort})
+		require.NoError(t, err)
+		return advice
+	}
+	solved, learned := advise(1), advise(0.001)
+	require.Equal(t, []string{"solved", "learned"}, []string{solved.Best, learned.Best})
+	assert.Nil(t, solved.Prospects[0].Interval)
+	assert.InDelta(t, solved.Prospects[0].Win, learned.Prospects[0].Win, learned.Prospects[0].Interval.Margin())
+	assert.Less(t, learned.Prospects[0].Interval.Margin(), 0.3)
+}
+
 func TestALostFightIsNoReasonToPass(t *testing.T) {
 	fight := open(t, "gurps/duel")
 	_, err := fight.SetAll("bob", map[string]any{"ST": 40, "DX": 20, "judo": 25, "HT": 18})

@@ -103,9 +103,6 @@ func Ranking(w *term.Writer, a *moves.Advice, all bool) {
 	table := &term.Table{Indent: 2, Right: []int{0}}
 	for _, p := range prospects {
 		chance := strings.TrimSpace(term.Percent(p.Win) + " " + margin(p.Win, p.Interval))
-		if a.Method == odds.Sampled && p.Interval == nil {
-			chance = "~" + term.WholePercent(p.Win)
-		}
 		table.Row(chance, spell(p.Do)+share(p.Share)+same(p.Same)+unfinished(p))
 	}
 	w.Table(table)
@@ -148,7 +145,7 @@ func notes(a *moves.Advice, listed int) []string {
 		notes = append(notes, "A draw counts as half a win.")
 	}
 	if a.Best != "" && a.Method == odds.Sampled {
-		notes = append(notes, "The chances are the learner's own estimates, with no margin: they order the moves, and may be far off.")
+		notes = append(notes, "The chances are the learner's own estimates. Their margin was measured on the moves that it makes.")
 	}
 	if a.Rolled {
 		notes = append(notes, "The rolls before the move were generated.")

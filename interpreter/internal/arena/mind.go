@@ -44,6 +44,8 @@ func DrawFrom(n int, p func(i int) float64, random func() uint64) (last int) {
 type Verdict struct {
 	// Value is the chance that Max wins, with a draw worth a half. If it was learned, Margin bounds its error.
 	Value, Margin float64
+	// MoveMargin is the same for the value that it gives to a move, as measured on the moves that it makes.
+	MoveMargin float64
 	// Gap is the most that a side was found to gain by changing its play.
 	Gap float64
 	// Bounded are the options, as "maneuver.option", that had too many values for all to be tried.

@@ -21,8 +21,8 @@ type batch struct {
 	// unfinished is the state in which the last fight was left, for the next batch to go on from.
 	unfinished *position
 
-	fights, lengths int     // of the fights that were played from the start to the end
-	sum, squares    float64 // of their estimates, when measuring
+	fights, lengths int // of the fights that were played from the start to the end
+	tally
 }
 
 // A position is a state within a fight.

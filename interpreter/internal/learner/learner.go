@@ -91,7 +91,7 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 		return nil, err
 	}
 	own, err := l.measure(l.result, measureShare)
-	l.Value, l.Margin = own.mean, own.margin+leastError
+	l.Value, l.Margin, l.MoveMargin = own.mean, own.margin+leastError, own.stateMargin+leastError
 	for side := 0; side < len(l.Names) && !o.NoGap && err == nil; side++ {
 		var reply estimate
 		reply, err = l.reply(graph.Side(side))

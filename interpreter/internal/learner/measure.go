@@ -8,7 +8,17 @@ import (
 )
 
 // An estimate is a mean payoff, with the half width of its 95% confidence interval.
-type estimate struct{ mean, margin float64 }
+type estimate struct {
+	mean, margin float64
+	stateMargin  float64 // the same for the model's value of any one state that its play comes to
+}
+
+// A tally adds up some measured fights.
+type tally struct {
+	sum, squares float64 // of their estimates
+	// errors is the sum, over their states, of the square of how far the model's value was from the estimate that the fight gave it.
+	states, errors float64
+}
 
 // measure plays fights under a course's model for a share of the usual work.
 func (l *Learner) measure(c *course, share float64) (estimate, error) {
@@ -23,13 +33,16 @@ func (l *Learner) measure(c *course, share float64) (estimate, error) {
 	if err != nil {
 		return estimate{}, err
 	}
-	var fights, sum, squares float64
+	var fights, sum, squares, states, errors float64
 	for _, b := range played {
 		fights, sum, squares = fights+float64(b.fights), sum+b.sum, squares+b.squares
+		states, errors = states+b.states, errors+b.errors
 	}
 	l.progress(share)
+	const z = 1.96
 	mean := sum / fights
-	return estimate{min(max(mean, 0), 1), 1.96 * math.Sqrt(max(squares/fights-mean*mean, 0)/(fights-1))}, nil
+	variance := max(squares/fights-mean*mean, 0)
+	return estimate{min(max(mean, 0), 1), z * math.Sqrt(variance/(fights-1)), z * math.Sqrt(errors/max(states, 1))}, nil
 }
 
 // measure plays a fight from the start, and adds an estimate of its payoff to the batch. The luck of each step, which is
@@ -38,13 +51,14 @@ func (l *Learner) measure(c *course, share float64) (estimate, error) {
 func (e *episode) measure(longest int) {
 	e.load(nil)
 	estimate, reached, stalemate := 0.0, arena.Draw, cycleFinder{}
+	var values []float64 // of each state, with all the luck before it taken away
 	for steps := 0; steps < longest; steps++ {
 		value, _, over := e.step(false)
 		if over {
 			reached = value
 			break
 		}
-		reached = e.roll(byChance)
+		reached, values = e.roll(byChance), append(values, estimate+value)
 		estimate += value - reached
 		if e.mixed || len(e.tree.Outcomes) > 1 {
 			stalemate.steps = 0
@@ -54,6 +68,9 @@ func (e *episode) measure(longest int) {
 		}
 	}
 	estimate += reached
+	for _, value := range values {
+		e.states, e.errors = e.states+1, e.errors+(value-estimate)*(value-estimate)
+	}
 	e.fights, e.sum, e.squares = e.fights+1, e.sum+estimate, e.squares+estimate*estimate
 }
 

@@ -213,7 +213,7 @@ func (r *rounds) assignPhases() {
 			if m := d.Maneuver; m != nil && m.Phase != nil {
 				phase = r.Evaluate(m.Phase, r.Rules().Facts.Maneuvers[m].Vars, d.Args...)
 			}
-			phased = r.Plans.Extend(phased, r.Plans.Declaration(d.Maneuver, d.Args, d.Answers, max(phase, 1)))
+			phased = r.Plans.Extend(phased, r.Plans.InPhase(d, max(phase, 1)))
 		}
 		r.State.SetOf(r.State.Layout.Plan, who, phased)
 	}

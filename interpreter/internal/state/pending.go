@@ -57,16 +57,20 @@ func (s *State) Combine() {
 	if combined {
 		return
 	}
-	slices.SortFunc(s.Pending, func(x, y Pending) int { return int(x.Address - y.Address) })
-	kept := s.Pending[:1]
-	for _, w := range s.Pending[1:] {
-		if last := &kept[len(kept)-1]; last.Address == w.Address {
-			last.merge(&w, s.Layout.Planes[w.Plane])
+	// A Pending is too large to move about while sorting, so its position is sorted instead, under its address.
+	order, kept := s.order[:0], s.combined[:0]
+	for i := range s.Pending {
+		order = append(order, int64(s.Pending[i].Address)<<32|int64(i))
+	}
+	slices.Sort(order)
+	for _, key := range order {
+		if w, last := &s.Pending[int32(key)], len(kept)-1; last >= 0 && kept[last].Address == w.Address {
+			kept[last].merge(w, s.Layout.Planes[w.Plane])
 		} else {
-			kept = append(kept, w)
+			kept = append(kept, *w)
 		}
 	}
-	s.Pending = kept
+	s.Pending, s.order, s.combined = append(s.Pending[:0], kept...), order, kept
 }
 
 func (w *Pending) merge(other *Pending, plane *Plane) {

@@ -10,16 +10,17 @@ import (
 // Plans interns the lists of declarations and of answers that one fight has met, so that each list fits in a cell.
 // Those cells hold 0, the empty list, between steps, so the numbers need mean nothing to another fight.
 type Plans struct {
-	plans        []plan
+	plans        [][]*Declaration // each is what one combatant has declared in a round
+	longer       map[extension]int64
 	answers      [][]program.Answer
 	declarations map[string]*Declaration
 	key          []byte
 }
 
-// A plan is what one combatant has declared in a round. The plans form a trie.
-type plan struct {
-	declarations []*Declaration
-	longer       map[*Declaration]int64
+// An extension is a plan and then one more declaration.
+type extension struct {
+	plan int64
+	next *Declaration
 }
 
 // A Declaration is a maneuver with all its arguments or, with no maneuver, a pass that carries answers.
@@ -29,10 +30,16 @@ type Declaration struct {
 	Answers  int64
 	Phase    int64 // 0 until everybody has declared
 	Compiled any   // where package schedule keeps the code for it
+
+	// These spare the commonest lookups.
+	alone  int64        // the plan that has only this, once there is one
+	phased *Declaration // what InPhase returned last
 }
 
 // NewPlans starts with the empty lists alone.
-func NewPlans() Plans { return Plans{plans: make([]plan, 1), answers: make([][]program.Answer, 1)} }
+func NewPlans() Plans {
+	return Plans{plans: make([][]*Declaration, 1), answers: make([][]program.Answer, 1)}
+}
 
 // AnswersID returns the number of a list of answers.
 func (p *Plans) AnswersID(answers []program.Answer) int64 {
@@ -65,12 +72,20 @@ func (p *Plans) Declaration(m *program.Maneuver, args []int64, answers, phase in
 	d := p.declarations[string(p.key)]
 	if d == nil {
 		if p.declarations == nil {
-			p.declarations = map[string]*Declaration{}
+			p.declarations, p.longer = map[string]*Declaration{}, map[extension]int64{}
 		}
 		d = &Declaration{Maneuver: m, Args: slices.Clone(args), Answers: answers, Phase: phase}
 		p.declarations[string(p.key)] = d
 	}
 	return d
+}
+
+// InPhase returns the Declaration that is d with a phase.
+func (p *Plans) InPhase(d *Declaration, phase int64) *Declaration {
+	if d.phased == nil || d.phased.Phase != phase {
+		d.phased = p.Declaration(d.Maneuver, d.Args, d.Answers, phase)
+	}
+	return d.phased
 }
 
 // Import returns the number of the plan that has a number in another fight.
@@ -82,18 +97,20 @@ func (p *Plans) Import(other *Plans, id int64) (own int64) {
 }
 
 // List returns the declarations of the plan that has a number.
-func (p *Plans) List(id int64) []*Declaration { return p.plans[id].declarations }
+func (p *Plans) List(id int64) []*Declaration { return p.plans[id] }
 
 // Extend returns the number of the plan that is an earlier one and then d.
 func (p *Plans) Extend(id int64, d *Declaration) int64 {
-	longer, known := p.plans[id].longer[d]
+	if id == 0 && d.alone != 0 {
+		return d.alone
+	}
+	longer, known := p.longer[extension{id, d}]
 	if !known {
-		if p.plans[id].longer == nil {
-			p.plans[id].longer = map[*Declaration]int64{}
-		}
 		longer = int64(len(p.plans))
-		p.plans[id].longer[d] = longer
-		p.plans = append(p.plans, plan{declarations: append(slices.Clip(p.plans[id].declarations), d)})
+		p.longer[extension{id, d}], p.plans = longer, append(p.plans, append(slices.Clip(p.plans[id]), d))
+	}
+	if id == 0 {
+		d.alone = longer
 	}
 	return longer
 }

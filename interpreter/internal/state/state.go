@@ -20,8 +20,10 @@ type State struct {
 	Reads   *ReadLog  // set by TrackReads
 
 	onChange func(c Cell, old, now int64)
-	watched  bool    // reads are being logged or changes observed, so every write must go through Write
-	changed  []Entry // scratch for Changes
+	watched  bool      // reads are being logged or changes observed, so every write must go through Write
+	changed  []Entry   // scratch for Changes
+	order    []int64   // scratch for Combine
+	combined []Pending // likewise
 }
 
 // An Entry of the journal records what a cell held before a change.
@@ -52,6 +54,9 @@ func (s *State) CellAt(address int) Cell {
 	}
 	return c
 }
+
+// CellsOf returns the part of Cells that is a plane.
+func (s *State) CellsOf(p *Plane) []int64 { return s.Cells[s.Bases[p.ID]:s.Bases[p.ID+1]] }
 
 // Read returns the value at an address.
 func (s *State) Read(address int) int64 {
@@ -108,9 +113,9 @@ func (s *State) Exists(c Cell) bool {
 // Clear sets every cell of some planes to 0.
 func (s *State) Clear(planes ...*Plane) {
 	for _, p := range planes {
-		for address := s.Bases[p.ID]; address < s.Bases[p.ID+1]; address++ {
-			if s.Read(address) != 0 {
-				s.Write(address, 0)
+		for i, v := range s.CellsOf(p) {
+			if v != 0 || s.Reads != nil {
+				s.Write(s.Bases[p.ID]+i, 0)
 			}
 		}
 	}
@@ -118,7 +123,7 @@ func (s *State) Clear(planes ...*Plane) {
 
 // Visit shows each cell of a plane that isn't 0.
 func (s *State) Visit(p *Plane, see func(Cell, int64)) {
-	for i, v := range s.Cells[s.Bases[p.ID]:s.Bases[p.ID+1]] {
+	for i, v := range s.CellsOf(p) {
 		if v != 0 {
 			see(s.CellAt(s.Bases[p.ID]+i), v)
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/game"
@@ -14,6 +15,9 @@ import (
 
 // usualSample is enough fights for a margin of 0.3%.
 const usualSample = 120_000
+
+// roughSample is enough for a margin of 10%. A smaller sample says so little that it may spend twice its budget on fights that end.
+const roughSample = 100
 
 // A chunk is some fights that one core plays with dice of their own.
 type chunk struct {
@@ -96,7 +100,8 @@ func (p *plan) playPart(ctx context.Context, reason Reason, part Part) (*totals,
 			if p.Progress != nil {
 				p.Progress(min(max(float64(sample.Fights)/float64(sample.Wanted), float64(spent)/float64(budget)), 1))
 			}
-			return spent < budget || sample.Fights < p.leastFights && work < limits.SampleWork
+			isTooFew := sample.Fights < roughSample/max(part.Of, 1) && spent+wasted < 2*budget
+			return spent < budget || isTooFew || sample.Fights < p.leastFights && work < limits.SampleWork
 		},
 	})
 	return all, sample, err
@@ -140,10 +145,12 @@ const guidedCost = 25
 
 // pace gives the usual work of a turn in a fight of this size, and the turns in a round. In rounds, a round is one turn.
 func (p *plan) pace() (turnWork int64, turnsInRound int) {
+	// Past the few for whom code is unrolled, one more combatant costs the others little.
 	n := int64(len(p.sideOf))
-	turnWork = 250 * min(n, 8)
+	few := min(n, analysis.MostUnrolled)
+	turnWork = 250 * few
 	if p.inRounds() {
-		return 3 * n * turnWork, 1
+		return (3*few + (n-few)/2) * turnWork, 1
 	}
 	return turnWork, int(n)
 }

@@ -207,7 +207,7 @@ func Mutable(s *state.State, maneuvers []*program.Maneuver, effects bool) map[*s
 		}
 	}
 	inUse := func(p *state.Plane) bool {
-		return slices.ContainsFunc(s.Cells[s.Bases[p.ID]:s.Bases[p.ID+1]], func(v int64) bool { return v != 0 })
+		return slices.ContainsFunc(s.CellsOf(p), func(v int64) bool { return v != 0 })
 	}
 	for _, plane := range l.Planes {
 		mayEnd := plane.Relation != nil && plane.Field == nil && len(plane.Relation.While) > 0 && inUse(plane)

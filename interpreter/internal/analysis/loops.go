@@ -143,6 +143,27 @@ func (n *narrowing) split(e *program.Expr) []*program.Expr {
 	return []*program.Expr{e}
 }
 
+// Hoist rewrites the conditions of a loop over v, with a new variable in place of each call that doesn't read v, and tells moved of each.
+// It looks for them within the formulas that are called with v too.
+func (f *Facts) Hoist(v *program.Var, conditions []*program.Expr, moved func(result *program.Var, call *program.Expr)) []*program.Expr {
+	n := &narrowing{Facts: f, v: v}
+	var hoist func(e *program.Expr) *program.Expr
+	hoist = func(e *program.Expr) *program.Expr {
+		switch {
+		case e.Var != nil, e.Op == program.Call && e.Function.Kind == program.Threshold: // an aggregate has a variable of its own
+			return e
+		case e.Op == program.Call && !Reads(v, e):
+			result := &program.Var{Name: e.Function.Name, Type: e.Type}
+			moved(result, e)
+			return &program.Expr{Op: program.Local, Type: e.Type, Span: e.Span, Var: result}
+		case e.Type.Kind != program.Fraction && n.expands(e): // a fraction that isn't returned isn't packed, so would overflow later
+			return hoist(expand(e))
+		}
+		return withArgs(e, hoist)
+	}
+	return withArgs(&program.Expr{Args: conditions}, hoist).Args
+}
+
 func (n *narrowing) expands(e *program.Expr) bool {
 	if e.Op != program.Call || !isFormula(e.Function) || slices.ContainsFunc(e.Args, func(arg *program.Expr) bool { return !isSimple(arg) }) {
 		return false
@@ -168,16 +189,20 @@ func expand(call *program.Expr) *program.Expr {
 }
 
 func substitute(e *program.Expr, args map[*program.Var]*program.Expr) *program.Expr {
-	switch {
-	case e == nil:
-		return nil
-	case e.Op == program.Local:
+	if e.Op == program.Local {
 		return cmp.Or(args[e.Var], e)
 	}
+	return withArgs(e, func(arg *program.Expr) *program.Expr { return substitute(arg, args) })
+}
+
+// withArgs copies e, with each of its arguments rewritten.
+func withArgs(e *program.Expr, rewrite func(*program.Expr) *program.Expr) *program.Expr {
 	changed := *e
-	changed.Args = make([]*program.Expr, len(e.Args))
+	changed.Args = slices.Clone(e.Args)
 	for i, arg := range e.Args {
-		changed.Args[i] = substitute(arg, args)
+		if arg != nil {
+			changed.Args[i] = rewrite(arg)
+		}
 	}
 	return &changed
 }

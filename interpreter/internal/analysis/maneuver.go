@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
@@ -22,7 +23,20 @@ type Maneuver struct {
 type Needs struct {
 	Steps   []int // the maneuver's steps that it reads directly
 	Options bool  // it reads an option or the round's declarations, even by way of those steps
-	Target  bool  // it reads a target, even by way of those steps or of an option's default
+	// Target says that it reads a target, even by way of those steps or of an option's default, other than by the Links.
+	Target bool
+	// Links are the actor's relations with a target that it reads. If he has none of them, they are the same for every target.
+	Links []Link
+}
+
+// include adds the ways in which some other Needs depend on a target.
+func (n *Needs) include(other Needs) {
+	n.Target = n.Target || other.Target
+	for _, link := range other.Links {
+		if !slices.Contains(n.Links, link) {
+			n.Links = append(n.Links, link)
+		}
+	}
 }
 
 func (f *Facts) analyzeManeuver(m *program.Maneuver) *Maneuver {
@@ -37,13 +51,21 @@ func (f *Facts) analyzeManeuver(m *program.Maneuver) *Maneuver {
 	find := func(visit func(program.Visitor)) (n Needs) {
 		visit(program.Visitor{OnExpr: func(e *program.Expr) bool {
 			n.Options = n.Options || e.Op == program.Declared || e.Op == program.Call && f.Survey.Function(e.Function).ReadsDeclared
+			for _, target := range m.Params {
+				// Trying a foe may fix a value for the round, in which case none may be skipped for this.
+				if link := f.LinkOf(e, target); link != nil && link.Who.Var == m.Actor && !f.conditionsRemember {
+					n.include(Needs{Links: []Link{*link}})
+					return false
+				}
+			}
 			if e.Op != program.Local {
 				return true
 			}
 			if at, isStep := positions[e.Var]; isStep {
 				n.Steps = append(n.Steps, at)
 			}
-			n.Options, n.Target = n.Options || needsOf[e.Var].Options, n.Target || needsOf[e.Var].Target
+			n.Options = n.Options || needsOf[e.Var].Options
+			n.include(needsOf[e.Var])
 			return true
 		}})
 		return n
@@ -52,7 +74,8 @@ func (f *Facts) analyzeManeuver(m *program.Maneuver) *Maneuver {
 		needsOf[param] = Needs{Target: true}
 	}
 	for _, option := range m.Options {
-		needsOf[option.Var] = Needs{Options: true, Target: find(func(v program.Visitor) { v.Exprs(option.Default) }).Target}
+		n := find(func(v program.Visitor) { v.Exprs(option.Default) })
+		needsOf[option.Var] = Needs{Options: true, Target: n.Target, Links: n.Links}
 	}
 	for at, step := range m.Steps {
 		if step.Var != nil {
@@ -65,7 +88,8 @@ func (f *Facts) analyzeManeuver(m *program.Maneuver) *Maneuver {
 			v.Exprs(requirement.Holds)
 			v.Text(requirement.Reason)
 		})
-		n.Target = find(func(v program.Visitor) { v.Exprs(requirement.Holds) }).Target // the reason doesn't decide it
+		test := find(func(v program.Visitor) { v.Exprs(requirement.Holds) }) // the reason doesn't decide it
+		n.Target, n.Links = test.Target, test.Links
 		facts.Requirements = append(facts.Requirements, n)
 	}
 	return facts

@@ -111,6 +111,8 @@ func substitute(def, use vm.Instr) (merged vm.Instr, ok bool) {
 	}
 	isConst, fromCell := def.K == 0, def.Op == vm.LinearCell
 	switch {
+	case def.Op == vm.Load && def.K == 1 && def.L == 0 && use.Op == vm.JumpIn:
+		use.Op, use.B, use.C = vm.JumpPlaneIn, def.B, def.C
 	case def.Op != vm.Linear && !fromCell:
 		return use, false
 	case use.Op == vm.Linear, !fromCell && use.Has(vm.ScalesB) && use.Op != vm.StoreIndexed:

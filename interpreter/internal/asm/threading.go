@@ -148,7 +148,7 @@ func (t *threader) transfer(in *vm.Instr, jumped bool, known *facts) {
 		known.learn(subject(in.A), stored)
 	case vm.Const:
 		known.learn(^subject(in.A), Interval{in.K, in.K})
-	case vm.NextCombatant:
+	case vm.NextCombatant, vm.NextFoe:
 		known.learn(^subject(in.B), Anything)
 	default:
 	}

@@ -18,6 +18,7 @@ type Builder struct {
 	facts *analysis.Facts
 	context
 	vars     map[*program.Var]asm.Operand
+	lazies   map[*program.Var]lazy
 	purpose  string   // what a roll here would be for
 	within   string   // the function being compiled
 	returns  *returns // set inside a define
@@ -41,7 +42,7 @@ var (
 func (c *Code) newBuilder(a *asm.Builder, within context) *Builder {
 	return &Builder{
 		Builder: grade.Builder{Builder: a, Grade: c.Grade}, Code: c, Rules: c.Rules, facts: c.Rules.Facts,
-		context: within, vars: map[*program.Var]asm.Operand{},
+		context: within, vars: map[*program.Var]asm.Operand{}, lazies: map[*program.Var]lazy{},
 	}
 }
 

@@ -5,7 +5,7 @@
 // addresses and loops over combatants to package grade, folding and register allocation to package asm, and what is rare
 // or large to calls of package runtime. What runs when is package schedule's business.
 //
-// Rules.Code, Rules.Sized and Runtime.Specialize give the three grades. The last two fall back on the first where
+// Rules.Code, Rules.Sized and Runtime.Specialize give the three grades. The last two keep their loops where
 // unrolling would be too large.
 package compile
 
@@ -163,7 +163,7 @@ func (r *Runtime) Specialize(mode Mode) *Code {
 			}
 		}
 	}
-	if r.State.N == 0 || !analysis.ProgramUnrollable(rules.Program, r.State.N, tactics) {
+	if r.State.N == 0 {
 		return rules.Code(mode)
 	}
 	if !mode.TacticsOnly {
@@ -172,7 +172,8 @@ func (r *Runtime) Specialize(mode Mode) *Code {
 	fight := &runtime.Env{Entrants: r.Entrants, Automatic: r.Automatic}
 	fight.State = r.State.Copy()
 	mutable := analysis.Mutable(&fight.State, used, !mode.TacticsOnly)
-	return rules.newCode(mode, grade.Specialized(&fight.State, mutable, !rules.Facts.OrderVaries), fight)
+	unrolled := analysis.ProgramUnrollable(rules.Program, r.State.N, tactics)
+	return rules.newCode(mode, grade.Specialized(&fight.State, mutable, !rules.Facts.OrderVaries, unrolled), fight)
 }
 
 // FixedOrder reports whether the turn order is a constant.
@@ -242,10 +243,9 @@ func (c *Code) proc(name any, within context, types []program.Type, args []asm.O
 	return c.procs[key]
 }
 
-// specializesOn reports whether a procedure is compiled anew for an argument's value. Code that fights share
-// does that only for combatants, so that it cannot grow without end.
+// specializesOn reports whether a procedure is compiled anew for an argument's value.
 func (c *Code) specializesOn(t program.Type, arg asm.Operand) bool {
-	return arg.IsConst() && (c.Specialized() || c.Unrolled() && t.Kind == program.Combatant)
+	return arg.IsConst() && c.SpecializesOn(t)
 }
 
 func (c *Code) parameters(types []program.Type) []asm.Operand {

@@ -25,6 +25,9 @@ func (b *Builder) Value(e *program.Expr) asm.Operand {
 	case program.Const:
 		return asm.Const(e.Value)
 	case program.Local:
+		if l, isLazy := b.lazies[e.Var]; isLazy {
+			return l.read(b)
+		}
 		return b.vars[e.Var]
 	case program.Read, program.Related:
 		if b.facts.ChangingDefines { // the cell may change before the value is used

@@ -5,7 +5,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
 // workOf is what one lap of a loop spends on some expressions.
@@ -50,16 +49,38 @@ func (l loop) each(work int64, body grade.Lap) {
 
 // eachFoe is each for the undefeated foes of an actor.
 func (l loop) eachFoe(actor asm.Operand, work int64, body grade.Lap) {
-	ifFoe := func(foe asm.Operand, next *asm.Label) {
-		l.JumpAllied(actor, foe, true, next)
-		l.JumpIf(l.Defeated(foe), true, next)
-		body(foe, next)
-	}
 	if l.laps.Link != nil {
-		l.each(work, ifFoe)
+		l.each(work, l.IfFoe(actor, body))
 	} else {
-		l.Skipping((*state.State).NextFoe, actor, work, ifFoe)
+		l.Foes(actor, work, body)
 	}
+}
+
+// A lazy is a call that has been moved out of a loop. It is made when it is first needed, so that it comes to no new fault.
+type lazy struct {
+	call        *program.Expr
+	made, value asm.Operand
+}
+
+// hoist comes before a loop over v. It returns its conditions, with lazy variables for the calls that don't read v.
+func (l loop) hoist(v *program.Var, conditions []*program.Expr) []*program.Expr {
+	if l.Code.Unrolled() {
+		return conditions
+	}
+	return l.facts.Hoist(v, conditions, func(result *program.Var, call *program.Expr) {
+		l.lazies[result] = lazy{call, l.Local(0, asm.Boolean), l.Local(0, l.Code.BoundsOfType(call.Type))}
+	})
+}
+
+// read compiles a use of the call's result.
+func (l lazy) read(b *Builder) asm.Operand {
+	b.Block(func(known *asm.Label) {
+		b.JumpIf(l.made, true, known)
+		b.Charge(b.workOf(l.call))
+		b.Assign(l.value, b.Value(l.call))
+		b.Assign(l.made, one)
+	})
+	return l.value
 }
 
 // everyone compiles body, which costs work, with v bound to each combatant who passes a filter.

@@ -20,46 +20,65 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 	}
 	for _, line := range tactic.Lines {
 		b.Span, b.vars[tactic.Actor] = line.Span, actor
-		// What doesn't depend on the foe needn't be tried on the others, so such a failure goes to the next line.
-		try := func(nextFoe, nextLine *asm.Label) {
-			for _, condition := range analysis.Conjuncts(line.When, line.Foe) {
-				if analysis.Reads(line.Foe, condition) {
-					b.unlessQuietly(condition, nextFoe)
-				} else {
-					b.unlessQuietly(condition, nextLine)
-				}
-			}
-			args := []asm.Operand{actor}
-			if line.Maneuver != nil && !b.Dead() {
-				b.purely(func() { args = append(args, b.kept(line.Args)...) })
-				how := Vetting{Scrutiny: scrutiny, Refused: nextFoe, Option: func(at int) (asm.Operand, bool) {
-					if line.Options[at] == nil {
-						return zero, false
-					}
-					return b.Value(line.Options[at]), true
-				}}
-				if !analysis.Reads(line.Foe, line.Options...) {
-					how.hopeless = nextLine
-				}
-				args = b.Maneuver(line.Maneuver).Vet(args, how)
-			}
-			if !b.Dead() {
-				take(line, args, nextFoe)
-			}
-		}
+		s := search{b, line, actor, scrutiny, take, analysis.Conjuncts(line.When, line.Foe)}
 		b.Block(func(nextLine *asm.Label) {
 			if line.Foe == nil {
-				try(nextLine, nextLine)
+				s.try(nextLine, nextLine)
 				return
 			}
 			// Every grade of code tests the whole guard, so that all come to the same faults.
 			l := loop{b, b.facts.NarrowLine(tactic, line)}
 			b.unlessQuietly(l.laps.Guard, nextLine)
-			l.eachFoe(actor, b.workOf(line.When), func(foe asm.Operand, nextFoe *asm.Label) {
+			s.conditions = l.hoist(line.Foe, s.conditions)
+			l.eachFoe(actor, foeWork, func(foe asm.Operand, nextFoe *asm.Label) {
 				b.vars[line.Foe] = foe
-				try(nextFoe, nextLine)
+				s.try(nextFoe, nextLine)
 			})
 		})
+	}
+}
+
+// foeWork is what trying one foe spends, apart from any long conditions.
+const foeWork = 10
+
+// A search compiles one line of a tactic.
+type search struct {
+	*Builder
+	line       *program.Line
+	actor      asm.Operand
+	scrutiny   Scrutiny
+	take       Take
+	conditions []*program.Expr
+}
+
+// try compiles the line for one foe. A failure that doesn't depend on the foe goes to the next line, since the others would fail too.
+func (s search) try(nextFoe, nextLine *asm.Label) {
+	line, args := s.line, []asm.Operand{s.actor}
+	for _, condition := range s.conditions {
+		if work := s.workOf(condition); work > inlineWork {
+			s.Charge(work)
+		}
+		if analysis.Reads(line.Foe, condition) {
+			s.unlessQuietly(condition, nextFoe)
+		} else {
+			s.unlessQuietly(condition, nextLine)
+		}
+	}
+	if line.Maneuver != nil && !s.Dead() {
+		s.purely(func() { args = append(args, s.kept(line.Args)...) })
+		how := Vetting{Scrutiny: s.scrutiny, Refused: nextFoe, Option: func(at int) (asm.Operand, bool) {
+			if line.Options[at] == nil {
+				return zero, false
+			}
+			return s.Value(line.Options[at]), true
+		}}
+		if nextFoe != nextLine && !analysis.Reads(line.Foe, line.Options...) {
+			how.hopeless = nextLine
+		}
+		args = s.Maneuver(line.Maneuver).Vet(args, how)
+	}
+	if !s.Dead() {
+		s.take(line, args, nextFoe)
 	}
 }
 

@@ -162,15 +162,26 @@ func (v vetter) requirements() {
 			continue
 		}
 		v.workOutFor(needs)
-		v := v
 		if v.hopeless != nil && !needs.Target {
-			v.Refused = v.hopeless
+			v.requireOfAnyTarget(req.Holds, needs.Links)
+			continue
 		}
 		v.require(requirement{
 			req.Decl, func(fails *asm.Label) { v.unless(req.Holds, fails) }, func() []asm.Operand { return v.values(req.Reason.Values) },
 			func(r *Runtime, values []int64) string { return r.Entrants.Compose(req.Reason, values) },
 		})
 	}
+}
+
+// requireOfAnyTarget tests a condition that only some relations with the actor can make differ from one target to another.
+func (v vetter) requireOfAnyTarget(condition *program.Expr, links []analysis.Link) {
+	v.Block(func(holds *asm.Label) {
+		v.branch(condition, true, holds)
+		for _, link := range links {
+			v.JumpIf(v.Degree(link.Relation, link.Side, v.vars[v.m.Actor]), true, v.Refused)
+		}
+		v.Jump(v.hopeless)
+	})
 }
 
 // workOutFor compiles, in order, the steps that a requirement needs and that have not been worked out yet.

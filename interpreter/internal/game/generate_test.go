@@ -294,9 +294,9 @@ func (w *writer) reactions(events []string) string {
 	return text
 }
 
-func (w *writer) encounter() string {
+func (w *writer) encounter(more int) string {
 	text := "combatants:\n"
-	for who := range 2 + w.upTo(1) {
+	for who := range 2 + w.upTo(1) + more {
 		text += fmt.Sprintf("  c%d: {power: %d, pace: %d.5, guard: {wild: %d}, side: s%d, dazed: %t}\n", who, w.upTo(3), w.upTo(2),
 			w.upTo(2), min(who, 1+w.upTo(1)), w.upTo(3) == 0)
 	}

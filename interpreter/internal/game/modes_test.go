@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
 	"github.com/clinch-rules/clinch/interpreter/internal/encounter"
@@ -46,9 +47,12 @@ func stage(t require.TestingT, rules, fight string) *core.Encounter {
 	return staged
 }
 
-func generated(t *rapid.T) *game.Fight {
+func generated(t *rapid.T) *game.Fight { return generatedWith(t, 0) }
+
+// generatedWith makes up some rules, and a fight of two or three and so many more.
+func generatedWith(t *rapid.T, more int) *game.Fight {
 	w := &writer{T: t}
-	rules, fight := w.ruleset(), w.encounter()
+	rules, fight := w.ruleset(), w.encounter(more)
 	t.Log(rules, fight)
 	m := stage(t, rules, fight).Fight
 	m.Automatic = true
@@ -73,7 +77,8 @@ func situation(m *game.Fight) string {
 
 func TestEveryModePlaysTheSameFight(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		start, seed := generated(t), rapid.Uint64().Draw(t, "seed")
+		more := rapid.SampledFrom([]int{0, 0, 0, analysis.MostUnrolled - 1}).Draw(t, "more")
+		start, seed := generatedWith(t, more), rapid.Uint64().Draw(t, "seed")
 		play := func(code *compile.Code, stop func() bool) string {
 			m := start.Clone(code)
 			m.Seed(seed)

@@ -1,6 +1,8 @@
 package grade
 
 import (
+	"slices"
+
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
@@ -24,7 +26,9 @@ func (g *Grade) BoundFields(clamp Clamp) {
 		g.bounds[plane.ID] = asm.Between(0, limits.StepWork)
 	}
 	for _, plane := range r.Planes {
-		if f := plane.Field; f != nil && f.Type.Kind == program.Int && f.Range != (program.Range{}) {
+		if g.IsConstant(plane) && !g.Unrolled() {
+			g.bounds[plane.ID] = asm.Between(slices.Min(g.fight.CellsOf(plane)), slices.Max(g.fight.CellsOf(plane)))
+		} else if f := plane.Field; f != nil && f.Type.Kind == program.Int && f.Range != (program.Range{}) {
 			g.bounds[plane.ID] = g.boundsOfField(f, clamp)
 		}
 	}

@@ -69,6 +69,8 @@ func (b Builder) Load(r Ref) asm.Operand {
 	address, fixed := b.address(r)
 	within, constant, op := b.Grade.bounds[r.Plane.ID], b.Grade.IsConstant(r.Plane), vm.Load
 	switch {
+	case constant && within.Low == within.High:
+		return asm.Const(within.Low)
 	case fixed && constant && !b.Dead():
 		return asm.Const(b.Grade.sized.Cells[address])
 	case fixed && !b.Grade.TracksReads:

@@ -94,6 +94,7 @@ func (l *Layout) addVisible() {
 
 func (l *Layout) addBookkeeping() {
 	each := func(name string) *Plane { return l.add(&Plane{Name: name, Shape: Each}) }
+	// NextFoe relies on Defeat following Side.
 	l.Side, l.Defeat, l.Seated, l.SeatOf, l.Plan = each("side"), each("defeat"), each("seated"), each("seat"), each("plan")
 	for _, relation := range l.Program.Relations {
 		first := each("first of " + relation.Name)

@@ -20,28 +20,39 @@ func (s *State) NextPartner(plane *Plane, side, who, after int) int {
 		}
 		return only
 	}
-	base, mutual := s.Bases[plane.ID], plane.Relation.Mutual
-	for other := after + 1; other < s.N; other++ {
-		address := base + who*s.N + other
-		if mutual && other < who || !mutual && side == 1 {
-			address = base + other*s.N + who
-		}
-		if (s.Cells[address] != 0 || s.Reads != nil) && s.Read(address) != 0 {
-			return other
+	// His cells are a row of the plane or a column. Those of a mutual relation are a column as far as himself, and then a row.
+	row, column, turn := s.Bases[plane.ID]+who*s.N, s.Bases[plane.ID]+who, side*s.N
+	if plane.Relation.Mutual {
+		turn = who
+	}
+	if other := s.scan(column, s.N, after+1, turn); other < turn {
+		return other
+	}
+	return s.scan(row, 1, max(after+1, turn), s.N)
+}
+
+// NextNonzero returns the first combatant after another for whom a plane doesn't hold 0, or else N.
+func (s *State) NextNonzero(plane *Plane, after int) int {
+	return s.scan(s.Bases[plane.ID], 1, after+1, s.N)
+}
+
+// scan returns the least i in a range for which the cell at base + i*stride isn't 0, or else the end of the range.
+func (s *State) scan(base, stride, from, to int) int {
+	for i := from; i < to; i++ {
+		if address := base + i*stride; (s.Cells[address] != 0 || s.Reads != nil) && s.Read(address) != 0 {
+			return i
 		}
 	}
-	return s.N
+	return to
 }
 
 // NextFoe returns the first undefeated combatant after another who is not on the side of who, or else N.
+// It tracks no reads, and is small enough to be inlined in the run loop.
 func (s *State) NextFoe(who, after int) int {
-	sides, defeats := s.Cells[s.Bases[s.Layout.Side.ID]:], s.Bases[s.Layout.Defeat.ID] // no rule changes a side, so none is tracked
-	for other := after + 1; other < s.N; other++ {
-		if (s.Cells[defeats+other] == 0 || s.Reads != nil) && sides[other] != sides[who] && s.Read(defeats+other) == 0 {
-			return other
-		}
+	sides := s.Cells[s.Bases[s.Layout.Side.ID]:] // the defeats are the next plane
+	for after++; after < s.N && (sides[after] == sides[who] || sides[s.N+after] != 0); after++ {
 	}
-	return s.N
+	return after
 }
 
 // RelatedTo reports, for each combatant, whether any relation joins him to who, either way round.

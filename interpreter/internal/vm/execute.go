@@ -46,7 +46,7 @@ func (m *Machine) execute(body *Body, in *Instr, r []int64) (result int64, stop 
 				return 0, in
 			}
 			r[in.A] = m.rollEach(&body.Rolls[in.K], value.Dice(r[in.B]), r[in.B+1])
-		case NextCombatant, Charge:
+		case NextCombatant, NextFoe, Charge:
 			outOfWork(body.Spans[body.pcOf(in)])
 		case Add, Sub, Mul:
 			fault.Overflow(body.Spans[body.pcOf(in)])
@@ -151,6 +151,11 @@ func (m *Machine) executeSimple(in *Instr, r []int64, rolls []RollSite) *Instr {
 				in = in.to
 				continue
 			}
+		case JumpPlaneIn:
+			if uint64(cells[m.State.Bases[in.C]+int(r[in.B])]-in.K) <= uint64(in.L) {
+				in = in.to
+				continue
+			}
 		case JumpLess:
 			if r[in.B] < r[in.C] {
 				in = in.to
@@ -171,6 +176,9 @@ func (m *Machine) executeSimple(in *Instr, r []int64, rolls []RollSite) *Instr {
 				in = in.to
 				continue
 			}
+		case NextFoe:
+			r[in.B] = int64(m.State.NextFoe(int(r[in.C]), int(r[in.B])) - 1)
+			fallthrough
 		case NextCombatant:
 			m.budget -= in.K
 			if m.budget < 0 {

@@ -50,11 +50,13 @@ const (
 	Jump
 	JumpIn
 	JumpCellIn
+	JumpPlaneIn
 	JumpLess
 	JumpNotLess
 	JumpEqual
 	JumpUnequal
 	NextCombatant
+	NextFoe
 	Charge
 )
 
@@ -120,11 +122,13 @@ var ops = [...]struct {
 	Jump:          {"jump", "to A", Jumps | Terminates},
 	JumpIn:        {"jump.in", "to A if unsigned(rB - K) <= L", Jumps | readsB | Pure},
 	JumpCellIn:    {"jump.cell.in", "to A if unsigned(cell[B] - K) <= L", Jumps | Pure},
+	JumpPlaneIn:   {"jump.plane.in", "to A if unsigned(plane[C][rB] - K) <= L", Jumps | readsB | Pure},
 	JumpLess:      {"jump.less", "to A if rB < rC", Jumps | readsB | readsC | Pure},
 	JumpNotLess:   {"jump.not.less", "to A if rB >= rC", Jumps | readsB | readsC | Pure},
 	JumpEqual:     {"jump.equal", "to A if rB == rC", Jumps | readsB | readsC | Pure},
 	JumpUnequal:   {"jump.unequal", "to A if rB != rC", Jumps | readsB | readsC | Pure},
 	NextCombatant: {"next", "rB++, spend K; to A if rB == combatants", Jumps | readsB | impure},
+	NextFoe:       {"next.foe", "rB = the next undefeated foe of rC, spend K; to A if none", Jumps | readsB | readsC | impure},
 	Charge:        {"charge", "spend K", impure},
 }
 

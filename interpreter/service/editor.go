@@ -33,19 +33,7 @@ type places struct {
 	Places []editor.Location `json:"places"`
 }
 
-func (p documentParams) named() documentParams { return p }
-
-// onDocument adapts a method that asks about the rules file which its params name.
-func onDocument[P interface{ named() documentParams }, R any](ask func(*editor.Document, P) R) func(*call, P) (R, error) {
-	return func(c *call, p P) (result R, err error) {
-		file := p.named()
-		d, err := c.workspace.Open(c.ctx, c.loader(file.rulesParams), file.File, file.Rules...)
-		if err != nil {
-			return result, err
-		}
-		return ask(d, p), nil
-	}
-}
+func (p documentParams) document() documentParams { return p }
 
 func mark(d *editor.Document, _ documentParams) marks               { return marks{d.Diagnostics()} }
 func complete(d *editor.Document, p cursorParams) editor.Completion { return d.Complete(p.Offset) }

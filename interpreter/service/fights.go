@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -68,15 +67,7 @@ type fightCall struct {
 	*session
 }
 
-func (p fightParams) named() fightParams { return p }
-
-// onFight adapts a method that works on the fight which its params name.
-func onFight[P interface{ named() fightParams }, R any](run func(fightCall, P) (R, error)) func(*call, P) (R, error) {
-	return func(c *call, p P) (result R, err error) {
-		failure := c.withFight(p.named(), func(held fightCall) { result, err = run(held, p) })
-		return result, cmp.Or(failure, err)
-	}
-}
+func (p fightParams) fight() fightParams { return p }
 
 // withFight finds or resumes a fight, and runs use while it is locked.
 func (c *call) withFight(p fightParams, use func(fightCall)) (err error) {

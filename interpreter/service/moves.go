@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -27,9 +28,15 @@ type moveList struct {
 	Moves []moves.Offer `json:"moves"`
 }
 
-func (c *call) moves(p movesParams) (moveList, error) {
+func (c *call) moves(p movesParams) (list moveList, err error) {
 	if !p.Odds {
-		return onFight(fightCall.unweighedMoves)(c, p)
+		failure := c.withFight(p.fightParams, func(held fightCall) {
+			var declared []*interpreter.Action
+			if declared, err = prepare(held.Fight, p.Declared); err == nil {
+				list.Moves, err = moves.Unweighed(held.Fight, p.Who, p.On, declared...)
+			}
+		})
+		return list, cmp.Or(failure, err)
 	}
 	fight, err := c.copyOf(p.fightParams)
 	if err != nil {
@@ -37,14 +44,6 @@ func (c *call) moves(p movesParams) (moveList, error) {
 	}
 	offers, err := moves.List(c.ctx, fight, moves.Query{Who: p.Who, On: p.On, Declared: p.Declared})
 	return moveList{offers}, err
-}
-
-func (c fightCall) unweighedMoves(p movesParams) (list moveList, err error) {
-	declared, err := prepare(c.Fight, p.Declared)
-	if err == nil {
-		list.Moves, err = moves.Unweighed(c.Fight, p.Who, p.On, declared...)
-	}
-	return list, err
 }
 
 // bestParams name the combatant whose moves are to be ranked.

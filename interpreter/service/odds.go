@@ -114,11 +114,7 @@ type poolParams struct {
 	Counts []odds.Counts `json:"counts"`
 }
 
-func (c *call) pool(p poolParams) (*oddsReply, error) {
-	e, err := c.encounter(p.encounterParams)
-	if err != nil {
-		return nil, err
-	}
+func pool(e *interpreter.Encounter, p poolParams) (*oddsReply, error) {
 	result, err := odds.Pool(odds.FromEncounter(e), p.Counts)
 	return &oddsReply{result, warningsOf(e)}, err
 }

@@ -58,6 +58,8 @@ type rulesParams struct {
 	Set texts `json:"set,omitempty"`
 }
 
+func (p rulesParams) ruleset() rulesParams { return p }
+
 func (c *call) loader(p rulesParams) interpreter.Loader {
 	return interpreter.Loader{Texts: p.Files, FS: c.files, Set: p.Set, Cache: &c.cache}
 }
@@ -93,6 +95,8 @@ type encounterParams struct {
 	// Edits change the encounter's combatants, in order.
 	Edits []edit `json:"edits,omitempty"`
 }
+
+func (p encounterParams) encounter() encounterParams { return p }
 
 // An edit sets a combatant's stat or state, such as "speed" or "armor[head]", or his "name", "side" or "tactic".
 // Without "who" it sets shared state, and with "with" a stat of a pair.

@@ -18,7 +18,7 @@ type catalog struct {
 	Shipped []inspect.Shipped `json:"shipped"`
 }
 
-func listShipped(nothing) (catalog, error) { return catalog{inspect.Catalog()}, nil }
+func listShipped(nothing) catalog { return catalog{inspect.Catalog()} }
 
 // sourceParams name a shipped file, by its name in the catalog or as a diagnostic gives it.
 type sourceParams struct {
@@ -75,11 +75,7 @@ type found struct {
 	Definitions []inspect.Definition `json:"definitions"`
 }
 
-func (c *call) lookup(p lookupParams) (found, error) {
-	rules, err := c.ruleset(p.rulesParams)
-	if err != nil {
-		return found{}, err
-	}
+func lookup(rules *interpreter.Ruleset, p lookupParams) (found, error) {
 	definitions, err := inspect.Lookup(rules, p.Name)
 	return found{definitions}, err
 }
@@ -141,23 +137,15 @@ func (c *call) sheet(p sheetParams) (*inspect.Sheet, error) {
 	return inspect.ReadSheet(c.loader(rulesParams{sent: p.sent}), p.Sheet)
 }
 
-func (c *call) scene(p encounterParams) (*inspect.Scene, error) {
-	e, err := c.encounter(p)
-	if err != nil {
-		return nil, err
-	}
+func scene(e *interpreter.Encounter, _ encounterParams) (*inspect.Scene, error) {
 	return inspect.DescribeEncounter(e)
 }
 
 // schema is a JSON Schema.
 type schema map[string]any
 
-func (c *call) schema(p rulesParams) (schema, error) {
-	rules, err := c.ruleset(p)
-	if err != nil {
-		return nil, err
-	}
-	return inspect.EncounterSchema(rules), nil
+func schemaOf(rules *interpreter.Ruleset, _ rulesParams) schema {
+	return inspect.EncounterSchema(rules)
 }
 
 // handoutParams say how rules are written out for players. An encounter or sheets add each fighter's chances.

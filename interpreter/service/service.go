@@ -5,11 +5,12 @@
 // and nothing else. Their work and what they leave behind are bounded, and none can make the service panic.
 //
 // Each [Method] is a Go function from a params struct to a result struct. This file decodes and encodes those, and
-// cmd/internal/apigen generates the JSON Schema and the TypeScript types from them. A method belongs to type call if it loads files
-// or calculates, and to fightCall if it reads or changes a fight, which it then holds locked.
+// cmd/internal/apigen generates the JSON Schema and the TypeScript types from them. What a method works on is its first argument:
+// the ruleset, encounter or document that its params name; a fightCall, which holds a fight locked; or the call itself.
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -48,24 +49,50 @@ func New(files fs.FS) *Service {
 type Method struct {
 	Name, Doc      string
 	Params, Result reflect.Type
-	run            func(*call, []byte) (any, error)
+	run            reflect.Value
 }
 
-func method[P, R any](name string, run func(*call, P) (R, error), doc string) Method {
-	return Method{name, doc, reflect.TypeFor[P](), reflect.TypeFor[R](), func(c *call, data []byte) (any, error) {
-		var params P
-		if len(data) > 0 {
-			if mistake := strict.Decode(data, &params); mistake != nil {
-				return nil, badParams("%s", mistake)
-			}
+// method describes a function that takes its params last, and returns its result and perhaps an error.
+// It goes by reflection, since an instance of a generic function for each method makes the WebAssembly module too large.
+func method(name string, run any, doc string) Method {
+	t := reflect.TypeOf(run)
+	return Method{name, doc, t.In(t.NumIn() - 1), t.Out(0), reflect.ValueOf(run)}
+}
+
+// invoke decodes the params, finds what the method works on, and runs it.
+func (m Method) invoke(c *call, data []byte) (result any, err error) {
+	params := reflect.New(m.Params)
+	if len(data) > 0 {
+		if mistake := strict.Decode(data, params.Interface()); mistake != nil {
+			return nil, badParams("%s", mistake)
 		}
-		return run(c, params)
-	}}
-}
-
-// plain adapts a method that needs nothing but its params.
-func plain[P, R any](run func(P) (R, error)) func(*call, P) (R, error) {
-	return func(_ *call, p P) (R, error) { return run(p) }
+	}
+	run := func(subject ...reflect.Value) {
+		out := m.run.Call(append(subject, params.Elem()))
+		result = out[0].Interface()
+		err, _ = out[len(out)-1].Interface().(error)
+	}
+	var subject any = c
+	p := params.Interface()
+	switch m.run.Type().In(0) {
+	case m.Params:
+		run()
+		return result, err
+	case reflect.TypeFor[fightCall]():
+		failure := c.withFight(p.(interface{ fight() fightParams }).fight(), func(held fightCall) { run(reflect.ValueOf(held)) })
+		return result, cmp.Or(failure, err)
+	case reflect.TypeFor[*interpreter.Ruleset]():
+		subject, err = c.ruleset(p.(interface{ ruleset() rulesParams }).ruleset())
+	case reflect.TypeFor[*interpreter.Encounter]():
+		subject, err = c.encounter(p.(interface{ encounter() encounterParams }).encounter())
+	case reflect.TypeFor[*editor.Document]():
+		named := p.(interface{ document() documentParams }).document()
+		subject, err = c.workspace.Open(c.ctx, c.loader(named.rulesParams), named.File, named.Rules...)
+	}
+	if err == nil {
+		run(reflect.ValueOf(subject))
+	}
+	return result, err
 }
 
 // A call is one request as it is being answered.
@@ -127,7 +154,7 @@ func (c *call) answer(name string, params []byte) (encoded json.RawMessage, fail
 		return nil, errorOf(c.ctx.Err())
 	}
 	c.method = name
-	result, err := c.methods[at].run(c, params)
+	result, err := c.methods[at].invoke(c, params)
 	if err != nil {
 		return nil, errorOf(err)
 	}

@@ -108,6 +108,14 @@ func TestAFinishThatFailsChangesNothing(t *testing.T) {
 	assert.Equal(t, before, answered(t, s, "save", `{"fight": "f"}`))
 }
 
+func TestEveryMethodCanBeInvoked(t *testing.T) {
+	for _, m := range Methods() {
+		if _, failure := New(nil).Call(t.Context(), m.Name, nil); failure != nil {
+			assert.NotEqual(t, Internal, failure.Kind, "%s: %v", m.Name, failure)
+		}
+	}
+}
+
 func TestAPanicIsAnErrorAndLeavesTheFightWhole(t *testing.T) {
 	s := New(nil)
 	s.methods = append(s.methods, method("break", asStep(func(f *interpreter.Fight) (interpreter.Step, error) {

@@ -106,10 +106,10 @@ func (c fightCall) step(p stepParams, next func() (interpreter.Step, error)) (st
 }
 
 // asStep adapts a step of a Fight that takes no arguments.
-func asStep(next func(*interpreter.Fight) (interpreter.Step, error)) func(*call, stepParams) (stepped, error) {
-	return onFight(func(c fightCall, p stepParams) (stepped, error) {
+func asStep(next func(*interpreter.Fight) (interpreter.Step, error)) func(fightCall, stepParams) (stepped, error) {
+	return func(c fightCall, p stepParams) (stepped, error) {
 		return c.step(p, func() (interpreter.Step, error) { return next(c.Fight) })
-	})
+	}
 }
 
 // goOnward takes the steps that need nobody. If everybody is automatic, it stops after a turn of each.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
 )
@@ -15,11 +16,7 @@ type base struct {
 	Files []string `json:"files"` // all that they load, shipped files aside
 }
 
-func (c *call) base(p encounterParams) (base, error) {
-	e, err := c.encounter(p)
-	if err != nil {
-		return base{}, err
-	}
+func baseOf(e *interpreter.Encounter, _ encounterParams) base {
 	rules, base := inside.Of(e.Ruleset()), base{Files: []string{}}
 	for _, ref := range rules.Recipe.Refs {
 		base.Rules = append(base.Rules, rules.Recipe.Files.Portable(ref))
@@ -29,7 +26,7 @@ func (c *call) base(p encounterParams) (base, error) {
 			base.Files = append(base.Files, source.Name)
 		}
 	}
-	return base, nil
+	return base
 }
 
 // tuneParams give a threshold or a modifier a value, in the text of a rules file.

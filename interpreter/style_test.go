@@ -82,8 +82,7 @@ func TestNoTypeHasTooManyMethods(t *testing.T) {
 	methods := map[string]int{}
 	eachGoFile(t, func(name string, text []byte) {
 		folder := path.Dir(name)
-		isExempt := layerOf(folder) <= layerOf("interpreter/internal/check") || folder == "cmd/internal/prompt"
-		if isExempt || strings.HasSuffix(name, "_test.go") {
+		if strings.HasSuffix(name, "_test.go") {
 			return
 		}
 		for _, decl := range must(parser.ParseFile(token.NewFileSet(), name, text, 0)).Decls {

@@ -37,13 +37,13 @@ func spell(id string) string {
 	return dsl.Quote(id)
 }
 
-func (s *session) combatant(word string) (string, error) {
-	return choose(word, "a combatant in this fight", s.Fight.IDs())
+func (r *reader) combatant(word string) (string, error) {
+	return choose(word, "a combatant in this fight", r.Fight.IDs())
 }
 
 // readOrder makes an action of what was typed, in which names may be cut short, and the actor and a lone target left out.
-func (s *session) readOrder(words []string) (o order, err error) {
-	ids, names := s.Fight.IDs(), s.vocabulary()
+func (r *reader) readOrder(words []string) (o order, err error) {
+	ids, names := r.Fight.IDs(), r.vocabulary()
 	if o.verb, err = choose(words[0], "a combatant or a maneuver", slices.Concat(ids, names.maneuvers, names.effects)); err != nil {
 		return o, err
 	}
@@ -56,34 +56,34 @@ func (s *session) readOrder(words []string) (o order, err error) {
 		}
 		words = words[1:]
 	case slices.Contains(names.maneuvers, o.verb):
-		if o.actor, err = s.actor(); err != nil {
+		if o.actor, err = r.actor(); err != nil {
 			return o, err
 		}
 	case !isVerb:
 		return o, hinted(fmt.Sprintf(`"moves %s" lists what can be done`, spell(o.verb)), "say what %s does", o.verb)
 	}
 	form := names.verbs[o.verb]
-	if words, err = s.readArgs(&o, form, words); err != nil {
+	if words, err = r.readArgs(&o, form, words); err != nil {
 		return o, err
 	}
-	if err := s.readSettings(&o, form, words); err != nil {
+	if err := r.readSettings(&o, form, words); err != nil {
 		return o, err
 	}
 	if o.actor != "" && len(form.params) == 1 && len(o.args) == 0 {
-		return s.aim(o)
+		return r.aim(o)
 	}
 	return o, nil
 }
 
 // readArgs takes the targets, or an effect's values, and gives the words after them.
-func (s *session) readArgs(o *order, form verb, words []string) ([]string, error) {
+func (r *reader) readArgs(o *order, form verb, words []string) ([]string, error) {
 	for i, p := range form.params {
 		if i == len(words) || endsArgs(words[i]) {
 			return words[i:], nil
 		}
 		arg, err := lengthen(words[i], p.values)
 		if p.combatant {
-			arg, err = s.combatant(words[i])
+			arg, err = r.combatant(words[i])
 			arg = spell(arg)
 		}
 		if err != nil {
@@ -101,7 +101,7 @@ func endsArgs(word string) bool {
 
 // readSettings takes the options, the answers after "choosing" and the totals after "rolling". The language's parser reads them,
 // and only their names are lengthened here.
-func (s *session) readSettings(o *order, form verb, words []string) (err error) {
+func (r *reader) readSettings(o *order, form verb, words []string) (err error) {
 	o.rest = slices.Clone(words)
 	for i, word := range words {
 		if keyword := matching(word, []string{"choosing", "rolling"}); len(keyword) == 1 {
@@ -115,8 +115,8 @@ func (s *session) readSettings(o *order, form verb, words []string) (err error) 
 	if o.rest, err = lengthenArguments(action.Options, namesOf(form.settings), form.valuesOf); err != nil {
 		return err
 	}
-	known := s.vocabulary()
-	answers, err := lengthenArguments(action.Choosing, known.choices, func(name string) []string { return known.answers[name] })
+	known := r.vocabulary()
+	answers, err := lengthenArguments(action.Choosing, known.choices, known.answersTo)
 	if answers != nil {
 		o.rest = append(o.rest, "choosing", strings.Join(answers, ", "))
 	}
@@ -146,8 +146,8 @@ func lengthenArguments(arguments []*dsl.Argument, names []string, valuesOf func(
 }
 
 // aim supplies the target: the one foe on whom the action is legal, or the only foe there is. It never picks an ally.
-func (s *session) aim(o order) (order, error) {
-	foes, err := s.foes(o.actor)
+func (r *reader) aim(o order) (order, error) {
+	foes, err := r.foes(o.actor)
 	if err != nil {
 		return o, err
 	}
@@ -155,7 +155,7 @@ func (s *session) aim(o order) (order, error) {
 	var refusal error
 	for _, foe := range foes {
 		o.args = []string{spell(foe)}
-		err := s.Check(o.String())
+		err := r.Check(o.String())
 		if err == nil {
 			legal = append(legal, foe)
 		} else if !errors.As(err, new(*interpreter.Refusal)) {
@@ -175,21 +175,6 @@ func (s *session) aim(o order) (order, error) {
 		return o, nil
 	}
 	return o, fmt.Errorf("say whom: %s %s", o.verb, either(legal))
-}
-
-// foes lists those on other sides who are still in the fight.
-func (s *session) foes(who string) (foes []string, err error) {
-	status, err := s.Fight.Status()
-	if err != nil {
-		return nil, err
-	}
-	side := standingOf(status, who).Side
-	for _, other := range status.Combatants {
-		if other.Side != side && other.Defeat == "" {
-			foes = append(foes, other.ID)
-		}
-	}
-	return foes, nil
 }
 
 func standingOf(status interpreter.Status, who string) interpreter.Standing {

@@ -61,21 +61,21 @@ func misuse(name string) error {
 	return fmt.Errorf("write it as: %s %s", c.name, c.usage)
 }
 
-func (s *session) help([]string) error {
-	s.out.Wrap("", "", "To act, type a maneuver. The start of any name is enough, and the actor and a lone target can be left out:")
-	s.out.Println("  [WHO] MANEUVER [TARGET] [OPTION=VALUE] [choosing NAME=VALUE] [rolling 9, 12]")
-	s.out.Println()
+func (ui *display) help([]string) error {
+	ui.out.Wrap("", "", "To act, type a maneuver. The start of any name is enough, and the actor and a lone target can be left out:")
+	ui.out.Println("  [WHO] MANEUVER [TARGET] [OPTION=VALUE] [choosing NAME=VALUE] [rolling 9, 12]")
+	ui.out.Println()
 	table := term.Table{}
 	for _, c := range commands() {
 		table.Row(term.Bold.Of(c.name+" "+c.usage), c.job)
 	}
-	s.out.Table(&table)
-	names := s.vocabulary()
+	ui.out.Table(&table)
+	names := ui.vocabulary()
 	if len(names.effects) > 0 {
-		s.out.Printf("\nThese rules also have effects, which take no turn:\n")
+		ui.out.Printf("\nThese rules also have effects, which take no turn:\n")
 	}
 	for _, effect := range names.effects {
-		s.out.Println(" ", effect, names.verbs[effect].usage())
+		ui.out.Println(" ", effect, names.verbs[effect].usage())
 	}
 	return nil
 }

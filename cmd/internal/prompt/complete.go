@@ -6,8 +6,8 @@ import (
 )
 
 // complete lists the words that may follow some text, which ends in a space or, before a value, in "=".
-func (s *session) complete(before string) []string {
-	words, names, ids := split(before), s.vocabulary(), s.Fight.IDs()
+func (r *reader) complete(before string) []string {
+	words, names, ids := split(before), r.vocabulary(), r.Fight.IDs()
 	openers := slices.Concat(ids, names.maneuvers, names.effects)
 	if len(words) == 0 {
 		return append(commandNames(), openers...)
@@ -19,41 +19,41 @@ func (s *session) complete(before string) []string {
 		if len(rest) == 0 {
 			return openers
 		}
-		return s.completeAction(rest)
+		return r.completeAction(rest)
 	case "moves", "best", "status", "turn", "remove", "auto", "manual":
 		return ids
 	case "dice":
 		return []string{"real", "generated"}
 	case "why":
-		return s.completeVerb(rest, names.scores)
+		return r.completeVerb(rest, names.scores)
 	case "end":
-		return s.completeVerb(rest, names.relations)
+		return r.completeVerb(rest, names.relations)
 	case "set", "add":
 		if first == "set" && len(rest) == 0 {
 			return slices.Concat(ids, names.relations, names.shared)
 		} else if first == "set" && len(matching(rest[0], ids)) == 0 {
-			return s.completeVerb(rest, names.relations)
+			return r.completeVerb(rest, names.relations)
 		} else if len(rest) == 0 {
 			return nil
 		}
-		return completeSetting(rest, names.fields, func(name string) []string { return names.answers[name] })
+		return completeSetting(rest, names.fields, names.answersTo)
 	}
-	return s.completeAction(words)
+	return r.completeAction(words)
 }
 
-func (s *session) completeAction(words []string) []string {
-	names := s.vocabulary()
+func (r *reader) completeAction(words []string) []string {
+	names := r.vocabulary()
 	if slices.Contains(words, "rolling") {
 		return nil
 	}
 	if slices.Contains(words, "choosing") {
-		return completeSetting(words, names.choices, func(name string) []string { return names.answers[name] })
+		return completeSetting(words, names.choices, names.answersTo)
 	}
 	verbs := slices.Concat(names.maneuvers, names.effects)
-	if first, _ := choose(words[0], "", slices.Concat(s.Fight.IDs(), verbs)); slices.Contains(s.Fight.IDs(), first) {
+	if first, _ := choose(words[0], "", slices.Concat(r.Fight.IDs(), verbs)); slices.Contains(r.Fight.IDs(), first) {
 		words, verbs = words[1:], names.maneuvers
 	}
-	found := s.completeVerb(words, verbs)
+	found := r.completeVerb(words, verbs)
 	if len(words) > 0 && len(matching(words[0], verbs)) == 1 && !strings.HasSuffix(words[len(words)-1], "=") {
 		found = append(found, "choosing", "rolling")
 	}
@@ -61,16 +61,16 @@ func (s *session) completeAction(words []string) []string {
 }
 
 // completeVerb follows one of some verbs with its values, and then its settings.
-func (s *session) completeVerb(words, verbs []string) []string {
+func (r *reader) completeVerb(words, verbs []string) []string {
 	if len(words) == 0 {
 		return verbs
 	}
 	name, _ := choose(words[0], "", verbs)
-	form := s.vocabulary().verbs[name]
+	form := r.vocabulary().verbs[name]
 	found := completeSetting(words, namesOf(form.settings), form.valuesOf)
 	if given := len(words) - 1; given < len(form.params) && !slices.ContainsFunc(words, endsArgs) {
 		if form.params[given].combatant {
-			return append(s.Fight.IDs(), found...)
+			return append(r.Fight.IDs(), found...)
 		}
 		return form.params[given].values
 	}

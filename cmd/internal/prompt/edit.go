@@ -31,9 +31,9 @@ func readAssignments(command string, words, names []string, valuesOf func(name s
 	return settings, nil
 }
 
-func (s *session) readFields(command string, words []string) ([]setting, error) {
-	names := s.vocabulary()
-	return readAssignments(command, words, names.fields, func(name string) []string { return names.answers[name] })
+func (r *reader) readFields(command string, words []string) ([]setting, error) {
+	names := r.vocabulary()
+	return readAssignments(command, words, names.fields, names.answersTo)
 }
 
 func byName(settings []setting) map[string]any {
@@ -58,7 +58,7 @@ func (s *session) set(words []string) error {
 		}
 	}
 	if names := s.vocabulary(); len(words) > 0 && endsArgs(words[0]) && names.shared != nil {
-		settings, err := readAssignments("set", words, names.shared, func(name string) []string { return names.answers[name] })
+		settings, err := readAssignments("set", words, names.shared, names.answersTo)
 		if err != nil {
 			return err
 		}
@@ -84,14 +84,14 @@ func (s *session) set(words []string) error {
 }
 
 // readBond reads a relation and its two combatants.
-func (s *session) readBond(words []string) (relation, who, with string, err error) {
-	if relation, err = choose(words[0], "a relation", s.vocabulary().relations); err != nil {
+func (r *reader) readBond(words []string) (relation, who, with string, err error) {
+	if relation, err = choose(words[0], "a relation", r.vocabulary().relations); err != nil {
 		return
 	}
-	if who, err = s.combatant(words[1]); err != nil {
+	if who, err = r.combatant(words[1]); err != nil {
 		return
 	}
-	with, err = s.combatant(words[2])
+	with, err = r.combatant(words[2])
 	return
 }
 
@@ -149,11 +149,11 @@ func (s *session) add(words []string) error {
 }
 
 // only reads the one combatant that a command takes.
-func (s *session) only(command string, words []string) (string, error) {
+func (r *reader) only(command string, words []string) (string, error) {
 	if len(words) == 0 {
 		return "", misuse(command)
 	}
-	return s.combatant(strings.Join(words, " "))
+	return r.combatant(strings.Join(words, " "))
 }
 
 func (s *session) remove(words []string) error {

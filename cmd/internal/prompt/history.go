@@ -37,10 +37,3 @@ func (s *session) arrive() {
 	s.told, s.shown, s.unsaved = len(s.Log), nil, true
 	s.save()
 }
-
-// markSetup remembers a fight that has not begun, so that changes to it can count for initiative.
-func (s *session) markSetup() {
-	if s.Fight.Round() == 0 && s.Fight.Question() == nil {
-		s.Setup = s.Fight.Clone()
-	}
-}

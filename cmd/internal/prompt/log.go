@@ -15,10 +15,10 @@ import (
 )
 
 // writeLog is the command "log". It overwrites no file but one that it wrote itself, and that nobody has edited since.
-func (s *session) writeLog(words []string) error {
-	text := s.markdown()
+func (ui *display) writeLog(words []string) error {
+	text := ui.markdown()
 	if len(words) == 0 {
-		_, err := io.WriteString(s.out, text)
+		_, err := io.WriteString(ui.out, text)
 		return err
 	}
 	path := unquote(strings.Join(words, " "))
@@ -27,14 +27,14 @@ func (s *session) writeLog(words []string) error {
 	} else if err != nil {
 		return err
 	}
-	s.out.Printf("Wrote %s\n", path)
+	ui.out.Printf("Wrote %s\n", path)
 	return nil
 }
 
-func (s *session) markdown() string {
+func (ui *display) markdown() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n", escape(s.Fight.Ruleset().Title()))
-	for i, line := range s.Log {
+	fmt.Fprintf(&text, "# %s\n\n", escape(ui.Fight.Ruleset().Title()))
+	for i, line := range ui.Log {
 		indent := strings.Repeat("  ", line.Depth)
 		switch {
 		case line.Kind == explain.Round && i == 0:
@@ -47,8 +47,8 @@ func (s *session) markdown() string {
 			fmt.Fprintf(&text, "%s- %s\n", indent, escape(line.Text))
 		}
 	}
-	if s.Fight.Over() {
-		fmt.Fprintf(&text, "\n%s\n", escape(playback.Ending(s.Fight)))
+	if ui.Fight.Over() {
+		fmt.Fprintf(&text, "\n%s\n", escape(playback.Ending(ui.Fight)))
 	}
 	return text.String()
 }

@@ -14,24 +14,24 @@ import (
 )
 
 // showMenu lists what a combatant may do. What is aimed at an ally is left to "moves".
-func (s *session) showMenu(c interpreter.Standing) error {
-	heading := fmt.Sprintf("Round %d, %s's turn", s.Fight.Round(), c.Name)
-	if s.Fight.Ruleset().InRounds() {
-		heading = fmt.Sprintf("Round %d, %s declares", s.Fight.Round(), c.Name)
+func (ui *display) showMenu(c interpreter.Standing) error {
+	heading := fmt.Sprintf("Round %d, %s's turn", ui.Fight.Round(), c.Name)
+	if ui.Fight.Ruleset().InRounds() {
+		heading = fmt.Sprintf("Round %d, %s declares", ui.Fight.Round(), c.Name)
 	}
 	if c.Actions > 1 {
-		left, err := s.actionsLeft(c.ID)
+		left, err := ui.actionsLeft(c.ID)
 		if err != nil {
 			return err
 		}
 		heading += fmt.Sprintf(" (%s left)", term.Count(left, "action"))
 	}
-	declared, err := s.Fight.PrepareAll(s.Actions()...)
+	declared, err := ui.Fight.PrepareAll(ui.Actions()...)
 	if err != nil {
 		return err
 	}
 	const mostTargets = 2
-	moves, err := s.Fight.Shortlist(c.ID, mostTargets+1, declared...)
+	moves, err := ui.Fight.Shortlist(c.ID, mostTargets+1, declared...)
 	if err != nil {
 		return err
 	}
@@ -41,16 +41,16 @@ func (s *session) showMenu(c interpreter.Standing) error {
 		cut = cut || targets[m.Maneuver] > mostTargets
 		return targets[m.Maneuver] > mostTargets
 	})
-	s.out.Println(term.Bold.Of(heading + ":"))
-	if err := s.showMoves(c.ID, moves); err != nil || !cut {
+	ui.out.Println(term.Bold.Of(heading + ":"))
+	if err := ui.showMoves(c.ID, moves); err != nil || !cut {
 		return err
 	}
-	s.out.Println(term.Dim.Of(`  and the same on other foes, which "moves" lists`))
+	ui.out.Println(term.Dim.Of(`  and the same on other foes, which "moves" lists`))
 	return nil
 }
 
 // showMoves gives a line with its odds to each of the first few moves that dice decide, and then names the others.
-func (s *session) showMoves(who string, moves []interpreter.Move) error {
+func (ui *display) showMoves(who string, moves []interpreter.Move) error {
 	table, rows := term.Table{Indent: 2}, 0
 	var others []string
 	for _, move := range moves {
@@ -65,10 +65,10 @@ func (s *session) showMoves(who string, moves []interpreter.Move) error {
 			others = append(others, text)
 			continue
 		}
-		action, err := odds.Outcomes(s.ctx, s.view.start, move.Action, s.Actions()...)
+		action, err := odds.Outcomes(ui.ctx, ui.view.start, move.Action, ui.Actions()...)
 		switch {
-		case s.ctx.Err() != nil:
-			return s.ctx.Err()
+		case ui.ctx.Err() != nil:
+			return ui.ctx.Err()
 		case err != nil: // a rule fails on some roll, which will be said if it comes up
 			others = append(others, text)
 		case len(possible(action)) < 2:
@@ -78,9 +78,9 @@ func (s *session) showMoves(who string, moves []interpreter.Move) error {
 			rows++
 		}
 	}
-	s.out.Table(&table)
+	ui.out.Table(&table)
 	if len(others) > 0 {
-		s.out.Wrap("  ", "    ", term.Cyan.Of(strings.Join(others, ", ")))
+		ui.out.Wrap("  ", "    ", term.Cyan.Of(strings.Join(others, ", ")))
 	}
 	return nil
 }

@@ -1,4 +1,8 @@
 // Package prompt runs a fight at the table: it reads what the GM types, asks for real dice, and keeps the fight saved.
+//
+// It is in four layers, each embedded in the next. A board says who is to act. A reader turns typed words, which may be cut short,
+// into names and actions. A display prints the fight and answers questions about it. The session reads lines, changes the fight,
+// and saves it.
 package prompt
 
 import (
@@ -30,14 +34,11 @@ type Options struct {
 // ErrMistakes ends a script of which some line failed, or a session whose fight isn't saved. Each has been reported.
 var ErrMistakes = errors.New("something went wrong")
 
+// A session is one run of the prompt.
 type session struct {
-	*tabletop.Table
-
-	ctx     context.Context
-	console *term.Console
-	out     *term.Writer
-	input   *input
-	line    string // what was typed last, which names a change for undo
+	display
+	input *input
+	line  string // what was typed last, which names a change for undo
 
 	keeper  *saves.Keeper
 	unsaved bool
@@ -45,22 +46,10 @@ type session struct {
 
 	told  int            // how much of the log has been printed
 	shown []explain.Line // what has been printed of a paused step's account
-
-	view, earlierView *view // of the fight as it stands, if that is known, and as it stood before the line being obeyed
-
-	named *interpreter.Ruleset // whose names these are
-	names *vocabulary
 }
 
 func newSession(ctx context.Context, console *term.Console) *session {
-	return &session{ctx: ctx, console: console, out: console.Out, input: newInput(ctx, console), keeper: &saves.Keeper{}}
-}
-
-func (s *session) vocabulary() *vocabulary {
-	if rules := s.Fight.Ruleset(); s.named != rules {
-		s.named, s.names = rules, vocabularyOf(rules)
-	}
-	return s.names
+	return &session{display: display{ctx: ctx, console: console, out: console.Out}, input: newInput(ctx, console), keeper: &saves.Keeper{}}
 }
 
 // Start plays an encounter from its beginning. Its save takes after the title.
@@ -176,11 +165,11 @@ func (s *session) carryOn() error {
 }
 
 // complain prints an error. One in what was just typed needs no place, since it is on the line above.
-func (s *session) complain(err error) {
+func (ui *display) complain(err error) {
 	if problem, ok := errors.AsType[*dsl.Diagnostic](err); ok && problem.Span.Source != nil && path.Ext(problem.Span.Source.Name) == "" {
 		err = &dsl.Diagnostic{Message: problem.Message, Hint: problem.Hint}
 	}
-	s.console.Err.Error(err)
+	ui.console.Err.Error(err)
 }
 
 func (s *session) leave(mistakes bool) error {

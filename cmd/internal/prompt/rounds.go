@@ -7,38 +7,6 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
 )
 
-// actionsLeft is how many actions a combatant has left, in view of what has been declared.
-func (s *session) actionsLeft(who string) (int, error) {
-	declared, err := s.Fight.PrepareAll(s.Actions()...)
-	if err != nil {
-		return 0, err
-	}
-	return s.Fight.ActionsLeft(who, declared...)
-}
-
-// undeclared is the first at the table who may still declare something, or empty if there is nobody.
-func (s *session) undeclared() string {
-	done := map[string]bool{}
-	for _, d := range s.Declared {
-		done[d.Who] = done[d.Who] || d.Last
-	}
-	for _, id := range s.Fight.IDs() {
-		if !done[id] && s.Fight.Defeat(id) == "" && !slices.Contains(s.Automatic, id) {
-			return id
-		}
-	}
-	return ""
-}
-
-// moves lists a combatant's moves, in view of what has been declared.
-func (s *session) moves(who string) ([]interpreter.Move, error) {
-	declared, err := s.Fight.PrepareAll(s.Actions()...)
-	if err != nil {
-		return nil, err
-	}
-	return s.Fight.Moves(who, declared...)
-}
-
 func (s *session) declare(o order) error {
 	return s.play(func() error {
 		if o.verb == "pass" {
@@ -65,26 +33,6 @@ func (s *session) declare(o order) error {
 		})
 		return s.resolveIfComplete(o)
 	})
-}
-
-// passUnlessDeclared is what ends a combatant's declarations without leaving him to his tactic.
-func (s *session) passUnlessDeclared(who string) string {
-	if slices.ContainsFunc(s.Declared, func(d tabletop.Declaration) bool { return d.Who == who && d.Action != "" }) {
-		return ""
-	}
-	return spell(who) + " pass"
-}
-
-// recheck tests a combatant's earlier declarations, which his latest may have ruled out.
-func (s *session) recheck(who string) error {
-	declared := slices.DeleteFunc(slices.Clone(s.Declared), func(d tabletop.Declaration) bool { return d.Action == "" })
-	actions, err := s.Fight.PrepareAll(s.Actions()...)
-	for i := 0; err == nil && i < len(actions)-1; i++ {
-		if declared[i].Who == who {
-			err = s.Fight.Check(slices.Concat(actions[:i], actions[i+1:], actions[i:i+1])...)
-		}
-	}
-	return err
 }
 
 // resolveIfComplete resolves the round as part of its last declaration, so that a refusal leaves that open to change.

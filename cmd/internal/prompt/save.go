@@ -38,8 +38,8 @@ func (s *session) keep() error {
 	return err
 }
 
-func (s *session) warn(format string, args ...any) {
-	s.out.Wrap("", "", term.Yellow.Of(fmt.Sprintf(format, args...)))
+func (ui *display) warn(format string, args ...any) {
+	ui.out.Wrap("", "", term.Yellow.Of(fmt.Sprintf(format, args...)))
 }
 
 func (s *session) saveAs(path string) error {

@@ -121,45 +121,10 @@ func (s *session) proceed() error {
 	return nil
 }
 
-func (s *session) canGoOn() bool { return !s.Fight.Over() && s.Fight.Question() == nil }
-
-// hasRivals is false while an empty fight is being filled.
-func (s *session) hasRivals() bool {
-	return len(s.Fight.IDs()) > 1 || s.Setup == nil && len(s.Fight.IDs()) > 0
-}
-
 // playOn plays the open turn by its tactic, or resolves the round.
 func (s *session) playOn() error {
 	if s.Fight.Ruleset().InRounds() {
 		return s.resolve()
 	}
 	return s.step(func() (interpreter.Step, error) { return s.Fight.Auto() })
-}
-
-// waitingFor is who must act or declare next, or empty if it is nobody at the table.
-func (s *session) waitingFor() string {
-	if s.Fight.Over() {
-		return ""
-	}
-	if s.Fight.Ruleset().InRounds() {
-		return s.undeclared()
-	}
-	if who, _ := s.Fight.Turn(); !slices.Contains(s.Automatic, who) {
-		return who
-	}
-	return ""
-}
-
-// actor is who is meant when nobody is named.
-func (s *session) actor() (string, error) {
-	switch who := s.waitingFor(); {
-	case s.Fight.Over():
-		return "", errOver
-	case !s.hasRivals():
-		return "", hinted(`bring in another with "add NAME"`, "a fight takes two")
-	case who == "":
-		return "", hinted("name the combatant, or press Enter to go on", "it is nobody's turn")
-	default:
-		return who, nil
-	}
 }

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,16 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/odds"
 )
 
+// A display prints the fight, and carries out the commands that don't change it.
+type display struct {
+	reader
+	ctx     context.Context
+	console *term.Console
+	out     *term.Writer
+
+	view, earlierView *view // of the fight as it stands, if that is known, and as it stood before the line being obeyed
+}
+
 // A view is what is worked out about the fight before a menu is shown. In a crowd that is costly.
 type view struct {
 	status interpreter.Status
@@ -20,58 +31,58 @@ type view struct {
 }
 
 // show says how the fight stands, and what can be done next.
-func (s *session) show() error {
-	if s.Fight.Question() != nil {
+func (ui *display) show() error {
+	if ui.Fight.Question() != nil {
 		return nil
 	}
-	if s.view == nil {
-		status, err := s.Fight.Status()
+	if ui.view == nil {
+		status, err := ui.Fight.Status()
 		if err != nil {
 			return err
 		}
-		s.view = &view{status, odds.FromFight(s.Fight)}
+		ui.view = &view{status, odds.FromFight(ui.Fight)}
 	}
-	s.out.Println()
-	status, who := s.view.status, s.waitingFor()
+	ui.out.Println()
+	status, who := ui.view.status, ui.waitingFor()
 	// Nothing changes during the declarations, and in a crowd only the actor matters.
-	s.showStandings(status, func(c interpreter.Standing) bool {
-		return len(s.Declared) == 0 && (len(status.Combatants) <= mostListed || c.ID == who)
+	ui.showStandings(status, func(c interpreter.Standing) bool {
+		return len(ui.Declared) == 0 && (len(status.Combatants) <= mostListed || c.ID == who)
 	})
 	switch {
 	case status.Over:
-		s.out.Println(term.Bold.Of(playback.Ending(s.Fight)))
-	case !s.hasRivals():
-		s.out.Wrap("", "", `Bring somebody in with "add WHO NAME=VALUE...", or with "add FILE" for a character sheet.`)
+		ui.out.Println(term.Bold.Of(playback.Ending(ui.Fight)))
+	case !ui.hasRivals():
+		ui.out.Wrap("", "", `Bring somebody in with "add WHO NAME=VALUE...", or with "add FILE" for a character sheet.`)
 	case who != "":
-		return s.showMenu(standingOf(status, who))
+		return ui.showMenu(standingOf(status, who))
 	}
 	return nil
 }
 
 // showStandings has a line for each combatant that is wanted, with what is unusual about him, and then his relations.
-func (s *session) showStandings(status interpreter.Status, wanted func(interpreter.Standing) bool) {
+func (ui *display) showStandings(status interpreter.Status, wanted func(interpreter.Standing) bool) {
 	table, shown := term.Table{Indent: 2}, map[string]bool{}
 	for _, c := range status.Combatants {
 		if shown[c.ID] = wanted(c); shown[c.ID] {
-			table.Row(label(c), s.condition(c))
+			table.Row(label(c), ui.condition(c))
 		}
 	}
-	s.out.Table(&table)
+	ui.out.Table(&table)
 	for _, bond := range status.Relations {
 		if shown[bond.Who] || shown[bond.With] {
-			s.out.Wrap("  ", "      ", strings.TrimSuffix(bond.Text+": "+strings.Join(unusual(bond.Fields), ", "), ": "))
+			ui.out.Wrap("  ", "      ", strings.TrimSuffix(bond.Text+": "+strings.Join(unusual(bond.Fields), ", "), ": "))
 		}
 	}
 	for _, pair := range status.Pairs {
 		if shown[pair.Who] {
-			s.out.Wrap("  ", "      ", pair.String())
+			ui.out.Wrap("  ", "      ", pair.String())
 		}
 	}
 	if notes := unusual(status.Shared); notes != nil {
-		s.out.Wrap("  ", "      ", "the fight: "+strings.Join(notes, ", "))
+		ui.out.Wrap("  ", "      ", "the fight: "+strings.Join(notes, ", "))
 	}
-	if declared := s.Actions(); len(declared) > 0 {
-		s.out.Wrap("  ", "      ", "declared: "+strings.Join(declared, "; "))
+	if declared := ui.Actions(); len(declared) > 0 {
+		ui.out.Wrap("  ", "      ", "declared: "+strings.Join(declared, "; "))
 	}
 }
 
@@ -87,14 +98,14 @@ func label(c interpreter.Standing) string {
 	return text
 }
 
-func (s *session) condition(c interpreter.Standing) term.Styled {
+func (ui *display) condition(c interpreter.Standing) term.Styled {
 	notes, style := unusual(c.State), term.Plain
 	if len(notes) == 0 && c.Defeat == "" {
 		notes, style = []string{"fresh"}, term.Dim
 	}
 	if c.Defeat != "" {
 		notes, style = append([]string{"DEFEATED: " + dsl.Words(c.Defeat)}, notes...), term.Red
-	} else if slices.Contains(s.Automatic, c.ID) {
+	} else if slices.Contains(ui.Automatic, c.ID) {
 		notes = append(notes, "on auto")
 	}
 	return style.Of(strings.Join(notes, ", "))
@@ -116,18 +127,18 @@ func unusual(fields []interpreter.Field) (notes []string) {
 	return notes
 }
 
-func (s *session) status(words []string) error {
-	status, err := s.Fight.Status()
+func (ui *display) status(words []string) error {
+	status, err := ui.Fight.Status()
 	if err != nil {
 		return err
 	}
 	if len(words) == 0 {
 		heading := fmt.Sprintf("Round %d, in the order: %s", status.Round, strings.Join(status.Order, ", "))
-		s.out.Wrap("", "  ", strings.TrimSuffix(heading, ", in the order: "))
-		s.showStandings(status, func(interpreter.Standing) bool { return true })
+		ui.out.Wrap("", "  ", strings.TrimSuffix(heading, ", in the order: "))
+		ui.showStandings(status, func(interpreter.Standing) bool { return true })
 		return nil
 	}
-	who, err := s.only("status", words)
+	who, err := ui.only("status", words)
 	if err != nil {
 		return err
 	}
@@ -142,36 +153,36 @@ func (s *session) status(words []string) error {
 	}
 	table.Row("stats", spell(c.Stats))
 	table.Row("state", spell(c.State))
-	s.out.Println(term.Bold.Of(label(c)))
-	s.out.Table(&table)
+	ui.out.Println(term.Bold.Of(label(c)))
+	ui.out.Table(&table)
 	return nil
 }
 
-func (s *session) why(words []string) error {
+func (ui *display) why(words []string) error {
 	if len(words) == 0 {
-		if len(s.Last) == 0 {
+		if len(ui.Last) == 0 {
 			return hinted(`name a score, as in "why SCORE WHO"`, "nothing has happened since the fight was opened")
 		}
-		s.out.Account(explain.Account(s.Last, true))
+		ui.out.Account(explain.Account(ui.Last, true))
 		return nil
 	}
-	expression, err := s.readScore(words)
+	expression, err := ui.readScore(words)
 	if err != nil {
 		return err
 	}
-	value, events, err := s.Fight.Why(expression)
+	value, events, err := ui.Fight.Why(expression)
 	if err != nil {
 		return err
 	}
-	s.out.Println(expression, "is", term.Bold.Of(value.String()))
-	s.out.Account(explain.Account(events, true))
+	ui.out.Println(expression, "is", term.Bold.Of(value.String()))
+	ui.out.Account(explain.Account(events, true))
 	return nil
 }
 
 // readScore makes a call of a score's name and its values, as in "speed ada". Anything else is taken for an expression.
-func (s *session) readScore(words []string) (string, error) {
-	names, expression := s.vocabulary(), strings.Join(words, " ")
-	if _, err := s.Fight.Compile(expression); err == nil || len(matching(words[0], names.scores)) == 0 {
+func (r *reader) readScore(words []string) (string, error) {
+	names, expression := r.vocabulary(), strings.Join(words, " ")
+	if _, err := r.Fight.Compile(expression); err == nil || len(matching(words[0], names.scores)) == 0 {
 		return expression, nil
 	}
 	score, err := choose(words[0], "a score", names.scores)
@@ -179,10 +190,10 @@ func (s *session) readScore(words []string) (string, error) {
 		return "", err
 	}
 	o, form := order{}, names.verbs[score]
-	if who := s.waitingFor(); len(words) == len(form.params) && form.params[0].combatant && who != "" {
+	if who := r.waitingFor(); len(words) == len(form.params) && form.params[0].combatant && who != "" {
 		words = slices.Insert(words, 1, who)
 	}
-	if rest, err := s.readArgs(&o, form, words[1:]); err != nil {
+	if rest, err := r.readArgs(&o, form, words[1:]); err != nil {
 		return "", err
 	} else if len(rest) > 0 || len(o.args) < len(form.params) {
 		return "", fmt.Errorf("write it as: why %s %s", score, form.usage())

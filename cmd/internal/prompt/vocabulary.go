@@ -8,6 +8,20 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/inspect"
 )
 
+// A reader makes sense of what is typed, by the names in the fight and its rules.
+type reader struct {
+	board
+	named *interpreter.Ruleset // whose names these are
+	names *vocabulary
+}
+
+func (r *reader) vocabulary() *vocabulary {
+	if rules := r.Fight.Ruleset(); r.named != rules {
+		r.named, r.names = rules, vocabularyOf(rules)
+	}
+	return r.names
+}
+
 // A vocabulary is the names in a ruleset that can be typed at the prompt.
 type vocabulary struct {
 	maneuvers, effects, relations, choices, fields, shared, scores []string
@@ -15,6 +29,8 @@ type vocabulary struct {
 	verbs   map[string]verb     // maneuvers, effects and relations
 	answers map[string][]string // for each choice, field of a combatant, and "tactic"
 }
+
+func (v *vocabulary) answersTo(name string) []string { return v.answers[name] }
 
 // A verb is a name that others follow.
 type verb struct {

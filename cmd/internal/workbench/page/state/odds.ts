@@ -6,6 +6,7 @@ import type { Lane } from "../service/transport";
 import { depth, figuring, isBest, refine } from "./best";
 import type { Refined } from "./best";
 import { live } from "./live";
+import type { Job } from "./live";
 import { after, before, encounter, view } from "./setup";
 import type { Situation } from "./setup";
 
@@ -32,8 +33,11 @@ async function estimate(params: Situation, signal: AbortSignal) {
 /** The lanes that help with a sample. The server has no need of them, since each of its calls uses every core. */
 const helpers = isStatic ? (["helper 1", "helper 2", "helper 3"] as const).slice(0, navigator.hardwareConcurrency - 1) : [];
 
+/** They start so many milliseconds late. Chromium lets an aborted worker run on for two seconds, which slows the next estimate. */
+const helpersLag = 600;
+
 /** Each lane takes the next part until none is left, and the figures sharpen as they come. The first part may give exact odds. */
-async function inParts(params: Situation, own: Lane, outer: AbortSignal, meanwhile: (rough: Odds) => void): Promise<Odds> {
+async function inParts(params: Situation, own: Lane, { signal: outer, pause }: Job, meanwhile: (rough: Odds) => void): Promise<Odds> {
   const parts = 8;
   const [counted, finished] = [[] as OddsCounts[], new AbortController()];
   const signal = AbortSignal.any([outer, finished.signal]);
@@ -47,7 +51,8 @@ async function inParts(params: Situation, own: Lane, outer: AbortSignal, meanwhi
         call("pool", { ...params, counts: [...counted] }, "typing", signal).then(isLast ? resolve : meanwhile, reject);
       }
     };
-    for (const lane of [own, ...helpers]) work(lane).catch(reject);
+    work(own).catch(reject);
+    for (const lane of helpers) pause(helpersLag).then(() => work(lane).catch(reject), reject);
   });
   return whole.finally(() => finished.abort());
 }
@@ -67,7 +72,7 @@ const oddsOf = (kind: keyof typeof situations) =>
       if (first) meanwhile(first);
       const { stopped } = figuring;
       await pause(settling);
-      if (first && !first.best) return inParts(params, kind, signal, meanwhile);
+      if (first && !first.best) return inParts(params, kind, { signal, pause }, meanwhile);
       const ask = (effort: number) => figuring.call("odds", { ...params, best, effort, maneuvers: true }, kind, AbortSignal.any([signal, stopped]));
       return refine(ask, ({ method }) => method === "exact", meanwhile);
     },

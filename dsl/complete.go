@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -77,7 +78,7 @@ func (p *parser) nameOf(t *token) Name {
 
 // from returns the tokens that start at or after an offset.
 func (p *parser) from(offset int) []token {
-	at, _ := slices.BinarySearchFunc(p.tokens, offset, func(t token, offset int) int { return startOf(&t) - offset })
+	at, _ := slices.BinarySearchFunc(p.tokens, offset, func(t token, offset int) int { return lex.Start(&t) - offset })
 	return p.tokens[min(at, len(p.tokens)-1):]
 }
 
@@ -97,13 +98,13 @@ func (p *parser) completeItem(item reflect.Value) {
 	switch node := item.Interface().(type) {
 	case Decl, Stmt:
 		span := node.(Node).Where()
-		p.needItemEnd(blockOf(&p.from(span.Start)[0]), p.from(span.End))
+		p.needItemEnd(lex.Block(&p.from(span.Start)[0]), p.from(span.End))
 	}
 }
 
 func (p *parser) completeNode(node Node, tokens []token) {
 	if len(tokens) > 0 {
-		node.(interface{ setSpan(Span) }).setSpan(p.source.Span(startOf(&tokens[0]), endOf(&tokens[len(tokens)-1])))
+		node.(interface{ setSpan(Span) }).setSpan(p.source.Span(lex.Start(&tokens[0]), lex.End(&tokens[len(tokens)-1])))
 	}
 	if decl, ok := node.(Decl); ok {
 		p.completeHead(decl, tokens)
@@ -113,7 +114,8 @@ func (p *parser) completeNode(node Node, tokens []token) {
 	}
 	switch n := node.(type) {
 	case *Signed:
-		n.Digits, n.Places = signed(tokens).Digits, signed(tokens).Places
+		number := signed(tokens)
+		n.Digits, n.Places = number.Digits, number.Places
 	case *Bound:
 		n.Value = fraction(n.Span, tokens)
 	case *Band:
@@ -128,10 +130,12 @@ func (p *parser) completeNode(node Node, tokens []token) {
 	case *Argument:
 		n.Name = p.nameOf(&tokens[0])
 		for i := 1; tokens[i].Value != "="; i++ {
-			n.Name.Text, n.Name.End = n.Name.Text+tokens[i].Value, endOf(&tokens[i])
+			n.Name.Text, n.Name.End = n.Name.Text+tokens[i].Value, lex.End(&tokens[i])
 		}
 	case *Option:
-		n.ByGM = n.ByGM || slices.ContainsFunc([]Node{n.Type, n.Default}, p.isFollowedByGM)
+		for i := range tokens[1:] { // the tags can capture only the first of its places
+			n.ByGM = n.ByGM || tokens[i].Value == "by" && tokens[i+1].Value == "gm"
+		}
 	case *Duration:
 		n.Kind = p.durationKind(n, tokens)
 	case *Expect:
@@ -139,17 +143,6 @@ func (p *parser) completeNode(node Node, tokens []token) {
 	default:
 		p.validate(node, tokens)
 	}
-}
-
-func (p *parser) isFollowedByGM(node Node) bool {
-	if t, isType := node.(*Type); node == nil || isType && t == nil {
-		return false
-	}
-	rest := p.from(node.Where().End)
-	for rest[0].Value == ")" {
-		rest = rest[1:]
-	}
-	return rest[0].Value == "by"
 }
 
 func signed(tokens []token) *Number {
@@ -183,7 +176,7 @@ func (p *parser) durationKind(d *Duration, tokens []token) DurationKind {
 		return NextRound
 	}
 	if _, named := d.Value.(*Ref); !named || tokens[4].Value != "'s" {
-		p.failAt(startOf(&tokens[3]), "a name")
+		p.failAt(lex.Start(&tokens[3]), "a name")
 	}
 	switch next := tokens[5].Value == "next"; {
 	case tokens[1].Value == "end" && next:
@@ -191,7 +184,7 @@ func (p *parser) durationKind(d *Duration, tokens []token) DurationKind {
 	case tokens[1].Value == "end":
 		return ComingTurnEnd
 	case !next:
-		p.failAt(startOf(&tokens[5]), `"next"`)
+		p.failAt(lex.Start(&tokens[5]), `"next"`)
 	}
 	return TurnStart
 }
@@ -218,10 +211,10 @@ func (p *parser) expectKind(e *Expect, tokens []token) ExpectKind {
 
 // completeHead reads the keyword, the name and "before" from the tokens that a declaration opens with.
 func (p *parser) completeHead(decl Decl, tokens []token) {
-	head, block := decl.Header(), blockOf(&tokens[0])
-	head.Doc, head.Keyword = p.commentAbove(head.Start), keywordless[block]
+	head, block := decl.Header(), lex.Block(&tokens[0])
+	head.Doc, head.Keyword = head.CommentAbove(), lex.Keywordless[block]
 	if hasKeyword(decl, block) {
-		for isOneOf(&tokens[0], qualifiers...) {
+		for lex.Is(&tokens[0], lex.Qualifiers...) {
 			tokens = tokens[1:]
 		}
 		head.Keyword, head.Name = tokens[0].Value, p.nameOf(&tokens[0])
@@ -257,24 +250,21 @@ func (p *parser) completeHead(decl Decl, tokens []token) {
 		if _, rule := decl.(*Rule); !rule && len(tokens) > 2 && tokens[1].Value == "before" {
 			head.Before = p.nameOf(&tokens[2])
 		}
-		if head.Before.Text != "" && (block == topLevel || block == statementBlock || block == testBlock) {
-			p.failAt(startOf(&tokens[1]), "")
+		if head.Before.Text != "" && (block == lex.TopLevel || block == lex.StatementBlock || block == lex.TestBlock) {
+			p.failAt(lex.Start(&tokens[1]), "")
 		}
 	}
 }
 
-// keywordless is what the Head calls a line that has no keyword, in each kind of block that has such lines.
-var keywordless = map[string]string{relationBlock: "field", tableBlock: "row", enumBlock: "member", tacticBlock: "line"}
-
 // keywordsIn limits a Piece to what can stand where it is.
-var keywordsIn = map[string][]string{topLevel: topKeywords, maneuverBlock: partKeywords}
+var keywordsIn = map[string][]string{lex.TopLevel: lex.TopKeywords, lex.ManeuverBlock: lex.PartKeywords}
 
 func hasKeyword(decl Decl, block string) bool {
 	switch decl.(type) {
 	case *Member, *Row, *TacticLine:
 		return false
 	case *Field:
-		return block != relationBlock
+		return block != lex.RelationBlock
 	}
 	return true
 }
@@ -299,25 +289,4 @@ func (k *Key) spelling() Name {
 		keys = append(keys, text)
 	}
 	return Name{Span: k.Span, Text: strings.Join(keys, ", ")}
-}
-
-// commentAbove is the comment on the lines directly above an offset, if that starts a line.
-func (p *parser) commentAbove(offset int) string {
-	var lines []string
-	above := strings.TrimRightFunc(p.source.Text[:offset], isBlank)
-	for {
-		ended := strings.TrimSuffix(strings.TrimSuffix(above, "\n"), "\r")
-		if ended == above {
-			break
-		}
-		start := strings.LastIndexAny(ended, "\r\n") + 1
-		line := strings.TrimFunc(ended[start:], isBlank)
-		if !strings.HasPrefix(line, "#") {
-			break
-		}
-		lines = append(lines, strings.TrimFunc(strings.TrimLeft(line, "#"), isBlank))
-		above = ended[:start]
-	}
-	slices.Reverse(lines)
-	return strings.Clone(strings.Join(lines, "\n")) // see Reparse
 }

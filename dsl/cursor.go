@@ -1,17 +1,18 @@
 package dsl
 
 import (
-	"slices"
+	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/clinch-rules/clinch/dsl/limits"
+	"github.com/clinch-rules/clinch/dsl/internal/advice"
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
+
+type token = lex.Token
 
 // A cursor reads tokens for the hand-written parts of the parser. At a mistake they panic with a *Diagnostic or an expected,
 // which catch turns into an error.
 type cursor struct {
-	*lexer.PeekingLexer
+	lex.Reader
 	inFactor bool // the expression follows "times"
 }
 
@@ -36,70 +37,52 @@ func catch(read func()) (err error) {
 	return nil
 }
 
-func newCursor(tokens []token) cursor {
-	peeking, _ := lexer.Upgrade(&tokenList{tokens}) // a tokenList has no errors
-	return cursor{PeekingLexer: peeking}
-}
-
-// ahead is the token n places after the next one.
-func (c *cursor) ahead(n int) *token {
-	lookahead := *c.PeekingLexer
-	for range n {
-		lookahead.Next()
-	}
-	return lookahead.Peek()
-}
-
-// behind is the token n places before the next one. Before the first token it is a line break.
-func (c *cursor) behind(n int) *token {
-	at := c.RawCursor() - lexer.RawCursor(n)
-	if at < 0 {
-		return &token{Type: newlineToken, Value: "\n"}
-	}
-	return &c.Range(at, at+1)[0]
-}
-
-func (c *cursor) at(values ...string) bool { return isOneOf(c.Peek(), values...) }
-
-func isOneOf(t *token, values ...string) bool { return slices.Contains(values, t.Value) }
-
-// take passes over the given tokens if all of them come next.
-func (c *cursor) take(values ...string) bool {
-	start := c.MakeCheckpoint()
-	for _, value := range values {
-		if c.Next().Value != value {
-			c.LoadCheckpoint(start)
-			return false
-		}
-	}
-	return true
-}
-
 func (c *cursor) need(value string) {
-	if !c.take(value) {
-		panic(expected(quote(value)))
+	if !c.Take(value) {
+		panic(expected(lex.Quote(value)))
 	}
 }
 
-// touching reports whether the next token follows the last with no space between.
-func (c *cursor) touching() bool { return touch(c.behind(1), c.Peek()) }
+// here is the offset of the next token.
+func (c *cursor) here() int { return lex.Start(c.Peek()) }
 
-func touch(left, right *token) bool { return endOf(left) == startOf(right) }
-
-// here is the offset of the next token, and since is the span from an offset to the end of the last token read.
-func (c *cursor) here() int            { return startOf(c.Peek()) }
-func (c *cursor) since(start int) Span { return Span{Start: start, End: endOf(c.behind(1))} }
+// since is the span from an offset to the end of the last token read.
+func (c *cursor) since(start int) Span { return Span{Start: start, End: lex.End(c.Behind(1))} }
 
 func (c *cursor) name() Name {
-	if c.Peek().Type != nameToken {
+	if c.Peek().Type != lex.Name {
 		panic(expected("a name"))
 	}
 	return nameOf(c.Next())
 }
 
-var errTooDeep = Errorf(Span{}, "this is nested or chained too deeply: the limit is %d", limits.Nesting).
-	WithHint("split it up, and give the pieces names with let or define")
-
 func tooDeep(span Span) *Diagnostic {
-	return &Diagnostic{Span: span, Message: errTooDeep.Message, Hint: errTooDeep.Hint}
+	return &Diagnostic{Span: span, Message: lex.TooDeep, Hint: lex.TooDeepHint}
+}
+
+// explain turns an error of the parser into a Diagnostic about the next token. Its hint is the example,
+// unless the mistake is a common one that has advice of its own.
+func (c *cursor) explain(err error, example string) *Diagnostic {
+	if known, ok := err.(*Diagnostic); ok {
+		return known
+	}
+	return diagnosticOf(advice.For(c.Reader, err.Error(), example, Suggest))
+}
+
+func diagnosticOf(m *advice.Mistake) *Diagnostic {
+	return &Diagnostic{Span: Span{Start: m.Start, End: m.End}, Message: m.Message, Hint: m.Hint}
+}
+
+// spanOf returns a span without a Source, since participle passes no context to the code that it calls. parser.complete adds it.
+func spanOf(t *token) Span { return Span{Start: lex.Start(t), End: lex.End(t)} }
+
+var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`) // any other backslash stands for itself
+
+// nameOf is a word, or the text between the quotes of a string.
+func nameOf(t *token) Name {
+	if t.Type != lex.String {
+		return Name{Span: spanOf(t), Text: t.Value}
+	}
+	raw, _ := lex.Unquoted(t)
+	return Name{Span: spanOf(t), Text: unescaper.Replace(raw)}
 }

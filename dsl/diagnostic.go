@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -79,7 +80,7 @@ func cite(span Span, message string) []string {
 	lines := []string{Printable(span.String() + ": " + message)}
 	span = span.clamped()
 	before := []rune(strings.TrimLeft(span.lineBefore(), " \t"))
-	after := []rune(restOfLine(span.Source.Text[span.Start:]))
+	after := []rune(lex.RestOfLine(span.Source.Text[span.Start:]))
 	if len(before)+len(after) == 0 {
 		return lines
 	}

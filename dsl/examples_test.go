@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -29,14 +28,6 @@ func readAll(t testing.TB, patterns ...string) []*Source {
 
 func cleanFiles(t testing.TB) []*Source {
 	return readAll(t, "../testdata/examples/*.rules", "testdata/tour.rules")
-}
-
-func TestCleanFilesFormatToThemselves(t *testing.T) {
-	for _, source := range cleanFiles(t) {
-		formatted, err := Format(source)
-		require.NoError(t, err)
-		assert.Equal(t, source.Text, formatted)
-	}
 }
 
 // BenchmarkParse reads about 700 lines.

@@ -3,6 +3,8 @@ package dsl
 import (
 	"strconv"
 	"strings"
+
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
 
 // Expressions are read by recursive descent. From loosest to tightest:
@@ -16,7 +18,7 @@ func (c *cursor) product() Expr     { return c.chain((*cursor).unary, "*", "/") 
 func (c *cursor) chain(operand func(*cursor) Expr, ops ...string) Expr {
 	start := c.here()
 	left := operand(c)
-	for c.at(ops...) {
+	for c.At(ops...) {
 		op := c.Next()
 		right := operand(c)
 		left = &Binary{c.since(start), op.Value, spanOf(op), left, right}
@@ -26,7 +28,7 @@ func (c *cursor) chain(operand func(*cursor) Expr, ops ...string) Expr {
 
 func (c *cursor) negation() Expr {
 	start := c.here()
-	if !c.take("not") {
+	if !c.Take("not") {
 		return c.comparison()
 	}
 	x := c.negation()
@@ -38,23 +40,23 @@ var comparisons = []string{"is", "==", "!=", "<", "<=", ">", ">="}
 func (c *cursor) comparison() Expr {
 	start := c.here()
 	left := c.verbPhrase()
-	if not := c.take("not", "in") || c.take("is", "not", "in"); not || c.take("in") || c.take("is", "in") {
+	if not := c.Take("not", "in") || c.Take("is", "not", "in"); not || c.Take("in") || c.Take("is", "in") {
 		c.need("(")
 		list := c.arguments(c.expr())
 		return &In{c.since(start), left, not, list}
 	}
-	if !c.at(comparisons...) {
+	if !c.At(comparisons...) {
 		return left
 	}
 	opStart, op := c.here(), "=="
-	if c.take("is", "not") {
+	if c.Take("is", "not") {
 		op = "!="
-	} else if !c.take("is") {
+	} else if !c.Take("is") {
 		op = c.Next().Value
 	}
 	opSpan := c.since(opStart)
 	right := c.verbPhrase()
-	if c.at(comparisons...) {
+	if c.At(comparisons...) {
 		panic(Errorf(spanOf(c.Peek()), "one comparison cannot follow another").
 			WithHint(`join them with "and", as in 1 < size and size < 5`))
 	}
@@ -64,10 +66,10 @@ func (c *cursor) comparison() Expr {
 func (c *cursor) verbPhrase() Expr {
 	start := c.here()
 	subject := c.sum()
-	if c.Peek().Type != nameToken || !canBeVerb(c.Peek().Value) || !isPlainWord(c.ahead(1)) && c.ahead(1).Value != "(" {
+	if c.Peek().Type != lex.Name || !lex.CanBeVerb(c.Peek().Value) || !lex.IsPlainWord(c.Ahead(1)) && c.Ahead(1).Value != "(" {
 		return subject
 	}
-	if c.inFactor && c.at("after", "before") && isOneOf(c.ahead(2), "\n", "}", ",", "as", "when", "rounded", "after", "before") {
+	if c.inFactor && c.At("after", "before") && lex.Is(c.Ahead(2), "\n", "}", ",", "as", "when", "rounded", "after", "before") {
 		return subject // "times share after tough" orders two modifiers
 	}
 	switch subject.(type) {
@@ -82,15 +84,15 @@ func (c *cursor) verbPhrase() Expr {
 func (c *cursor) unary() Expr {
 	start := c.here()
 	switch {
-	case c.at("-", "+"):
+	case c.At("-", "+"):
 		op := c.Next().Value
 		x := c.unary()
 		return &Unary{c.since(start), op, x}
-	case c.at("roll") && startsValue(c.ahead(1)):
+	case c.At("roll") && startsValue(c.Ahead(1)):
 		c.Next()
-		each := c.atEach() && c.take("each")
+		each := c.atEach() && c.Take("each")
 		dice := c.sum()
-		if !c.take("by") {
+		if !c.Take("by") {
 			panic(expected(`"by" and whoever rolls`))
 		}
 		by := c.postfix()
@@ -101,14 +103,14 @@ func (c *cursor) unary() Expr {
 
 // atEach tells the "each" of a pool from dice that are called each, as in "roll each by who" and "roll each(who) by who".
 func (c *cursor) atEach() bool {
-	if !c.at("each") || !startsValue(c.ahead(1)) {
+	if !c.At("each") || !startsValue(c.Ahead(1)) {
 		return false
 	}
-	if !touch(c.Peek(), c.ahead(1)) {
+	if !lex.Touch(c.Peek(), c.Ahead(1)) {
 		return true
 	}
-	lookahead := cursor{PeekingLexer: new(*c.PeekingLexer)}
-	for depth := 0; !lookahead.at("\n", ""); {
+	lookahead := cursor{Reader: lex.Reader{PeekingLexer: new(*c.PeekingLexer)}}
+	for depth := 0; !lookahead.At("\n", ""); {
 		if t := lookahead.Next(); t.Value == "(" {
 			depth++
 		} else if t.Value == ")" {
@@ -122,12 +124,12 @@ func (c *cursor) atEach() bool {
 
 // atSides reports whether the d6 of (count)d6 comes next.
 func (c *cursor) atSides() bool {
-	return c.touching() && (c.Peek().Type == diceToken && c.Peek().Value[0] == 'd' || c.at("d"))
+	return c.Touching() && (c.Peek().Type == lex.Dice && c.Peek().Value[0] == 'd' || c.At("d"))
 }
 
 // startsValue reports whether t can start an operand. Signs don't count, so that in "roll - 1" the word is a name.
 func startsValue(t *token) bool {
-	return t.Type == numberToken || t.Type == diceToken || t.Value == "(" || isPlainWord(t)
+	return t.Type == lex.Number || t.Type == lex.Dice || t.Value == "(" || lex.IsPlainWord(t)
 }
 
 func (c *cursor) postfix() Expr {
@@ -135,20 +137,20 @@ func (c *cursor) postfix() Expr {
 	x := c.primary()
 	for {
 		switch {
-		case c.take("."):
+		case c.Take("."):
 			name := c.name()
 			x = &Dot{c.since(start), x, name}
-		case c.take("["):
+		case c.Take("["):
 			key := c.expr()
 			c.need("]")
 			x = &Index{c.since(start), x, key}
-		case c.at("exploding") && c.ahead(1).Value != "=": // with "=" it is an action's option
+		case c.At("exploding") && c.Ahead(1).Value != "=": // with "=" it is an action's option
 			c.Next()
 			x = &Exploding{c.since(start), x}
-		case c.at("keep") && c.ahead(1).Value != "=":
+		case c.At("keep") && c.Ahead(1).Value != "=":
 			c.Next()
-			lowest := c.take("lowest")
-			if !lowest && !c.take("highest") {
+			lowest := c.Take("lowest")
+			if !lowest && !c.Take("highest") {
 				panic(expected(`"highest" or "lowest"`))
 			}
 			if !startsValue(c.Peek()) {
@@ -165,26 +167,26 @@ func (c *cursor) postfix() Expr {
 func (c *cursor) primary() Expr {
 	start := c.here()
 	switch t := c.Peek(); {
-	case t.Type == numberToken:
+	case t.Type == lex.Number:
 		return c.number()
-	case t.Type == diceToken:
+	case t.Type == lex.Dice:
 		return c.dice(start, nil)
-	case t.Type == stringToken:
+	case t.Type == lex.String:
 		text := nameOf(c.Next())
 		return &String{text.Span, text.Text}
-	case c.at("("):
+	case c.At("("):
 		inner := c.bracketed()
 		if c.atSides() {
 			return c.dice(start, inner)
 		}
 		return inner
-	case c.at("true", "false"):
+	case c.At("true", "false"):
 		return &Bool{spanOf(t), c.Next().Value == "true"}
-	case c.take("if"):
+	case c.Take("if"):
 		return c.conditional(start)
-	case t.Type != nameToken || c.at("True", "False", "TRUE", "FALSE"):
+	case t.Type != lex.Name || c.At("True", "False", "TRUE", "FALSE"):
 		panic(expected("a value"))
-	case c.ahead(1).Value == "(":
+	case c.Ahead(1).Value == "(":
 		return c.call()
 	}
 	name := c.name()
@@ -212,7 +214,7 @@ func (c *cursor) call() Expr {
 	start := c.here()
 	name := c.name()
 	c.need("(")
-	if c.take(")") {
+	if c.Take(")") {
 		return &Call{Span: c.since(start), Name: name}
 	}
 	first := c.expr()
@@ -222,13 +224,13 @@ func (c *cursor) call() Expr {
 		action := production[Action](c)
 		c.need(")")
 		return &Declared{c.since(start), name.Text != "declared", first, action}
-	case c.take("for"):
+	case c.Take("for"):
 		over := &Aggregate{Func: name, Value: first, Var: c.name()}
 		c.need("in")
-		if !c.take("everyone") {
+		if !c.Take("everyone") {
 			over.Pool = c.sum()
 		}
-		if c.take("if") {
+		if c.Take("if") {
 			over.Filter = c.expr()
 		}
 		c.need(")")
@@ -242,19 +244,19 @@ func (c *cursor) call() Expr {
 // arguments reads the rest of a list in brackets.
 func (c *cursor) arguments(first Expr) []Expr {
 	list := []Expr{first}
-	for c.take(",") {
-		if !c.at(")") {
+	for c.Take(",") {
+		if !c.At(")") {
 			list = append(list, c.expr())
 		}
 	}
-	if !c.take(")") {
+	if !c.Take(")") {
 		panic(expected(`"," or ")"`))
 	}
 	return list
 }
 
 func (c *cursor) number() *Number {
-	if c.Peek().Type != numberToken {
+	if c.Peek().Type != lex.Number {
 		panic(expected("a number"))
 	}
 	t := c.Next()
@@ -284,10 +286,10 @@ func (c *cursor) dice(start int, count Expr) Expr {
 		return numberOf(span, text)
 	}
 	if count == nil {
-		count = part(before, "1", startOf(t))
+		count = part(before, "1", lex.Start(t))
 	}
-	sides := part(after, "6", endOf(t)-len(after))
-	if after == "" && c.at("(") && c.touching() {
+	sides := part(after, "6", lex.End(t)-len(after))
+	if after == "" && c.At("(") && c.Touching() {
 		sides = c.bracketed()
 	}
 	return &Dice{c.since(start), count, sides}

@@ -1,10 +1,17 @@
 package dsl
 
 import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
 
 // buildGrammar lists the members of each union. Participle tries them in turn, so the common ones come first.
@@ -24,7 +31,7 @@ func buildGrammar() *participle.Parser[File] {
 		pieces = append(pieces, declaration)
 	}
 	return participle.MustBuild[File](
-		participle.Lexer(definition{}),
+		participle.Lexer(lex.Definition{}),
 		participle.UseLookahead(0),
 		participle.Union(declarations...),
 		participle.Union(parts...),
@@ -35,15 +42,15 @@ func buildGrammar() *participle.Parser[File] {
 			&If{}, &Return{}, &Perform{}, &Let{}, &Say{}, &Start{}, &EndTurn{}, &End{}, &For{}, &Emit{}, &ActAgain{}, &GivenPair{},
 		),
 		byHand((*cursor).wholeExpr), byHand((*cursor).target), byHand((*cursor).operand),
-		onlyIn[inRelation](relationBlock), onlyIn[inTable](tableBlock), onlyIn[inEnum](enumBlock),
-		onlyIn[inTactic](tacticBlock),
+		onlyIn[inRelation](lex.RelationBlock), onlyIn[inTable](lex.TableBlock), onlyIn[inEnum](lex.EnumBlock),
+		onlyIn[inTactic](lex.TacticBlock),
 	)
 }
 
 // byHand makes a production of a hand-written function, which returns nil to let the next alternative try.
 func byHand[T Expr](read func(*cursor) T) participle.Option {
-	return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (node T, err error) {
-		err = catch(func() { node = read(&cursor{PeekingLexer: lex}) })
+	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (node T, err error) {
+		err = catch(func() { node = read(&cursor{Reader: lex.Reader{PeekingLexer: tokens}}) })
 		if err == nil && any(node) == nil {
 			err = participle.NextMatch
 		}
@@ -51,7 +58,7 @@ func byHand[T Expr](read func(*cursor) T) participle.Option {
 	})
 }
 
-// These productions are guards: they consume nothing, and match only in one kind of block. See labelLine.
+// These productions are guards: they consume nothing, and match only in one kind of block. See lex.LabelLine.
 type (
 	inRelation any
 	inTable    any
@@ -60,8 +67,8 @@ type (
 )
 
 func onlyIn[T any](block string) participle.Option {
-	return participle.ParseTypeWith(func(lex *lexer.PeekingLexer) (nothing T, err error) {
-		if blockOf(lex.Peek()) != block {
+	return participle.ParseTypeWith(func(tokens *lexer.PeekingLexer) (nothing T, err error) {
+		if lex.Block(tokens.Peek()) != block {
 			err = participle.NextMatch
 		}
 		return nothing, err
@@ -93,7 +100,7 @@ func grammar() *participle.Parser[File] {
 
 // actionGrammar is the part of the grammar below Action. It is built in a tenth of the time, and many commands parse nothing else.
 var actionGrammar = sync.OnceValue(func() *participle.Parser[Action] {
-	return participle.MustBuild[Action](participle.Lexer(definition{}), participle.UseLookahead(0), byHand((*cursor).operand))
+	return participle.MustBuild[Action](participle.Lexer(lex.Definition{}), participle.UseLookahead(0), byHand((*cursor).operand))
 })
 
 // production parses one T, and leaves the cursor after it or at the mistake. The conversion is what
@@ -108,4 +115,50 @@ func parseWith[T any](parser *participle.Parser[T], c *cursor) *T {
 		panic(plainError(err))
 	}
 	return node
+}
+
+// termNames translates the productions and tokens that participle may say it expected.
+var termNames = map[string]string{
+	"<name>": "a name", "Name": "a name", "Path": "a name", "Param": "a name", "Call": "a name", "Setting": "a name", "Action": "a name",
+	"<string>": "text in double quotes", "Text": "text in double quotes", "Argument": "an answer like effort=2", "Operand": "a value",
+	"<number>": "a number", "Signed": "a number", "Total": "a number", "Band": "a number", "Key": "a key",
+}
+
+// plainError turns an error of participle's into an expected. Participle cites the EBNF that it was trying to match,
+// so what was expected is the first term of each alternative there.
+func plainError(err error) error {
+	var unexpected *participle.UnexpectedTokenError
+	switch err.(type) {
+	case expected, *Diagnostic:
+		return err
+	case *participle.ParseError: // a group with "!" matched nothing
+		if strings.Contains(err.Error(), "Bound") {
+			return expected("a number")
+		}
+		return expected("a type or a range")
+	}
+	if !errors.As(err, &unexpected) {
+		return expected("")
+	}
+	unexpected.Unexpected = token{} // the user's text could look like EBNF
+	_, ebnf, _ := strings.Cut(unexpected.Message(), "(expected ")
+	var firsts []string
+	depth, skipTo := 0, -1 // while skipTo isn't -1, the rest of an alternative at that depth is being passed over
+	for _, term := range regexp.MustCompile(`"[^"]+"|[\w<>]+|[()|]`).FindAllString(ebnf, -1) {
+		switch {
+		case term == "(":
+			depth++
+		case term == ")":
+			depth--
+			skipTo = min(skipTo, depth)
+		case term == "|" && depth == skipTo:
+			skipTo = -1
+		case skipTo == -1:
+			firsts, skipTo = append(firsts, cmp.Or(termNames[term], term)), depth
+		}
+		if skipTo == 0 {
+			break
+		}
+	}
+	return expected(Series(slices.Compact(firsts), "or"))
 }

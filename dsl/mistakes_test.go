@@ -32,32 +32,6 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
-func TestWhatCanMeanOnlyOneThingIsAccepted(t *testing.T) {
-	for typed, clean := range map[string]string{
-		"ruleset “Ours”":                              `ruleset "Ours"`,
-		"ruleset „Ours“":                              `ruleset "Ours"`,
-		`ruleset "Ours”`:                              `ruleset "Ours"`,
-		`ruleset "Our “best” rules"`:                  `ruleset "Our “best” rules"`,
-		"threshold a = −2 × 3 ÷ b – 1":                "threshold a = -2 * 3 / b - 1",
-		"define a = b ≤ 1 or b ≥ 2 or b ≠ 3":          "define a = b <= 1 or b >= 2 or b != 3",
-		"stat a: 1…20":                                "stat a: 1..20",
-		"stat a : 1 ... 20=3":                         "stat a: 1..20 = 3",
-		"\ufeffstat\u00a0a\u202f=\t1\u200b":           "stat a = 1",
-		"stat si\u0301la\r\nstat end\u00adurance\r\n": "stat síla\r\nstat endurance",
-		"stat a\rstat b":                              "stat a\rstat b",
-		"threshold a = 3D6 + 2":                       "threshold a = 3d6+2",
-		"\n\nstat a\n\n\n\n  stat b  \n\n":            "stat a\n\nstat b",
-		"effect a(b)\n{ b.c −= 1 until end of b’s next turn\n\n}\nstat d": "effect a(b) {\n  b.c -= 1 until end of b's next turn\n}\n\nstat d",
-		"effect a {\nif b { c }\nelse { d }\n}":                           "effect a {\n  if b { c } else { d }\n}",
-		"define a = b\nand c # why\n\nor d":                               "define a = b\n  and c # why\n  or d",
-	} {
-		formatted, err := Format(&Source{Text: typed})
-		require.NoError(t, err, typed)
-		assert.Equal(t, clean+lineEnding(clean), formatted)
-		assert.True(t, Equal(mustParse(t, typed), mustParse(t, clean)), typed)
-	}
-}
-
 func TestNestingLimitFromBothSides(t *testing.T) {
 	repeat := strings.Repeat
 	for name, build := range map[string]func(int) string{
@@ -101,9 +75,4 @@ func TestBrokenDeclarationsKeepTheirNames(t *testing.T) {
 		broken = append(broken, head.Keyword+" "+head.Name.Text)
 	}
 	assert.Equal(t, []string{"stat a", "maneuver c", "replace d", "effect e"}, broken)
-}
-
-func TestFormatRefusesAFileWithAMistake(t *testing.T) {
-	_, err := Format(&Source{Name: "x.rules", Text: "stat a = {"})
-	assert.ErrorContains(t, err, "x.rules:1:10")
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
 
 // Fold gives one spelling to names that differ only in letter case, in how their accents and apostrophes were typed,
@@ -18,11 +20,11 @@ func Fold(name string) string {
 			return '_'
 		case r == '’' || r == '‘':
 			return '\''
-		case isInvisible(r):
+		case lex.IsInvisible(r):
 			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
-	}, norm.NFC.String(strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || isInvisible(r) })))
+	}, norm.NFC.String(strings.TrimFunc(name, func(r rune) bool { return unicode.IsSpace(r) || lex.IsInvisible(r) })))
 }
 
 // Suggest returns the candidate that name was most likely meant to be, or "" if none is near.

@@ -4,18 +4,20 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
 
 // wholeExpr reads an Expr where a tag asks for one.
 func (c *cursor) wholeExpr() Expr {
-	c.inFactor = c.behind(1).Value == "times"
+	c.inFactor = c.Behind(1).Value == "times"
 	return c.expr()
 }
 
 // target reads the left side of an assignment. It gives nil if the line is another statement.
 func (c *cursor) target() Target {
-	start, next := c.MakeCheckpoint(), c.ahead(1)
-	if c.Peek().Type != nameToken || !isOneOf(next, ".", "[", "=", "+=", "-=") && (next.Value != "(" || c.at("return")) {
+	start, next := c.MakeCheckpoint(), c.Ahead(1)
+	if c.Peek().Type != lex.Name || !lex.Is(next, ".", "[", "=", "+=", "-=") && (next.Value != "(" || c.At("return")) {
 		return nil
 	}
 	switch target := c.postfix(); target.(type) {
@@ -29,12 +31,12 @@ func (c *cursor) target() Target {
 // operand reads a word of an action, or the value after an "=". It returns nil where the words end.
 // Spaces separate the words, so here they matter: "a -1" is two words, and "a-1" is one name.
 func (c *cursor) operand() Operand {
-	if c.behind(1).Value != "=" && !c.atActionWord() {
+	if c.Behind(1).Value != "=" && !c.atActionWord() {
 		return nil
 	}
 	value := c.actionValue()
 	// The keywords of an action are often typed in haste, so their letter case is free.
-	if word := strings.ToLower(c.Peek().Value); (word == "choosing" || word == "rolling" || word == "when") && c.ahead(1).Value != "=" {
+	if word := strings.ToLower(c.Peek().Value); (word == "choosing" || word == "rolling" || word == "when") && c.Ahead(1).Value != "=" {
 		c.Peek().Value = word
 	}
 	return value
@@ -42,21 +44,21 @@ func (c *cursor) operand() Operand {
 
 func (c *cursor) atActionWord() bool {
 	switch c.Peek().Type {
-	case nameToken:
+	case lex.Name:
 		defer c.LoadCheckpoint(c.MakeCheckpoint())
-		return !c.at("choosing", "rolling", "when", "by") && c.actionName().Text != "" && !c.at("=")
-	case numberToken, diceToken, stringToken:
+		return !c.At("choosing", "rolling", "when", "by") && c.actionName().Text != "" && !c.At("=")
+	case lex.Number, lex.Dice, lex.String:
 		return true
 	default:
-		return c.at("(", "-", "+", "true", "false")
+		return c.At("(", "-", "+", "true", "false")
 	}
 }
 
 // actionName reads a name that may be in quotes or have hyphens.
 func (c *cursor) actionName() Name {
-	start, quoted := c.here(), c.Peek().Type == stringToken
+	start, quoted := c.here(), c.Peek().Type == lex.String
 	text := nameOf(c.Next()).Text
-	for !quoted && c.atTightOperator("-") && c.ahead(1).Value != "(" {
+	for !quoted && c.atTightOperator("-") && c.Ahead(1).Value != "(" {
 		text += c.Next().Value + c.Next().Value
 	}
 	if strings.TrimSpace(text) == "" {
@@ -67,22 +69,22 @@ func (c *cursor) actionName() Name {
 
 // atTightOperator reports whether one of ops comes next, between two values and with no space on either side.
 func (c *cursor) atTightOperator(ops ...string) bool {
-	return c.at(ops...) && c.touching() && touch(c.Peek(), c.ahead(1)) && (startsValue(c.ahead(1)) || isWord(c.ahead(1)))
+	return c.At(ops...) && c.Touching() && lex.Touch(c.Peek(), c.Ahead(1)) && (startsValue(c.Ahead(1)) || lex.IsWord(c.Ahead(1)))
 }
 
 func (c *cursor) actionValue() Expr {
-	start, next := c.here(), c.ahead(1)
+	start, next := c.here(), c.Ahead(1)
 	var value Expr
 	switch t := c.Peek(); {
-	case t.Type == stringToken, t.Type == nameToken && !isOneOf(next, ".", "[") && (next.Value != "(" || !touch(t, next)):
+	case t.Type == lex.String, t.Type == lex.Name && !lex.Is(next, ".", "[") && (next.Value != "(" || !lex.Touch(t, next)):
 		name := c.actionName()
-		if word := strings.ToLower(name.Text); t.Type == nameToken && (word == "true" || word == "false") {
+		if word := strings.ToLower(name.Text); t.Type == lex.Name && (word == "true" || word == "false") {
 			return &Bool{name.Span, word == "true"}
 		}
 		return &Ref{name.Span, name}
-	case c.at("if"):
+	case c.At("if"):
 		panic(expected("a value"))
-	case c.at("-", "+"):
+	case c.At("-", "+"):
 		op, number := c.Next().Value, c.literal()
 		value = &Unary{c.since(start), op, number}
 	default:
@@ -99,7 +101,7 @@ func (c *cursor) actionValue() Expr {
 }
 
 func (c *cursor) literal() Expr {
-	if c.Peek().Type == diceToken {
+	if c.Peek().Type == lex.Dice {
 		return c.dice(c.here(), nil)
 	}
 	return c.number()
@@ -107,7 +109,7 @@ func (c *cursor) literal() Expr {
 
 // interpolate cuts a string into its Pieces and the Values in braces between them.
 func (text *Text) interpolate(t *token) {
-	raw, offset := inside(t)
+	raw, offset := lex.Unquoted(t)
 	var piece strings.Builder
 	endPiece := func() {
 		text.Pieces = append(text.Pieces, norm.NFC.String(unescaper.Replace(piece.String())))
@@ -136,7 +138,7 @@ func (text *Text) interpolate(t *token) {
 
 // placeholder reads "{expression}".
 func placeholder(braced string, offset int) (value Expr) {
-	c := newCursor(joinLines(scan(nil, braced, offset)))
+	c := cursor{Reader: lex.NewReader(lex.JoinLines(lex.Scan(nil, braced, offset)))}
 	if err := catch(func() {
 		c.need("{")
 		value = c.expr()

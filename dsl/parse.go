@@ -7,6 +7,8 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/clinch-rules/clinch/dsl/internal/advice"
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -19,9 +21,9 @@ func Parse(source *Source) (*File, Diagnostics) {
 
 func (p *parser) file() (*File, Diagnostics) {
 	file := &File{Span: p.source.Span(0, len(p.source.Text))}
-	for p.take("\n"); !p.Peek().EOF() && !p.tooManyErrors(); p.take("\n") {
-		if p.take("}") {
-			p.report(Errorf(spanOf(p.behind(1)), `this "}" has no "{" to close`).WithHint(`take it out, or add the missing "{" above`))
+	for p.Take("\n"); !p.Peek().EOF() && !p.tooManyErrors(); p.Take("\n") {
+		if p.Take("}") {
+			p.report(Errorf(spanOf(p.Behind(1)), `this "}" has no "{" to close`).WithHint(`take it out, or add the missing "{" above`))
 			continue
 		}
 		start := p.rest()
@@ -53,22 +55,22 @@ func parseAll[T Node](source *Source, form string, read func(*cursor) T) (T, Dia
 	var node, none T
 	p := newParser(source, source.Text, 0)
 	defer parsers.Put(p)
-	labelLine(p.rest(), tacticBlock)
+	lex.LabelLine(p.rest(), lex.TacticBlock)
 	if p.diagnostics != nil {
 		return none, p.diagnostics
 	}
 	if err := catch(func() {
-		if form != "" && p.Peek().Type != nameToken && p.Peek().Type != stringToken {
+		if form != "" && p.Peek().Type != lex.Name && p.Peek().Type != lex.String {
 			panic(expected("a name"))
 		}
 		node = read(&p.cursor)
 		p.complete(node)
-		p.take("\n")
+		p.Take("\n")
 		if !p.Peek().EOF() {
 			panic(expected(""))
 		}
 	}); err != nil {
-		p.report(p.explain(err, examples[form]))
+		p.report(p.explain(err, advice.Examples[form]))
 		return none, p.diagnostics
 	}
 	return node, nil
@@ -92,14 +94,14 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 // newParser returns a parser for text, which stands at offset base of source.
 func newParser(source *Source, text string, base int) *parser {
 	p := parsers.Get().(*parser)
-	*p = parser{source: source, cursor: p.cursor, scanned: p.scanned, room: p.room}
+	*p = parser{source: source, cursor: cursor{Reader: p.Reader}, scanned: p.scanned, room: p.room}
 	if len(source.Text) > limits.FileBytes {
 		text, p.diagnostics = "", Diagnostics{tooLarge(source.Name)}
 	}
-	p.scanned = scan(p.scanned, text, base)
-	tokens := joinLines(p.scanned)
+	p.scanned = lex.Scan(p.scanned, text, base)
+	tokens := lex.JoinLines(p.scanned)
 	if len(tokens) > p.room { // a PeekingLexer cannot be given new tokens, so an old one's are overwritten
-		p.cursor, p.room = newCursor(tokens), len(tokens)
+		p.Reader, p.room = lex.NewReader(tokens), len(tokens)
 	}
 	p.LoadCheckpoint(lexer.Checkpoint{})
 	p.tokens = p.Range(0, lexer.RawCursor(len(tokens)))
@@ -130,11 +132,11 @@ func (p *parser) declaration() (decl Decl) {
 	start, reported := p.MakeCheckpoint(), len(p.diagnostics)
 	hasMistakes := func() bool {
 		p.LoadCheckpoint(start)
-		p.checkItem(topLevel)
+		p.checkItem(lex.TopLevel)
 		return len(p.diagnostics) > reported
 	}
 	// Participle would take an unpaired brace for the wrong block's, and overflow the stack on very deep blocks.
-	if (labelDeclaration(p.rest()) > limits.Nesting || p.unclosed != 0) && hasMistakes() {
+	if (lex.LabelDeclaration(p.rest()) > limits.Nesting || p.unclosed != 0) && hasMistakes() {
 		return nil
 	}
 	p.LoadCheckpoint(start)
@@ -142,7 +144,7 @@ func (p *parser) declaration() (decl Decl) {
 	if err := catch(func() {
 		decl = *production[Decl](&p.cursor)
 		p.complete(decl)
-		p.needItemEnd(topLevel, p.rest())
+		p.needItemEnd(lex.TopLevel, p.rest())
 	}); err != nil {
 		first := p.explain(err, "") // before recovery moves the cursor
 		if !hasMistakes() {
@@ -155,27 +157,27 @@ func (p *parser) declaration() (decl Decl) {
 
 // guessHead names a declaration that has a mistake, from its first tokens.
 func guessHead(tokens []token, source *Source) *Head {
-	for isOneOf(&tokens[0], qualifiers...) {
+	for lex.Is(&tokens[0], lex.Qualifiers...) {
 		tokens = tokens[1:]
 	}
 	first, name := &tokens[0], &tokens[1]
-	head := &Head{Span: source.Span(startOf(first), endOf(first)), Keyword: strings.ToLower(first.Value)}
-	if !slices.Contains(topKeywords, head.Keyword) {
+	head := &Head{Span: source.Span(lex.Start(first), lex.End(first)), Keyword: strings.ToLower(first.Value)}
+	if !slices.Contains(lex.TopKeywords, head.Keyword) {
 		head.Keyword = ""
-		if isWord(name) || name.Type == stringToken {
-			head.Keyword = Suggest(first.Value, topKeywords)
+		if lex.IsWord(name) || name.Type == lex.String {
+			head.Keyword = Suggest(first.Value, lex.TopKeywords)
 		}
 	}
 	switch head.Keyword {
 	case "play", "":
 		name = first
 	case "replace", "remove", "amend":
-		if isOneOf(name, topKeywords...) && isWord(&tokens[2]) {
+		if lex.Is(name, lex.TopKeywords...) && lex.IsWord(&tokens[2]) {
 			name = &tokens[2]
 		}
 	}
-	if isWord(name) {
-		head.Name = Name{Span: source.Span(startOf(name), endOf(name)), Text: name.Value}
+	if lex.IsWord(name) {
+		head.Name = Name{Span: source.Span(lex.Start(name), lex.End(name)), Text: name.Value}
 	}
 	return head
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/dsl/internal/advice"
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -18,17 +20,19 @@ type recovery struct {
 
 // checkItem reports the mistakes of one declaration, part or statement and of its blocks, and moves past it.
 func (p *parser) checkItem(block string) {
-	if p.behind(1).Type == newlineToken {
+	if p.Behind(1).Type == lex.Newline {
 		p.indent = len(p.margin())
 	}
-	if block == topLevel || p.lineEnd < p.Cursor() {
-		p.lineEnd = p.Cursor() + labelLine(p.rest(), block)
+	if block == lex.TopLevel || p.lineEnd < p.Cursor() {
+		p.lineEnd = p.Cursor() + lex.LabelLine(p.rest(), block)
 	}
 	line, indent := p.rest(), p.indent
-	example := examples[exampleKey(block, line)]
-	err := catch(func() { p.checkStart(block) })
-	known := err == nil
-	if known {
+	example := advice.ExampleFor(block, line)
+	var err error
+	wrongStart := advice.FirstWord(p.Reader, block, example, Suggest)
+	if wrongStart != nil {
+		err = diagnosticOf(wrongStart)
+	} else {
 		err = catch(func() { p.checkLine(block) })
 	}
 	if err != nil {
@@ -36,9 +40,9 @@ func (p *parser) checkItem(block string) {
 		p.reportBadTokens()
 	}
 	// Even after a mistake, the block of a line whose first word is right can be checked.
-	inner := innerBlock(line)
-	if known && p.tokens[p.lineEnd].Value == "{" && (err != nil && p.Cursor() <= p.lineEnd+1 || p.Cursor() > p.lineEnd) &&
-		(line[0].Value != "amend" || inner != statementBlock) && (err == nil || block == topLevel || keywordless[block] == "") {
+	inner := lex.InnerBlock(line)
+	if wrongStart == nil && p.tokens[p.lineEnd].Value == "{" && (err != nil && p.Cursor() <= p.lineEnd+1 || p.Cursor() > p.lineEnd) &&
+		(line[0].Value != "amend" || inner != lex.StatementBlock) && (err == nil || block == lex.TopLevel || lex.Keywordless[block] == "") {
 		if err = catch(func() { p.checkBlocks(block, inner, line[0].Value == "if") }); err != nil {
 			p.report(p.explain(err, example))
 		}
@@ -56,124 +60,46 @@ func (p *parser) checkLine(block string) {
 	if p.tokens[p.lineEnd].Value == "{" {
 		after := p.tokens[p.lineEnd+1 : p.lineEnd+3] // a line break and EOF, at the least
 		defer copy(after, slices.Clone(after))
-		after[0].Type, after[0].Value, after[1].Value = symbolToken, "}", ""
+		after[0].Type, after[0].Value, after[1].Value = lex.Symbol, "}", ""
 	}
 	var node Node
 	switch block {
-	case playBlock:
+	case lex.PlayBlock:
 		p.checkSetting()
 		return
-	case topLevel:
+	case lex.TopLevel:
 		node = *production[Decl](&p.cursor)
-	case statementBlock, testBlock:
+	case lex.StatementBlock, lex.TestBlock:
 		node = *production[Stmt](&p.cursor)
 	default:
 		node = *production[Piece](&p.cursor)
 	}
-	if _, bare := node.(*Perform); bare && p.behind(1) == first && !p.at("\n", "}") && !startsAnother(block, p.Peek(), p.ahead(1)) {
-		if !isWord(p.Peek()) && p.Peek().Type != stringToken {
+	if _, bare := node.(*Perform); bare && p.Behind(1) == first && !p.At("\n", "}") && !lex.StartsAnother(block, p.Peek(), p.Ahead(1)) {
+		if !lex.IsWord(p.Peek()) && p.Peek().Type != lex.String {
 			panic(expected(`"=", "+=" or "-="`))
 		}
-		panic(Errorf(spanOf(first), "%s does not start a statement", describe(first)).WithHint("for example: %s", examples["assign"]).
-			WithSuggestion(first.Value, append([]string{"if", "for"}, lineKeywords...)))
+		panic(Errorf(spanOf(first), "%s does not start a statement", lex.Describe(first)).WithHint("for example: %s", advice.Examples["assign"]).
+			WithSuggestion(first.Value, append([]string{"if", "for"}, lex.LineKeywords...)))
 	}
 	p.complete(node)
 	if p.Cursor() > p.lineEnd {
 		return
 	}
 	p.needItemEnd(block, p.rest())
-	if isOneOf(first, "family", "relation", "outcome", "play") && p.lacksBrace() {
+	if lex.Is(first, "family", "relation", "outcome", "play") && p.lacksBrace() {
 		panic(expected(`"{"`))
 	}
-	_ = p.take(",") || p.take("|")
+	_ = p.Take(",") || p.Take("|")
 }
 
 // checkSetting reads a line of a play block, which has no production of its own: all its forms are a word and a list.
 func (p *parser) checkSetting() {
-	if word := p.Next(); !p.take("=") && word.Value != "phases" {
+	if word := p.Next(); !p.Take("=") && word.Value != "phases" {
 		panic(expected(`"="`))
 	}
-	for p.expr(); p.take(","); {
+	for p.expr(); p.Take(","); {
 		p.expr()
 	}
-}
-
-// checkStart refuses a line whose first word cannot stand in its block.
-func (p *parser) checkStart(block string) {
-	first, second := p.Peek(), p.ahead(1)
-	inStatements := block == statementBlock || block == testBlock
-	isStatement := p.at(lineKeywords...) || p.at("if", "for") || second.Value == "."
-	notA := func(what string) *Diagnostic {
-		if !isWord(first) {
-			panic(expected(what))
-		}
-		return Errorf(spanOf(first), "%s does not start %s", describe(first), what)
-	}
-	switch {
-	case block == playBlock && !p.at("order", "phases", "actions") && isWord(first):
-		panic(cannotBeSet(first))
-	case p.at(qualifiers...) && (block == topLevel || block == maneuverBlock) && second.Value != "=":
-		wanted := []string{"let"}
-		if block == topLevel {
-			wanted = map[string][]string{"hidden": {"state", "rule", "shared"}, "shared": {"state", "hidden"}}[first.Value]
-		}
-		if !isOneOf(second, wanted...) {
-			p.Next()
-			panic(expected(`"` + strings.Join(wanted[:max(1, len(wanted)-1)], `" or "`) + `"`))
-		}
-	case block == topLevel && !p.at(topKeywords...):
-		d := notA("a declaration")
-		switch {
-		case second.Value == "=":
-			panic(d.WithHint(`write "threshold %[1]s = …" for a new number, or "replace %[1]s = …" to change one`, first.Value))
-		case p.at(partKeywords...):
-			panic(d.WithHint(`it belongs inside a maneuver: to add it to one, put it in "amend maneuver NAME { … }"`))
-		case isStatement:
-			panic(d.WithHint("a statement belongs inside an outcome, an effect, a rule or a test"))
-		case second.Value == "on":
-			panic(d.WithHint(`put "modifier", "rule" or "forbid" before it`))
-		default:
-			panic(d.WithHint(`a line here starts with a word such as stat, threshold, modifier or replace, and a comment with #`).
-				WithSuggestion(first.Value, topKeywords))
-		}
-	case block == maneuverBlock && !p.at(partKeywords...):
-		d := notA("a part of a maneuver")
-		if isStatement || second.Value == "(" {
-			panic(d.WithHint(`a statement belongs inside an outcome, as in "outcome done otherwise { … }"`))
-		}
-		panic(d.WithHint("a part starts with option, requires, score, let, outcome, phase, cost or free").
-			WithSuggestion(first.Value, partKeywords))
-	case p.at("replace", "remove") && keywordless[block] == "" && !inStatements && !isWord(second):
-		p.Next()
-		panic(expected("a name"))
-	case !inStatements || isOneOf(second, ".", "[", "(", "=", "+=", "-="):
-	case p.at("given", "expect") && block != testBlock:
-		panic(Errorf(spanOf(first), "%s belongs in a test", describe(first)).WithHint("for example: %s", examples["test"]))
-	case p.at("while", "repeat", "loop") && !isOneOf(second, "\n", "}"):
-		panic(Errorf(spanOf(first), "the language has no %s loop, so that every step ends", describe(first)).
-			WithHint(`write "for other in everyone", or repeat over time with a rule on turn_start or a maneuver with "cost 0"`))
-	case !p.at("let") && p.at(partKeywords...) && isPlainWord(second), p.atDeclaration():
-		panic(Errorf(spanOf(first), "%s cannot stand among statements", describe(first)).WithHint(`move it out of this block, past the "}"`))
-	}
-}
-
-// exampleKey is the key in examples for a line.
-func exampleKey(block string, line []token) string {
-	if isOneOf(&line[0], qualifiers...) && isOneOf(&line[1], "state", "rule", "let") ||
-		line[0].Value == "replace" && opensLine(line[1].Value) && line[2].Value != "=" {
-		line = line[1:]
-	}
-	switch word := line[0].Value; {
-	case block == playBlock:
-		return playBlock
-	case keywordless[block] != "" && !isOneOf(&line[0], "while", "choose", "replace", "remove"):
-		return keywordless[block]
-	case block != statementBlock && block != testBlock:
-		return word
-	case slices.Contains(lineKeywords, word) || word == "if" || word == "for" || word == "act":
-		return word
-	}
-	return "assign"
 }
 
 // checkBlocks goes through the block that the line opens and, after an "if", what follows each "else".
@@ -184,15 +110,15 @@ func (p *parser) checkBlocks(outer, inner string, isIf bool) {
 	}
 	p.checkBlock(inner)
 	switch {
-	case !isIf || !p.take("else"):
-	case p.at("if"):
+	case !isIf || !p.Take("else"):
+	case p.At("if"):
 		p.checkItem(outer)
 		return
 	default:
 		p.depth--
 		p.checkBlock(inner)
 	}
-	if p.behind(1).Type != newlineToken && !p.tooManyErrors() {
+	if p.Behind(1).Type != lex.Newline && !p.tooManyErrors() {
 		p.start = p.MakeCheckpoint()
 		p.needItemEnd(outer, p.rest())
 	}
@@ -204,12 +130,12 @@ func (p *parser) checkBlock(block string) {
 		panic(tooDeep(spanOf(p.Peek())))
 	}
 	p.need("{")
-	brace, indent, indented := spanOf(p.behind(1)), p.indent, false
-	for p.take("\n"); !p.tooManyErrors(); p.take("\n") {
+	brace, indent, indented := spanOf(p.Behind(1)), p.indent, false
+	for p.Take("\n"); !p.tooManyErrors(); p.Take("\n") {
 		outdented := false
-		if p.unclosed > 0 && p.behind(1).Type == newlineToken {
+		if p.unclosed > 0 && p.Behind(1).Type == lex.Newline {
 			margin := len(p.margin())
-			outdented = margin < indent || margin == indent && !p.at("}") && (indented || p.atDeclaration())
+			outdented = margin < indent || margin == indent && !p.At("}") && (indented || p.AtDeclaration())
 			indented = margin > indent
 		}
 		if outdented || p.Peek().EOF() {
@@ -217,7 +143,7 @@ func (p *parser) checkBlock(block string) {
 			p.report(Errorf(brace, `this "{" is never closed`).WithHint(`add a "}" after the last line that belongs to it`))
 			break
 		}
-		if p.take("}") {
+		if p.Take("}") {
 			break
 		}
 		p.checkItem(block)
@@ -229,8 +155,9 @@ func (p *parser) checkBlock(block string) {
 func (p *parser) reportBadTokens() {
 	for at := p.Cursor() + 1; at < p.lineEnd && !p.tooManyErrors(); at++ {
 		// A symbol that comes in pairs, such as a single quote, is one mistake, and a bracket may be open because of the first.
-		if t := &p.tokens[at]; t.Type == badToken && t.Value != p.Peek().Value && !strings.ContainsAny(p.source.Text[startOf(t):endOf(t)], "([") {
-			p.report(badTokenError(t))
+		t := &p.tokens[at]
+		if t.Type == lex.Bad && t.Value != p.Peek().Value && !strings.ContainsAny(p.source.Text[lex.Start(t):lex.End(t)], "([") {
+			p.report(diagnosticOf(advice.BadToken(t)))
 			return
 		}
 	}
@@ -248,18 +175,18 @@ func (p *parser) skipItem(indent int) {
 			}
 			depth--
 		}
-		if p.Next().Type != newlineToken {
+		if p.Next().Type != lex.Newline {
 			continue
 		}
 		switch margin := len(p.margin()); {
-		case margin > indent && (depth > 0 || indent > 0 || !p.atDeclaration()):
+		case margin > indent && (depth > 0 || indent > 0 || !p.AtDeclaration()):
 			indented = true
-		case depth == 0 && indented && margin == indent && p.unclosed < 0 && p.take("}"): // the line lacked its {
+		case depth == 0 && indented && margin == indent && p.unclosed < 0 && p.Take("}"): // the line lacked its {
 			p.unclosed++
 			return
 		case depth == 0:
 			return
-		case p.unclosed > 0 && !p.at("}"):
+		case p.unclosed > 0 && !p.At("}"):
 			p.unclosed -= depth
 			return
 		}
@@ -269,16 +196,11 @@ func (p *parser) skipItem(indent int) {
 // margin is the blank space before the next token.
 func (p *parser) margin() string {
 	before := p.source.Text[:p.here()]
-	return before[len(strings.TrimRightFunc(before, isBlank)):]
-}
-
-// atDeclaration reports whether the next line can stand only at the top of a file.
-func (p *parser) atDeclaration() bool {
-	return p.at(topKeywords...) && !p.at(partKeywords...) && (isPlainWord(p.ahead(1)) || p.ahead(1).Type == stringToken)
+	return before[len(strings.TrimRightFunc(before, lex.IsBlank)):]
 }
 
 // lacksBrace reports whether indented lines follow this one, in a file that has a "}" too many.
 func (p *parser) lacksBrace() bool {
 	defer p.LoadCheckpoint(p.MakeCheckpoint())
-	return p.unclosed < 0 && p.take("\n") && len(p.margin()) > p.indent
+	return p.unclosed < 0 && p.Take("\n") && len(p.margin()) > p.indent
 }

@@ -1,6 +1,8 @@
 package dsl
 
 import (
+	"flag"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -24,4 +26,14 @@ func TestReparseGivesWhatParseDoes(t *testing.T) {
 		require.Equal(t, wantMistakes, gotMistakes)
 		require.True(t, reflect.DeepEqual(want, got), source.Text)
 	})
+}
+
+func TestMain(m *testing.M) {
+	// The same programs every time, unless the command line says otherwise.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
 }

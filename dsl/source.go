@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
@@ -67,7 +68,7 @@ func (s *Source) Offset(line, column int) int {
 		return len(s.Text)
 	}
 	start := starts[max(line, 1)-1]
-	text := restOfLine(s.Text[start:])
+	text := lex.RestOfLine(s.Text[start:])
 	for offset := range text {
 		if column--; column <= 0 {
 			return start + offset
@@ -96,9 +97,6 @@ type Span struct {
 
 // Where returns the span itself, which makes a Node of whatever embeds it.
 func (s Span) Where() Span { return s }
-
-// To is the span from the start of s to the end of last.
-func (s Span) To(last Span) Span { return Span{s.Source, s.Start, last.End} }
 
 // Compare orders spans by the name of their file, and then by where they start. Neither may be the zero Span.
 func (s Span) Compare(other Span) int {
@@ -137,6 +135,27 @@ func (s Span) Text() string {
 	}
 	s = s.clamped()
 	return s.Source.Text[s.Start:s.End]
+}
+
+// CommentAbove is the comment on the lines directly above the span, if that starts a line, without its # signs.
+func (s Span) CommentAbove() string {
+	var lines []string
+	above := strings.TrimRightFunc(s.Source.Text[:s.Start], lex.IsBlank)
+	for {
+		ended := strings.TrimSuffix(strings.TrimSuffix(above, "\n"), "\r")
+		if ended == above {
+			break
+		}
+		start := strings.LastIndexAny(ended, "\r\n") + 1
+		line := strings.TrimFunc(ended[start:], lex.IsBlank)
+		if !strings.HasPrefix(line, "#") {
+			break
+		}
+		lines = append(lines, strings.TrimFunc(strings.TrimLeft(line, "#"), lex.IsBlank))
+		above = ended[:start]
+	}
+	slices.Reverse(lines)
+	return strings.Clone(strings.Join(lines, "\n")) // see Reparse
 }
 
 // String is file:line:column, or empty for the zero Span.

@@ -1,6 +1,11 @@
 package dsl
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl/internal/advice"
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
+)
 
 // validate checks the rules of syntax that the tags leave out, because stating them there would need another node or give a worse error.
 func (p *parser) validate(node Node, tokens []token) {
@@ -8,7 +13,7 @@ func (p *parser) validate(node Node, tokens []token) {
 	case *Play:
 		validatePlay(n, tokens)
 	case *Relation:
-		if !canBeVerb(n.Verb.Text) {
+		if !lex.CanBeVerb(n.Verb.Text) {
 			panic(Errorf(n.Verb.Span, "%q has another job in the language, so it cannot be a relation's verb", n.Verb.Text).
 				WithHint("choose another word"))
 		}
@@ -17,12 +22,12 @@ func (p *parser) validate(node Node, tokens []token) {
 			p.failAt(n.End, `"{"`)
 		}
 	case *Score:
-		if len(n.Params) > 0 && blockOf(&tokens[0]) != topLevel {
+		if len(n.Params) > 0 && lex.Block(&tokens[0]) != lex.TopLevel {
 			panic(Errorf(n.Params[0].Span, "a maneuver's own score has no parameters").
 				WithHint("leave out the brackets: it sees the maneuver's names already"))
 		}
 	case *Remove:
-		if n.Kind != "" && n.Kind != "choose" && !opensLine(n.Kind) || n.Kind != "test" && tokens[len(tokens)-1].Type == stringToken {
+		if n.Kind != "" && n.Kind != "choose" && !lex.OpensLine(n.Kind) || n.Kind != "test" && tokens[len(tokens)-1].Type == lex.String {
 			p.failAt(n.Name.Start, "")
 		}
 	case *Amount:
@@ -59,19 +64,14 @@ func validatePlay(play *Play, tokens []token) {
 	unset := map[string]bool{"actions": true, "order": !play.Rounds, "phases": play.Rounds}
 	for i, t := range tokens[:len(tokens)-1] {
 		allowed, setting := unset[t.Value]
-		if !setting || tokens[i+1].Value != "=" && (t.Value != "phases" || tokens[i+1].Type != nameToken) {
+		if !setting || tokens[i+1].Value != "=" && (t.Value != "phases" || tokens[i+1].Type != lex.Name) {
 			continue
 		}
 		if !allowed {
-			panic(cannotBeSet(&t))
+			panic(diagnosticOf(advice.CannotBeSet(&t)))
 		}
 		unset[t.Value] = false
 	}
-}
-
-func cannotBeSet(word *token) *Diagnostic {
-	return Errorf(spanOf(word), "%s cannot be set here", describe(word)).
-		WithHint(`play in turns takes "order = …", play in rounds takes "phases …", and both take "actions = …", each once`)
 }
 
 func (p *parser) needBrackets(relation *Call) {
@@ -96,7 +96,7 @@ func (p *parser) refuseDecimalComma(list []Expr) {
 	}
 	var suspects []Span
 	for _, x := range list[1:] {
-		if at := len(p.tokens) - len(p.from(x.Where().Start)); at >= 2 && isDecimalComma(&p.tokens[at-2], &p.tokens[at-1], &p.tokens[at]) {
+		if at := len(p.tokens) - len(p.from(x.Where().Start)); at >= 2 && lex.IsDecimalComma(&p.tokens[at-2], &p.tokens[at-1], &p.tokens[at]) {
 			suspects = append(suspects, spanOf(&p.tokens[at-1]))
 		}
 	}
@@ -108,21 +108,7 @@ func (p *parser) refuseDecimalComma(list []Expr) {
 
 // needItemEnd checks that rest, which follows a declaration, part or statement, is the end of the line or can only be another item.
 func (p *parser) needItemEnd(block string, rest []token) {
-	if word := &rest[0]; !isOneOf(word, "\n", "}", "") && !startsAnother(block, word, &rest[1]) {
-		p.failAt(startOf(word), "")
+	if word := &rest[0]; !lex.Is(word, "\n", "}", "") && !lex.StartsAnother(block, word, &rest[1]) {
+		p.failAt(lex.Start(word), "")
 	}
-}
-
-func startsAnother(block string, word, next *token) bool {
-	switch block {
-	case topLevel, tacticBlock:
-		return false
-	case enumBlock:
-		return word.Value == "|"
-	case tableBlock: // a key with a sign needs the comma: without it, the sign has been read as part of the value before
-		return word.Value == "," || (word.Type == numberToken || isWord(word)) && isOneOf(next, ":", "..", "..<", ",", "/", ".")
-	case relationBlock:
-		return word.Value == "while" || word.Type == nameToken && isOneOf(next, "=", ":")
-	}
-	return opensItem(word.Value) && isWord(next) || word.Value == "say" && next.Type == stringToken
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
 	"github.com/clinch-rules/clinch/interpreter/ruletest"
@@ -70,7 +71,7 @@ func TestEveryFileIsFormatted(t *testing.T) {
 	require.NoError(t, fs.WalkDir(rulesets.FS(), ".", func(file string, _ fs.DirEntry, err error) error {
 		if path.Ext(file) == ".rules" {
 			written := source(t, file)
-			formatted, err := dsl.Format(written)
+			formatted, err := format.Source(written)
 			assert.NoError(t, err)
 			assert.Equal(t, formatted, written.Text, file)
 		}

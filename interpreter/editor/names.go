@@ -123,9 +123,7 @@ func (d *Document) References(offset int, withDeclaration bool) []Location {
 
 // inOrder sorts spans by file and place, and drops repeats.
 func inOrder(spans []dsl.Span) []dsl.Span {
-	slices.SortFunc(spans, func(a, b dsl.Span) int {
-		return cmp.Or(cmp.Compare(a.Source.Name, b.Source.Name), cmp.Compare(a.Start, b.Start))
-	})
+	slices.SortFunc(spans, dsl.Span.Compare)
 	return slices.Compact(spans)
 }
 

@@ -63,7 +63,7 @@ func (b *book) add(k kind, home string, d program.Decl) *entry {
 	e := &entry{row: row{Name: title(d.Name)}, kind: k, name: d.Name, home: home, label: labels[k], doc: prose(d.Doc), span: d.Span}
 	b.trace(e)
 	// A replacement with no comment inherits that of what it replaced, which need not be true of it.
-	if e.doc != "" && strings.ReplaceAll(e.doc, "#", "") == strings.ReplaceAll(commentAbove(d.Span), "#", "") {
+	if e.doc != "" && e.doc == commentAbove(d.Span) {
 		e.Text = e.doc
 	} else {
 		e.Code, e.Was = e.lines(), originally(e.doc)
@@ -102,19 +102,10 @@ func (e *entry) lines() string {
 	return strings.Join(lines, "\n")
 }
 
-// commentAbove joins the lines of comment that stand directly over a span.
+// commentAbove is the comment directly above the line on which a span starts.
 func commentAbove(span dsl.Span) string {
-	var comment string
-	before := span.Source.Text[:span.Start]
-	for end := strings.LastIndexByte(before, '\n'); end >= 0; {
-		start := strings.LastIndexByte(before[:end], '\n')
-		line, isComment := strings.CutPrefix(strings.TrimSpace(before[start+1:end]), "#")
-		if !isComment {
-			break
-		}
-		comment, end = line+" "+comment, start
-	}
-	return prose(comment)
+	span.Start = span.Source.Offset(span.Line(), 1)
+	return prose(span.CommentAbove())
 }
 
 func originally(doc string) string {

@@ -64,7 +64,7 @@ func (p *page) card(c card) {
 		p.putAny(` <span class="value">%s</span>`, c.Head.Value)
 		p.put("</h3>")
 	}
-	if c.Head.Text+c.Head.Code+c.Head.Aside() != "" {
+	if c.Head.Text+c.Head.Code+c.Head.aside() != "" {
 		p.put("<p>")
 		p.words(c.Head)
 		p.put("</p>")
@@ -112,7 +112,7 @@ func (p *page) words(r row) {
 		}
 		p.put("</span>")
 	}
-	p.putAny(" <small>(%s)</small>", r.Aside())
+	p.putAny(" <small>(%s)</small>", r.aside())
 	p.putAny(" <small><i>%s</i></small>", r.Was)
 }
 

@@ -77,7 +77,7 @@ func (r row) markdown() string {
 	for _, b := range r.Bands {
 		bands = append(bands, b.Key+": "+b.Result)
 	}
-	return join(" ", append(pieces, wrap("", strings.Join(bands, " · "), ""), wrap("(", r.Aside(), ")"), wrap("*", r.Was, "*"))...)
+	return join(" ", append(pieces, wrap("", strings.Join(bands, " · "), ""), wrap("(", r.aside(), ")"), wrap("*", r.Was, "*"))...)
 }
 
 // wrap escapes text and puts markup around it, unless it is empty.

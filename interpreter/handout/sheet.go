@@ -45,8 +45,8 @@ func (c card) filled() bool {
 	return c.Head.Name+c.Head.Text != "" || c.Groups != nil || c.Table != nil
 }
 
-// Aside joins a row's notes.
-func (r row) Aside() string { return strings.Join(r.Notes, "; ") }
+// aside joins a row's notes.
+func (r row) aside() string { return strings.Join(r.Notes, "; ") }
 
 // add leaves out empty cards, and a section that has no others.
 func (s *sheet) add(title, intro string, cards ...card) {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
 	"github.com/clinch-rules/clinch/interpreter/ruletest"
@@ -142,7 +143,7 @@ func TestStartersWorkOnAnyBase(t *testing.T) {
 		loader.Texts["new.rules"], loader.Texts["new.yaml"] = house, inspect.StartEncounter(load(t, base), base)
 		loader.Texts["used.rules"] = regexp.MustCompile(`(?m)^# (replace|modifier) `).ReplaceAllString(house, "$1 ")
 
-		formatted, err := dsl.Format(&dsl.Source{Text: house})
+		formatted, err := format.Source(&dsl.Source{Text: house})
 		require.NoError(t, err, base)
 		assert.Equal(t, formatted, house, base)
 		rules, err := loader.Load("new.rules")

@@ -47,7 +47,7 @@ func Methods() []Method {
 		method("odds", (*call).odds, "Give the odds of a fight, or of some actions."),
 
 		method("lookup", lookup, "Tell all that is known of one name in a ruleset."),
-		method("format", format, "Lay out the text of a rules file in the standard style."),
+		method("format", formatRules, "Lay out the text of a rules file in the standard style."),
 		method("test", (*call).test, "Run a ruleset's tests."),
 		method("base", baseOf, "Tell which rules an encounter is played under."),
 		method("tune", tune, "Give a threshold or a modifier a value, in the text of a rules file."),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/handout"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
@@ -101,12 +102,12 @@ func (c *call) check(p encounterParams) (checked, error) {
 	return checked{problems.Err() == nil, diagnosticsOf(problems)}, nil
 }
 
-func format(p text) (text, error) {
+func formatRules(p text) (text, error) {
 	decoded, err := dsl.Decode("(text)", []byte(p.Text))
 	if err != nil {
 		return text{}, err
 	}
-	formatted, err := dsl.Format(decoded)
+	formatted, err := format.Source(decoded)
 	return text{formatted}, err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clinch-rules/clinch/cmd/internal/rpc"
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/handout"
 )
@@ -132,9 +133,9 @@ func (s *server) rename(q query) (any, error) {
 	return edit, err
 }
 
-// format lays out the lines that the query's range touches, or the whole file if it has no range.
+// formatFile lays out the lines that the query's range touches, or the whole file if it has no range.
 // It leaves a file that doesn't parse as it is, since its mistakes are marked already.
-func format(q query) (any, error) {
+func formatFile(q query) (any, error) {
 	source, whole := &dsl.Source{Text: q.Text()}, rangeOf(q.Whole())
 	lines, start, end := whole, 0, len(source.Text)
 	if r := q.Range; r != nil {
@@ -171,7 +172,7 @@ func formatBetween(text string, start, end int) (string, error) {
 	if hasBefore {
 		marked = marked[:start] + mark + marked[start:]
 	}
-	part, err := dsl.Format(&dsl.Source{Text: marked})
+	part, err := format.Source(&dsl.Source{Text: marked})
 	part = strings.ReplaceAll(part, "\r\n", "\n")
 	if hasBefore {
 		_, part, _ = strings.Cut(part, mark)

@@ -158,7 +158,7 @@ func (s *server) handle(request rpc.Request) (any, error) {
 	case protocol.MethodTextDocumentRename:
 		return s.inDocument(request, s.rename)
 	case protocol.MethodTextDocumentFormatting, protocol.MethodTextDocumentRangeFormatting:
-		return s.inDocument(request, format)
+		return s.inDocument(request, formatFile)
 	}
 	return nil, &rpc.Error{Code: jsonrpc2.MethodNotFound, Message: fmt.Sprintf("there is no method %.60q", request.Method)}
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/rulesets"
 )
@@ -81,7 +82,7 @@ func Format(path string, write bool) (differs bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	formatted, err := dsl.Format(source)
+	formatted, err := format.Source(source)
 	if err != nil || formatted == source.Text {
 		return false, err
 	}

@@ -1,23 +1,28 @@
-package dsl
+// Package format lays out a ruleset's file in the standard style.
+//
+// It prints the tokens rather than the tree, so it keeps every comment, and the author's line breaks and line endings.
+// The tree only decides the spaces around symbols that have several roles (spacing.go).
+package format
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
 
-// Format lays a file out in the standard style. It works on the tokens, with the tree as a guide, so it keeps
-// every comment, and the author's line breaks and line endings.
-// A file with a mistake is refused with its Diagnostics.
-func Format(source *Source) (string, error) {
-	file, diagnostics := Parse(source)
+// Source returns the formatted text of a file. One with a mistake is refused with its dsl.Diagnostics.
+func Source(source *dsl.Source) (string, error) {
+	file, diagnostics := dsl.Parse(source)
 	if err := diagnostics.Err(); err != nil {
 		return "", err
 	}
-	tokens := scan(nil, source.Text, 0)
+	tokens := lex.Scan(nil, source.Text, 0)
 	f := &formatter{spacing: newSpacing(file, tokens), tokens: tokens, ends: map[int]bool{}, multiline: multilineBraces(tokens)}
-	for _, t := range joinLines(slices.Clone(tokens)) {
-		if t.Type == newlineToken {
-			f.ends[startOf(&t)] = true
+	for _, t := range lex.JoinLines(slices.Clone(tokens)) {
+		if t.Type == lex.Newline {
+			f.ends[lex.Start(&t)] = true
 		}
 	}
 	for i := range tokens[:len(tokens)-1] {
@@ -31,7 +36,7 @@ func Format(source *Source) (string, error) {
 
 // lineEnding is that of a text's first line.
 func lineEnding(text string) string {
-	switch rest := text[len(restOfLine(text)):]; {
+	switch rest := text[len(lex.RestOfLine(text)):]; {
 	case strings.HasPrefix(rest, "\r\n"):
 		return "\r\n"
 	case strings.HasPrefix(rest, "\r"):
@@ -45,12 +50,12 @@ const indentStep = "  "
 // A formatter prints a file's tokens in order, and decides what goes before each: nothing, a space, or a new line and its indent.
 type formatter struct {
 	spacing
-	tokens    []token
+	tokens    []lex.Token
 	ends      map[int]bool // the offsets of the line breaks that end statements
 	multiline map[int]bool // the positions of the braces whose block has several lines
 
 	out         strings.Builder
-	last        *token
+	last        *lex.Token
 	breaks      int   // line breaks since last
 	inStatement bool  // a statement has begun and not ended
 	blocks      int   // open braces
@@ -60,7 +65,7 @@ type formatter struct {
 	blankDue    bool  // a blank line is due
 }
 
-func multilineBraces(tokens []token) map[int]bool {
+func multilineBraces(tokens []lex.Token) map[int]bool {
 	multiline := map[int]bool{}
 	var open []int
 	lastBreak := -1
@@ -81,9 +86,9 @@ func multilineBraces(tokens []token) map[int]bool {
 
 func (f *formatter) place(i int) {
 	t := &f.tokens[i]
-	if t.Type == newlineToken {
+	if t.Type == lex.Newline {
 		f.breaks++
-		f.inStatement = f.inStatement && !f.ends[startOf(t)]
+		f.inStatement = f.inStatement && !f.ends[lex.Start(t)]
 		return
 	}
 	closesMultiline := t.Value == "}" && f.multiline[i]
@@ -92,11 +97,11 @@ func (f *formatter) place(i int) {
 	}
 	switch {
 	case f.last == nil:
-	case f.last.Type != commentToken && (t.Value == "{" || t.Value == "else" && f.last.Value == "}"):
+	case f.last.Type != lex.Comment && (t.Value == "{" || t.Value == "else" && f.last.Value == "}"):
 		f.out.WriteByte(' ')
-	case f.breaks > 0 || closesMultiline || f.justOpened && t.Type != commentToken:
+	case f.breaks > 0 || closesMultiline || f.justOpened && t.Type != lex.Comment:
 		f.newLine(t)
-	case t.Type == commentToken || f.spaceBetween(f.last, t):
+	case t.Type == lex.Comment || f.spaceBetween(f.last, t):
 		f.out.WriteByte(' ')
 	}
 	f.out.WriteString(spelling(t))
@@ -111,13 +116,13 @@ func (f *formatter) place(i int) {
 		f.blocks++
 		f.justOpened = f.multiline[i]
 	}
-	if t.Type != commentToken {
+	if t.Type != lex.Comment {
 		f.inStatement = t.Value != "{"
 		f.blankDue = closesMultiline && f.blocks == 0
 	}
 }
 
-func (f *formatter) newLine(first *token) {
+func (f *formatter) newLine(first *lex.Token) {
 	f.out.WriteByte('\n')
 	if f.blankDue || f.breaks > 1 && !f.justOpened && !f.inStatement && first.Value != "}" {
 		f.out.WriteByte('\n')
@@ -126,10 +131,10 @@ func (f *formatter) newLine(first *token) {
 	switch {
 	case len(f.brackets) > 0:
 		f.indent = f.brackets[len(f.brackets)-1]
-		if !isOneOf(first, ")", "]") {
+		if !lex.Is(first, ")", "]") {
 			f.indent++
 		}
-	case f.inStatement && !isOneOf(first, "{", "}"):
+	case f.inStatement && !lex.Is(first, "{", "}"):
 		f.indent = f.blocks + 1
 	default:
 		f.indent = f.blocks
@@ -137,9 +142,9 @@ func (f *formatter) newLine(first *token) {
 	f.out.WriteString(strings.Repeat(indentStep, f.indent))
 }
 
-func spelling(t *token) string {
-	if t.Type == stringToken {
-		text, _ := inside(t)
+func spelling(t *lex.Token) string {
+	if t.Type == lex.String {
+		text, _ := lex.Unquoted(t)
 		return `"` + text + `"`
 	}
 	return t.Value

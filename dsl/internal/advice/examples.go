@@ -1,67 +1,13 @@
-package dsl
+package advice
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
 )
 
-// The words that open a line. Anywhere else they are ordinary names.
-var (
-	topKeywords = []string{
-		"ruleset", "extends", "include", "play", "enum", "stat", "state", "relation", "threshold", "define", "table",
-		"score", "modifier", "stacking", "maneuver", "family", "forbid", "effect", "rule", "choice", "event", "defeat",
-		"tactic", "invariant", "test", "replace", "remove", "amend",
-	}
-	partKeywords = []string{"option", "requires", "score", "let", "outcome", "phase", "cost", "free", "replace", "remove"}
-	lineKeywords = []string{"let", "return", "start", "end", "say", "emit", "given", "do", "expect"}
-	qualifiers   = []string{"hidden", "shared"} // these go before a keyword
-)
-
-func opensLine(word string) bool {
-	return slices.Contains(topKeywords, word) || slices.Contains(partKeywords, word) || slices.Contains(lineKeywords, word)
-}
-
-// isReserved reports whether word is one of the few that can't be a name.
-func isReserved(word string) bool {
-	switch word {
-	case "and", "or", "not", "is", "in", "if", "then", "else", "when", "true", "false":
-		return true
-	}
-	return false
-}
-
-// endsValue reports whether word is a keyword that may follow an expression, and so is never part of one.
-func endsValue(word string) bool {
-	switch word {
-	case "for", "by", "as", "because", "until", "with", "rolling", "choosing", "allowing", "rounded", "more", "once",
-		"keep", "exploding", "phases":
-		return true
-	}
-	return isReserved(word)
-}
-
-// opensItem reports whether word may start a statement or a part in the middle of a line.
-func opensItem(word string) bool {
-	switch word {
-	case "let", "return", "start", "end", "emit", "option", "outcome", "while":
-		return true
-	}
-	return false
-}
-
-// canBeVerb reports whether word may be a relation's verb, as it can mean nothing else after an expression.
-func canBeVerb(word string) bool { return !endsValue(strings.ToLower(word)) && !opensItem(word) }
-
-func isPlainWord(t *token) bool { return t.Type == nameToken && !endsValue(t.Value) }
-
-func isKeyword(word string) bool {
-	return endsValue(word) || opensLine(word) || slices.Contains(qualifiers, word) || slices.Contains([]string{
-		"on", "otherwise", "before", "everyone", "roll", "while", "choose", "mutual", "except", "times", "at", "turns", "rounds",
-	}, word)
-}
-
-// examples has a correct line for each keyword: the hint for a mistake that explain has no special advice for.
-var examples = map[string]string{
+// Examples has a correct line for each keyword: the hint for a mistake that has no advice of its own.
+var Examples = map[string]string{
 	"ruleset":   `ruleset "Our rules"`,
 	"extends":   `extends "./base.rules"`,
 	"include":   `include "./part.rules"`,
@@ -120,5 +66,23 @@ var examples = map[string]string{
 	"action":    `ada chase bob effort=2 rolling 9, 12`,
 }
 
-// DeclarationKeywords are the words that may open a line at the top of a file.
-func DeclarationKeywords() []string { return slices.Clone(topKeywords) }
+// ExampleFor is a correct line of the kind that line seems to be.
+func ExampleFor(block string, line []lex.Token) string { return Examples[exampleKey(block, line)] }
+
+func exampleKey(block string, line []lex.Token) string {
+	if lex.Is(&line[0], lex.Qualifiers...) && lex.Is(&line[1], "state", "rule", "let") ||
+		line[0].Value == "replace" && lex.OpensLine(line[1].Value) && line[2].Value != "=" {
+		line = line[1:]
+	}
+	switch word := line[0].Value; {
+	case block == lex.PlayBlock:
+		return lex.PlayBlock
+	case lex.Keywordless[block] != "" && !lex.Is(&line[0], "while", "choose", "replace", "remove"):
+		return lex.Keywordless[block]
+	case block != lex.StatementBlock && block != lex.TestBlock:
+		return word
+	case slices.Contains(lex.LineKeywords, word) || word == "if" || word == "for" || word == "act":
+		return word
+	}
+	return "assign"
+}

@@ -1,4 +1,9 @@
-package dsl
+// Package lex splits a ruleset's text into tokens, for the parser, the formatter and editors.
+//
+// Scan reads pasted punctuation as its plain spelling, and never fails: what it refuses becomes a Bad token with a message and
+// a hint. JoinLines then keeps only the line breaks that end statements, and LabelLine marks each token with its kind of block.
+// Participle's own lexers could do none of this, since they stop at the first error and cannot look across lines.
+package lex
 
 import (
 	"fmt"
@@ -14,77 +19,73 @@ import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 )
 
-// A token's Value is its standard spelling, except that a string keeps its own quotes. Participle's tokens have no field for more,
-// so two of Pos are reused: Column holds the length in bytes, and Filename the kind of block. Use startOf, endOf and blockOf.
-type token = lexer.Token
+// A Token has its standard spelling as its Value, except that a string keeps its own quotes. Participle's tokens have no field
+// for more, so two of Pos are reused: Column holds the length in bytes, and Filename the kind of block.
+type Token = lexer.Token
 
+// The types of token.
 const (
-	nameToken lexer.TokenType = iota + 1
-	reservedToken
-	keywordToken // "given", "do" or "expect" where it opens a statement
-	numberToken
-	diceToken
-	stringToken
-	symbolToken
-	signToken // a + or - with a space before it and none after: "times -1" is a factor, and "times - 1" a difference
-	newlineToken
-	commentToken
-	badToken // its Value is a message, a line break and a hint
+	Name lexer.TokenType = iota + 1
+	Reserved
+	Keyword // "given", "do" or "expect" where it opens a statement
+	Number
+	Dice
+	String
+	Symbol
+	Sign // a + or - with a space before it and none after: "times -1" is a factor, and "times - 1" a difference
+	Newline
+	Comment
+	Bad // its Value is a message, a line break and a hint
 )
 
-func startOf(t *token) int    { return t.Pos.Offset }
-func endOf(t *token) int      { return t.Pos.Offset + t.Pos.Column }
-func blockOf(t *token) string { return t.Pos.Filename }
-func isWord(t *token) bool {
-	return t.Type == nameToken || t.Type == reservedToken || t.Type == keywordToken
-}
+// Start is the offset of a token.
+func Start(t *Token) int { return t.Pos.Offset }
 
-// spanOf returns a span without a Source, since participle passes no context to the code that it calls. parser.complete adds it.
-func spanOf(t *token) Span { return Span{Start: startOf(t), End: endOf(t)} }
+// End is the offset just past a token.
+func End(t *Token) int { return t.Pos.Offset + t.Pos.Column }
 
-// definition is the lexer as participle knows it.
-type definition struct{}
+// Block is the kind of block that LabelLine found a token in.
+func Block(t *Token) string { return t.Pos.Filename }
 
-func (definition) Symbols() map[string]lexer.TokenType {
+// IsWord reports whether a token is a name or a keyword.
+func IsWord(t *Token) bool { return t.Type == Name || t.Type == Reserved || t.Type == Keyword }
+
+// Definition is the lexer as participle knows it.
+type Definition struct{}
+
+// Symbols are the names by which the tags ask for a type of token.
+func (Definition) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
-		"Name": nameToken, "Keyword": keywordToken, "Number": numberToken, "Dice": diceToken,
-		"String": stringToken, "Sign": signToken, "EOL": newlineToken,
+		"Name": Name, "Keyword": Keyword, "Number": Number, "Dice": Dice,
+		"String": String, "Sign": Sign, "EOL": Newline,
 	}
 }
 
-func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
+// Lex completes the interface. The parser scans for itself, so as to reuse its buffers.
+func (Definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
 	text, err := io.ReadAll(r)
-	return &tokenList{joinLines(scan(nil, string(text), 0))}, err
+	return &tokenList{JoinLines(Scan(nil, string(text), 0))}, err
 }
 
-// A tokenList ends in EOF, after which participle asks for no more.
-type tokenList struct{ rest []token }
-
-func (l *tokenList) Next() (token, error) {
-	next := l.rest[0]
-	l.rest = l.rest[1:]
-	return next, nil
-}
-
-// scan splits text, which begins at offset base of its source, into tokens. It keeps comments and line breaks.
+// Scan splits text, which begins at offset base of its source, into tokens. It keeps comments and line breaks.
 // It overwrites buffer if that has room.
-func scan(buffer []token, text string, base int) []token {
+func Scan(buffer []Token, text string, base int) []Token {
 	tokens := slices.Grow(buffer[:0], len(text)/4+1)
 	lastEnd := -1
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if isBlank(r) {
+		if IsBlank(r) {
 			at += size
 			continue
 		}
 		if len(tokens) == cap(tokens) {
 			tokens = slices.Grow(tokens, len(text)-at+1) // dense text would otherwise be copied many times
 		}
-		kind, value, size := scanToken(text[at:], r, at == lastEnd && isWord(&tokens[len(tokens)-1]))
+		kind, value, size := scanToken(text[at:], r, at == lastEnd && IsWord(&tokens[len(tokens)-1]))
 		if (value == "-" || value == "+") && at > lastEnd && !strings.HasPrefix(text[at+size:], " ") {
-			kind = signToken
+			kind = Sign
 		}
-		tokens = append(tokens, token{Type: kind, Value: value, Pos: lexer.Position{Offset: base + at, Column: size}})
+		tokens = append(tokens, Token{Type: kind, Value: value, Pos: lexer.Position{Offset: base + at, Column: size}})
 		at += size
 		lastEnd = at
 	}
@@ -94,40 +95,42 @@ func scan(buffer []token, text string, base int) []token {
 func scanToken(text string, first rune, afterWord bool) (kind lexer.TokenType, value string, size int) {
 	switch {
 	case strings.HasPrefix(text, "\r\n"):
-		return newlineToken, "\n", 2
+		return Newline, "\n", 2
 	case first == '\n' || first == '\r':
-		return newlineToken, "\n", 1
+		return Newline, "\n", 1
 	case first == '#':
-		line := restOfLine(text)
-		return commentToken, strings.TrimRightFunc(line, isBlank), len(line)
+		line := RestOfLine(text)
+		return Comment, strings.TrimRightFunc(line, IsBlank), len(line)
 	case isDigit(first):
 		return scanNumber(text)
 	case first == '_' || unicode.IsLetter(first):
 		return scanWord(text)
-	case strings.ContainsRune(quotes, first):
+	case strings.ContainsRune(Quotes, first):
 		return scanString(text, first)
 	case afterWord && (first == '\'' || first == '’'):
 		size = utf8.RuneLen(first)
 		if strings.HasPrefix(text[size:], "s") {
 			size++
 		}
-		return symbolToken, "'s", size
+		return Symbol, "'s", size
 	}
 	return scanSymbol(text, first)
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// isBlank reports whether r is space within a line. That includes no-break spaces and the invisible marks of pasted text.
-func isBlank(r rune) bool {
-	return r == ' ' || r != '\n' && r != '\r' && unicode.IsSpace(r) || isInvisible(r)
+// IsBlank reports whether r is space within a line. That includes no-break spaces and the invisible marks of pasted text.
+func IsBlank(r rune) bool {
+	return r == ' ' || r != '\n' && r != '\r' && unicode.IsSpace(r) || IsInvisible(r)
 }
 
-func isInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
+// IsInvisible reports whether r is a formatting mark, such as a zero-width space.
+func IsInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
 
-func inWord(r rune) bool {
+// InWord reports whether r may be part of a name.
+func InWord(r rune) bool {
 	return 'a' <= r && r <= 'z' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) ||
-		r > unicode.MaxASCII && unicode.IsMark(r) || isInvisible(r)
+		r > unicode.MaxASCII && unicode.IsMark(r) || IsInvisible(r)
 }
 
 func lengthWhile(text string, accept func(rune) bool) int {
@@ -139,7 +142,8 @@ func lengthWhile(text string, accept func(rune) bool) int {
 	return len(text)
 }
 
-func restOfLine(text string) string {
+// RestOfLine is the text up to its first line break.
+func RestOfLine(text string) string {
 	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
 		return text[:end]
 	}
@@ -148,12 +152,12 @@ func restOfLine(text string) string {
 
 // readWord gives the word at the start of text without invisible marks and with its accents composed.
 func readWord(text string) (word string, size int) {
-	size = lengthWhile(text, inWord)
+	size = lengthWhile(text, InWord)
 	if utf8.RuneCountInString(text[:size]) == size {
 		return text[:size], size // plain ASCII
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if isInvisible(r) {
+		if IsInvisible(r) {
 			return -1
 		}
 		return r
@@ -167,12 +171,12 @@ func scanWord(text string) (lexer.TokenType, string, int) {
 			"shorten it, and say the rest in a comment")
 	}
 	if len(word) > 1 && isDie(word) {
-		return diceToken, strings.ToLower(word), size
+		return Dice, strings.ToLower(word), size
 	}
-	if isReserved(word) {
-		return reservedToken, word, size
+	if IsReserved(word) {
+		return Reserved, word, size
 	}
-	return nameToken, word, size
+	return Name, word, size
 }
 
 // isDie matches d20, and d alone.
@@ -189,15 +193,16 @@ func scanNumber(text string) (lexer.TokenType, string, int) {
 	suffix, more := readWord(text[size:])
 	switch {
 	case suffix == "":
-		return numberToken, text[:size], size
+		return Number, text[:size], size
 	case isDie(suffix) && size == whole:
-		return diceToken, text[:size] + strings.ToLower(suffix), size + more
+		return Dice, text[:size] + strings.ToLower(suffix), size + more
 	}
-	return bad(size+more, quote(text[:size+more])+" is not a number, dice or a name",
+	return bad(size+more, Quote(text[:size+more])+" is not a number, dice or a name",
 		"dice look like 3d6, a product like 2 * size, and a name starts with a letter")
 }
 
-const quotes = "\"“”„«»"
+// Quotes are the marks that may stand around text.
+const Quotes = "\"“”„«»"
 
 // scanString reads quoted text. Curly quotes count as straight ones, except inside a pair of straight ones.
 func scanString(text string, opening rune) (lexer.TokenType, string, int) {
@@ -206,64 +211,53 @@ func scanString(text string, opening rune) (lexer.TokenType, string, int) {
 		if r == '\n' || r == '\r' {
 			break
 		}
-		if at > 0 && !escaped && strings.ContainsRune(quotes, r) {
+		if at > 0 && !escaped && strings.ContainsRune(Quotes, r) {
 			end := at + utf8.RuneLen(r)
 			if r == '"' || opening != '"' {
-				return stringToken, text[:end], end
+				return String, text[:end], end
 			}
 			curlyEnd = end
 		}
 		escaped = r == '\\' && !escaped
 	}
 	if curlyEnd > 0 {
-		return stringToken, text[:curlyEnd], curlyEnd
+		return String, text[:curlyEnd], curlyEnd
 	}
-	return bad(len(restOfLine(text)), "this text has no closing quote", `end it with " on the same line`)
+	return bad(len(RestOfLine(text)), "this text has no closing quote", `end it with " on the same line`)
 }
 
-var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`) // any other backslash stands for itself
-
-// nameOf is a word, or the text between the quotes of a string.
-func nameOf(t *token) Name {
-	if t.Type != stringToken {
-		return Name{Span: spanOf(t), Text: t.Value}
-	}
-	raw, _ := inside(t)
-	return Name{Span: spanOf(t), Text: unescaper.Replace(raw)}
-}
-
-// inside is what stands between the quotes of a string, and its offset.
-func inside(t *token) (string, int) {
+// Unquoted is what stands between the quotes of a string, and its offset.
+func Unquoted(t *Token) (string, int) {
 	_, opening := utf8.DecodeRuneInString(t.Value)
 	_, closing := utf8.DecodeLastRuneInString(t.Value)
-	return t.Value[opening : len(t.Value)-closing], startOf(t) + opening
+	return t.Value[opening : len(t.Value)-closing], Start(t) + opening
 }
 
 func scanSymbol(text string, first rune) (lexer.TokenType, string, int) {
 	switch three := text[:min(3, len(text))]; three {
 	case "..<":
-		return symbolToken, three, 3
+		return Symbol, three, 3
 	case "...":
-		return symbolToken, "..", 3
+		return Symbol, "..", 3
 	}
 	switch two := text[:min(2, len(text))]; two {
 	case "==", "!=", "<=", ">=", "+=", "-=", "..":
-		return symbolToken, two, 2
+		return Symbol, two, 2
 	case "//", "/*":
-		return bad(len(restOfLine(text)), quote(two)+" does not start a comment", "start a comment with #")
+		return bad(len(RestOfLine(text)), Quote(two)+" does not start a comment", "start a comment with #")
 	case "&&", "||", "<>", "=<", "=>", ":=", "*=", "/=", "++", "**":
 		return unknownSymbol(two)
 	}
 	size := len(string(first))
 	switch {
 	case strings.ContainsRune("+-*/<>=()[]{},.:|%", first):
-		return symbolToken, text[:1], 1
+		return Symbol, text[:1], 1
 	case strings.ContainsRune(dashes, first) && strings.HasPrefix(text[size:], "="):
-		return symbolToken, "-=", size + 1
+		return Symbol, "-=", size + 1
 	case strings.ContainsRune(dashes, first):
-		return symbolToken, "-", size
+		return Symbol, "-", size
 	case pasted[first] != "":
-		return symbolToken, pasted[first], size
+		return Symbol, pasted[first], size
 	}
 	_, size = utf8.DecodeRuneInString(text)
 	return unknownSymbol(text[:size])
@@ -301,18 +295,26 @@ func unknownSymbol(symbol string) (lexer.TokenType, string, int) {
 			hint = known
 		}
 	}
-	return bad(len(symbol), quote(symbol)+" has no meaning here", hint)
+	return bad(len(symbol), Quote(symbol)+" has no meaning here", hint)
 }
 
 func bad(size int, message, hint string) (lexer.TokenType, string, int) {
-	return badToken, message + "\n" + hint, size
+	return Bad, message + "\n" + hint, size
 }
 
-// quote sets off a piece of the source in a message.
-func quote(text string) string {
+// Quote sets off a piece of the source in a message.
+func Quote(text string) string {
 	const longest = 40
 	if letters := []rune(text); len(letters) > longest {
 		text = string(letters[:longest]) + "..."
 	}
 	return fmt.Sprintf("%q", text)
+}
+
+// Describe names a token in a message.
+func Describe(t *Token) string {
+	if t.Type == String {
+		return "text in quotes"
+	}
+	return Quote(t.Value)
 }

@@ -1,26 +1,21 @@
-package dsl
+package format
 
 import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	// The same programs every time, unless the command line says otherwise.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+	"github.com/clinch-rules/clinch/dsl"
+	"github.com/clinch-rules/clinch/dsl/internal/lex"
+)
 
 // forms is a grammar to generate from, in which the first form of each kind is the simplest. $kind is a form of that
 // kind, a space is some blank space, ~ is some or none, @ is a place where the line may break, and \n ends a line.
@@ -83,16 +78,85 @@ func generate(t *rapid.T, kind string, depth int) string {
 	})
 }
 
+func TestMain(m *testing.M) {
+	// The same programs every time, unless the command line says otherwise.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+func read(t testing.TB, patterns ...string) (texts []string) {
+	for _, pattern := range patterns {
+		paths, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, paths)
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			require.NoError(t, err)
+			texts = append(texts, string(data))
+		}
+	}
+	return texts
+}
+
+func mustParse(t require.TestingT, text string) *dsl.File {
+	file, problems := dsl.Parse(&dsl.Source{Text: text})
+	require.NoError(t, problems.Err(), text)
+	return file
+}
+
+func TestCleanFilesFormatToThemselves(t *testing.T) {
+	for _, text := range read(t, "../../testdata/examples/*.rules", "../testdata/tour.rules") {
+		formatted, err := Source(&dsl.Source{Text: text})
+		require.NoError(t, err)
+		assert.Equal(t, text, formatted)
+	}
+}
+
+func TestWhatCanMeanOnlyOneThingIsAccepted(t *testing.T) {
+	for typed, clean := range map[string]string{
+		"ruleset “Ours”":                              `ruleset "Ours"`,
+		"ruleset „Ours“":                              `ruleset "Ours"`,
+		`ruleset "Ours”`:                              `ruleset "Ours"`,
+		`ruleset "Our “best” rules"`:                  `ruleset "Our “best” rules"`,
+		"threshold a = −2 × 3 ÷ b – 1":                "threshold a = -2 * 3 / b - 1",
+		"define a = b ≤ 1 or b ≥ 2 or b ≠ 3":          "define a = b <= 1 or b >= 2 or b != 3",
+		"stat a: 1…20":                                "stat a: 1..20",
+		"stat a : 1 ... 20=3":                         "stat a: 1..20 = 3",
+		"\ufeffstat\u00a0a\u202f=\t1\u200b":           "stat a = 1",
+		"stat si\u0301la\r\nstat end\u00adurance\r\n": "stat síla\r\nstat endurance",
+		"stat a\rstat b":                              "stat a\rstat b",
+		"threshold a = 3D6 + 2":                       "threshold a = 3d6+2",
+		"\n\nstat a\n\n\n\n  stat b  \n\n":            "stat a\n\nstat b",
+		"effect a(b)\n{ b.c −= 1 until end of b’s next turn\n\n}\nstat d": "effect a(b) {\n  b.c -= 1 until end of b's next turn\n}\n\nstat d",
+		"effect a {\nif b { c }\nelse { d }\n}":                           "effect a {\n  if b { c } else { d }\n}",
+		"define a = b\nand c # why\n\nor d":                               "define a = b\n  and c # why\n  or d",
+	} {
+		formatted, err := Source(&dsl.Source{Text: typed})
+		require.NoError(t, err, typed)
+		assert.Equal(t, clean+lineEnding(clean), formatted)
+		assert.True(t, dsl.Equal(mustParse(t, typed), mustParse(t, clean)), typed)
+	}
+}
+
+func TestFormatRefusesAFileWithAMistake(t *testing.T) {
+	_, err := Source(&dsl.Source{Name: "x.rules", Text: "stat a = {"})
+	assert.ErrorContains(t, err, "x.rules:1:10")
+}
+
 // remarks are a file's comments, and then what each declaration and part has as its documentation.
-func remarks(file *File) []string {
+func remarks(file *dsl.File) []string {
 	var all []string
-	for _, t := range scan(nil, file.Source.Text, 0) {
-		if t.Type == commentToken {
+	for _, t := range lex.Scan(nil, file.Source.Text, 0) {
+		if t.Type == lex.Comment {
 			all = append(all, t.Value)
 		}
 	}
-	Walk(file, func(node Node) bool {
-		if decl, ok := node.(Decl); ok {
+	dsl.Walk(file, func(node dsl.Node) bool {
+		if decl, ok := node.(dsl.Decl); ok {
 			all = append(all, decl.Header().Doc)
 		}
 		return true
@@ -100,13 +164,13 @@ func remarks(file *File) []string {
 	return all
 }
 
-func checkFormat(t require.TestingT, file *File) {
-	once, err := Format(file.Source)
+func checkFormat(t require.TestingT, file *dsl.File) {
+	once, err := Source(file.Source)
 	require.NoError(t, err)
 	formatted := mustParse(t, once)
-	require.True(t, Equal(file, formatted), "the meaning changed:\n%s\n%s", file.Source.Text, once)
+	require.True(t, dsl.Equal(file, formatted), "the meaning changed:\n%s\n%s", file.Source.Text, once)
 	require.Equal(t, remarks(file), remarks(formatted), once)
-	twice, err := Format(formatted.Source)
+	twice, err := Source(formatted.Source)
 	require.NoError(t, err)
 	require.Equal(t, once, twice)
 }
@@ -117,25 +181,25 @@ func TestFormatKeepsMeaningAndComments(t *testing.T) {
 
 // FuzzParseAndFormat starts from each paragraph of the examples and the language's tests, and each line of the mistakes.
 func FuzzParseAndFormat(f *testing.F) {
-	for _, source := range readAll(f, "../testdata/*/*.rules", "testdata/tour.rules") {
-		for paragraph := range strings.SplitSeq(source.Text, "\n\n") {
+	for _, text := range read(f, "../../testdata/*/*.rules", "../testdata/tour.rules") {
+		for paragraph := range strings.SplitSeq(text, "\n\n") {
 			f.Add(paragraph)
 		}
 	}
-	for line := range strings.Lines(readAll(f, "testdata/mistakes.txt")[0].Text) {
+	for line := range strings.Lines(read(f, "../testdata/mistakes.txt")[0]) {
 		code, _, _ := strings.Cut(line, " ### ")
 		f.Add(code)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		source := &Source{Name: "x.rules", Text: text}
-		file, diagnostics := Parse(source)
+		source := &dsl.Source{Name: "x.rules", Text: text}
+		file, diagnostics := dsl.Parse(source)
 		if len(diagnostics) == 0 {
 			checkFormat(t, file)
 		}
-		_, asExpr := ParseExpr(source)
-		_, asAction := ParseAction(source)
-		_, asLine := ParseTacticLine(source)
-		for _, list := range []Diagnostics{diagnostics, asExpr, asAction, asLine} {
+		_, asExpr := dsl.ParseExpr(source)
+		_, asAction := dsl.ParseAction(source)
+		_, asLine := dsl.ParseTacticLine(source)
+		for _, list := range []dsl.Diagnostics{diagnostics, asExpr, asAction, asLine} {
 			if len(list) > 0 {
 				require.True(t, strings.HasPrefix(list.Error(), "x.rules:"), list.Error())
 			}

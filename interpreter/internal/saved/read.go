@@ -1,12 +1,12 @@
 package saved
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/strict"
@@ -27,24 +27,21 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 	}
 	data = []byte(source.Text)
 	f := &File{source: source, places: map[string]dsl.Span{}}
-	var head struct {
-		Version *float64 `json:"clinchSave"`
-	}
+	var head outline
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal(data, &head); {
 	case errors.As(err, &syntax):
 		at := int(max(syntax.Offset-1, 0))
 		return nil, dsl.Errorf(f.source.Span(at, at+1), "this is not a saved fight, or it is damaged: %v", err).WithHint("a saved fight is JSON")
-	case err != nil || head.Version == nil || *head.Version < 1:
+	case head.Version < 1: // the full decoding reports any other mistake
 		return nil, dsl.Errorf(f.source.Span(0, 0), "this is not a saved fight").WithHint(`one starts with "clinchSave": %d`, Version)
-	case *head.Version > Version:
-		return nil, dsl.Errorf(f.source.Span(0, 0), "this fight was saved in format %v, and this Clinch reads up to %d", *head.Version, Version).
+	case head.Version > Version:
+		return nil, dsl.Errorf(f.source.Span(0, 0), "this fight was saved in format %v, and this Clinch reads up to %d", head.Version, Version).
 			WithHint("use a newer Clinch")
-	}
-	if isPadded(data) {
+	case head.isPadded(len(data)):
 		return nil, dsl.Errorf(f.source.Span(0, 0), "this saved fight is damaged: its lists are full of empty entries")
 	}
-	if problem := f.locate(json.NewDecoder(bytes.NewReader(data)), "", 0); problem != nil {
+	if problem := f.locate(strict.Tokens(source.Text), ""); problem != nil {
 		return nil, problem
 	}
 	if mistake := strict.Decode(data, &f.Fight); mistake != nil {
@@ -53,52 +50,55 @@ func Read(name string, data []byte) (*File, *dsl.Diagnostic) {
 	return f, nil
 }
 
+// An outline is what is read of a file before it is known to be safe to decode.
+type outline struct {
+	Version                                 float64 `json:"clinchSave"`
+	Combatants, Relations, Pairs, Durations []struct{}
+	Round                                   struct{ Remembered []struct{} }
+}
+
 // isPadded reports whether the lists have more entries than real ones could in so few bytes.
 // Decoded, those would take many times the memory that the file does.
-func isPadded(data []byte) bool {
+func (o outline) isPadded(bytes int) bool {
 	const few, shortestEntry = 1000, 24
-	var lists struct {
-		Combatants, Relations, Pairs, Durations []struct{}
-		Round                                   struct{ Remembered []struct{} }
-	}
-	json.Unmarshal(data, &lists) // the full decoding reports any mistake
-	entries := len(lists.Combatants) + len(lists.Relations) + len(lists.Pairs) + len(lists.Durations) + len(lists.Round.Remembered)
-	return entries > few+len(data)/shortestEntry
+	return len(o.Combatants)+len(o.Relations)+len(o.Pairs)+len(o.Durations)+len(o.Round.Remembered) > few+bytes/shortestEntry
 }
 
 // mostPlaces is how many parts of a file are located. Places are for files that people edit, which are never so large.
 const mostPlaces = 100_000
 
 // locate notes where each part of some valid JSON is, and refuses a key that is given twice.
-func (f *File) locate(decoder *json.Decoder, path string, depth int) *dsl.Diagnostic {
+func (f *File) locate(tokens *jsontext.Decoder, path string) *dsl.Diagnostic {
 	const deepest = 8
-	decoder.UseNumber()
-	next := func() (json.Token, dsl.Span) {
-		rest := strings.TrimLeft(f.source.Text[decoder.InputOffset():], " \t\r\n,:")
-		token, _ := decoder.Token()
-		return token, f.source.Span(len(f.source.Text)-len(rest), int(decoder.InputOffset()))
+	next := func() (jsontext.Token, dsl.Span) {
+		rest := strings.TrimLeft(f.source.Text[tokens.InputOffset():], " \t\r\n,:")
+		token, _ := tokens.ReadToken()
+		return token, f.source.Span(len(f.source.Text)-len(rest), int(tokens.InputOffset()))
 	}
-	token, span := next()
+	depth, kind := tokens.StackDepth(), tokens.PeekKind()
+	_, span := next()
 	if _, keyed := f.places[path]; !keyed {
 		f.places[path] = span
 	}
 	if depth > deepest {
 		return dsl.Errorf(span, "this saved fight is damaged: it is nested too deeply")
 	}
-	if _, opens := token.(json.Delim); !opens {
+	if kind != '{' && kind != '[' {
 		return nil
 	}
-	for i := 0; decoder.More() && len(f.places) < mostPlaces; i++ {
-		inner := path + "/" + strconv.Itoa(i)
-		if token == json.Delim('{') {
+	for i := 0; tokens.PeekKind() != '}' && tokens.PeekKind() != ']' && len(f.places) < mostPlaces; i++ {
+		inner := path + "/"
+		if kind == '{' {
 			key, span := next()
-			inner = fmt.Sprint(path, "/", key)
+			inner += key.String()
 			if _, twice := f.places[inner]; twice {
 				return dsl.Errorf(span, "%q is given twice", key).WithHint("keep one")
 			}
 			f.places[inner] = span
+		} else {
+			inner += strconv.Itoa(i)
 		}
-		if problem := f.locate(decoder, inner, depth+1); problem != nil {
+		if problem := f.locate(tokens, inner); problem != nil {
 			return problem
 		}
 	}

@@ -7,16 +7,26 @@ const hosts = { server: serve, static: hostSite };
 
 /** Presses a key, and gives the milliseconds until an element has gone and come again. */
 async function time(page, key, selector) {
-  const watch = await page.evaluateHandle((selector) => {
-    const isThere = () => !!(document.querySelector(selector) ?? document.querySelector(".editor")?.shadowRoot.querySelector(selector));
+  const watching = await page.evaluateHandle((selector) => {
+    const roots = [document, document.querySelector(".editor")?.shadowRoot].filter((root) => !!root);
+    const isThere = () => roots.some((root) => root.querySelector(selector));
     const elapsed = new Promise((resolve) => {
-      const look = (start, wasGone) => (wasGone && isThere() ? resolve(performance.now() - start) : setTimeout(look, 0, start, wasGone || !isThere()));
-      addEventListener("keydown", (event) => look(event.timeStamp, false), { once: true, capture: true });
+      const watch = ({ timeStamp }) => {
+        let wasGone = !isThere();
+        const observer = new MutationObserver(() => {
+          wasGone ||= !isThere();
+          if (!wasGone || !isThere()) return;
+          observer.disconnect();
+          resolve(performance.now() - timeStamp);
+        });
+        for (const root of roots) observer.observe(root, { subtree: true, childList: true, attributeFilter: ["class"] });
+      };
+      addEventListener("keydown", watch, { once: true, capture: true });
     });
     return { elapsed };
   }, selector);
   await page.keyboard.press(key);
-  return watch.evaluate(({ elapsed }) => elapsed);
+  return watching.evaluate(({ elapsed }) => elapsed);
 }
 
 const median = (times) => Math.round(times.sort((a, b) => a - b)[times.length >> 1]);

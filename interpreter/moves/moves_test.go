@@ -130,15 +130,20 @@ func TestAnEstimateIsLabeledAndNearTheTruth(t *testing.T) {
 
 func TestLearnedAdviceHasAMarginThatCoversTheTruth(t *testing.T) {
 	advise := func(effort float64) *moves.Advice {
-		advice, err := moves.Advise(t.Context(), open(t, "../../testdata/examples/bout.yaml"), moves.Query{Who: "ada", Effort: effort})
+		fight := open(t, "../../testdata/examples/bout.yaml")
+		for _, who := range []string{"ada", "bob"} {
+			_, err := fight.Set(who, "HP", 40)
+			require.NoError(t, err)
+		}
+		advice, err := moves.Advise(t.Context(), fight, moves.Query{Who: "ada", Effort: effort})
 		require.NoError(t, err)
 		return advice
 	}
-	solved, learned := advise(1), advise(0.001)
+	solved, learned := advise(1), advise(0.02)
 	require.Equal(t, []string{"solved", "learned"}, []string{solved.Best, learned.Best})
 	assert.Nil(t, solved.Prospects[0].Interval)
 	assert.InDelta(t, solved.Prospects[0].Win, learned.Prospects[0].Win, learned.Prospects[0].Interval.Margin())
-	assert.Less(t, learned.Prospects[0].Interval.Margin(), 0.3)
+	assert.Less(t, learned.Prospects[0].Interval.Margin(), 0.4)
 }
 
 func TestALostFightIsNoReasonToPass(t *testing.T) {

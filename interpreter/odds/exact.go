@@ -25,7 +25,7 @@ func (a *arrivals) add(rounds int, e edge) {
 	(*a)[rounds] = append((*a)[rounds], e)
 }
 
-// A spareSpace is one that a script has been played in, and that serves any other script of its kind.
+// A spareSpace is kept after a script has been played in it, for the next script from the same position with the same code.
 type spareSpace struct {
 	*enumerate.Space
 	kind spaceKind
@@ -37,7 +37,7 @@ type spaceKind struct {
 	automatic bool
 }
 
-// newSpace gives a space whose first state is the start, and what to call if it has been used without an error.
+// newSpace returns a space whose first state is the start. Calling keep, once it has been used without an error, makes it the spare.
 func (p *plan) newSpace(ctx context.Context) (space *enumerate.Space, keep func()) {
 	if p.play != nil {
 		return p.play.Solver.Space(), func() {}
@@ -200,8 +200,8 @@ func countVisits(chain *graph.Chain, visits []float64) (trapped float64) {
 	return trapped
 }
 
-// roundsOfStopping gives the sum, over the fights that stop, of their rounds times their chances. It uses up visits.
-// Each start of a round is fed back into the chain as a source, and counts by its probability of reaching a final state.
+// roundsOfStopping returns the expected number of rounds, counting only those of fights that stop. It overwrites visits.
+// If some fights are endless, each start of a round is fed back into the chain, to weigh it by its chance of reaching a final state.
 func (g *fightGraph) roundsOfStopping(chain *graph.Chain, start arrivals, visits []float64, someEndless bool) (rounds float64) {
 	tokens := visits
 	for state, k := range g.kinds {
@@ -225,8 +225,8 @@ func (g *fightGraph) roundsOfStopping(chain *graph.Chain, start arrivals, visits
 	return rounds
 }
 
-// chartLengths follows the fight round by round, until nearly all have stopped or that has cost a fair share
-// of what the graph did. It gives the chance of stopping later, with the little that it dropped on the way.
+// chartLengths finds the chance of stopping in each round, until nearly all fights have stopped or it has taken a quarter as much
+// work as the graph did. It returns the chance of stopping later, which includes the tiny probabilities that it dropped.
 func (g *fightGraph) chartLengths(t *totals, start arrivals, stopping float64) (longer float64) {
 	const tail, leastWork = 0.005, 1 << 21
 	longer = stopping

@@ -8,8 +8,8 @@ import (
 // A forecast notices early that a graph won't fit its budget, so that the time goes into a sample instead.
 // A wrong guess either way costs only time or precision, since the budget itself still holds.
 type forecast struct {
-	budget int64
-	looks  []measurement
+	budget  int64
+	history []measurement
 }
 
 // A measurement records the graph's growth each time another fraction of the budget has been spent.
@@ -20,7 +20,7 @@ type measurement struct {
 
 // A graph is measured a fixed number of times within its budget, and the first few measurements are not acted on.
 // Before that, states cost far more than they will, since nothing has been memoized yet.
-const looks, firstJudged = 32, 4
+const measurements, firstJudged = 32, 4
 
 // expandIfAllMayFit expands a state of a graph whose every state will be needed. It gives up if this one alone
 // takes a large share of the budget, or if the frontier is both wide and still growing fast.
@@ -30,18 +30,18 @@ func (g *fightGraph) expandIfAllMayFit(state int32) {
 		return
 	}
 	f, work := &g.forecast, g.space.Work()
-	g.space.Allow(work + min(f.budget-work, f.budget/looks*firstJudged))
+	g.space.Allow(work + min(f.budget-work, f.budget/measurements*firstJudged))
 	g.expand(state)
 	g.space.Allow(f.budget)
 	if frontier := len(g.met) - g.expanded; f.measureIfDue(g, frontier) {
-		halfway := f.looks[len(f.looks)/2-1]
+		halfway := f.history[len(f.history)/2-1]
 		if 3*frontier > g.expanded && 2*frontier > 3*halfway.waiting {
 			fault.Abort(enumerate.ErrTooLarge)
 		}
 	}
 }
 
-// expandIfRestMayFit expands a state near the last round, where only so many more are sure to be needed.
+// expandIfRestMayFit expands a state near the query's last round, where only the waiting states are sure to be needed.
 func (g *fightGraph) expandIfRestMayFit(state int32, waiting int) {
 	g.expand(state)
 	if g.play == nil {
@@ -53,14 +53,15 @@ func (g *fightGraph) expandIfRestMayFit(state int32, waiting int) {
 // at their recent cost, would use up what is left of the budget several times over.
 func (f *forecast) measureIfDue(g *fightGraph, waiting int) bool {
 	var last measurement
-	if len(f.looks) > 0 {
-		last = f.looks[len(f.looks)-1]
+	if len(f.history) > 0 {
+		last = f.history[len(f.history)-1]
 	}
 	now := measurement{g.space.Work(), g.expanded, waiting}
-	if now.work-last.work < f.budget/looks {
+	if now.work-last.work < f.budget/measurements {
 		return false
 	}
-	if f.looks = append(f.looks, now); len(f.looks) < firstJudged {
+	f.history = append(f.history, now)
+	if len(f.history) < firstJudged {
 		return false
 	}
 	const safety = 4

@@ -37,7 +37,7 @@ func newGraph(c *compiled, space *enumerate.Space) *fightGraph {
 	return g
 }
 
-// classify finds the kind of each of some states that is new to the graph.
+// classify finds the kinds of those of some states that are new to the graph.
 func (g *fightGraph) classify(states []int32) {
 	fight := g.space.Fight
 	g.kinds = grown(g.kinds, g.space.Len())

@@ -11,16 +11,16 @@ import (
 type walk struct {
 	*fightGraph
 	start   arrivals
-	stop    func(state int32, p float64) // is told of each arrival at a final state
+	stop    func(state int32, p float64) // is called for each arrival at a final state
 	totals  *totals                      // if set, it takes the tallies
 	tiny    float64                      // a state with no more than this chance is dropped
-	allowed int64                        // if set, the operations after which a round that goes on and on is dropped
+	allowed int64                        // if set, the operations after which a round with a cycle is abandoned
 
 	round      int
-	moving     []edge
-	resting    []edge // between this round and the next
-	sums       []float64
-	touched    []int32
+	moving     []edge    // the states in the middle of this round, with their probabilities
+	resting    []edge    // between this round and the next
+	sums       []float64 // scratch: the probability of each state after a turn
+	touched    []int32   // scratch: where that isn't 0
 	operations int64
 	endless    float64 // the chance of a turn that never ends
 }
@@ -107,6 +107,7 @@ func (w *walk) arrive(e edge) {
 	}
 }
 
+// turn moves each state in moving on by one turn.
 func (w *walk) turn() {
 	if w.Rounds > 0 { // otherwise the graph is whole
 		w.expandMoving()

@@ -2,6 +2,7 @@
 //
 // It runs the same code as play does, forking at each roll. Paths that reach a fork with the same live
 // registers and the same writes are merged, and what a call can do is memoized by the cells that it read.
+// A Space numbers the states that these paths lead to, and joins steps into whole turns (turn.go).
 // In code for best play it forks at each open choice too, and the results are then a game tree with its equal branches merged.
 package enumerate
 
@@ -26,18 +27,18 @@ type Budget struct{ Work, Bytes int64 }
 type enumerator struct {
 	fight  *compile.Runtime
 	reads  *state.ReadLog
-	epochs uint32
+	epochs uint32 // how many the ReadLog has had
 	frames []*frame
-	depth  int
+	depth  int // how many of the frames are in use
 
 	memos      map[*vm.Proc]*tree
 	memoBytes  int64
 	dice       map[value.Dice]*Results
-	listed     []uint32  // scratch for finding a list's first mention of each cell
-	firstReads []int32   // scratch for those mentions
-	hashes     numbering // scratch for merging landings
-	effects    []uint64  // likewise
-	salts      map[*vm.Proc]uint64
+	listed     []uint32            // for each cell, the last epoch whose reads have been found to include it
+	firstReads []int32             // scratch for an epoch's reads without repeats
+	hashes     numbering           // scratch for merging landings
+	effects    []uint64            // likewise
+	salts      map[*vm.Proc]uint64 // a number for each concealed procedure
 
 	script  []int64 // the results that the next rolls and choices must have
 	breadth int     // if not 0, a wave of more paths is thinned
@@ -113,7 +114,8 @@ func (e *enumerator) fork(f *frame, w *wave, from *Outcome) {
 	r.State.Rewind(f.base)
 }
 
-// salt stands for all that a chooser within a stop has seen before it: the whole path, unless the stop's call is concealed.
+// salt returns a hash of what a chooser within a stop has seen on the way there. That is the whole path, unless the stop's call
+// is concealed: then he knows only which call it is.
 func (e *enumerator) salt(stop vm.Stop, path uint64, pc int) uint64 {
 	callee := stop.Call.Proc
 	if callee == nil || !callee.Body().Concealed {
@@ -137,7 +139,7 @@ func (e *enumerator) apply(writes []int64) {
 	}
 }
 
-// advance runs a path, which a node leads to with probability p, to its next stop, or to its end.
+// advance runs a path from after an instruction to its next stop, or to its end. The path leaves a node with probability p.
 func (e *enumerator) advance(f *frame, after int, node int32, p float64) {
 	r := e.fight
 	r.Refill()
@@ -173,6 +175,7 @@ func (e *enumerator) spend(work int64) {
 	}
 }
 
+// checkBudget aborts if the context has ended, or the Budget is passed.
 func (e *enumerator) checkBudget() {
 	const interval = 1 << 13
 	e.checkAt = e.work + interval

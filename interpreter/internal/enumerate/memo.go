@@ -30,7 +30,7 @@ func siblingKey(parent int32, value int64) uint64 {
 	return uint64(parent)<<32 | uint64(uint32(value^value>>31))
 }
 
-// child returns 0 if a node has none for a value.
+// child returns a node's child for a value, or 0 if there is none.
 func (t *tree) child(parent int32, value int64) int32 {
 	child := t.nodes[parent].first
 	if t.nodes[child].value != value {
@@ -42,7 +42,7 @@ func (t *tree) child(parent int32, value int64) int32 {
 	return child
 }
 
-// grow is child, but adds one if there is none.
+// grow returns a node's child for a value, adding one if there is none.
 func (e *enumerator) grow(t *tree, parent int32, value int64) int32 {
 	if first := t.nodes[parent].first; first == 0 {
 		t.nodes[parent].first = int32(len(t.nodes))
@@ -93,8 +93,8 @@ func (e *enumerator) resultsOfCall(call vm.Call) *Results {
 	return e.explore(call, nil)
 }
 
-// memoized gives the paths that explore gathers, unless it has run before with the same arguments,
-// and the same values in the cells that it read.
+// memoized returns a lasting copy of what explore returns. It skips the call if the tree has one that was made with the same
+// arguments, and the same values in the cells that it read.
 func (e *enumerator) memoized(t *tree, args []int64, explore func() *Results) *Results {
 	at := int32(0)
 	for _, arg := range args {

@@ -25,8 +25,8 @@ func (s *Space) recallTopic(topic *Topic, gather func(into *frame)) *Results {
 	})
 }
 
-// Numbers shows each different number that find gives. That must depend on nothing but the cells that it reads,
-// since it is not called again where they hold the same.
+// Numbers calls see with each different number that find gives. The list is memoized, so find must depend on nothing but
+// the cells that it reads.
 func (s *Space) Numbers(topic *Topic, find func(give func(int64)), see func(int64)) {
 	found := s.recallTopic(topic, func(into *frame) {
 		find(func(n int64) { into.capture(&s.fight.State, finished, 0, 1, n) })

@@ -182,7 +182,7 @@ func (g graft) place(node int32, p float64) (int32, float64) {
 	return node + g.offset, p
 }
 
-// graft adds the nodes and tallies of a stop's results to the frame. The choices among them take the salt into their keys.
+// graft adds the nodes and tallies of a stop's results to the frame. It mixes the salt into the keys of the choices among them.
 func (f *frame) graft(from *Outcome, possible *Results, salt uint64) graft {
 	g := graft{from.From, from.P, f.Nodes}
 	f.Nodes += possible.Nodes
@@ -198,8 +198,8 @@ func (f *frame) graft(from *Outcome, possible *Results, salt uint64) graft {
 	return g
 }
 
-// join merges a path that comes from a node with probability p into an equal one. If they come from different nodes,
-// both are led to a new one.
+// join merges a path that leaves a node with probability p into an equal path. If the two leave different nodes,
+// it adds a node at which they meet.
 func (f *frame) join(same *Outcome, joined *bool, from int32, p float64) {
 	switch {
 	case same.From == from:

@@ -65,7 +65,7 @@ func NewSpaceOn(ctx context.Context, g *game.Fight, budget Budget) *Space {
 	return s
 }
 
-// Reset makes a Space that has met no error as good as new, without copying its Fight again.
+// Reset empties a Space that has met no error, without copying its Fight again.
 func (s *Space) Reset(ctx context.Context, budget Budget) {
 	s.Load(0)
 	s.dropMemos()
@@ -123,10 +123,10 @@ func (s *Space) Intern() int32 {
 // It must be called before any call is run.
 func (s *Space) Thin(breadth int) { s.breadth = breadth }
 
-// Context is that whose end stops the Space.
+// Context returns the context that cancels the Space.
 func (s *Space) Context() context.Context { return s.ctx }
 
-// SetContext replaces the context whose end stops the Space.
+// SetContext replaces the context that cancels the Space.
 func (s *Space) SetContext(ctx context.Context) { s.ctx = ctx }
 
 // ArithmeticInUnit is how many multiplications and additions take about as long as a unit of work.

@@ -16,7 +16,7 @@ type Steering interface {
 	Follow(call vm.Call) []Edge
 }
 
-// waypoints are states in the middle of a turn or round. Many paths go through each, so where it leads is cached.
+// Waypoints are states in the middle of a turn or round. Many paths go through each, so where it leads is cached.
 type waypoints struct {
 	set    state.Set // numbers them, unless there is a Steering: then they have their numbers in the Space
 	routes []route   // for each
@@ -50,7 +50,7 @@ func (s *Space) Next(state int32) []Edge {
 // deepest is how many steps of one turn are followed at a stretch. A turn that has more may well have no end.
 const deepest = 32
 
-// flow plays on by tactics from the Fight's state, and gathers the states where it comes to rest.
+// flow plays on by tactics from the Fight's state to the end of the turn or round, and adds the states there to the edges.
 func (s *Space) flow() {
 	g := s.Fight
 	call, outer := g.Auto(), s.keyer.Checkpoint
@@ -74,6 +74,7 @@ func (s *Space) flow() {
 // steer is flow with the Steering in place of tactics.
 func (s *Space) steer(from int32) {
 	s.waypoints.depth++
+	defer func() { s.waypoints.depth-- }()
 	for _, step := range slices.Clone(s.Steering.Next(from)) {
 		goOn := func() {
 			s.Load(step.To)
@@ -89,10 +90,9 @@ func (s *Space) steer(from int32) {
 			s.edges = append(s.edges, step)
 		}
 	}
-	s.waypoints.depth--
 }
 
-// takeRoute gathers where a waypoint of probability p leads. The first time, find must gather that for a probability of 1.
+// takeRoute adds the edges onward from a waypoint that has probability p. If they aren't cached, it calls find to add them.
 // It reports false if find has led back to the waypoint: the turn then has a cycle, which the caller's graph must solve.
 func (s *Space) takeRoute(waypoint int32, p float64, find func()) bool {
 	w := &s.waypoints
@@ -118,7 +118,7 @@ func (s *Space) takeRoute(waypoint int32, p float64, find func()) bool {
 	return true
 }
 
-// run explores a call that is made with probability p, and gathers its tallies. With a Steering, it gathers its states too,
+// run explores a call that is made with probability p, and adds its tallies to the edges. With a Steering, it adds its states too,
 // and the sink is not called.
 func (s *Space) run(call vm.Call, p float64, sink func(q float64)) {
 	if s.Steering != nil {

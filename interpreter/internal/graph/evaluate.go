@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	endlessSteps   = 1e9     // what play that never ends counts as, so that a smaller chance of it compares as sooner
+	endlessSteps   = 1e9     // the steps of play that never ends; finite, so that a smaller chance of it compares as quicker
 	stepsTolerance = 1e-10   // the relative difference below which expected steps are equal
 	largestFill    = 1 << 23 // the most edges that elimination may make
 )

@@ -6,12 +6,12 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
-// A term is a value that is worked out after the roll, as an expression that gives the same value at the time of the roll.
+// A term restates a value that is worked out after the roll, as an expression that gives the same value at the time of the roll.
 type term struct {
 	expr       *program.Expr // nil if there is none
 	size       int
 	readsState bool
-	poolReads  int // of its dice, since their number is known ahead
+	poolReads  int // how often it reads the pool's dice; reading their number doesn't count, since that is known ahead
 	mayBePool  bool
 	derived    bool // it is a let that depends on the pool, and is yet to be observed
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// A site lists the classes of one roll in one Code. Goroutines may share it.
+// A site is one roll in one Code, whose classes it lists. Goroutines may share it.
 type site struct {
 	*Uses
 	// probes has, for each query, its position or else its filter and its value, as procedures of the die.
 	probes    [][]*vm.Proc
 	observers []*vm.Proc
-	// last spares the dynamic program while only the observations' captured values change.
+	// last caches the latest result of the dynamic program, which holds while only the observations' captured values change.
 	last atomic.Pointer[listing]
 }
 

@@ -53,7 +53,7 @@ type Analysis struct {
 	summaries map[*program.Function]summary
 }
 
-// A place is a piece of the program that no pool outlives, except as a function's result.
+// A place is the scope of a pool: a function, a maneuver, a rule or a line of a test. A pool leaves it only as a function's result.
 type place struct {
 	function *program.Function // if it is one
 	follow   func(*walk) (returnsPool bool)

@@ -8,17 +8,17 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
 )
 
-// A builder makes the graph of one part, breadth first. Each of its lanes in turn hands in a fragment, which is merged into the
-// graph while the other lanes work, and takes the next batch of waiting states. The lanes don't depend on the cores,
-// so neither does the graph.
+// A builder makes the graph of one part, breadth first. Its lanes are workers that take turns in a fixed order: each hands in
+// a fragment, which is merged into the graph while the other lane works, and takes the next batch of waiting states.
+// The number of lanes is fixed too, so the graph and the work that is counted are the same on any number of cores.
 type builder struct {
 	*Solver
-	number    int32
+	number    int32 // of the part
 	graph     *graph.Graph
-	states    []int32
+	states    []int32         // for each node, or notAState
 	dealt     int             // how many of the states have been given to a lane
 	solved    map[int32]int32 // the nodes of the states that an earlier part has
-	firstWork int64
+	firstWork int64           // what the Space had spent before
 
 	numbers []int32 // scratch: the node of each state that a lane has reached
 }
@@ -28,6 +28,7 @@ func (b *builder) newNode(state int32) int32 {
 	return int32(len(b.states) - 1)
 }
 
+// nodeOf returns a state's node, adding one if need be. A state that an earlier part has solved becomes a terminal node.
 func (b *builder) nodeOf(state int32) int32 {
 	at := b.place(state)
 	switch at.part {
@@ -47,8 +48,8 @@ func (b *builder) nodeOf(state int32) int32 {
 // batchWork is about the work of one batch, and batchStates the most states that it has.
 const batchWork, batchStates = 1 << 17, 1024
 
-// build begins with one lane, in the solver's own world. Once the game has proved large, lanes with worlds of their own take over,
-// though not in rounds, where a state holds the numbers of declarations, which mean nothing in another world.
+// build begins with one lane, in the solver's own world. Once the game has proved large, two with worlds of their own take over.
+// In rounds they never do, since a state refers to declarations by numbers that mean nothing in another world.
 func (b *builder) build() {
 	space, own := b.w.Space, &lane{w: b.w}
 	for b.dealt < len(b.states) && (space.Work()-b.firstWork < 4*batchWork || b.w.Fight.InRounds()) {
@@ -71,7 +72,8 @@ func (b *builder) build() {
 		space.Spend(l.w.Space.Work() - l.charged)
 		l.charged = l.w.Space.Work()
 		b.deal(l, len(lanes))
-		if idle++; len(l.from) > 0 {
+		idle++
+		if len(l.from) > 0 {
 			idle = 0
 		}
 		l.running.Go(l.expandAll)
@@ -85,8 +87,8 @@ func (b *builder) build() {
 	}
 }
 
-// deal gives one of so many lanes its next batch. It gives up if the states found so far, at their cost so far, would pass
-// the budget several times over.
+// deal gives a lane its share of the waiting states. It aborts if the states that are known, at the mean cost so far,
+// would take several times the budget.
 func (b *builder) deal(l *lane, lanes int) {
 	const judgedFrom, safety = 8, 3
 	spent := b.w.Space.Work() - b.firstWork

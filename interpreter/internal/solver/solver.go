@@ -17,7 +17,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// A Solver is the mind of play that is solved exactly.
+// A Solver makes the decisions of best play from an exact solution. It is an arena.Mind.
 //
 // It solves all that a state leads to when it is first asked about that state. Nearly always that is the start, but a script or
 // a GM may lead elsewhere. The new states are then solved as a part of their own, in which those solved before are terminal.
@@ -78,6 +78,7 @@ func (s *Solver) Keep() int64 {
 	return s.w.Space.Bytes()
 }
 
+// World makes a solver an arena.Mind.
 func (s *Solver) World() *arena.World { return s.w }
 
 // arrive advances the fight as far as is certain, and returns the number of that state. It stops between turns, where many

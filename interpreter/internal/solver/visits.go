@@ -13,7 +13,7 @@ import (
 
 // Visits shows the cells of each state in which solved play comes to a decision, with how often it does in an average fight.
 // Once a fight can never end, only its next state is counted. The result is the chance that nobody wins.
-// Nothing else may use the solver meanwhile but see.
+// Nothing else may use the solver meanwhile, except the callback.
 func (s *Solver) Visits(ctx context.Context, see func(cells []int64, visits float64) error) (undecided float64, err error) {
 	w := s.w
 	var states []int32
@@ -66,7 +66,7 @@ func (s *Solver) visits() (states []int32, visits []float64, endless float64) {
 	return states, visits, endless
 }
 
-// try goes over a graph that has been solved. That costs about what the graph did, so it needs no budget of work.
+// try runs a pass over a graph that has been solved. That costs about as much as building the graph did, so it needs no budget of work.
 func (s *Solver) try(ctx context.Context, work func()) error {
 	s.w.Space.SetContext(ctx)
 	s.w.Space.Allow(math.MaxInt64 / 2)

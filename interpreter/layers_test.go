@@ -16,7 +16,8 @@ import (
 )
 
 // layers lists the folders from the bottom up, as docs/architecture.md does. One that isn't listed is a part of its parent.
-var layers = strings.Fields(`dsl/limits dsl/internal/lex dsl/internal/advice dsl dsl/format rulesets interpreter/explain interpreter/internal/inside interpreter/internal/strict
+var layers = strings.Fields(`dsl/limits dsl/internal/lex dsl/internal/advice dsl dsl/format rulesets
+	interpreter/explain interpreter/internal/inside interpreter/internal/strict
 	interpreter/internal/parallel
 	interpreter/internal/value interpreter/internal/program interpreter/internal/preparsed
 	interpreter/internal/link interpreter/internal/check/report interpreter/internal/check/types interpreter/internal/check/names

@@ -96,3 +96,14 @@ func TestNoTypeHasTooManyMethods(t *testing.T) {
 		assert.LessOrEqual(t, count, 60, name)
 	}
 }
+
+func TestNoPackageOfTheEngineIsTooLong(t *testing.T) {
+	lines := map[string]int{}
+	eachEngineFile(t, func(name string, text []byte) { lines[path.Dir(name)] += strings.Count(string(text), "\n") })
+	assert.NotEmpty(t, lines)
+	for folder, count := range lines {
+		if layerOf(folder) <= layerOf("interpreter/internal/check") {
+			assert.LessOrEqual(t, count, 3100, "%s: give one of its jobs a package of its own", folder)
+		}
+	}
+}

@@ -82,7 +82,7 @@ func (s scope) lineStarts() []Item {
 	}
 	switch s.block() {
 	case "":
-		return keywords(strings.Join(dsl.DeclarationKeywords(), " ") + " hidden shared")
+		return labeled("keyword", append(dsl.DeclarationKeywords(), "hidden", "shared")...)
 	case "maneuver", "family":
 		return keywords("option requires score let outcome phase cost free hidden replace remove")
 	case "relation":
@@ -136,11 +136,11 @@ func (s scope) midLine() []Item {
 	case last == "choose", s.listAfter() == "choosing":
 		return s.named("choice")
 	case keyword == "expect" && (last == "outcome" || last == "(" && s.last(1) == "outcome"):
-		return s.allParts("outcome")
+		return s.allParts(bare, "outcome")
 	case last == "(" && s.last(1) == "outcome":
-		return s.dotted("outcome")
+		return s.allParts(dotted, "outcome")
 	case keyword == "expect" && last == "by":
-		return append(s.allParts("requires", "option"), s.named("forbid")...)
+		return append(s.allParts(bare, "requires", "option"), s.named("forbid")...)
 	case last == "expect":
 		likely = keywords("outcome chance mean refused said emitted")
 	case keyword == "given" && (last == "with" || last == ","):
@@ -158,7 +158,9 @@ func (s scope) midLine() []Item {
 		}
 		return likely
 	case last == "[":
-		likely = s.keysOf(s.last(1))
+		if field, ok := s.find(s.last(1)).(*dsl.Field); ok {
+			likely = s.parts(field.By.Text)
+		}
 	case last == "=" || last == "==" || last == "!=" || last == "is":
 		likely = s.valuesFor(s.beforeBrackets(1))
 	case last == "not" && s.last(1) == "is":
@@ -178,8 +180,16 @@ func (s scope) midLine() []Item {
 
 // values lists what an expression may start with.
 func (s scope) values() []Item {
-	return slices.Concat(s.locals(), s.named("threshold", "define", "table", "score", "relation", "defeat", "choice", "enum"),
-		s.fields(false), s.ownStats(), s.members(), builtIns(), keywords("not if roll true false anyone"), s.amounts())
+	declared := s.named("threshold", "define", "table", "score", "relation", "defeat", "choice", "enum")
+	items := slices.Concat(s.locals(), declared, s.fields(false))
+	if keyword := s.keyword(); keyword == "stat" || keyword == "state" { // a default or a range reads stats by bare name
+		items = append(items, s.named("stat")...)
+	}
+	items = slices.Concat(items, s.members(), labeled("function", check.BuiltIns()...), keywords("not if roll true false anyone"))
+	if s.keyword() == "modifier" && s.last(0) == ":" {
+		items = append(items, labeled("keyword", "times", "at most", "at least")...)
+	}
+	return items
 }
 
 // endsValue reports whether an operator is due, rather than a value.
@@ -187,43 +197,6 @@ func (s scope) endsValue() bool {
 	last := s.last(0)
 	return last == ")" || last == "]" || last == `"` || isWord(last) && !slices.Contains(strings.Fields(
 		"and or not is in if then else when roll by return while expect allowing times most least for of highest lowest each cost"), last)
-}
-
-func builtIns() []Item {
-	items := keywords(strings.Join(check.BuiltIns(), " "))
-	for i := range items {
-		items[i].Kind = "function"
-	}
-	return items
-}
-
-// ownStats lists the stats, if the cursor is in a default or a range, where they are read by bare name.
-func (s scope) ownStats() []Item {
-	if keyword := s.keyword(); keyword == "stat" || keyword == "state" {
-		return s.named("stat")
-	}
-	return nil
-}
-
-func (s scope) amounts() []Item {
-	if s.keyword() == "modifier" && s.last(0) == ":" {
-		return append(keywords("times"), Item{Label: "at most", Kind: "keyword"}, Item{Label: "at least", Kind: "keyword"})
-	}
-	return nil
-}
-
-func (s scope) keysOf(field string) []Item {
-	if field, ok := s.find(field).(*dsl.Field); ok {
-		return s.parts(field.By.Text)
-	}
-	return nil
-}
-
-func (s scope) allParts(kinds ...string) (items []Item) {
-	for _, owner := range s.named("maneuver", "family") {
-		items = append(items, s.parts(owner.Label, kinds...)...)
-	}
-	return items
 }
 
 func (s scope) afterDot() []Item {

@@ -103,22 +103,11 @@ func (s scope) header() (items []Item, ok bool) {
 	case len(line) == 2 && (keyword == "modifier" || keyword == "forbid"):
 		return keywords("on"), true
 	case after == "on" && keyword == "modifier":
-		return append(s.named("score"), s.dotted("score")...), true
+		return append(s.named("score"), s.allParts(dotted, "score")...), true
 	case (after == "on" || after == "except") && keyword == "forbid":
 		return append(s.named("maneuver", "family"), keywords("all")...), true
 	case after == "on" && keyword == "rule":
-		return slices.Concat(keywords(timeEvents), s.phases(), s.named("effect", "maneuver", "family"), s.dotted("outcome")), true
+		return slices.Concat(keywords(timeEvents), s.phases(), s.named("effect", "maneuver", "family"), s.allParts(dotted, "outcome")), true
 	}
 	return nil, false
-}
-
-// dotted lists the parts of one kind as "owner.part".
-func (s scope) dotted(kind string) (items []Item) {
-	for _, owner := range s.named("maneuver", "family") {
-		for _, part := range s.parts(owner.Label, kind) {
-			part.Label = owner.Label + "." + part.Label
-			items = append(items, part)
-		}
-	}
-	return items
 }

@@ -28,8 +28,7 @@ type Note struct {
 func (d *Document) Diagnostics() []Diagnostic {
 	problems := slices.Clone(d.problems)
 	if d.checked.Program != nil {
-		own := slices.DeleteFunc(slices.Clone(d.linked.Tests), func(test *dsl.Test) bool { return test.Source != d.source })
-		_, inTests := d.checked.Tests(own)
+		inTests := slices.DeleteFunc(slices.Clone(d.inTests), func(problem *dsl.Diagnostic) bool { return problem.Span.Source != d.source })
 		problems = slices.Concat(problems, inTests, d.checked.Warnings())
 	}
 	var here, elsewhere dsl.Diagnostics

@@ -31,6 +31,7 @@ type Document struct {
 	linked   *link.Ruleset  // nil if a file is missing
 	checked  *check.Checked // empty if linked is nil
 	problems dsl.Diagnostics
+	inTests  dsl.Diagnostics // the mistakes in the tests of all the ruleset's own files
 	uses     func() []use
 	reopen   func(edited map[string]string) (*Document, error) // with new texts for some files
 }
@@ -47,8 +48,7 @@ func (w *Workspace) Open(ctx context.Context, loader interpreter.Loader, file st
 	d.checked, _ = check.Check(&link.Ruleset{})
 	d.reopen = func(edited map[string]string) (*Document, error) {
 		changed := loader
-		changed.Texts = map[string]string{}
-		maps.Copy(changed.Texts, loader.Texts)
+		changed.Texts = maps.Collect(maps.All(loader.Texts))
 		maps.Copy(changed.Texts, edited)
 		return w.Open(ctx, changed, file, under...)
 	}
@@ -69,7 +69,7 @@ func (w *Workspace) Open(ctx context.Context, loader interpreter.Loader, file st
 	d.linked, d.problems = link.Link(recipe.Files, recipe.Refs, recipe.Options)
 	if d.linked != nil {
 		var more dsl.Diagnostics
-		d.checked, more = check.CheckForWarnings(d.linked)
+		d.checked, more, d.inTests = check.WithTests(d.linked)
 		d.problems = slices.Concat(d.problems, more)
 		// Spans are compared by their Source, so the linker's copy of the file is the one to use.
 		if i := slices.IndexFunc(d.linked.Sources, d.isOwn); i >= 0 {

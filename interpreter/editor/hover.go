@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -33,10 +34,8 @@ func (d *Document) Hover(offset int) *Hover {
 		return nil
 	}
 	u := uses[0]
-	hover := &Hover{Range: rangeOf(u.span), Kind: u.of.Keyword, Declaration: excerpt(u.of.Span, shownLines), Doc: u.of.Doc}
-	if hover.Declaration == "" {
-		hover.Declaration = u.of.Name.Text
-	}
+	hover := &Hover{Range: rangeOf(u.span), Kind: u.of.Keyword, Doc: u.of.Doc}
+	hover.Declaration = cmp.Or(excerpt(u.of.Span, shownLines), u.of.Name.Text)
 	history := d.linked.History(u.of.Name.Text)
 	history = slices.DeleteFunc(history, func(change link.Change) bool { return change.Part != "" })
 	if len(history) == 0 || history[0].New == nil || history[0].New.Header().Name.Span != u.origin {
@@ -44,9 +43,7 @@ func (d *Document) Hover(offset int) *Hover {
 	}
 	first := history[0].New.Header()
 	hover.Declaration, hover.Value = excerpt(first.Span, shownLines), d.thresholdValue(first.Name.Text)
-	if hover.Doc == "" {
-		hover.Doc = first.Doc
-	}
+	hover.Doc = cmp.Or(hover.Doc, first.Doc)
 	for _, change := range history[1:] {
 		if at := change.Span; at.Source != nil {
 			hover.History = append(hover.History, fmt.Sprintf("%s:%d: %s", path.Base(at.Source.Name), at.Line(), excerpt(at, 1)))
@@ -56,10 +53,7 @@ func (d *Document) Hover(offset int) *Hover {
 }
 
 func excerpt(span dsl.Span, most int) string {
-	lines := strings.SplitN(span.Text(), "\n", most+1)
-	for i, line := range lines {
-		lines[i] = strings.TrimSuffix(line, "\r")
-	}
+	lines := strings.SplitN(strings.ReplaceAll(span.Text(), "\r\n", "\n"), "\n", most+1)
 	if len(lines) > most {
 		return strings.Join(lines[:most], "\n") + " …"
 	}

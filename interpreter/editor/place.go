@@ -55,11 +55,9 @@ func bytesIn(text string, units int) int {
 	return len(text)
 }
 
-func lineStart(text string) int { return strings.LastIndexAny(text, "\r\n") + 1 }
-
 func positionOf(source *dsl.Source, at int) Position {
 	before := source.Text[:min(at, len(source.Text))]
-	return Position{units(before), source.Span(at, at).Line() - 1, units(before[lineStart(before):])}
+	return Position{units(before), source.Span(at, at).Line() - 1, units(before[strings.LastIndexAny(before, "\r\n")+1:])}
 }
 
 func rangeOf(span dsl.Span) Range {

@@ -18,7 +18,7 @@ func (d *Document) Rename(offset int, name string) ([]Location, error) {
 	if parsed, _ := dsl.ParseExpr(&dsl.Source{Text: name}); !isName(parsed, name) {
 		return nil, fmt.Errorf("%q cannot be a name", name)
 	}
-	if d.firstError() != nil {
+	if len(d.problems)+len(d.inTests) > 0 {
 		return nil, errors.New("mend the errors in the rules first, so that every use can be found")
 	}
 	if len(spans) == 0 {
@@ -41,8 +41,8 @@ func (d *Document) Rename(offset int, name string) ([]Location, error) {
 	if err != nil {
 		return nil, err
 	}
-	if problem := after.firstError(); problem != nil {
-		return nil, fmt.Errorf("with that name the rules would have an error: %s", problem.Message)
+	if problems := slices.Concat(after.problems, after.inTests); len(problems) > 0 {
+		return nil, fmt.Errorf("with that name the rules would have an error: %s", problems[0].Message)
 	}
 	// The first occurrence in this file has not moved. If it now has more or fewer, one name hides another.
 	first := spans[slices.IndexFunc(spans, func(span dsl.Span) bool { return span.Source == d.source })]
@@ -50,18 +50,6 @@ func (d *Document) Rename(offset int, name string) ([]Location, error) {
 		return nil, fmt.Errorf("%q already means something else where this name is used", name)
 	}
 	return locations(spans), nil
-}
-
-// firstError returns an error in the rules or in their own tests, or nil.
-func (d *Document) firstError() *dsl.Diagnostic {
-	problems := d.problems
-	if len(problems) == 0 {
-		_, problems = d.checked.Tests(d.linked.Tests)
-	}
-	if len(problems) == 0 {
-		return nil
-	}
-	return problems[0]
 }
 
 func isName(e dsl.Expr, text string) bool {

@@ -16,19 +16,15 @@ type scope struct {
 	checked *check.Checked
 }
 
-func keywords(words string) (items []Item) {
-	for _, word := range strings.Fields(words) {
-		items = append(items, Item{Label: word, Kind: "keyword"})
+// labeled lists words as items of one kind.
+func labeled(kind string, words ...string) (items []Item) {
+	for _, word := range words {
+		items = append(items, Item{Label: word, Kind: kind})
 	}
 	return items
 }
 
-func variables(names ...string) (items []Item) {
-	for _, name := range names {
-		items = append(items, Item{Label: name, Kind: "parameter"})
-	}
-	return items
-}
+func keywords(words string) []Item { return labeled("keyword", strings.Fields(words)...) }
 
 // itemsOf lists the declarations of some kinds, or with no kinds all of them.
 func itemsOf[D dsl.Decl](decls []D, kinds ...string) (items []Item) {
@@ -58,6 +54,22 @@ func (s scope) parts(name string, kinds ...string) []Item {
 		return membersOf(enum)
 	}
 	return itemsOf(s.checked.Parts(name), kinds...)
+}
+
+// The ways in which allParts spells a part.
+const bare, dotted = false, true
+
+// allParts lists the parts of some kinds in all maneuvers and families, by their own names or as "owner.part".
+func (s scope) allParts(withOwner bool, kinds ...string) (items []Item) {
+	for _, owner := range s.named("maneuver", "family") {
+		for _, part := range s.parts(owner.Label, kinds...) {
+			if withOwner {
+				part.Label = owner.Label + "." + part.Label
+			}
+			items = append(items, part)
+		}
+	}
+	return items
 }
 
 // fields lists the stats and states that are read after a combatant and a dot or, if onCombatant is false, the others.
@@ -128,7 +140,7 @@ var implied = map[string]string{
 // locals are the names that the declaration being typed has bound so far, or gets from what it amends or is attached to.
 func (s scope) locals() []Item {
 	tokens := unqualified(s.declared)
-	items := variables(strings.Fields(implied[nth(tokens, 0)])...)
+	items := labeled("parameter", strings.Fields(implied[nth(tokens, 0)])...)
 	if s.declared[0] == "amend" {
 		items = append(items, s.inside(nth(tokens, 1))...)
 	}
@@ -145,7 +157,7 @@ func (s scope) locals() []Item {
 		switch {
 		case !isWord(token):
 		case inParameters && i > 2 && (before == "(" || before == "," || tokens[0] == "relation" && nth(tokens, i+1) == ")"):
-			items = append(items, variables(token)...)
+			items = append(items, labeled("parameter", token)...)
 		case inList && before != ".":
 			items = append(items, s.inside(token)...)
 		case i > 1 && slices.Contains([]string{"let", "option", "score", "given"}, before), before == "for" && nth(tokens, i+1) == "in":

@@ -41,27 +41,31 @@ type Checked struct {
 	// Program is nil if the ruleset has a mistake, and then only the methods for tools may be called: References, Parts, Scope and Types.
 	Program *program.Program
 
-	linked *link.Ruleset
-	table  *names.Table
-	usage  *names.Usage // nil unless it was asked for
-
-	recent recentActions
+	linked    *link.Ruleset
+	table     *names.Table
+	usage     *names.Usage // nil unless it was asked for
+	abandoned bool         // at a limit, so the table is incomplete
+	recent    recentActions
 }
 
 // Check checks every declaration. Tests are left to Tests. The Checked is never nil.
-func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) { return checkAll(linked, nil) }
+func Check(linked *link.Ruleset) (*Checked, dsl.Diagnostics) { return checkRules(linked, nil) }
 
-// CheckForWarnings is Check for a caller that will ask for the Warnings, which then need no second run.
-func CheckForWarnings(linked *link.Ruleset) (*Checked, dsl.Diagnostics) {
+// WithTests is Check for an author, who also wants the mistakes in the ruleset's own tests. The Warnings then need no second run.
+func WithTests(linked *link.Ruleset) (k *Checked, problems, inTests dsl.Diagnostics) {
 	return checkAll(linked, names.NewUsage(false))
 }
 
-func checkAll(linked *link.Ruleset, usage *names.Usage) (*Checked, dsl.Diagnostics) {
-	r := run(linked, usage)
-	k := &Checked{linked: linked, table: r.Table, usage: usage}
-	if usage != nil && !r.Log.Abandoned {
-		k.tests(linked.Tests, r.Log, usage)
+func checkAll(linked *link.Ruleset, usage *names.Usage) (k *Checked, problems, inTests dsl.Diagnostics) {
+	if k, problems = checkRules(linked, usage); !k.abandoned {
+		_, inTests = k.tests(linked.Tests, usage)
 	}
+	return k, problems, inTests
+}
+
+func checkRules(linked *link.Ruleset, usage *names.Usage) (*Checked, dsl.Diagnostics) {
+	r := run(linked, usage)
+	k := &Checked{linked: linked, table: r.Table, usage: usage, abandoned: r.Log.Abandoned}
 	if !r.Log.Failed {
 		k.Program = r.Program
 	}
@@ -74,21 +78,20 @@ func (k *Checked) Warnings() dsl.Diagnostics {
 		return nil
 	}
 	if k.usage == nil {
-		k, _ = CheckForWarnings(k.linked)
+		k, _, _ = WithTests(k.linked)
 	}
 	return lint.Warnings(k.table, k.usage, k.linked.Changes)
 }
 
 // Tests checks each test on its own, and gives those that have no mistake.
 func (k *Checked) Tests(tests []*dsl.Test) ([]*program.Test, dsl.Diagnostics) {
-	return k.tests(tests, &report.Log{}, nil)
+	return k.tests(tests, nil)
 }
 
-// tests goes on counting the work of log, so that all the tests share one budget.
-func (k *Checked) tests(tests []*dsl.Test, log *report.Log, usage *names.Usage) (sound []*program.Test, problems dsl.Diagnostics) {
+func (k *Checked) tests(tests []*dsl.Test, usage *names.Usage) (sound []*program.Test, problems dsl.Diagnostics) {
+	log := &report.Log{HintWork: k.table.HintWork()}
 	for _, parsed := range tests {
-		log = log.Next()
-		log.HintWork = k.table.HintWork()
+		log = log.Next() // the tests share one budget of work
 		checked := stmt.Test(&names.Resolver{Table: k.table, Log: log, Usage: usage, InTest: true}, parsed)
 		if !log.Failed {
 			sound = append(sound, checked)

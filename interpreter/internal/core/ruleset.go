@@ -36,26 +36,16 @@ type Ruleset struct {
 	Plays   *best.Book // the best play that has been found for its fights
 }
 
-// analyze links and checks as far as it can, and reports every mistake. Either result may be nil after one.
-func (r Recipe) analyze() (*link.Ruleset, *check.Checked, dsl.Diagnostics) {
-	linked, problems := link.Link(r.Files, r.Refs, r.Options)
-	if linked == nil {
-		return nil, nil, problems
-	}
-	checked, more := check.Check(linked)
-	return linked, checked, slices.Concat(problems, more)
-}
-
 // Check reports every mistake in the rules and their own tests or, if there is none, every warning.
 // It gives no ruleset if their files couldn't all be loaded.
 func (r Recipe) Check() (*link.Ruleset, dsl.Diagnostics) {
 	r.Options.Tests = true
-	linked, checked, problems := r.analyze()
+	linked, problems := link.Link(r.Files, r.Refs, r.Options)
 	if linked == nil {
 		return nil, problems
 	}
-	_, inTests := checked.Tests(linked.Tests)
-	if problems = append(problems, inTests...); problems.Err() != nil {
+	checked, inRules, inTests := check.WithTests(linked)
+	if problems = slices.Concat(problems, inRules, inTests); problems.Err() != nil {
 		return linked, problems // what a mistake has left unused isn't worth a warning
 	}
 	return linked, append(problems, checked.Warnings()...)
@@ -63,8 +53,12 @@ func (r Recipe) Check() (*link.Ruleset, dsl.Diagnostics) {
 
 // Load gives the ruleset, or dsl.Diagnostics.
 func (r Recipe) Load() (*Ruleset, error) {
-	linked, checked, problems := r.analyze()
-	if err := problems.Err(); err != nil {
+	linked, problems := link.Link(r.Files, r.Refs, r.Options)
+	if linked == nil {
+		return nil, problems.Err()
+	}
+	checked, more := check.Check(linked)
+	if err := slices.Concat(problems, more).Err(); err != nil {
 		return nil, err
 	}
 	return &Ruleset{r, linked, checked, checked.Program, compile.NewRules(checked.Program, nil), &best.Book{}}, nil

@@ -172,7 +172,7 @@ func (l *linker) move(s *scope, e *entry, before dsl.Name) {
 	}
 	at := slices.IndexFunc(s.entries, func(other *entry) bool {
 		return other != e && !other.inherited && nameOf(other.decl) == before.Text && other.knownTo(l.unit) &&
-			(!other.removed || len(other.removals) > 0 && !other.removals[len(other.removals)-1].seenBy(l.unit))
+			(!other.removed || len(other.removals) > 0 && !other.lastRemoval().seenBy(l.unit))
 	})
 	if at < 0 && s.mayInherit() {
 		return
@@ -216,7 +216,7 @@ func (l *linker) changeLines(s *scope, key string, decl dsl.Decl) {
 	}
 	var known []*entry
 	for _, e := range s.lines[key] {
-		if e.knownTo(l.unit) && (!e.removed || e.conflict != nil || !e.removals[len(e.removals)-1].seenBy(l.unit)) {
+		if e.knownTo(l.unit) && (!e.removed || e.conflict != nil || !e.lastRemoval().seenBy(l.unit)) {
 			known = append(known, e)
 		}
 	}

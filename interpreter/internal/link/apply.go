@@ -22,18 +22,6 @@ type linker struct {
 	hints        int // how many suggestions were looked for, which is slow among very many names
 }
 
-func newLinker(loaded *loader) *linker {
-	return &linker{
-		loader:       loaded,
-		top:          newScope(nil),
-		removedParts: map[string]bool{},
-		out: &Ruleset{
-			Sources: loaded.sources, Texts: loaded.texts,
-			Hidden: map[string]bool{}, Removed: map[string]dsl.Span{}, Broken: map[string]bool{},
-		},
-	}
-}
-
 func (l *linker) report(problem *dsl.Diagnostic) { l.problems = append(l.problems, problem) }
 
 // refuse reports a change that can't be made, and marks its name as broken so that uses of it aren't reported too.
@@ -167,18 +155,16 @@ func (l *linker) target(s *scope, key string, change dsl.Decl) *entry {
 		e = &entry{decl: change, inherited: true}
 		s.byKey[key], s.entries = e, append(s.entries, e)
 		return e
-	case e == nil:
+	case e == nil, e.knownTo(l.unit) && nameOf(e.decl) != name.Text:
 		l.unknown(s, change)
 	case !e.knownTo(l.unit):
 		l.refuse(change, dsl.Errorf(name.Span, "%q comes from %s, which this file does not extend", name.Text, e.by.label()).
 			WithHint(`add a line that extends it`))
-	case nameOf(e.decl) != name.Text:
-		l.unknown(s, change)
 	case e.removed && e.conflict == nil && len(e.removals) == 0:
 		l.refuse(change, dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.decl.Where(), "it is removed here"))
-	case e.removed && e.conflict == nil && e.removals[len(e.removals)-1].seenBy(l.unit):
+	case e.removed && e.conflict == nil && e.lastRemoval().seenBy(l.unit):
 		l.refuse(change, dsl.Errorf(name.Span, "%q was removed", name.Text).WithHint("to have it back, declare it afresh").
-			WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
+			WithNote(e.lastRemoval().node.Where(), "it is removed here"))
 	case kind != "" && !e.inherited && !is[*dsl.Replace](change) && kind != kindOf(e.decl):
 		l.refuse(change, wrongKind(name, kindOf(e.decl), kind))
 	default:

@@ -40,7 +40,7 @@ func (l *linker) reportConflicts(s *scope, prefix string) {
 		case !e.removed && e.parts != nil:
 			l.reportConflicts(e.parts, name+".")
 		case e.removed && len(e.removals) > 0 && s.byKey[keyOf(kindOf(e.decl), nameOf(e.decl))] == e:
-			l.out.Removed[name] = e.removals[len(e.removals)-1].node.Where()
+			l.out.Removed[name] = e.lastRemoval().node.Where()
 		}
 	}
 }

@@ -13,7 +13,11 @@
 // Parsed files are shared through a Cache, so nothing here changes one: every edit works on a copy.
 package link
 
-import "github.com/clinch-rules/clinch/dsl"
+import (
+	"slices"
+
+	"github.com/clinch-rules/clinch/dsl"
+)
 
 // A Ruleset is what the files say together.
 type Ruleset struct {
@@ -71,13 +75,7 @@ type Change struct {
 
 // History is the Changes of one declaration and its parts.
 func (r *Ruleset) History(name string) []Change {
-	var history []Change
-	for _, change := range r.Changes {
-		if change.Name == name {
-			history = append(history, change)
-		}
-	}
-	return history
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(change Change) bool { return change.Name != name })
 }
 
 // Options adjust Link. The zero value is the usual load.
@@ -97,7 +95,9 @@ func Link(files Files, refs []Ref, options Options) (*Ruleset, dsl.Diagnostics) 
 	if loaded.failed {
 		return nil, loaded.problems
 	}
-	l := newLinker(loaded)
+	l := &linker{loader: loaded, top: newScope(nil), removedParts: map[string]bool{}, out: &Ruleset{
+		Sources: loaded.sources, Texts: loaded.texts, Hidden: map[string]bool{}, Removed: map[string]dsl.Span{}, Broken: map[string]bool{},
+	}}
 	for _, u := range inCanonicalOrder(loaded.units) {
 		l.apply(u)
 	}

@@ -111,6 +111,8 @@ func (e *edit) seenBy(u *unit) bool {
 	return slices.ContainsFunc(e.by, func(author *unit) bool { return u.sees[author] })
 }
 
+func (e *entry) lastRemoval() removal { return e.removals[len(e.removals)-1] }
+
 // knownTo reports whether u is built on a file that declares the entry.
 func (e *entry) knownTo(u *unit) bool {
 	return e.inherited || slices.ContainsFunc(e.edits, func(done *edit) bool { return done.verb == Declares && done.seenBy(u) })

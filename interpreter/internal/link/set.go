@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -32,10 +33,8 @@ func (l *linker) set(setting *dsl.Source) {
 
 	l.unit = &unit{name: setting.Name, own: true, sees: map[*unit]bool{}}
 	l.settings = append(l.settings, l.unit)
-	for _, others := range [][]*unit{l.units, l.settings} {
-		for _, u := range others {
-			l.unit.sees[u] = true
-		}
+	for _, u := range slices.Concat(l.units, l.settings) {
+		l.unit.sees[u] = true
 	}
 	l.replaceEntry(l.top, e, e.decl, &dsl.Replace{
 		Head:   dsl.Head{Span: whole, Keyword: "replace", Name: name},
@@ -66,7 +65,7 @@ func (l *linker) settable(name dsl.Name) *entry {
 	case e != nil && can(e):
 		return e
 	case e != nil && e.removed:
-		l.report(dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.removals[len(e.removals)-1].node.Where(), "it is removed here"))
+		l.report(dsl.Errorf(name.Span, "%q was removed", name.Text).WithNote(e.lastRemoval().node.Where(), "it is removed here"))
 	case e != nil:
 		problem := dsl.Errorf(name.Span, "%q is %s; only a threshold, a modifier or shared state can be set",
 			nameOf(e.decl), dsl.Article(kindOf(e.decl)))

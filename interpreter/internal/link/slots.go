@@ -1,6 +1,7 @@
 package link
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -107,9 +108,7 @@ func withOldParamNames(old, updated dsl.Decl) (dsl.Decl, map[string]string) {
 			all[name] = unusedName(name, used)
 		}
 	}
-	for from, to := range renamed {
-		all[from] = to
-	}
+	maps.Copy(all, renamed)
 	renameIn(updated, func(name dsl.Name) string { return all[name.Text] })
 	return updated, renamed
 }

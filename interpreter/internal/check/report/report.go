@@ -31,7 +31,7 @@ type Log struct {
 const MostNotes = 10
 
 // Next returns an empty log that goes on counting the work of this one.
-func (l *Log) Next() *Log { return &Log{work: l.work, suggested: l.suggested} }
+func (l *Log) Next() *Log { return &Log{HintWork: l.HintWork, work: l.work, suggested: l.suggested} }
 
 // Errorf reports an error, unless that span has one already.
 func (l *Log) Errorf(span dsl.Span, format string, args ...any) *dsl.Diagnostic {

@@ -102,7 +102,7 @@ func TestNoPackageOfTheEngineIsTooLong(t *testing.T) {
 	eachEngineFile(t, func(name string, text []byte) { lines[path.Dir(name)] += strings.Count(string(text), "\n") })
 	assert.NotEmpty(t, lines)
 	for folder, count := range lines {
-		if layerOf(folder) <= layerOf("interpreter/internal/check") {
+		if layerOf(folder) < layerOf("interpreter") {
 			assert.LessOrEqual(t, count, 3100, "%s: give one of its jobs a package of its own", folder)
 		}
 	}

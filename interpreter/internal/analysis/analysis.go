@@ -197,7 +197,7 @@ func (f *Facts) findForgettable() {
 	}
 }
 
-// Mutable finds the visible planes, and the degrees, that can change in a fight in which only some maneuvers are made.
+// Mutable finds the visible planes, degrees and free uses that can change in a fight in which only some maneuvers are made.
 // The rest are constants, so the rules that such a fight never uses cost it nothing.
 func Mutable(s *state.State, maneuvers []*program.Maneuver, effects bool) map[*state.Plane]bool {
 	l, mutable := s.Layout, map[*state.Plane]bool{}
@@ -214,6 +214,9 @@ func Mutable(s *state.State, maneuvers []*program.Maneuver, effects bool) map[*s
 		if mayEnd || plane.Timer != nil && inUse(plane.Timer) {
 			add(plane)
 		}
+	}
+	for m, plane := range l.FreeUses {
+		mutable[plane] = inUse(plane) || slices.Contains(maneuvers, m)
 	}
 	reachable := program.Program{Play: l.Program.Play, Maneuvers: maneuvers}
 	if effects {

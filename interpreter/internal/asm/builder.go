@@ -48,7 +48,9 @@ func Assemble(target Target, params []Operand, build func(*Builder, []Operand)) 
 		b.finish(target)
 	})
 	if err != nil {
-		return Assemble(target, params, func(b *Builder, _ []Operand) { b.Abort(func(*vm.Machine, []int64) { fault.Abort(err) }) })
+		return Assemble(target, params, func(b *Builder, _ []Operand) {
+			b.Assert(func(*Label) {}, func(*vm.Machine, []int64) { fault.Abort(err) })
+		})
 	}
 	return b.Body
 }
@@ -117,39 +119,38 @@ func (b *Builder) Scope(body func()) {
 	b.free = free
 }
 
-// arguments puts values in consecutive registers, and returns the first.
-func (b *Builder) arguments(args []Operand) int32 {
-	if len(args) == 1 {
-		return b.Register(args[0])
-	}
+// callLast emits an instruction that passes args, in consecutive registers, to the last entry of a table of some length.
+func (b *Builder) callLast(op vm.Op, length int, args []Operand, within Interval) Operand {
 	first := b.free
-	for range args {
-		b.newRegister()
+	if len(args) == 1 {
+		first = b.Register(args[0])
+	} else {
+		for _, arg := range args {
+			b.move(b.newRegister(), arg)
+		}
 	}
-	for i, arg := range args {
-		b.move(first+int32(i), arg)
-	}
-	return first
+	return b.Compute(vm.Instr{Op: op, B: first, C: int32(len(args)), K: int64(length - 1)}, within)
 }
 
 // Native emits a call of a Go function.
 func (b *Builder) Native(within Interval, f vm.Native, args ...Operand) Operand {
 	b.Body.Natives = append(b.Body.Natives, f)
-	return b.Compute(vm.Instr{Op: vm.CallNative, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Natives) - 1)}, within)
+	return b.callLast(vm.CallNative, len(b.Body.Natives), args, within)
 }
 
-// Abort emits a call of a Go function that never returns.
-func (b *Builder) Abort(f func(*vm.Machine, []int64), args ...Operand) {
-	b.Scope(func() {
-		b.Native(Anything, func(m *vm.Machine, args []int64) int64 { f(m, args); return 0 }, args...)
+// Assert emits a call of a Go function that never returns, unless test jumps.
+func (b *Builder) Assert(test func(fine *Label), abort func(*vm.Machine, []int64), args ...Operand) {
+	b.Block(func(fine *Label) {
+		test(fine)
+		b.Native(Anything, func(m *vm.Machine, args []int64) int64 { abort(m, args); return 0 }, args...)
+		b.Return(Const(0))
 	})
-	b.Return(Const(0))
 }
 
 // Call emits a call of a procedure, by vm.CallProc or vm.Fork.
 func (b *Builder) Call(op vm.Op, callee *vm.Proc, args []Operand, within Interval) Operand {
 	b.Body.Callees = append(b.Body.Callees, callee)
-	return b.Compute(vm.Instr{Op: op, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Callees) - 1)}, within)
+	return b.callLast(op, len(b.Body.Callees), args, within)
 }
 
 // Dispatch emits the call that a Go function picks for a value.
@@ -161,7 +162,7 @@ func (b *Builder) Dispatch(pick vm.Dispatcher, selector Operand) {
 // Choose emits a choice that only the enumerator can run, whose answers a Go function lists.
 func (b *Builder) Choose(within Interval, offer func(vm.Host, []int64) *vm.Offer, args ...Operand) Operand {
 	b.Body.Offers = append(b.Body.Offers, offer)
-	return b.Compute(vm.Instr{Op: vm.Choose, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Offers) - 1)}, within)
+	return b.callLast(vm.Choose, len(b.Body.Offers), args, within)
 }
 
 // Return emits a return from the procedure.
@@ -170,5 +171,5 @@ func (b *Builder) Return(x Operand) { b.Emit(b.Scaled(vm.Instr{Op: vm.Return}, x
 // RollEach emits a roll of a pool, or one that has a Classifier.
 func (b *Builder) RollEach(site vm.RollSite, args []Operand, within Interval) Operand {
 	b.Body.Rolls = append(b.Body.Rolls, site)
-	return b.Compute(vm.Instr{Op: vm.RollEach, B: b.arguments(args), C: int32(len(args)), K: int64(len(b.Body.Rolls) - 1)}, within)
+	return b.callLast(vm.RollEach, len(b.Body.Rolls), args, within)
 }

@@ -58,7 +58,7 @@ func (b *Builder) Loop(body func(done *Label)) {
 	})
 }
 
-// When compiles tests that jump as soon as one is met. It goes to a label if one is, or with want false, if none is.
+// When compiles tests that jump if their condition is met. It goes to a label if one does, or with want false, if none does.
 func (b *Builder) When(want bool, to *Label, tests func(met *Label)) {
 	if want {
 		tests(to)
@@ -115,10 +115,8 @@ func (b *Builder) JumpEqual(x, y Operand, want bool, to *Label) {
 		b.JumpIn(x, y.Interval, want, to)
 	case x.IsConst():
 		b.JumpIn(y, x.Interval, want, to)
-	case want:
-		b.JumpBy(b.onRegisters(vm.JumpEqual, x, y), to)
 	default:
-		b.JumpBy(b.onRegisters(vm.JumpUnequal, x, y), to)
+		b.When(want, to, func(equal *Label) { b.JumpBy(b.onRegisters(vm.JumpEqual, x, y), equal) })
 	}
 }
 
@@ -131,10 +129,8 @@ func (b *Builder) JumpLess(x, y Operand, want bool, to *Label) {
 		b.JumpIn(y, Interval{math.MinInt64, x.offset}, !want, to)
 	case x.High < y.Low || x.Low >= y.High:
 		b.JumpIf(Truth(x.High < y.Low), want, to)
-	case want:
-		b.JumpBy(b.onRegisters(vm.JumpLess, x, y), to)
 	default:
-		b.JumpBy(b.onRegisters(vm.JumpNotLess, x, y), to)
+		b.When(want, to, func(less *Label) { b.JumpBy(b.onRegisters(vm.JumpLess, x, y), less) })
 	}
 }
 
@@ -180,7 +176,7 @@ func (b *Builder) Joined(j *Join) Operand {
 	return inRegister(j.register, j.within)
 }
 
-// Either is yes if test falls through, and no if it jumps.
+// Either compiles a conditional expression: its value is that of yes if test falls through, and of no if it jumps.
 func (b *Builder) Either(test func(otherwise *Label), yes, no func() Operand) Operand {
 	j := b.NewJoin()
 	b.Block(func(otherwise *Label) {
@@ -195,7 +191,7 @@ func (b *Builder) Either(test func(otherwise *Label), yes, no func() Operand) Op
 	return b.Joined(j)
 }
 
-// Holds is 1 if test falls through, and 0 if it jumps.
+// Holds returns a bool, which is 1 if test falls through, and 0 if it jumps.
 func (b *Builder) Holds(test func(otherwise *Label)) Operand {
 	return b.Either(test, func() Operand { return Const(1) }, func() Operand { return Const(0) })
 }

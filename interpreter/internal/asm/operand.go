@@ -63,7 +63,7 @@ func Truth(holds bool) Operand {
 // Unknown stands for a parameter, whose value is known only at run time.
 func Unknown(within Interval) Operand { return inRegister(0, within) }
 
-// Cell is the cell at an address. It is read only where it is used, so see Keep.
+// Cell is the cell at an address. No code reads it until it is used, so a caller must Keep it across any write.
 func Cell(address int, within Interval) Operand {
 	return Operand{place: cell, index: int32(address), scale: 1, Interval: within}
 }
@@ -88,11 +88,9 @@ func (x Operand) size() float64 {
 
 func (b *Builder) move(to int32, x Operand) {
 	switch {
-	case x.place == constant:
-		b.Emit(vm.Instr{Op: vm.Const, A: to, K: x.offset})
 	case x.place == cell:
 		b.Emit(vm.Instr{Op: vm.LinearCell, A: to, B: x.index, K: x.scale, L: x.offset})
-	case x.index != to || x.scale != 1 || x.offset != 0:
+	case x.index != to || x.scale != 1 || x.offset != 0: // a constant has a scale of 0
 		b.Emit(vm.Instr{Op: vm.Linear, A: to, B: x.index, K: x.scale, L: x.offset})
 	}
 }

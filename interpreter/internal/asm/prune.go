@@ -106,9 +106,6 @@ func isCopy(in *vm.Instr) bool { return in.Op == vm.Linear && in.K == 1 && in.L 
 
 // substitute returns use with the formula of def in place of the register that def sets, if there is such an instruction.
 func substitute(def, use vm.Instr) (merged vm.Instr, ok bool) {
-	if def.Op == vm.Const {
-		def.Op, def.K, def.L = vm.Linear, 0, def.K
-	}
 	isConst, fromCell := def.K == 0, def.Op == vm.LinearCell
 	switch {
 	case def.Op == vm.Load && def.K == 1 && def.L == 0 && use.Op == vm.JumpIn:
@@ -119,8 +116,6 @@ func substitute(def, use vm.Instr) (merged vm.Instr, ok bool) {
 		use.B, use.K, use.L = def.B, def.K*use.K, def.L*use.K+use.L
 		if fromCell {
 			use.Op = vm.LinearCell
-		} else if use.Op == vm.Linear && isConst {
-			use.Op, use.K = vm.Const, use.L
 		}
 	case use.Op == vm.JumpIn && def.K == 1:
 		use.B, use.K = def.B, use.K-def.L

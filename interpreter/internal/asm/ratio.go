@@ -50,11 +50,8 @@ func (b *Builder) reduce(x Ratio) Ratio {
 // Reciprocal is 1 / x. The code aborts if x is 0.
 func (b *Builder) Reciprocal(x Ratio) Ratio {
 	span := b.Span
-	b.Block(func(fine *Label) {
-		b.JumpIf(x.Num, true, fine)
-		b.Abort(func(*vm.Machine, []int64) {
-			fault.Fail(span, "guard it with if, or divide by max(1, …)", "division by zero")
-		})
+	b.Assert(func(fine *Label) { b.JumpIf(x.Num, true, fine) }, func(*vm.Machine, []int64) {
+		fault.Fail(span, "guard it with if, or divide by max(1, …)", "division by zero")
 	})
 	sign := b.Clamp(x.Num, -1, 1)
 	if x.Num.Low >= 0 {

@@ -58,8 +58,8 @@ func propagate(in *vm.Instr, known *facts) {
 	}
 	if v := known.about(of); v.Low == v.High {
 		in.B, in.K, in.L = 0, 0, v.Low*in.K+in.L
-		if in.Op == vm.Linear || in.Op == vm.LinearCell {
-			in.Op, in.K = vm.Const, in.L
+		if in.Op == vm.LinearCell {
+			in.Op = vm.Linear
 		}
 	}
 }
@@ -141,17 +141,21 @@ func (t *threader) transfer(in *vm.Instr, jumped bool, known *facts) {
 			known.learn(subjectOf(in), within)
 		}
 	case vm.Store, vm.StoreJournaled:
-		stored := Anything
-		if in.K == 0 {
-			stored = Interval{in.L, in.L}
-		}
-		known.learn(subject(in.A), stored)
-	case vm.Const:
-		known.learn(^subject(in.A), Interval{in.K, in.K})
+		known.learn(subject(in.A), scaledValue(in))
+	case vm.Linear:
+		known.learn(^subject(in.A), scaledValue(in))
 	case vm.NextCombatant, vm.NextFoe:
 		known.learn(^subject(in.B), Anything)
 	default:
 	}
+}
+
+// scaledValue is what is known of an instruction's rB*K + L.
+func scaledValue(in *vm.Instr) Interval {
+	if in.K == 0 {
+		return Interval{in.L, in.L}
+	}
+	return Anything
 }
 
 // A subject is a cell's address, or the bitwise complement of a register.

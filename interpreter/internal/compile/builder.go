@@ -25,12 +25,12 @@ type Builder struct {
 	spoiling spoiling // set inside a rule
 }
 
-// A context is what the place of a call changes about the code that is called.
+// A context is what a callee's code depends on about its call site. A procedure is compiled once for each.
 type context struct {
-	pure      bool // in a condition: no dice, and no explanation
-	aloud     bool // explain even so
-	settling  bool // in a change rule, whose changes don't trigger it again
-	outOfTurn bool // in a maneuver that the rules make, which cannot change the open turn's actions
+	pure          bool // in a condition: no dice, and no explanation
+	explainAnyway bool // explain a pure expression, as a breakdown of a score does
+	settling      bool // in a change rule, whose changes don't trigger it again
+	outOfTurn     bool // in a maneuver that the rules make, which cannot change the open turn's actions
 }
 
 var (
@@ -52,8 +52,8 @@ func (b *Builder) bind(vars []*program.Var, args []asm.Operand) {
 	}
 }
 
-// apart compiles body with variables of its own, since it may come back to code that is half compiled.
-func (b *Builder) apart(within context, body func()) {
+// inOwnScope compiles body with variables of its own, since it may inline a declaration whose compiling is already under way.
+func (b *Builder) inOwnScope(within context, body func()) {
 	defer with(&b.returns, nil)()
 	vars, outer := b.vars, b.context
 	b.vars, b.context = map[*program.Var]asm.Operand{}, within
@@ -90,15 +90,12 @@ func (b *Builder) Do(f func(r *Runtime, args []int64), args ...asm.Operand) {
 
 // Assert emits a call of a Go function that aborts, unless test jumps.
 func (b *Builder) Assert(test func(fine *asm.Label), abort func(r *Runtime, args []int64), args ...asm.Operand) {
-	b.Block(func(fine *asm.Label) {
-		test(fine)
-		b.Abort(func(m *vm.Machine, args []int64) { abort(m.Host.(*Runtime), args) }, args...)
-	})
+	b.Builder.Assert(test, func(m *vm.Machine, args []int64) { abort(m.Host.(*Runtime), args) }, args...)
 }
 
-// Note emits a call of a Go function that only explains.
+// Note emits a call of a Go function that records an event. Code that doesn't explain leaves it out.
 func (b *Builder) Note(f func(r *Runtime, args []int64), args ...asm.Operand) {
-	if b.Code.Mode.Explain && (!b.pure || b.aloud) {
+	if b.Code.Mode.Explain && (!b.pure || b.explainAnyway) {
 		b.Do(f, args...)
 	}
 }
@@ -159,7 +156,7 @@ func (b *Builder) Invoke(s Subroutine, args ...asm.Operand) asm.Operand {
 		op = vm.Fork
 	}
 	// Constants that the callee has compiled in needn't be passed, if no argument after them is.
-	for len(args) > 0 && b.Code.specializesOn(types[len(args)-1], args[len(args)-1]) {
+	for len(args) > 0 && args[len(args)-1].IsConst() && b.Code.SpecializesOn(types[len(args)-1]) {
 		args = args[:len(args)-1]
 	}
 	return b.Call(op, callee, args, b.Code.BoundsOfType(s.Result))

@@ -3,13 +3,11 @@ package compile
 import (
 	"cmp"
 
-	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/analysis"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -45,7 +43,7 @@ func (c call) invoke() asm.Operand {
 	return c.Invoke(Subroutine{Name: f, Traits: c.traits(), Params: f.Params, Result: f.Type, Body: body}, c.args...)
 }
 
-// branch lets a small condition jump straight to where its caller is going.
+// branch is Builder.branch for a call. An inlined condition jumps straight to the label, without making a bool first.
 func (c call) branch(want bool, to *asm.Label) {
 	f := c.f
 	if f.Result == nil || f.Body != nil || f.Once || f.Kind == program.Choice || !c.inlines(c.traits()) {
@@ -92,7 +90,7 @@ func (c call) owner() asm.Operand {
 // returns is where the return statements of a define go.
 type returns struct {
 	*asm.Join
-	explained bool // the define rolls, so its lets are told
+	explained bool // the define rolls, so the account shows its lets
 }
 
 func (c call) define() asm.Operand {
@@ -153,7 +151,7 @@ func (c call) unlessInRow(row *program.Row, next *asm.Label) {
 
 // memoized compiles a call of a define that keeps its first value until the round ends.
 func (c call) memoized() asm.Operand {
-	memo, index := c.Rules.Memos[c.f], c.memoIndex()
+	memo, index := c.Rules.Memos[c.f], c.MemoIndex(c.f, c.args)
 	known, stored := grade.At(memo.Known, index), grade.At(memo.Value, index)
 	read := vm.MemoRead{Known: memo.Known, Index: -1}
 	if index.IsConst() {
@@ -172,34 +170,4 @@ func (c call) memoized() asm.Operand {
 			c.Store(known, one)
 			return x
 		})
-}
-
-// memoIndex is the cell for the arguments: those that aren't combatants make the slot, in mixed radix.
-func (c call) memoIndex() asm.Operand {
-	index := zero
-	for i, param := range c.f.Params {
-		if param.Type.Kind != program.Combatant {
-			first, count := state.MemoKeys(param.Type)
-			index = c.Add(c.Mul(index, asm.Const(int64(count))), c.Sub(c.memoKey(param.Type, c.args[i]), asm.Const(first)))
-		}
-	}
-	for i, param := range c.f.Params {
-		if param.Type.Kind == program.Combatant {
-			index = c.Nested(index, c.args[i])
-		}
-	}
-	return index
-}
-
-// memoKey aborts if x is not one of the values that a memo has a slot for.
-func (c call) memoKey(t program.Type, x asm.Operand) asm.Operand {
-	name, span, keys := c.f.Name, cmp.Or(c.Span, c.f.Span), asm.Between(-limits.RoundKey, limits.RoundKey)
-	if t.Kind == program.Member {
-		return c.member(x, span)
-	}
-	c.Assert(func(fine *asm.Label) { c.JumpIn(x, keys, true, fine) }, func(_ *Runtime, v []int64) {
-		fault.Fail(span, "keep only the roll in this define, and do the arithmetic in another",
-			"%s is once per round, so it cannot take %d: the limit is %d either side of 0", name, v[0], limits.RoundKey)
-	}, x)
-	return c.Clamp(x, keys.Low, keys.High)
 }

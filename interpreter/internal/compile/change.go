@@ -28,14 +28,14 @@ func (t target) in(plane *state.Plane) target { return target{t.Ref.In(plane), t
 
 func (b *Builder) target(s *program.Stmt) change {
 	owners := b.kept(s.Target.Args)
-	return change{b, s, target{b.locate(s.Target, owners), owners}}
+	return change{b, s, target{b.Locate(s.Target, owners), owners}}
 }
 
 // storable is the value of e, for a field.
 func (c change) storable(e *program.Expr) asm.Operand {
 	x := c.Value(e)
 	if e.Type.Kind == program.Member {
-		x = c.member(x, e.Span)
+		x = c.Member(x, e.Span)
 	}
 	return x
 }
@@ -105,7 +105,7 @@ type field struct {
 	owners []asm.Operand
 }
 
-func (f field) evaluate(e *program.Expr) asm.Operand { return f.Quietly(e, f.f.Owners, f.owners...) }
+func (f field) evaluate(e *program.Expr) asm.Operand { return f.PureValue(e, f.f.Owners, f.owners...) }
 
 func (f field) defaultValue(span dsl.Span) asm.Operand {
 	if f.f.Default != nil {

@@ -13,7 +13,7 @@ import (
 // choosing compiles a call of a choice, whose first argument is the chooser.
 type choosing struct{ call }
 
-// answer is the default, unless the chooser's tactic answers, unless somebody outside the rules does.
+// answer compiles the default, which the chooser's tactic may override. An answer from outside the rules overrides both.
 func (c choosing) answer() asm.Operand {
 	f, who, answer := c.f, c.args[0], c.defaultAnswer()
 	usual := answer
@@ -40,7 +40,7 @@ func (c choosing) answer() asm.Operand {
 	return answer
 }
 
-// defaultAnswer keeps quiet about the scores that a default weighs, unless it rolls.
+// defaultAnswer compiles the default. The account leaves out the scores that it compares, unless it rolls.
 func (c choosing) defaultAnswer() (answer asm.Operand) {
 	rolls := false
 	program.Reach(func(e *program.Expr) {
@@ -59,7 +59,7 @@ func (c choosing) byTactic(tactic *program.Tactic, fallback asm.Operand) asm.Ope
 		return fallback
 	}
 	result := c.NewJoin()
-	c.apart(context{pure: true}, func() {
+	c.inOwnScope(context{pure: true}, func() {
 		c.bind(c.f.Params, c.args)
 		c.vars[tactic.Actor] = c.args[0]
 		for _, line := range tactic.Chooses {

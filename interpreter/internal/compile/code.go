@@ -224,7 +224,7 @@ func (c *Code) proc(name any, within context, types []program.Type, args []asm.O
 	var constants []byte
 	params := c.parameters(types)
 	for i, arg := range args {
-		if c.specializesOn(types[i], arg) {
+		if arg.IsConst() && c.SpecializesOn(types[i]) {
 			params[i] = arg
 			constants = binary.AppendVarint(binary.AppendUvarint(constants, uint64(i)), arg.Value())
 		}
@@ -243,11 +243,6 @@ func (c *Code) proc(name any, within context, types []program.Type, args []asm.O
 	return c.procs[key]
 }
 
-// specializesOn reports whether a procedure is compiled anew for an argument's value.
-func (c *Code) specializesOn(t program.Type, arg asm.Operand) bool {
-	return arg.IsConst() && c.SpecializesOn(t)
-}
-
 func (c *Code) parameters(types []program.Type) []asm.Operand {
 	params := make([]asm.Operand, len(types))
 	for i, t := range types {
@@ -263,15 +258,20 @@ func (c *Code) Expression(e *program.Expr, vars ...*program.Var) *vm.Proc {
 
 // Breakdown is Expression, but code that explains also reports the scores that e reads.
 func (c *Code) Breakdown(e *program.Expr) *vm.Proc {
-	return c.expression(e, context{pure: true, aloud: true})
+	return c.expression(e, context{pure: true, explainAnyway: true})
 }
 
 func (c *Code) expression(e *program.Expr, within context, vars ...*program.Var) *vm.Proc {
 	c = c.fitting(func(v program.Visitor) { v.Exprs(e) })
-	return c.newProc(within, c.parameters(program.TypesOf(vars...)), func(b *Builder, args []asm.Operand) {
+	return c.newProc(within, c.parameters(program.TypesOf(vars...)), evaluator(e, vars))
+}
+
+// evaluator is the Body of a procedure that returns e, given the values of vars.
+func evaluator(e *program.Expr, vars []*program.Var) Body {
+	return func(b *Builder, args []asm.Operand) {
 		b.bind(vars, args)
 		b.Return(b.Value(e))
-	})
+	}
 }
 
 // Statement compiles a change that is made from outside the rules, with everything that follows from it.

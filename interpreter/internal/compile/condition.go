@@ -25,8 +25,8 @@ func (b *Builder) unless(condition *program.Expr, to *asm.Label) {
 	}
 }
 
-// unlessQuietly is unless for a condition that can't roll and isn't explained.
-func (b *Builder) unlessQuietly(condition *program.Expr, to *asm.Label) {
+// unlessPure is unless for a condition that can't roll and isn't explained.
+func (b *Builder) unlessPure(condition *program.Expr, to *asm.Label) {
 	b.purely(func() { b.unless(condition, to) })
 }
 

@@ -3,7 +3,6 @@ package compile
 import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
-	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
@@ -18,15 +17,7 @@ func (b *Builder) onDice(op program.Op, args ...asm.Operand) asm.Operand {
 			return asm.Const(result)
 		}
 	}
-	return b.Native(asm.Anything, func(_ *Runtime, v []int64) int64 {
-		result, err := runtime.ApplyToDice(op, v[0], v[1])
-		if err != nil && (op == program.RollEach || op != program.MakeDice && value.Dice(v[0]).Mixed()) {
-			fault.Fail(span, "keep each kind of dice in a value of its own, and what is added in another", "%v", err)
-		} else if err != nil {
-			fault.Fail(span, "keep the number in bounds with min(…) or max(…)", "%v", err)
-		}
-		return result
-	}, x, y)
+	return b.Native(asm.Anything, func(_ *Runtime, v []int64) int64 { return runtime.MustApplyToDice(op, v[0], v[1], span) }, x, y)
 }
 
 // largestTotal is beyond what any dice can show.
@@ -49,7 +40,7 @@ func (b *Builder) roll(dice, who asm.Operand, lot bool) asm.Operand {
 	index := len(b.Body.Rolls)
 	b.Body.Rolls = append(b.Body.Rolls, site)
 	if mode.Use != Playing {
-		who = nobody // nobody asks, so it isn't worth keeping live
+		who = nobody // only a dealer needs the roller, and a live register would keep the enumerator's paths apart
 	}
 	if site.Table != nil {
 		return b.Compute(b.Scaled(vm.Instr{Op: vm.Draw, C: int32(index)}, who), totals)

@@ -15,7 +15,7 @@ type edit struct {
 	*Builder
 	postpones bool
 	inLoop    bool        // its writes are made in a loop, so an owner in a register means nothing afterward
-	changed   asm.Operand // at run time, whether a value changed; it is 1 unless change rules need to know
+	changed   asm.Operand // a flag that a value changed, or the constant 1 where no change rule needs to know
 
 	whiles   []*program.Relation
 	rechecks []recheck
@@ -41,7 +41,7 @@ func (b *Builder) newEdit() *edit {
 	return e
 }
 
-// set gives a cell a value within its range or, with the claim OnlyAdds, adds to it. A timer of 0 leaves the clock alone.
+// set gives a cell a value within its range or, with the claim OnlyAdds, adds to it. With lasts 0, its timer is left as it is.
 func (e *edit) set(t target, claim state.Claim, x, lasts asm.Operand) {
 	if e.postpones {
 		e.postpone(t, claim, x, lasts)
@@ -114,22 +114,7 @@ func (e *edit) postpone(t target, claim state.Claim, x, lasts asm.Operand) {
 	if plane.Field != nil {
 		low, high = field{e.Builder, plane.Field, t.owners}.ends()
 	}
-	e.Do(func(r *Runtime, v []int64) {
-		address := r.State.Bases[plane.ID] + int(v[0])
-		w := state.Pending{Address: int32(address), Plane: plane.ID, Claim: claim, Low: v[3], High: v[4]}
-		switch {
-		case claim != state.OnlyAdds:
-			w.Value, w.Lasts = v[1], v[2]
-		case v[1] == 0 && v[2] == 0:
-			return
-		default:
-			w.Add, w.AddLasts = v[1], v[2]
-		}
-		r.State.Postpone(w)
-		if r.Log.On {
-			r.Log.Postponed(address)
-		}
-	}, t.Index, x, lasts, low, high)
+	e.Do(func(r *Runtime, v []int64) { r.Postpone(plane, claim, int(v[0]), v[1], v[2], v[3], v[4]) }, t.Index, x, lasts, low, high)
 }
 
 // conclude compiles what follows from the writes.

@@ -4,13 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
-	"github.com/clinch-rules/clinch/interpreter/internal/fault"
-	"github.com/clinch-rules/clinch/interpreter/internal/grade"
 	"github.com/clinch-rules/clinch/interpreter/internal/pools"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -85,9 +81,9 @@ var roundings = map[program.Op]vm.Rounding{
 	program.Floor: vm.Down, program.Ceil: vm.Up, program.Trunc: vm.TowardZero, program.Round: vm.Nearest,
 }
 
-// Quietly compiles an expression that reads some variables, and neither rolls nor is explained.
-func (b *Builder) Quietly(e *program.Expr, vars []*program.Var, args ...asm.Operand) (x asm.Operand) {
-	b.apart(context{pure: true}, func() {
+// PureValue compiles an expression that reads some variables, and neither rolls nor is explained.
+func (b *Builder) PureValue(e *program.Expr, vars []*program.Var, args ...asm.Operand) (x asm.Operand) {
+	b.inOwnScope(context{pure: true}, func() {
 		b.bind(vars, args)
 		x = b.Value(e)
 	})
@@ -103,7 +99,7 @@ func (b *Builder) values(exprs []*program.Expr) []asm.Operand {
 	return values
 }
 
-// kept is values, for use after statements that may change the state.
+// kept is values, but it reads cells at once, so that the results outlast statements that change the state.
 func (b *Builder) kept(exprs []*program.Expr) []asm.Operand {
 	values := b.values(exprs)
 	for i, x := range values {
@@ -122,35 +118,7 @@ func (b *Builder) read(e *program.Expr) asm.Operand {
 		plane := b.Rules.Fields[e.Field]
 		return b.Native(b.Code.Bounds(plane), func(r *Runtime, v []int64) int64 { return r.Ask(plane, int(v[0]), int(v[len(v)-1])) }, args...)
 	}
-	return b.Load(b.locate(e, args))
-}
-
-// locate finds the cell of a Read or a Related, given its arguments.
-func (b *Builder) locate(e *program.Expr, args []asm.Operand) grade.Ref {
-	plane := b.Rules.PlaneOf(e)
-	switch {
-	case plane.Shape == state.Pair:
-		return b.Pair(plane, args[0], args[1])
-	case len(args) == 0:
-		return grade.At(plane, zero)
-	case plane.Shape == state.Global:
-		return grade.At(plane, b.Sub(b.member(args[0], e.Args[0].Span), one))
-	case len(args) == 2:
-		return grade.At(plane, b.Nested(b.Sub(b.member(args[1], e.Args[1].Span), one), args[0]))
-	}
-	return grade.At(plane, args[0])
-}
-
-// member aborts if x is no member of its enum, as a field of an absent relation isn't.
-func (b *Builder) member(x asm.Operand, span dsl.Span) asm.Operand {
-	b.Assert(func(fine *asm.Label) { b.JumpIf(x, true, fine) }, func(*Runtime, []int64) {
-		fault.Fail(span, "test that the relation exists first", "this has no value, because it comes from a relation that doesn't exist")
-	})
-	if x == zero {
-		return one
-	}
-	x.Low = max(x.Low, 1)
-	return x
+	return b.Load(b.Locate(e, args))
 }
 
 func (b *Builder) arithmetic(e *program.Expr) asm.Operand {

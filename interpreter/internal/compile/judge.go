@@ -2,7 +2,6 @@ package compile
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
@@ -23,7 +22,7 @@ func (b *Builder) Judge(over *asm.Label) {
 		if b.IsDuel() {
 			traits.Work = inlineUnrolledWork
 		}
-		b.apart(context{}, func() {
+		b.inOwnScope(context{}, func() {
 			b.Routine("judge", traits, func(b *Builder) {
 				changed := b.FindDefeats()
 				b.Block(func(same *asm.Label) {
@@ -41,7 +40,7 @@ func (b *Builder) Judge(over *asm.Label) {
 	})
 }
 
-// FindDefeats records the first defeat that holds for each combatant. It is whether that changed for anybody.
+// FindDefeats records the first defeat that holds for each combatant. It returns whether that changed for anybody.
 func (b *Builder) FindDefeats() (changed asm.Operand) {
 	b.Store(b.Global(state.VerdictStale), zero)
 	var work int64
@@ -98,13 +97,9 @@ func (c call) testForEveryone() {
 		return
 	}
 	c.Assert(func(holds *asm.Label) { c.purely(func() { c.branch(true, holds) }) }, func(r *Runtime, args []int64) {
-		var names []string
-		for _, who := range args {
-			names = append(names, r.Entrants[who].Name)
-		}
-		about := ""
-		if len(names) > 0 {
-			about = " for " + strings.Join(names, " and ")
+		var about string
+		for i, who := range args {
+			about += []string{" for ", " and "}[min(i, 1)] + r.Entrants[who].Name
 		}
 		fault.Fail(f.Span, "mend the rule or the change that led here, or else the invariant", "the invariant %s is broken%s", f.Name, about)
 	}, c.args...)

@@ -34,7 +34,7 @@ func (l loop) guard(done *asm.Label) {
 	if link := l.laps.Link; link != nil {
 		l.UnlessRelated(link.Relation, link.Side, l.Value(link.Who), done)
 	} else if !l.Code.Unrolled() {
-		l.unlessQuietly(l.laps.Guard, done)
+		l.unlessPure(l.laps.Guard, done)
 	}
 }
 

@@ -90,7 +90,7 @@ func (p Maneuver) Cost(args []asm.Operand) asm.Operand {
 	if p.m.Cost == nil {
 		return asm.Truth(!p.m.Free)
 	}
-	return p.Max(p.Quietly(p.m.Cost, p.parts.Vars[:len(args)], args...), zero)
+	return p.Max(p.PureValue(p.m.Cost, p.parts.Vars[:len(args)], args...), zero)
 }
 
 // FreeUse is the cell that says whether the maneuver, if it is free, has been made on its target in the open turn.

@@ -36,10 +36,7 @@ func (b *Builder) rollDice(e, source *program.Expr) asm.Operand {
 		args = append(args, b.vars[v])
 	}
 	site.Classifier = pools.NewSite(uses, func(probe *program.Expr, params []*program.Var) *vm.Proc {
-		return code.newProc(context{pure: true}, code.parameters(program.TypesOf(params...)), func(b *Builder, args []asm.Operand) {
-			b.bind(params, args)
-			b.Return(b.Value(probe))
-		})
+		return code.newProc(context{pure: true}, code.parameters(program.TypesOf(params...)), evaluator(probe, params))
 	})
 	return b.RollEach(site, args, asm.Between(-largestTotal, largestTotal))
 }
@@ -74,7 +71,7 @@ func (a aggregate) eachFace(body func(count asm.Operand)) {
 			face := a.Quotient(run, asm.Const(countLimit), vm.Down)
 			a.vars[a.e.Var] = face
 			a.Block(func(next *asm.Label) {
-				defer with(&a.aloud, false)()
+				defer with(&a.explainAnyway, false)()
 				defer with(&a.pure, true)()
 				a.unless(a.e.Args[0], next)
 				body(a.Sub(run, a.Mul(face, asm.Const(countLimit))))

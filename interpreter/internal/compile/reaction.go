@@ -8,13 +8,13 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
-// spoiling is what a spoil statement needs: a Local to set, and the end of its rule.
+// spoiling is what a "spoil" statement needs: a flag to set, which makes the maneuver lapse, and the end of its rule to jump to.
 type spoiling struct {
 	spoiled asm.Operand
 	stop    *asm.Label
 }
 
-// ruleBody compiles a rule's statements. One that makes maneuvers is marked as running meanwhile, which ends any circle.
+// ruleBody compiles a rule's statements. One that makes maneuvers is marked as running meanwhile, so that those cannot trigger it again.
 func (b *Builder) ruleBody(t *program.Trigger) {
 	if t.Makes {
 		b.Store(grade.At(b.Rules.Running[t.Rule], zero), one)
@@ -43,7 +43,7 @@ func (p Maneuver) react(args []asm.Operand, lapsed *asm.Label) {
 	}
 }
 
-// Recheck goes to a label if a maneuver that was legal no longer is, and tells that it lapses.
+// Recheck goes to a label if a maneuver that was legal no longer is, and records that it lapses.
 func (p Maneuver) Recheck(args []asm.Operand, lapsed *asm.Label) {
 	m := p.m
 	p.Block(func(legal *asm.Label) {
@@ -60,7 +60,7 @@ func (p Maneuver) Recheck(args []asm.Operand, lapsed *asm.Label) {
 func (p Maneuver) vetInMidStep(how Scrutiny, args []asm.Operand, options []*program.Expr, refused *asm.Label) []asm.Operand {
 	combatants := 1 + len(p.m.Params)
 	return p.Vet(args[:combatants], Vetting{
-		Scrutiny: how, Refused: refused, Tells: p.Code.Mode.Explain || p.Code.Mode.Cover,
+		Scrutiny: how, Refused: refused, SetsRefusal: p.Code.Mode.Explain || p.Code.Mode.Cover,
 		Option: func(at int) (asm.Operand, bool) { return args[combatants+at], options == nil || options[at] != nil },
 	})
 }
@@ -77,7 +77,7 @@ func (b *Builder) make(s *program.Stmt) {
 			case option == nil:
 			case option.Op == program.Const:
 				x = b.Value(option)
-			default: // it isn't compiled in, or a circle that adds to it would have no end of versions
+			default: // it is kept from being a constant, or a recursion that adds to it would be specialized without end
 				x = b.Local(0, b.Code.BoundsOfType(option.Type))
 				b.Assign(x, b.Value(option))
 			}
@@ -100,7 +100,7 @@ func (b *Builder) make(s *program.Stmt) {
 // makingWork is the work of testing and starting a maneuver, in source operations.
 const makingWork = 200
 
-// made compiles a maneuver that the rules make. It is how that ended, or 0 if it was illegal or lapsed.
+// made compiles a maneuver that the rules make. It returns the value of Maneuver.ended, which is 0 if it was illegal or lapsed.
 func (p Maneuver) made(args []asm.Operand, options []*program.Expr) asm.Operand {
 	m, ended := p.m, p.Local(0, asm.Anything)
 	p.ended = &ended

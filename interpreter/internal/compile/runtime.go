@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -58,10 +57,7 @@ func (r *Runtime) Evaluate(e *program.Expr, vars []*program.Var, args ...int64) 
 	if p == nil {
 		vars := slices.Clone(vars) // so that the caller's needn't be on the heap
 		p = r.Cached(e, func() *vm.Proc {
-			return r.code.proc(e, context{pure: true}, program.TypesOf(vars...), nil, func(b *Builder, args []asm.Operand) {
-				b.bind(vars, args)
-				b.Return(b.Value(e))
-			})
+			return r.code.proc(e, context{pure: true}, program.TypesOf(vars...), nil, evaluator(e, vars))
 		})
 	}
 	return r.Value(p, args...)

@@ -53,7 +53,7 @@ func (s scoring) score(decl *program.Decl, owner asm.Operand, base *program.Expr
 // apply sets v to next if the modifier's condition holds.
 func (s scoring) apply(modifier *program.Applied, v *asm.Variable, next func() asm.Operand) {
 	s.Note(func(r *Runtime, _ []int64) { r.Log.OpenModifier(modifier.Modifier) })
-	s.Update(v, func(skip *asm.Label) { s.unlessQuietly(modifier.When, skip) }, func() asm.Operand {
+	s.Update(v, func(skip *asm.Label) { s.unlessPure(modifier.When, skip) }, func() asm.Operand {
 		defer with(&s.Span, modifier.Span)()
 		s.cover(modifier.Span)
 		return next()
@@ -62,7 +62,7 @@ func (s scoring) apply(modifier *program.Applied, v *asm.Variable, next func() a
 }
 
 func (s scoring) addUp(modifiers []*program.Applied) {
-	// Of a kind that doesn't stack, the best bonus and the worst penalty are gathered apart.
+	// Of a kind that doesn't stack, the best bonus and the worst penalty are gathered inOwnScope.
 	type extremes struct {
 		kind        string
 		best, worst asm.Operand

@@ -29,16 +29,9 @@ func (b *Builder) Together(statements func()) {
 	}
 }
 
-// Land applies the pending writes, under the heading of a phase if one is given. It is whether any changed a value.
+// Land applies the pending writes, under the heading of a phase if one is given. It returns whether any changed a value.
 func (b *Builder) Land(phase string) asm.Operand {
-	return b.Native(asm.Boolean, func(r *Runtime, _ []int64) int64 {
-		if r.Log.On && phase != "" {
-			r.Log.OpenPhase(phase)
-			defer r.Log.CloseIfUsed()
-		}
-		defer r.Log.Landed()
-		return program.Truth(r.State.Land())
-	})
+	return b.Native(asm.Boolean, func(r *Runtime, _ []int64) int64 { return program.Truth(r.Land(phase)) })
 }
 
 // settle runs the change rules, unless it is known that none applies, and then tests the while conditions
@@ -70,7 +63,7 @@ func (s settling) settle(relations []*program.Relation, withRules bool) {
 	if s.Code.Unrolled() {
 		traits.Work *= int64(s.Code.Size() * s.Code.Size())
 	}
-	s.apart(context{settling: true, outOfTurn: s.outOfTurn}, func() {
+	s.inOwnScope(context{settling: true, outOfTurn: s.outOfTurn}, func() {
 		s.Routine(name{names.String(), withRules}, traits, func(b *Builder) {
 			b.TriggersForEveryone(rules)
 			if b.facts.Simultaneous && len(rules) > 0 {
@@ -116,10 +109,10 @@ func (b *Builder) TestWhiles(relations []*program.Relation) {
 func (s settling) endUnless(relation *program.Relation, condition *program.Expr, first, second asm.Operand, holds *asm.Label) {
 	s.Block(func(fails *asm.Label) {
 		s.bind(relation.Params[:], []asm.Operand{first, second})
-		s.unlessQuietly(condition, fails)
+		s.unlessPure(condition, fails)
 		if relation.Mutual {
 			s.bind(relation.Params[:], []asm.Operand{second, first})
-			s.unlessQuietly(condition, fails)
+			s.unlessPure(condition, fails)
 		}
 		s.Jump(holds)
 	})
@@ -130,7 +123,7 @@ func (s settling) endUnless(relation *program.Relation, condition *program.Expr,
 
 // jumpIfAnyHolds goes to a label if the condition of one of some change rules holds.
 func (s settling) jumpIfAnyHolds(rechecks []recheck, to *asm.Label) {
-	s.apart(context{pure: true}, func() {
+	s.inOwnScope(context{pure: true}, func() {
 		for _, rule := range rechecks {
 			test := func(who asm.Operand, _ *asm.Label) {
 				s.vars[rule.Who] = who

@@ -164,7 +164,7 @@ func (b *Builder) TriggersForEveryone(triggers []*program.Trigger) {
 	}
 }
 
-// happen sets the flag of a place that a test asks about.
+// happen records that the rules reached an outcome, a say or an emit, if a test asks whether they did.
 func (b *Builder) happen(mark program.Mark) {
 	if flag, asked := b.Rules.Marks[mark]; asked {
 		b.Store(grade.At(b.Rules.Happened, asm.Const(int64(flag))), one)

@@ -28,7 +28,7 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 			}
 			// Every grade of code tests the whole guard, so that all come to the same faults.
 			l := loop{b, b.facts.NarrowLine(tactic, line)}
-			b.unlessQuietly(l.laps.Guard, nextLine)
+			b.unlessPure(l.laps.Guard, nextLine)
 			s.conditions = l.hoist(line.Foe, s.conditions)
 			l.eachFoe(actor, foeWork, func(foe asm.Operand, nextFoe *asm.Label) {
 				b.vars[line.Foe] = foe
@@ -38,7 +38,7 @@ func (b *Builder) Tactic(tactic *program.Tactic, actor asm.Operand, scrutiny Scr
 	}
 }
 
-// foeWork is what trying one foe spends, apart from any long conditions.
+// foeWork is what trying one foe spends, inOwnScope from any long conditions.
 const foeWork = 10
 
 // A search compiles one line of a tactic.
@@ -59,9 +59,9 @@ func (s search) try(nextFoe, nextLine *asm.Label) {
 			s.Charge(work)
 		}
 		if analysis.Reads(line.Foe, condition) {
-			s.unlessQuietly(condition, nextFoe)
+			s.unlessPure(condition, nextFoe)
 		} else {
-			s.unlessQuietly(condition, nextLine)
+			s.unlessPure(condition, nextLine)
 		}
 	}
 	if line.Maneuver != nil && !s.Dead() {
@@ -73,7 +73,7 @@ func (s search) try(nextFoe, nextLine *asm.Label) {
 			return s.Value(line.Options[at]), true
 		}}
 		if nextFoe != nextLine && !analysis.Reads(line.Foe, line.Options...) {
-			how.hopeless = nextLine
+			how.refusedForAll = nextLine
 		}
 		args = s.Maneuver(line.Maneuver).Vet(args, how)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
-// A Scrutiny is how much of an action's legality is tested.
+// A Scrutiny says which of the tests of an action's legality are made.
 type Scrutiny uint8
 
 // The degrees of scrutiny.
@@ -25,21 +25,21 @@ const (
 
 // A Vetting says how to test an action's legality.
 type Vetting struct {
-	Scrutiny Scrutiny
-	Refused  *asm.Label // where to go if it isn't legal
-	Tells    bool       // set Runtime.Refusal first
+	Scrutiny    Scrutiny
+	Refused     *asm.Label // where to go if it isn't legal
+	SetsRefusal bool       // set Runtime.Refusal first
 	// Option returns the value of the option at a position, or false to take its default.
 	Option func(at int) (asm.Operand, bool)
 
-	// hopeless, if set, takes the place of Refused when the action would be refused on any target.
-	hopeless *asm.Label
+	// refusedForAll, if set, takes the place of Refused when the action would be refused on any target.
+	refusedForAll *asm.Label
 }
 
 // vetter compiles one Vetting.
 type vetter struct {
 	Maneuver
 	Vetting
-	late   bool         // the options are being read
+	late   bool         // the options have been reached, so a refusal may depend on them
 	worked map[int]bool // the steps that have been worked out
 }
 
@@ -80,12 +80,12 @@ func (p Maneuver) Vet(combatants []asm.Operand, how Vetting) []asm.Operand {
 type requirement struct {
 	decl   program.Decl
 	test   func(fails *asm.Label)
-	values func() []asm.Operand // that the reason is worked out from
+	values func() []asm.Operand // compiles the values that the reason quotes
 	reason func(r *Runtime, values []int64) string
 }
 
 func (v vetter) require(req requirement) {
-	if !v.Tells {
+	if !v.SetsRefusal {
 		req.test(v.Refused)
 		return
 	}
@@ -121,7 +121,7 @@ func (v vetter) builtIn(args []asm.Operand) {
 		})
 	}
 	inMidStep := v.Scrutiny == Again || v.Scrutiny == OutOfTurn
-	if v.Tells || inMidStep { // a tactic is never followed by the defeated
+	if v.SetsRefusal || inMidStep { // a tactic is never followed by the defeated
 		require(runtime.RefusedDefeated, " is out of the fight", func(fails *asm.Label) {
 			if !inMidStep || v.facts.Simultaneous {
 				v.JumpIf(v.Load(grade.At(v.Rules.Defeat, actor)), true, fails)
@@ -154,7 +154,7 @@ func (v vetter) affordable(args []asm.Operand) {
 	})
 }
 
-// requirements tests those that read no option or, once it is late, the rest.
+// requirements tests, before the options are worked out, the requirements that read none, and afterward the rest.
 func (v vetter) requirements() {
 	for i, req := range v.m.Requires {
 		needs := v.parts.Requirements[i]
@@ -162,7 +162,7 @@ func (v vetter) requirements() {
 			continue
 		}
 		v.workOutFor(needs)
-		if v.hopeless != nil && !needs.Target {
+		if v.refusedForAll != nil && !needs.Target {
 			v.requireOfAnyTarget(req.Holds, needs.Links)
 			continue
 		}
@@ -180,7 +180,7 @@ func (v vetter) requireOfAnyTarget(condition *program.Expr, links []analysis.Lin
 		for _, link := range links {
 			v.JumpIf(v.Degree(link.Relation, link.Side, v.vars[v.m.Actor]), true, v.Refused)
 		}
-		v.Jump(v.hopeless)
+		v.Jump(v.refusedForAll)
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
-// Watched finds the fields whose changes something must follow at once: those that a default, a range, the turn order,
+// Watched finds the fields whose changes have consequences at once: those that a default, a range, the turn order,
 // a change rule, a defeat or an invariant reads. Any other stat matters only as it is read, or to a while condition.
 func Watched(l *state.Layout) map[*program.Field]bool {
 	p, watched := l.Program, map[*program.Field]bool{}

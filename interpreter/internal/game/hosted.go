@@ -8,7 +8,7 @@ import (
 // A hosted fight uses the same schedule as any other, with two cells set. Its host asks for each turn by name, and for each round.
 // A search asks for Anyone's turn instead, and so goes on from the last turn in the order that the rules give.
 
-// Host leaves the order of turns, the rounds and the end of the fight to its host.
+// Host makes the fight a hosted one. It leaves the order of turns, the rounds and the end of the fight to its host.
 func (f *Fight) Host() { f.State.Cells[state.HostsOrder], f.State.Cells[state.HostsEnd] = 1, 1 }
 
 // Unhost leaves them to the rules again. The round goes on from the last turn, in their order.

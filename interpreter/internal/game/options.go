@@ -25,7 +25,7 @@ type filling struct {
 	given bool
 }
 
-// A Cut is told of each option that has too many values for all to be tried.
+// A Cut is called for each option that has too many values for all to be tried.
 type Cut func(*program.Maneuver, *program.Option)
 
 // Variants gives a request for each combination of options in the fight's present state, legal or not. It gives none if the
@@ -51,8 +51,8 @@ func (m *Move) walk(cut Cut, yield func(*schedule.Request) bool) bool {
 	return true
 }
 
-// Pick returns one of the Variants, or nil, leaving each option to choose, which returns a number below n.
-// It keeps nothing, since there may be no end to the combinations.
+// Pick returns one of the Variants, or nil. For each option it calls choose, which picks one of n values by its position.
+// It caches nothing, since there may be no end to the combinations.
 func (m *Move) Pick(choose func(n int) int) *schedule.Request {
 	for m.option < len(m.Options) {
 		choices := m.fillings(func(*program.Maneuver, *program.Option) {})
@@ -65,7 +65,7 @@ func (m *Move) Pick(choose func(n int) int) *schedule.Request {
 }
 
 // Vary returns a copy of a request in which one option is filled in anew, or nil if none can be.
-// It leaves the option and its value to choose, which returns a number below n.
+// It calls choose to pick the option and then its value, each by its position among n.
 func (f *Fight) Vary(request *schedule.Request, choose func(n int) int) *schedule.Request {
 	if len(request.Options) == 0 {
 		return nil

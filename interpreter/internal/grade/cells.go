@@ -14,7 +14,7 @@ type Builder struct {
 	Grade *Grade
 }
 
-var zero = asm.Const(0)
+var zero, one = asm.Const(0), asm.Const(1)
 
 // A Ref is a cell as the compiler knows it.
 type Ref struct {
@@ -110,7 +110,7 @@ func (b Builder) Clear(plane *state.Plane) {
 // IsDuel reports whether the code serves only fights of two.
 func (b Builder) IsDuel() bool { return b.Grade.sized != nil && b.Grade.sized.N == 2 }
 
-// Defeated is whether a combatant is out of a fight that isn't over.
+// Defeated returns whether a combatant has been defeated, in code that runs only while the fight is not over.
 func (b Builder) Defeated(who asm.Operand) asm.Operand {
 	// A defeat ends a duel at once, unless changes are simultaneous.
 	s := b.Grade.sized

@@ -1,4 +1,4 @@
-// Package grade is the layer of the compiler that reaches a fight: it reads and writes cells, and loops over combatants.
+// Package grade is the layer of the compiler that reaches a fight: it reads and writes cells and timers, and loops over combatants.
 // Here, and only here, the three grades of code differ. They differ in what they take to be constant:
 //
 //	General      serves any fight   only the rules' own numbers are constants
@@ -37,7 +37,7 @@ func Sized(l *state.Layout, n int) *Grade {
 	return &Grade{layout: l, sized: &state.State{Layout: l, N: n, Bases: l.Bases(n)}}
 }
 
-// Specialized is the grade that serves one fight, in which only some visible planes and degrees are mutable. It keeps s.
+// Specialized is the grade that serves one fight, in which only what analysis.Mutable has found can change. It keeps s.
 func Specialized(s *state.State, mutable map[*state.Plane]bool, fixedOrder, unrolled bool) *Grade {
 	l := s.Layout
 	g := &Grade{layout: l, fight: s, constant: make([]bool, len(l.Planes))}
@@ -45,7 +45,7 @@ func Specialized(s *state.State, mutable map[*state.Plane]bool, fixedOrder, unro
 		g.sized = s
 	}
 	for i, p := range l.Planes {
-		g.constant[i] = (p.Visible() || p.IsDegree) && !mutable[p] || p == l.Side ||
+		g.constant[i] = (p.Visible() || p.IsDegree || slices.Contains(l.PerTurn, p)) && !mutable[p] || p == l.Side ||
 			(p == l.Seated || p == l.SeatOf) && fixedOrder && s.Cells[state.OrderStale] == 0
 	}
 	return g

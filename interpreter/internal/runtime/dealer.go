@@ -56,7 +56,7 @@ func (r *Env) SetDealer(dealer Dealer) {
 	r.dealer, r.HostRolls = dealer, dealer != nil || r.Log.On || r.Adviser != nil
 }
 
-// Roll makes an Env a vm.Host. It offers the roll to the dealer, and tells it.
+// Roll makes an Env a vm.Host. It asks the dealer for the roll, or else generates it, and records it in the log.
 func (r *Env) Roll(site *vm.RollSite, dice value.Dice, who int) value.Rolled {
 	q := Question{Who: who, Span: site.Span, Dice: dice, Each: site.Each, Purpose: cmp.Or(site.Purpose, r.Log.Occasion(), site.Within)}
 	if site.Lot {

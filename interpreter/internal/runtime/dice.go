@@ -3,7 +3,9 @@ package runtime
 import (
 	"fmt"
 
+	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
+	"github.com/clinch-rules/clinch/interpreter/internal/fault"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -40,4 +42,15 @@ func ApplyToDice(op program.Op, x, y int64) (result int64, err error) {
 		panic("runtime: not an operation on dice")
 	}
 	return int64(dice), err
+}
+
+// MustApplyToDice is ApplyToDice, but it aborts with an error at a place in the rules.
+func MustApplyToDice(op program.Op, x, y int64, span dsl.Span) int64 {
+	result, err := ApplyToDice(op, x, y)
+	if err != nil && (op == program.RollEach || op != program.MakeDice && value.Dice(x).Mixed()) {
+		fault.Fail(span, "keep each kind of dice in a value of its own, and what is added in another", "%v", err)
+	} else if err != nil {
+		fault.Fail(span, "keep the number in bounds with min(…) or max(…)", "%v", err)
+	}
+	return result
 }

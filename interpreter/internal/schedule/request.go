@@ -89,7 +89,7 @@ func vetProc(code *compile.Code, m *program.Maneuver, how compile.Scrutiny, know
 		b.Block(func(refused *asm.Label) {
 			combatants, given := args[:1+len(m.Params)], args[1+len(m.Params):]
 			resolved := b.Maneuver(m).Vet(combatants, compile.Vetting{
-				Scrutiny: how, Refused: refused, Tells: true,
+				Scrutiny: how, Refused: refused, SetsRefusal: true,
 				Option: func(at int) (asm.Operand, bool) { return given[at], omitted[at] == 0 },
 			})
 			if slices.Contains(omitted, 1) {

@@ -170,7 +170,7 @@ func nextInPhase(r *compile.Runtime, after cursor, phase int64) cursor {
 	return 0
 }
 
-// isFocused reports whether the runtime has a Focus, who has nothing to do after a phase.
+// isFocused reports whether only one combatant's outcomes are wanted (runtime.Env.Focus), and he has no maneuver after a phase.
 func isFocused(r *compile.Runtime, phase int64) bool {
 	return r.Focus != 0 && !slices.ContainsFunc(r.PlanOf(r.Focus-1), func(d *state.Declaration) bool { return d.Phase > phase })
 }

@@ -38,7 +38,7 @@ func (t turn) countsActions() bool { return t.over == nil || t.Rules.Facts.Sever
 // tracksTurn is countsActions for state.Turn, which durations read too.
 func (t turn) tracksTurn() bool { return t.countsActions() || t.Rules.Facts.TurnTimers }
 
-// emits compiles body, and reports whether that came to any code.
+// emits compiles body, and reports whether that produced any instruction.
 func (t turn) emits(body func()) bool {
 	before := t.Len()
 	body()
@@ -99,7 +99,7 @@ func (t turn) grantActions(done *asm.Label) {
 		if mayIdle {
 			t.JumpIf(t.Load(actions), false, none)
 		}
-		granted := t.Max(t.Quietly(play.Actions, []*program.Var{play.Who}, t.who), zero)
+		granted := t.Max(t.PureValue(play.Actions, []*program.Var{play.Who}, t.who), zero)
 		t.Assert(func(fine *asm.Label) { t.JumpLess(asm.Const(limits.Actions), granted, false, fine) },
 			func(r *compile.Runtime, v []int64) { tooManyActions(r, int(v[0]), v[1]) }, t.who, granted)
 		if granted != one {
@@ -133,7 +133,9 @@ func (t turn) end() {
 	if t.Rules.Facts.SeveralActions {
 		t.Store(t.Global(state.ActedAgain), zero)
 		for _, plane := range t.Rules.PerTurn {
-			t.Clear(plane)
+			if !t.Code.IsConstant(plane) {
+				t.Clear(plane)
+			}
 		}
 	}
 	// The turn is closed first, so that a fight which is taken up again doesn't run its end twice.

@@ -80,7 +80,11 @@ func (t *turns) Start(step Step) vm.Call {
 	t.enter(step)
 	switch step.Kind {
 	case BeginTurn, EndTurn:
-		return t.callFor(step.Who, &t.parts[step.Kind], func() *vm.Proc { return t.partOfTurn(step) })
+		return t.callFor(step.Who, &t.parts[step.Kind], func() *vm.Proc {
+			return t.Code().Proc(step.Kind, oneCombatant, []int64{int64(step.Who)}, func(b *compile.Builder, args []asm.Operand) {
+				turn{Builder: b, who: args[0]}.step(step.Kind, nil)
+			})
+		})
 	case Decide:
 		return t.callFor(step.Who, &t.parts[Decide], func() *vm.Proc {
 			return t.TacticProc("act", step.Who, func(b *compile.Builder, tactic *program.Tactic, who asm.Operand) {
@@ -94,12 +98,6 @@ func (t *turns) Start(step Step) vm.Call {
 	default:
 		return t.plain(EndRound, func(b *compile.Builder) { turn{Builder: b}.endRound() })
 	}
-}
-
-func (t *turns) partOfTurn(step Step) *vm.Proc {
-	return t.Code().Proc(step.Kind, oneCombatant, []int64{int64(step.Who)}, func(b *compile.Builder, args []asm.Operand) {
-		turn{Builder: b, who: args[0]}.step(step.Kind, nil)
-	})
 }
 
 func (t *turns) Submit(d Decision) (vm.Call, []*runtime.Refusal) {

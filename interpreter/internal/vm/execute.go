@@ -71,8 +71,6 @@ func (m *Machine) executeSimple(in *Instr, r []int64, rolls []RollSite) *Instr {
 			continue
 		}
 		switch in.Op {
-		case Const:
-			r[in.A] = in.K
 		case Linear:
 			r[in.A] = r[in.B]*in.K + in.L
 		case LinearCell:
@@ -143,9 +141,6 @@ func (m *Machine) executeSimple(in *Instr, r []int64, rolls []RollSite) *Instr {
 			table := rolls[in.C].Table
 			r[in.A] = int64(table[value.Scale(m.Generator.Uint64(), len(table))])
 
-		case Jump:
-			in = in.to
-			continue
 		case JumpIn:
 			if uint64(r[in.B]-in.K) <= uint64(in.L) {
 				in = in.to
@@ -161,18 +156,8 @@ func (m *Machine) executeSimple(in *Instr, r []int64, rolls []RollSite) *Instr {
 				in = in.to
 				continue
 			}
-		case JumpNotLess:
-			if r[in.B] >= r[in.C] {
-				in = in.to
-				continue
-			}
 		case JumpEqual:
 			if r[in.B] == r[in.C] {
-				in = in.to
-				continue
-			}
-		case JumpUnequal:
-			if r[in.B] != r[in.C] {
 				in = in.to
 				continue
 			}

@@ -14,8 +14,7 @@ type Op int32
 
 // The operations.
 const (
-	Const Op = iota
-	Linear
+	Linear Op = iota
 	LinearCell
 	Sum
 	SumCell
@@ -52,9 +51,7 @@ const (
 	JumpCellIn
 	JumpPlaneIn
 	JumpLess
-	JumpNotLess
 	JumpEqual
-	JumpUnequal
 	NextCombatant
 	NextFoe
 	Charge
@@ -86,7 +83,6 @@ var ops = [...]struct {
 	name, meaning string
 	effects       Effects
 }{
-	Const:      {"const", "rA = K", SetsA | Pure},
 	Linear:     {"linear", "rA = rB*K + L", SetsA | ScalesB | Pure},
 	LinearCell: {"linear.cell", "rA = cell[B]*K + L", SetsA | Pure},
 	Sum:        {"sum", "rA = rB*K + rC*L", SetsA | readsB | readsC | Pure},
@@ -119,14 +115,12 @@ var ops = [...]struct {
 	Choose:     {"choose", "rA = an answer to offer[K](C registers from rB)", SetsA | readsArgs | Clobbers | Stops},
 	Return:     {"return", "rB*K + L", ScalesB | Terminates},
 
-	Jump:          {"jump", "to A", Jumps | Terminates},
+	Jump:          {"jump", "to A", Jumps | Terminates}, // finished code has none: see Instr.next
 	JumpIn:        {"jump.in", "to A if unsigned(rB - K) <= L", Jumps | readsB | Pure},
 	JumpCellIn:    {"jump.cell.in", "to A if unsigned(cell[B] - K) <= L", Jumps | Pure},
 	JumpPlaneIn:   {"jump.plane.in", "to A if unsigned(plane[C][rB] - K) <= L", Jumps | readsB | Pure},
 	JumpLess:      {"jump.less", "to A if rB < rC", Jumps | readsB | readsC | Pure},
-	JumpNotLess:   {"jump.not.less", "to A if rB >= rC", Jumps | readsB | readsC | Pure},
 	JumpEqual:     {"jump.equal", "to A if rB == rC", Jumps | readsB | readsC | Pure},
-	JumpUnequal:   {"jump.unequal", "to A if rB != rC", Jumps | readsB | readsC | Pure},
 	NextCombatant: {"next", "rB++, spend K; to A if rB == combatants", Jumps | readsB | impure},
 	NextFoe:       {"next.foe", "rB = the next undefeated foe of rC, spend K; to A if none", Jumps | readsB | readsC | impure},
 	Charge:        {"charge", "spend K", impure},

@@ -18,7 +18,7 @@ type Machine struct {
 	Host      Host
 	// HostRolls sends every roll to the Host, rather than straight to the Generator.
 	HostRolls bool
-	// Effort grows by the length of each procedure that is run, which shows up the cost of rules that have no loops.
+	// Effort grows by the length of each procedure that is run. It estimates the cost of unrolled code, which spends no budget.
 	Effort int64
 	// Pools are those that the enumerator follows.
 	Pools *PoolTable

@@ -29,7 +29,7 @@ type Body struct {
 	Offers      []func(host Host, args []int64) *Offer
 	Rolls       []RollSite
 
-	// Concealed says that it runs simultaneously with other procedures, so that a choice in it sees nothing of theirs.
+	// Concealed says that it is simultaneous with other procedures, so that a choice in it cannot depend on their rolls and choices.
 	Concealed bool
 	// Lands says that its pending writes land as soon as it returns, with no others.
 	Lands bool

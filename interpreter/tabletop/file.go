@@ -1,6 +1,7 @@
 package tabletop
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,8 +41,9 @@ type record struct {
 	OwnRules bool   `json:"ownRules,omitempty"` // it is under other rules than its neighbor, and its Fight holds them
 }
 
-func (t *Table) recordOf(m Moment, options interpreter.SaveOptions, base []explain.Line) record {
-	r := record{Fight: t.frozen.save(m.Fight, options), Notes: m.Notes, Keeps: commonStart(m.Log, base)}
+// recordOf gives a moment's record, but for its Fight.
+func recordOf(m Moment, base []explain.Line) record {
+	r := record{Notes: m.Notes, Keeps: commonStart(m.Log, base)}
 	r.Log = append([]explain.Line{}, m.Log[r.Keeps:]...)
 	return r
 }
@@ -77,24 +79,29 @@ func (t *Table) Encode(folder string) []byte { return t.encode(folder, nil) }
 func (t *Table) Sequel(folder string) []byte { return t.encode(folder, t.written) }
 
 func (t *Table) encode(folder string, base []explain.Line) []byte {
-	present := t.recordOf(t.Moment, interpreter.SaveOptions{Folder: folder}, base)
+	present := document{Version: version, record: recordOf(t.Moment, base), Settings: t.Settings}
+	data := marshal(present, t.frozen.save(t.Fight, interpreter.SaveOptions{Folder: folder}))
 	t.written = t.Log
-	return append(marshal(document{version, present, t.Settings, t.encodeEntries(t.past), t.encodeEntries(t.future)}), '\n')
+	return slices.Concat(data[:len(data)-1], t.encodeEntries("undo", t.past), t.encodeEntries("redo", t.future), []byte("}\n"))
 }
 
-func marshal(plainData any) []byte {
+// marshal gives the JSON of a record or a document, with a fight in place of its nil one. Most of a save is fights,
+// and encoding/json would scan each again, so those and the records that hold them are spliced in.
+func marshal(plainData any, fight []byte) []byte {
 	data, _ := json.Marshal(plainData) // it cannot fail
-	return data
+	return bytes.Replace(data, []byte("null"), bytes.TrimSpace(fight), 1)
 }
 
-func (t *Table) encodeEntries(entries []*entry) (records []json.RawMessage) {
+// encodeEntries gives a further member of a document, or nothing if no entry fits.
+func (t *Table) encodeEntries(key string, entries []*entry) []byte {
+	var records [][]byte
 	neighbor, room := t.Moment, limits.SavedUndoBytes
 	for _, e := range slices.Backward(entries) {
 		if e.record == nil {
 			ownRules := e.Fight.Ruleset().Fingerprint() != neighbor.Fight.Ruleset().Fingerprint()
-			r := t.recordOf(e.Moment, interpreter.SaveOptions{Bare: !ownRules}, neighbor.Log)
+			r := recordOf(e.Moment, neighbor.Log)
 			r.Label, r.OwnRules = e.label, ownRules
-			e.record = marshal(r)
+			e.record = marshal(r, t.frozen.save(e.Fight, interpreter.SaveOptions{Bare: !ownRules}))
 		}
 		neighbor, room = e.Moment, room-len(e.record)
 		if room < 0 {
@@ -102,8 +109,11 @@ func (t *Table) encodeEntries(entries []*entry) (records []json.RawMessage) {
 		}
 		records = append(records, e.record)
 	}
+	if len(records) == 0 {
+		return nil
+	}
 	slices.Reverse(records)
-	return records
+	return fmt.Appendf(nil, ",%q:[%s]", key, bytes.Join(records, []byte(",")))
 }
 
 // decodeEntry reads the record of a neighbor of the present.
@@ -196,7 +206,8 @@ func (f *File) Bytes() []byte {
 	if f.IsBare() {
 		return f.Fight
 	}
-	return append(marshal(f.document), '\n')
+	data, _ := json.Marshal(f.document) // it was read from JSON
+	return append(data, '\n')
 }
 
 // Save reads the file's fight.

@@ -7,8 +7,6 @@
 package game
 
 import (
-	"slices"
-
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
 	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
@@ -47,7 +45,7 @@ func (f *Fight) Clone(code *compile.Code) *Fight {
 func (f *Fight) Same(other *Fight) bool {
 	sameEntrants := len(f.Entrants) == len(other.Entrants) && (len(f.Entrants) == 0 || &f.Entrants[0] == &other.Entrants[0])
 	return f.Code() == other.Code() && f.Generator == other.Generator && f.Automatic == other.Automatic && sameEntrants &&
-		slices.Equal(f.State.Cells, other.State.Cells)
+		f.State.Equal(&other.State)
 }
 
 // Use changes the code that runs the fight, between steps.

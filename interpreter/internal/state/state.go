@@ -37,6 +37,16 @@ func (s *State) Copy() State {
 	return State{Layout: s.Layout, N: s.N, Bases: s.Bases, Cells: slices.Clone(s.Cells)}
 }
 
+// Equal reports whether two states have the same cells. It compares them as arrays, many at a time.
+func (s *State) Equal(other *State) bool {
+	const block = 512
+	x, y := s.Cells, other.Cells
+	for len(x) >= block && len(y) >= block && *(*[block]int64)(x) == *(*[block]int64)(y) {
+		x, y = x[block:], y[block:]
+	}
+	return slices.Equal(x, y)
+}
+
 // Observe has each change reported to onChange from now on, or with nil to nobody.
 func (s *State) Observe(onChange func(c Cell, old, now int64)) {
 	s.onChange, s.watched = onChange, onChange != nil || s.Reads != nil && s.Reads.Epoch != 0

@@ -3,8 +3,8 @@ package interpreter
 import (
 	"slices"
 
-	"github.com/clinch-rules/clinch/interpreter/internal/game"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
+	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 )
 
@@ -35,7 +35,7 @@ func (f *Fight) MovesOn(who, target string, declared ...*Action) (moves []Move, 
 		}
 		for _, move := range f.game.Menu().Moves(actor) {
 			if len(move.Args) == 0 || slices.ContainsFunc(move.Args, isTarget) {
-				moves = append(moves, f.describeMove(move, before))
+				moves = append(moves, f.describeMove(move.Usual(before)))
 			}
 		}
 		moves = append(moves, f.passOf(actor))
@@ -57,8 +57,8 @@ func (f *Fight) Shortlist(who string, most int, declared ...*Action) (moves []Mo
 				if len(moves)-earlier >= most {
 					break
 				}
-				if _, refusal := move.Usual(before); refusal == nil {
-					moves = append(moves, f.describeMove(move, before))
+				if usual, refusal := move.Usual(before); refusal == nil {
+					moves = append(moves, f.describeMove(usual, nil))
 				}
 			}
 		}
@@ -71,17 +71,16 @@ func (m *match) passOf(who int) Move {
 	return Move{Action: m.roster.Spell(m.game.Menu().Pass(who).Action), Maneuver: "pass"}
 }
 
-func (m *match) describeMove(action *game.Move, before []*schedule.Request) Move {
+func (m *match) describeMove(action *schedule.Request, refusal *runtime.Refusal) Move {
 	move := Move{Maneuver: action.Maneuver.Name, Free: action.Maneuver.Free}
 	for _, target := range action.Args {
 		move.Targets = append(move.Targets, m.roster.IDs[target.Value])
 	}
-	usual, refusal := action.Usual(before)
-	move.Action = m.roster.Spell(usual.Action)
+	move.Action = m.roster.Spell(action.Action)
 	if refusal != nil {
 		move.Refusal = refusalOf(move.Action, refusal)
 	} else if action.Maneuver.Cost != nil {
-		move.Cost = new(m.costOf(usual))
+		move.Cost = new(m.costOf(action))
 	}
 	return move
 }

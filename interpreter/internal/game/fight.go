@@ -21,10 +21,10 @@ type Fight struct {
 	compile.Runtime
 	schedule.Schedule
 	// Guide, if set, plays those whose tactic is program.Best. It takes effect at the next Use, and clones have it too.
-	Guide  Guide
-	player *Player
-	one    [1]*schedule.Request
-	menu   *Menu
+	Guide      Guide
+	player     *Player
+	considered []*schedule.Request // scratch
+	menu       *Menu
 }
 
 // A Guide makes some combatants' decisions for them.
@@ -58,10 +58,10 @@ func (f *Fight) Use(code *compile.Code) {
 	}
 }
 
-// ConsiderOne is Consider for a lone request, without allocating.
-func (f *Fight) ConsiderOne(request *schedule.Request) ([]int64, *runtime.Refusal) {
-	f.one[0] = request
-	return f.Consider(f.one[:]...)
+// ConsiderOne is Consider for a request that follows any others, without allocating.
+func (f *Fight) ConsiderOne(request *schedule.Request, before ...*schedule.Request) ([]int64, *runtime.Refusal) {
+	f.considered = append(append(f.considered[:0], before...), request)
+	return f.Consider(f.considered...)
 }
 
 // InRounds reports whether everybody acts at once, rather than in turns.

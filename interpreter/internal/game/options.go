@@ -152,14 +152,6 @@ func appendValues(values []int64, t program.Type, low, high int64) []int64 {
 // at a time. It returns a legal request, or else the first with its refusal. In rounds, before are the other declarations.
 func (m *Move) Usual(before []*schedule.Request) (*schedule.Request, *runtime.Refusal) {
 	f, usual := m.fight, m
-	consider := func(move *Move) (refusal *runtime.Refusal) {
-		if len(before) == 0 {
-			_, refusal = f.ConsiderOne(move.Request)
-		} else {
-			_, refusal = f.Consider(append(slices.Clip(before), move.Request)...)
-		}
-		return refusal
-	}
 	var scratch [mostValues + 1]int64
 	for i, option := range m.Maneuver.Options {
 		if option.Default == nil {
@@ -167,14 +159,15 @@ func (m *Move) Usual(before []*schedule.Request) (*schedule.Request, *runtime.Re
 			usual = usual.changed(i, append(usual.appendValues(scratch[:0], i), lowest)[0])
 		}
 	}
-	refusal := consider(usual)
+	_, refusal := f.ConsiderOne(usual.Request, before...)
 	for i := 0; refusal != nil && refusal.Late && i < len(m.Options); i++ {
 		if m.Maneuver.Options[i].ByGM {
 			continue
 		}
 		for _, raw := range usual.appendValues(scratch[:0], i) {
-			if other := usual.changed(i, raw); consider(other) == nil {
-				return other.Request, nil
+			other := usual.changed(i, raw).Request
+			if _, refused := f.ConsiderOne(other, before...); refused == nil {
+				return other, nil
 			}
 		}
 	}
@@ -204,7 +197,7 @@ func (m *Move) changed(option int, raw int64) *Move {
 // declarations ahead of it.
 func (f *Fight) Plainest(action *program.Action, before []*schedule.Request) *program.Action {
 	resolved := func(action *program.Action) []int64 {
-		args, _ := f.Consider(append(slices.Clip(before), f.Prepare(action))...)
+		args, _ := f.ConsiderOne(f.Prepare(action), before...)
 		return slices.Clone(args)
 	}
 	want := resolved(action)

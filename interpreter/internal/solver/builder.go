@@ -17,6 +17,8 @@ type builder struct {
 	graph     *graph.Graph
 	states    []int32         // for each node, or notAState
 	dealt     int             // how many of the states have been given to a lane
+	waiting   int             // how many have yet to be expanded, not counting nodes in the middle of a step
+	working   int             // how many have been, not counting states between turns, which cost next to nothing
 	solved    map[int32]int32 // the nodes of the states that an earlier part has
 	firstWork int64           // what the Space had spent before
 
@@ -34,6 +36,7 @@ func (b *builder) nodeOf(state int32) int32 {
 	switch at.part {
 	case 0:
 		*at = place{b.number, b.newNode(state)}
+		b.waiting++
 	case b.number:
 	default:
 		if _, known := b.solved[state]; !known {
@@ -87,16 +90,16 @@ func (b *builder) build() {
 	}
 }
 
-// deal gives a lane its share of the waiting states. It aborts if the states that are known, at the mean cost so far,
-// would take several times the budget.
+// deal gives a lane its share of the waiting states. It aborts if those, at the mean cost so far, would take several times
+// the budget. Until an eighth of that is spent the mean is less sure, so they must take more in proportion.
 func (b *builder) deal(l *lane, lanes int) {
 	const judgedFrom, safety = 8, 3
-	spent := b.w.Space.Work() - b.firstWork
-	each := float64(spent+1) / float64(b.dealt+1)
-	if spent > b.allowance/judgedFrom && each*float64(len(b.states)) > safety*float64(b.allowance) {
+	spent, allowance := float64(b.w.Space.Work()-b.firstWork), float64(b.allowance)
+	each := (spent + 1) / float64(b.working+1)
+	if (spent+each*float64(b.waiting))*min(judgedFrom*spent/allowance, 1) > safety*allowance {
 		fault.Abort(enumerate.ErrTooLarge)
 	}
-	size := min(int(batchWork/each), batchStates, b.dealt, (len(b.states)-b.dealt)/lanes) + 1
+	size := min(int(batchWork/each), batchStates, b.working, b.waiting/lanes) + 1
 	l.from, l.keys = l.from[:0], l.keys[:0]
 	for ; len(l.from) < size && b.dealt < len(b.states); b.dealt++ {
 		if state := b.states[b.dealt]; state != notAState {
@@ -108,7 +111,7 @@ func (b *builder) deal(l *lane, lanes int) {
 // merge adds a lane's fragment to the graph.
 func (b *builder) merge(l *lane) {
 	fault.Must(l, l.err)
-	b.numbers = b.numbers[:0]
+	b.numbers, b.waiting, b.working = b.numbers[:0], b.waiting-len(l.from), b.working+l.working
 	for id := range int32(l.reached.Len()) {
 		b.numbers = append(b.numbers, b.nodeOf(b.w.Space.InternKey(l.reached.Key(id))))
 	}
@@ -124,7 +127,6 @@ func (b *builder) merge(l *lane) {
 		b.graph.Set(node, n)
 	}
 	for i := range l.inner {
-		l.inner[i].Instant = true
 		set(b.newNode(notAState), &l.inner[i])
 	}
 	for i, node := range l.from {

@@ -25,6 +25,7 @@ type lane struct {
 	nodes   []graph.Node
 	inner   []graph.Node // those in the middle of a step
 	reached state.Set
+	working int // how many of the states were not between turns
 	err     error
 
 	plans  [2][][]*schedule.Request
@@ -33,10 +34,13 @@ type lane struct {
 
 func (l *lane) expandAll() {
 	l.reached.Clear()
-	l.inner, l.nodes = l.inner[:0], slices.Grow(l.nodes[:0], len(l.keys))[:len(l.keys)]
+	l.working, l.inner, l.nodes = 0, l.inner[:0], slices.Grow(l.nodes[:0], len(l.keys))[:len(l.keys)]
 	l.err = l.w.Fight.Try(func() {
 		for i, key := range l.keys {
 			l.w.Space.LoadKey(key)
+			if !l.w.Fight.Resting() {
+				l.working++
+			}
 			l.expand(&l.nodes[i])
 		}
 	})
@@ -97,10 +101,21 @@ func (l *lane) addEdges(n *graph.Node, call vm.Call) {
 	}
 }
 
+// newInner adds an inner node, reusing the buffers of an earlier batch's. It returns the node, and what an edge to it holds.
+func (l *lane) newInner() (n *graph.Node, target int32) {
+	at := len(l.inner)
+	l.inner = slices.Grow(l.inner, 1)[:at+1]
+	l.inner[at].Reset()
+	l.inner[at].Instant = true
+	return &l.inner[at], ^int32(at)
+}
+
 // addTree adds an inner node for each of a tree's nodes and choices, and returns the root's.
 func (l *lane) addTree(t *arena.Tree) int32 {
 	first := int32(len(l.inner))
-	l.inner = append(l.inner, make([]graph.Node, t.Nodes+1)...)
+	for range t.Nodes + 1 {
+		l.newInner()
+	}
 	node := func(number int32) *graph.Node { return &l.inner[first+number] }
 	for i, outcome := range t.Outcomes {
 		node(outcome.From).Add(l.leaves[i], outcome.P)
@@ -110,7 +125,7 @@ func (l *lane) addTree(t *arena.Tree) int32 {
 			node(link.From).Add(^(first + link.To), link.P)
 			continue
 		}
-		choice := graph.Node{}
+		choice, target := l.newInner()
 		for answer := link.To; answer < arena.Targets(&link); answer++ {
 			choice.Add(^(first + answer), 1)
 			choice.EndMove()
@@ -118,8 +133,7 @@ func (l *lane) addTree(t *arena.Tree) int32 {
 		if t.Sides[link.Offer.Who] == graph.Min {
 			choice.Columns = int32(len(link.Offer.Answers))
 		}
-		l.inner = append(l.inner, choice)
-		node(link.From).Add(^int32(len(l.inner)-1), link.P)
+		node(link.From).Add(target, link.P)
 	}
 	return ^first
 }
@@ -130,7 +144,8 @@ func (l *lane) addMatrix(t *arena.Tree, sets []*arena.InformationSet) int32 {
 	if !fits {
 		fault.Abort(enumerate.ErrTooLarge)
 	}
-	matrix := graph.Node{Columns: int32(form.Counts[graph.Min])}
+	matrix, target := l.newInner()
+	matrix.Columns = int32(form.Counts[graph.Min])
 	for range form.Profiles {
 		reach := t.Forward()
 		for i, outcome := range t.Outcomes {
@@ -141,6 +156,5 @@ func (l *lane) addMatrix(t *arena.Tree, sets []*arena.InformationSet) int32 {
 		matrix.EndMove()
 		l.w.Space.Spend(int64(len(t.Links)+len(t.Outcomes)) / 8)
 	}
-	l.inner = append(l.inner, matrix)
-	return ^int32(len(l.inner) - 1)
+	return target
 }

@@ -162,3 +162,13 @@ func TestStartersWorkOnAnyBase(t *testing.T) {
 		assert.Equal(t, base[0] != '.', fight.Over(), base)
 	}
 }
+
+func TestLookupFindsWhatSetsSharedState(t *testing.T) {
+	texts := map[string]string{"dark.rules": "play in turns\nshared state dark = false\neffect douse { dark = true }"}
+	rules, err := interpreter.Loader{Texts: texts}.Load("dark.rules")
+	require.NoError(t, err)
+	found, err := inspect.Lookup(rules, "dark")
+	require.NoError(t, err)
+	require.Len(t, found[0].AffectedBy, 1)
+	assert.Equal(t, "douse sets it", found[0].AffectedBy[0].Name+" "+found[0].AffectedBy[0].Detail)
+}

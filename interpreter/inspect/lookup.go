@@ -147,6 +147,8 @@ func usage(decl dsl.Decl, meant func(dsl.Name) bool) (uses, sets bool) {
 			}
 			if dot, ok := target.(*dsl.Dot); ok {
 				sets = sets || meant(dot.Name)
+			} else if shared, ok := target.(*dsl.Ref); ok {
+				sets = sets || meant(shared.Name)
 			}
 		case *dsl.Start:
 			sets = sets || meant(node.Relation.Name) || slices.ContainsFunc(node.With, func(s *dsl.Setting) bool { return meant(s.Name) })

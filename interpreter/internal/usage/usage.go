@@ -225,9 +225,10 @@ func (u *Usage) triggers(triggers []*program.Trigger) {
 }
 
 func (u *Usage) onStmt(s *program.Stmt) bool {
-	switch s.Kind {
-	case program.Assign, program.Change:
+	if s.Target != nil && s.Target.Field != nil {
 		u.assigned[s.Target.Field] = true
+	}
+	switch s.Kind {
 	case program.Make:
 		if m := s.Action.Maneuver; !u.live[m.Name] {
 			u.maneuver(m)

@@ -161,6 +161,9 @@ func change(s *expr.Site, stmt dsl.Stmt, checked *program.Stmt) {
 		checked.Kind = program.ActAgain
 		s.Names.NeedTurns(stmt.Span, `"act again"`, `in rounds, raise "actions" in the play declaration`)
 	}
+	if checked.Target != nil {
+		s.Names.NoteSet(checked.Target.Field)
+	}
 	if (checked.Kind == program.Say || checked.Kind == program.Emit) && !s.Names.InTest {
 		s.Names.Notices[stmt] = true
 	}
@@ -204,7 +207,6 @@ func assign(s *expr.Site, stmt *dsl.Assign, checked *program.Stmt) {
 	} else if stmt.Op == "-=" && want != types.Unknown {
 		checked.Value = types.Negate(checked.Value.Span, checked.Value)
 	}
-	s.Names.NoteSet(target.Field)
 }
 
 func start(s *expr.Site, stmt *dsl.Start, checked *program.Stmt) {

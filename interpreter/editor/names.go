@@ -21,6 +21,7 @@ func (d *Document) findUses() (uses []use) {
 	if d.linked == nil {
 		return nil
 	}
+	// By the span of a declared name: where it was first declared, and what that has last been replaced by.
 	origins, latest := map[dsl.Span]dsl.Span{}, map[dsl.Span]*dsl.Head{}
 	origin := func(head *dsl.Head) dsl.Span { return cmp.Or(origins[head.Name.Span], head.Name.Span) }
 	add := func(span dsl.Span, of *dsl.Head) { uses = append(uses, use{span, of, origin(of)}) }

@@ -94,8 +94,8 @@ func (b *book) readFunctions() {
 		}
 	}
 	for _, f := range b.Program.Functions {
-		k, told := kinds[f.Kind]
-		if !told || b.Linked.Hidden[f.Name] {
+		k, printed := kinds[f.Kind]
+		if !printed || b.Linked.Hidden[f.Name] {
 			continue
 		}
 		if len(f.Modifiers) > 0 {
@@ -172,7 +172,8 @@ func (b *book) readSheet() {
 	}
 }
 
-// readAmendments tells of additions that make no entry of their own, such as a member of an enum or a "while".
+// readAmendments adds an entry for each amend that would otherwise go unmentioned, because it adds something such as
+// a member of an enum or a "while".
 func (b *book) readAmendments() {
 	for _, c := range b.Linked.Changes {
 		if c.Verb != link.Amends || c.Part != "" || c.New == nil {

@@ -21,7 +21,7 @@ const (
 	mostFighters = 12   // who are given chances
 	longestSetup = 2    // the moves that may be made to allow another
 	mostQueries  = 1000 // for each fighter
-	rarestSetup  = 0.05 // a move that is allowed less often than this is a fluke
+	rarestSetup  = 0.05 // a setup that allows a move less often than this is not shown
 )
 
 // chances gives a card to each fighter, against the first who is on another side.
@@ -66,7 +66,7 @@ type attempt struct {
 // A setup is a script of actions that allows a move, and the same in words.
 type setup struct{ script, story []string }
 
-// matchup searches breadth first for the shortest setup that allows each move, and weighs the first fighter's moves there.
+// matchup searches breadth first for the shortest setup that allows each move, and gives the odds of who's moves after it.
 func matchup(fight *interpreter.Fight, who, foe interpreter.Standing) (rows []row, err error) {
 	var waiting []attempt
 	for _, pair := range [][2]interpreter.Standing{{who, foe}, {foe, who}} {
@@ -96,11 +96,11 @@ func matchup(fight *interpreter.Fight, who, foe interpreter.Standing) (rows []ro
 				refused = append(refused, a)
 				continue
 			}
-			r, chancy := chanceRow(a, weighed, before)
-			if chancy && a.by.ID == who.ID {
+			r, uncertain := chanceRow(a, weighed, before)
+			if uncertain && a.by.ID == who.ID {
 				rows = append(rows, r)
 			}
-			if chancy || len(a.Targets) > 0 {
+			if uncertain || len(a.Targets) > 0 {
 				longer = append(longer, before.then(a, fight.Ruleset().InRounds()))
 			}
 		}
@@ -109,7 +109,7 @@ func matchup(fight *interpreter.Fight, who, foe interpreter.Standing) (rows []ro
 	return rows, nil
 }
 
-// likeliest weighs a move after the setup that most often allows it, and gives nil if none does.
+// likeliest gives the odds of a move after the setup that most often allows it, and gives nil if none does.
 func likeliest(start odds.Start, a attempt, setups []setup) (before setup, best *odds.Action, err error) {
 	for _, s := range setups {
 		weighed, err := odds.Outcomes(context.Background(), start, a.Action, s.script...)
@@ -136,7 +136,7 @@ func (s setup) then(a attempt, inRounds bool) setup {
 }
 
 // chanceRow also reports whether the move can end in more than one way.
-func chanceRow(a attempt, weighed *odds.Action, before setup) (r row, chancy bool) {
+func chanceRow(a attempt, weighed *odds.Action, before setup) (r row, uncertain bool) {
 	var shares []string
 	var margin float64
 	for _, o := range weighed.Outcomes {

@@ -43,7 +43,7 @@ func (b *book) find(home, name string) *entry {
 	return nil
 }
 
-// differences tells what all the house rules together do to the root. It leaves out what only follows from that,
+// differences lists what all the house rules together do to the root. It leaves out what only follows from that,
 // such as each modifier whose amount is a changed threshold.
 func (b *book) differences() (intro string, cards []card) {
 	house := func(e *entry) bool { return e.House }

@@ -29,7 +29,7 @@ const (
 	stacking
 	threshold
 	table
-	// Each of these has a card, as the home of other entries.
+	// Each of these has a card of its own, on which other entries are printed.
 	family
 	maneuver
 	score // one with modifiers
@@ -46,7 +46,7 @@ type entry struct {
 	label    string // of its group on that card
 	doc      string
 	span     dsl.Span
-	minor    bool   // it is printed only as a house rule's change
+	minor    bool   // it is left out of the full rules, and printed only if a house rule changes it
 	replaced *entry // what a house rule put it in place of
 }
 
@@ -58,7 +58,7 @@ type place struct {
 
 func (e *entry) place() place { return place{e.span.Source.Name, e.span.Start} }
 
-// add makes the entry of a declaration, which it tells by its own comment or else by its own line.
+// add makes the entry of a declaration. Its text is the declaration's own comment or, without one, its source.
 func (b *book) add(k kind, home string, d program.Decl) *entry {
 	e := &entry{row: row{Name: title(d.Name)}, kind: k, name: d.Name, home: home, label: labels[k], doc: prose(d.Doc), span: d.Span}
 	b.trace(e)
@@ -84,7 +84,8 @@ func (b *book) addDeclared(k kind, home string, d program.Decl) *entry {
 	return b.declared[d.Name]
 }
 
-// lines is the entry's source, after that of what it replaced if it builds on that. A card's parts speak for themselves.
+// lines is the entry's source, after the source of what it replaced if it builds on that. For a maneuver or a family it is
+// only the header, since their parts have entries of their own.
 func (e *entry) lines() string {
 	text := e.span.Text()
 	if e.kind == maneuver || e.kind == family {

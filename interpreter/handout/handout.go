@@ -1,6 +1,6 @@
 // Package handout writes rules out as a player's sheet, in Markdown or as a page to print.
 //
-// The words are the author's: each rule is told by its comment, or by its own line where it has none. The package
+// The words are the author's: each rule is printed as its comment, or as its source where it has none. The package
 // adds only what a comment cannot keep true, which is the present amounts, what house rules changed, and the chances.
 //
 // It works in three stages. A book holds an entry for each declaration and part of the checked program. A sheet

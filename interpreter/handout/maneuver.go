@@ -14,7 +14,7 @@ type part struct {
 	score string // for a modifier, what it changes
 }
 
-// eachPart shows every part of a maneuver, with the function that makes its entry under a home.
+// eachPart calls see for every part of a maneuver, with a function that adds the part's entry to the card of a name.
 func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) {
 	ifItVaries := func(name string, e *program.Expr) {
 		if e != nil && e.Op != program.Const {
@@ -29,7 +29,7 @@ func (b *book) eachPart(m *program.Maneuver, see func(part, func(home string))) 
 		see(part{span: r.Span}, func(home string) {
 			if !slices.ContainsFunc(b.Program.Forbids, func(d *program.Decl) bool { return d.Span == r.Span }) {
 				e := b.add(requirement, home, r.Decl)
-				e.Name = "" // its words are enough
+				e.Name = "" // a requirement is printed without its name
 				e.cite(b, func(v program.Visitor) { v.Exprs(r.Holds) })
 			}
 		})
@@ -60,7 +60,7 @@ func (b *book) addStep(home string, earlier []*program.Step, s *program.Step, la
 	}
 	e := b.add(k, home, s.Decl)
 	e.cite(b, func(v program.Visitor) { v.Exprs(s.Value); v.Block(s.Body) })
-	var dice []string // that it may roll, however deep in defines
+	var dice []string // the dice thresholds that the step may roll, directly or through defines
 	program.Reach(func(x *program.Expr) {
 		if f := x.Function; f != nil && f.Kind == program.Threshold && f.Type.Kind == program.Dice {
 			dice = append(dice, b.number(f.Name))
@@ -80,7 +80,7 @@ func (b *book) addStep(home string, earlier []*program.Step, s *program.Step, la
 	}
 }
 
-// readManeuvers tells each part once: on the card of the widest family whose members all have it, or else on the maneuver's.
+// readManeuvers gives each part one entry: on the card of the widest family whose members all have it, or else on the maneuver's.
 func (b *book) readManeuvers() {
 	holders := map[part]map[*program.Maneuver]bool{}
 	for _, m := range b.Program.Maneuvers {
@@ -93,24 +93,24 @@ func (b *book) readManeuvers() {
 	}
 	widestFirst := slices.Clone(b.Program.Families)
 	slices.SortStableFunc(widestFirst, func(x, y *program.Family) int { return len(y.Members) - len(x.Members) })
-	told := map[string]map[part]bool{}
+	added := map[string]map[part]bool{}
 	for _, m := range b.Program.Maneuvers {
 		families := slices.DeleteFunc(slices.Clone(widestFirst), func(f *program.Family) bool {
 			return len(f.Members) < 2 || !slices.Contains(f.Members, m)
 		})
-		b.eachPart(m, func(p part, tell func(string)) {
+		b.eachPart(m, func(p part, add func(string)) {
 			home := m.Name
 			for _, f := range slices.Backward(families) {
 				if !slices.ContainsFunc(f.Members, func(member *program.Maneuver) bool { return !holders[p][member] }) {
 					home = f.Name
 				}
 			}
-			if told[home] == nil {
-				told[home] = map[part]bool{}
+			if added[home] == nil {
+				added[home] = map[part]bool{}
 			}
-			if !told[home][p] {
-				told[home][p] = true
-				tell(home)
+			if !added[home][p] {
+				added[home][p] = true
+				add(home)
 			}
 		})
 		b.addManeuver(m, families)

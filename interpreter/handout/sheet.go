@@ -29,7 +29,7 @@ type group struct {
 	Rows  []row
 }
 
-// A row tells one rule. Any field may be empty.
+// A row is one rule. Any field may be empty.
 type row struct {
 	Name, Value, Text string
 	Code              string // source, to be shown as it is

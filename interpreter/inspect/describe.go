@@ -15,15 +15,15 @@ import (
 // A describer reads one ruleset.
 type describer struct {
 	*core.Ruleset
-	constant func(*program.Expr) (int64, bool)
-	written  map[string]dsl.Decl // all but the enums, which have a scope of their own
+	constant  func(*program.Expr) (int64, bool)
+	modifiers map[string]*dsl.Modifier
 }
 
 func newDescriber(rules *interpreter.Ruleset) *describer {
-	d := &describer{inside.Of(rules), inside.Of(rules).Constants(), map[string]dsl.Decl{}}
+	d := &describer{inside.Of(rules), inside.Of(rules).Constants(), map[string]*dsl.Modifier{}}
 	for _, decl := range d.Linked.Decls {
-		if head := decl.Header(); head.Keyword != "enum" && head.Keyword != "play" {
-			d.written[head.Name.Text] = decl
+		if modifier, ok := decl.(*dsl.Modifier); ok {
+			d.modifiers[modifier.Name.Text] = modifier
 		}
 	}
 	return d
@@ -201,7 +201,7 @@ func (d *describer) maneuver(m *program.Maneuver) Maneuver {
 }
 
 func (d *describer) modifier(m *program.Modifier) Modifier {
-	written := d.written[m.Name].(*dsl.Modifier)
+	written := d.modifiers[m.Name]
 	// After "replace", the amount may take its kind and its rounding from the one that it replaced.
 	amount := [...]string{dsl.Times: "times ", dsl.AtMost: "at most ", dsl.AtLeast: "at least "}[written.Amount.Kind] +
 		core.OneLine(written.Amount.Value.Where()) + [...]string{

@@ -46,6 +46,7 @@ func appendParts[T dsl.Decl](parts []dsl.Decl, more []T) []dsl.Decl {
 	return parts
 }
 
+// only returns the parts of one type.
 func only[T dsl.Decl](parts []dsl.Decl) []T {
 	var found []T
 	for _, part := range parts {
@@ -136,6 +137,7 @@ func (l *linker) place(s *scope, e *entry) {
 	l.move(s, e, e.decl.Header().Before)
 }
 
+// defaultIndex is where an amend puts a part that has no "before": early enough that the existing outcomes don't shut it out.
 func (s *scope) defaultIndex(part dsl.Decl) int {
 	first := func(matches func(dsl.Decl) bool) int {
 		if at := slices.IndexFunc(s.entries, func(e *entry) bool { return !e.removed && !e.inherited && matches(e.decl) }); at >= 0 {

@@ -14,12 +14,12 @@ type linker struct {
 	replacer
 	top          *scope
 	out          *Ruleset
-	unit         *unit // the one being applied
-	settings     []*unit
-	positions    map[dsl.Decl]int
-	removedParts map[string]bool // the names of removed parts of any owner, so that most searches through families can be skipped
-	lastChange   dsl.Span
-	hints        int // how many suggestions were looked for, which is slow among very many names
+	unit         *unit            // the one being applied
+	settings     []*unit          // one for each of Options.Set so far
+	positions    map[dsl.Decl]int // of the declarations of unit
+	removedParts map[string]bool  // the names of removed parts of any owner, so that most searches through families can be skipped
+	lastChange   dsl.Span         // where to report that the limit on work is passed
+	hints        int              // how many suggestions were looked for, which is slow among very many names
 }
 
 func (l *linker) report(problem *dsl.Diagnostic) { l.problems = append(l.problems, problem) }

@@ -127,7 +127,7 @@ func (f Files) Open(ref Ref, sort Sort) (*dsl.Source, *dsl.Diagnostic) {
 	return Decode(name, data)
 }
 
-// Decode is dsl.Decode with its error typed.
+// Decode is dsl.Decode, with its error as a Diagnostic.
 func Decode(name string, data []byte) (*dsl.Source, *dsl.Diagnostic) {
 	source, err := dsl.Decode(name, data)
 	var problem *dsl.Diagnostic
@@ -215,6 +215,7 @@ func Locate(ref Ref) string {
 	}
 }
 
+// missing is the error for a file that isn't there, with a guess at what was meant.
 func (f Files) missing(ref Ref, sort Sort) *dsl.Diagnostic {
 	if others := shippedEntries(ref.Name); len(others) > 0 {
 		return dsl.Errorf(ref.Span, "%q is a shipped %s, but %s is wanted here", ref.Name, others[0].Kind, dsl.Article(sort.noun))

@@ -27,7 +27,7 @@ type unit struct {
 	depth    int            // the length of the longest chain of bases
 	index    int            // in file order, base first
 	extended bool           // another file names it in an extends
-	own      bool
+	own      bool           // the user named it and nothing extends it, so its warnings and tests are the ones to show
 }
 
 // A loader reads and parses the files, and builds the graph of units.
@@ -37,7 +37,7 @@ type loader struct {
 	units    []*unit
 	unitOf   map[*dsl.Source]*unit
 	sources  []*dsl.Source
-	paths    map[*dsl.Source]string // see notePath
+	paths    map[*dsl.Source]string // of the user's files, in the form that means the same in any folder
 	texts    map[string]string      // by those paths
 	problems dsl.Diagnostics
 	failed   bool // a file could not be loaded, so linking would only give spurious errors
@@ -137,7 +137,7 @@ func (l *loader) locate(ref Ref) (fileID, bool) {
 
 func (l *loader) parse(ref Ref) (parsed, bool) {
 	if l.count > limits.Files || l.bytes > limits.TotalBytes {
-		return parsed{}, false // it was reported once
+		return parsed{}, false // the limit has been reported
 	}
 	if l.count++; l.count > limits.Files {
 		l.fail(dsl.Errorf(ref.Span, "these rules load too many files: the limit is %d", limits.Files))

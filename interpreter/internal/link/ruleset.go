@@ -8,7 +8,8 @@
 // unless a later unit that sees both overwrites them, much as in a merge in version control.
 //
 // A replacement's "previous" is substituted as syntax, avoiding the capture of names (previous.go, slots.go). Last, references to
-// what was removed are dropped (finish.go). The checker therefore sees ordinary declarations, and inheritance is left to it.
+// what was removed are dropped (finish.go). The checker therefore sees ordinary declarations. It flattens the
+// families, in the order that Lineage gives.
 //
 // Parsed files are shared through a Cache, so nothing here changes one: every edit works on a copy.
 package link

@@ -57,6 +57,7 @@ func isShared(decl dsl.Decl) bool {
 	return ok && field.Shared
 }
 
+// settable returns the threshold or the modifier that a setting names, or reports why it cannot be set.
 func (l *linker) settable(name dsl.Name) *entry {
 	can := func(e *entry) bool {
 		return !e.removed && (is[*dsl.Threshold](e.decl) || is[*dsl.Modifier](e.decl) || isShared(e.decl))

@@ -134,8 +134,8 @@ func unusedName(name string, used ...map[string]bool) string {
 	return name
 }
 
-// bound is the name that a let or a loop brings in.
-func bound(node dsl.Node) *dsl.Name {
+// boundName is the name that a let or a loop brings in.
+func boundName(node dsl.Node) *dsl.Name {
 	switch node := node.(type) {
 	case *dsl.Let:
 		return &node.Name
@@ -149,7 +149,7 @@ func bound(node dsl.Node) *dsl.Name {
 
 func binds(node dsl.Node, name string) (found bool) {
 	dsl.Walk(node, func(node dsl.Node) bool {
-		found = found || bound(node) != nil && bound(node).Text == name
+		found = found || boundName(node) != nil && boundName(node).Text == name
 		return !found
 	})
 	return found
@@ -158,7 +158,7 @@ func binds(node dsl.Node, name string) (found bool) {
 // renameIn changes local names in a copy. An empty new name keeps the old one.
 func renameIn(copied dsl.Node, newName func(dsl.Name) string) {
 	dsl.Walk(copied, func(node dsl.Node) bool {
-		name := bound(node)
+		name := boundName(node)
 		switch node := node.(type) {
 		case *dsl.Ref:
 			name = &node.Name

@@ -3,7 +3,6 @@ package grade
 import (
 	"github.com/clinch-rules/clinch/interpreter/internal/asm"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
-	"github.com/clinch-rules/clinch/interpreter/internal/state"
 	"github.com/clinch-rules/clinch/interpreter/internal/vm"
 )
 
@@ -13,7 +12,7 @@ type Lap func(who asm.Operand, next *asm.Label)
 // Combatants compiles body for each combatant: unrolled, or as a loop whose laps cost work.
 func (b Builder) Combatants(work int64, body Lap) {
 	if !b.Grade.Unrolled() {
-		b.loop(func(asm.Operand) vm.Instr { return vm.Instr{Op: vm.NextCombatant} }, work, body)
+		b.loop(nil, vm.Instr{Op: vm.NextCombatant, K: work}, body)
 		return
 	}
 	for who := range b.Grade.Size() {
@@ -21,34 +20,26 @@ func (b Builder) Combatants(work int64, body Lap) {
 	}
 }
 
-// loop compiles a loop whose head returns the instruction that steps its counter.
-func (b Builder) loop(head func(who asm.Operand) vm.Instr, work int64, body Lap) {
+// loop compiles a loop whose counter an instruction steps. Before that, any skip may move it on to just before the next who matters.
+func (b Builder) loop(skip func(last asm.Operand) asm.Operand, step vm.Instr, body Lap) {
 	who := b.Local(-1, b.Grade.BoundsOfType(program.Type{Kind: program.Combatant}))
+	step.B, step.K = b.Register(who), step.K+1
 	b.Loop(func(done *asm.Label) {
-		step := head(who)
-		step.B, step.K = b.Register(who), work+1
+		if skip != nil {
+			b.Assign(who, skip(who))
+		}
 		b.JumpBy(step, done)
 		b.Block(func(next *asm.Label) { body(who, next) })
 	})
-}
-
-// skipping compiles a loop that goes straight to the next whom find gives for a combatant.
-func (b Builder) skipping(find func(s *state.State, of, after int) int, of asm.Operand, work int64, body Lap) {
-	justBefore := func(m *vm.Machine, v []int64) int64 { return int64(find(&m.State, int(v[0]), int(v[1])) - 1) }
-	b.loop(func(who asm.Operand) vm.Instr {
-		b.Assign(who, b.Native(who.Interval, justBefore, of, who))
-		return vm.Instr{Op: vm.NextCombatant}
-	}, work, body)
 }
 
 // Foes compiles body for each undefeated foe of an actor.
 func (b Builder) Foes(actor asm.Operand, work int64, body Lap) {
 	if b.Grade.Unrolled() || b.Grade.TracksReads {
 		b.Combatants(work, b.IfFoe(actor, body))
-		return
+	} else {
+		b.loop(nil, vm.Instr{Op: vm.NextFoe, C: b.Register(actor), K: work}, body)
 	}
-	step := vm.Instr{Op: vm.NextFoe, C: b.Register(actor)}
-	b.loop(func(asm.Operand) vm.Instr { return step }, work, body)
 }
 
 // IfFoe returns a Lap that skips whoever is not an undefeated foe of an actor.
@@ -64,7 +55,9 @@ func (b Builder) IfFoe(actor asm.Operand, body Lap) Lap {
 func (b Builder) Partners(relation *program.Relation, side int, who asm.Operand, work int64, body Lap) {
 	plane := b.Grade.layout.Relations[relation]
 	if !b.Grade.Unrolled() {
-		b.skipping(func(s *state.State, who, after int) int { return s.NextPartner(plane, side, who, after) }, who, work, body)
+		b.loop(func(last asm.Operand) asm.Operand {
+			return b.Compute(vm.Instr{Op: vm.Partner, B: b.Register(last), C: b.Register(who), K: int64(plane.ID), L: int64(side)}, asm.Anything)
+		}, vm.Instr{Op: vm.NextCombatant, K: work}, body)
 		return
 	}
 	b.Combatants(work, func(other asm.Operand, next *asm.Label) {
@@ -88,12 +81,13 @@ func (b Builder) Pairs(relation *program.Relation, body func(first, second asm.O
 			body(first, second, next)
 		})
 	}
-	degrees := b.Grade.layout.Relations[relation].Degrees[0]
 	if b.Grade.Unrolled() {
 		b.Combatants(0, withPartners)
-	} else {
-		b.skipping(func(s *state.State, _, after int) int { return s.NextNonzero(degrees, after) }, zero, 0, withPartners)
+		return
 	}
+	degrees := b.Grade.layout.Relations[relation].Degrees[0]
+	skip := func(m *vm.Machine, last []int64) int64 { return int64(m.State.NextNonzero(degrees, int(last[0])) - 1) }
+	b.loop(func(last asm.Operand) asm.Operand { return b.Native(asm.Anything, skip, last) }, vm.Instr{Op: vm.NextCombatant}, withPartners)
 }
 
 // Degree is 0 if who is on one side of none of a relation.

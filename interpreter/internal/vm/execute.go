@@ -20,6 +20,8 @@ func (m *Machine) execute(body *Body, in *Instr, r []int64) (result int64, stop 
 			r[in.A] = body.Natives[in.K](m, r[in.B:in.B+in.C])
 		case CallProc:
 			r[in.A] = m.Value(body.Callees[in.K], r[in.B:in.B+in.C]...)
+		case Partner:
+			r[in.A] = int64(s.NextPartner(s.Layout.Planes[in.K], int(in.L), int(r[in.C]), int(r[in.B])) - 1)
 		case LoadTracked:
 			r[in.A] = s.Read(s.Bases[in.C] + int(r[in.B]*in.K+in.L))
 		case StoreIndexed:

@@ -29,6 +29,7 @@ const (
 	Clamp
 	Pair
 	SortedPair
+	Partner
 
 	Load
 	LoadTracked
@@ -98,6 +99,7 @@ var ops = [...]struct {
 	Clamp:      {"clamp", "rA = max(min(rB, L), K)", SetsA | readsB | Pure},
 	Pair:       {"pair", "rA = rB*combatants + rC", SetsA | readsB | readsC | Pure},
 	SortedPair: {"pair.sorted", "rA = min(rB, rC)*combatants + max(rB, rC)", SetsA | readsB | readsC | Pure},
+	Partner:    {"partner", "rA = one less than the next after rB whom plane[K] joins to rC, who is on side L", SetsA | readsB | readsC},
 
 	Load:           {"load", "rA = plane[C][rB*K + L]", SetsA | ScalesB | Pure},
 	LoadTracked:    {"load.tracked", "rA = plane[C][rB*K + L]", SetsA | ScalesB | Pure},

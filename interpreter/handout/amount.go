@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/internal/core"
@@ -55,10 +56,11 @@ func (b *book) value(e *program.Expr) string {
 	return b.withNumbers(dsl.Printable(core.OneLine(e.Span)))
 }
 
-var names = regexp.MustCompile(`\.?[\pL_][\pL\pN_]*`) // a field keeps its dot, and so is never taken for a threshold
+// names finds the names in source. A field keeps its dot, and so is never taken for a threshold.
+var names = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.?[\pL_][\pL\pN_]*`) })
 
 func (b *book) withNumbers(source string) string {
-	return names.ReplaceAllStringFunc(source, func(name string) string {
+	return names().ReplaceAllStringFunc(source, func(name string) string {
 		number := cmp.Or(b.numbers[name], name)
 		if strings.ContainsAny(number, "+-/ ") {
 			return "(" + number + ")"

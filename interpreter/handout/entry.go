@@ -92,7 +92,7 @@ func (e *entry) lines() string {
 		text, _, _ = strings.Cut(text, "{")
 	}
 	var lines []string
-	if e.replaced != nil && (slices.Contains(names.FindAllString(text, -1), "previous") || e.kind == modifier && e.doc == "") {
+	if e.replaced != nil && (slices.Contains(names().FindAllString(text, -1), "previous") || e.kind == modifier && e.doc == "") {
 		lines = append(lines, e.replaced.lines())
 	}
 	for line := range strings.Lines(text) {

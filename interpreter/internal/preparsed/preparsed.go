@@ -102,7 +102,14 @@ func (d *decoder) fill(v reflect.Value) {
 	case reflect.Interface:
 		node := reflect.New(reflect.TypeOf(nodes[n-1]).Elem())
 		d.fill(node.Elem())
-		v.Set(node)
+		switch place := v.Addr().Interface().(type) { // Set compares the lists of methods each time, which a type assertion does once
+		case *dsl.Expr:
+			*place = node.Interface().(dsl.Expr)
+		case *dsl.Decl:
+			*place = node.Interface().(dsl.Decl)
+		default:
+			v.Set(node)
+		}
 	case reflect.Pointer:
 		switch v.Interface().(type) {
 		case *dsl.Source:

@@ -221,6 +221,22 @@ amend maneuver trip {
 	assert.InDelta(t, r.Sides[0].Value, r.Fares[2].Value, 1e-9)
 }
 
+func TestAPlanDoesNotDitherInAWonPosition(t *testing.T) {
+	const rules = `play in turns
+stat armed = false
+state harm: 0..20 = 0
+defeat out(who) when who.harm == 20
+maneuver chip(target) {
+  requires able: actor.armed else "unarmed"
+  outcome chipped when roll 1d2 by actor == 1 { target.harm += 1 }
+  outcome missed otherwise
+}
+tactic idle { pass }`
+	report, err := balance.Of(t.Context(), open(t, rules, "ada: {armed: true}, bob: {}"), nil, balance.Options{Effort: 0.1})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"chip foe"}, report.Plans[0].Lines)
+}
+
 func TestAPlanAnswersChoices(t *testing.T) {
 	r := report(t, open(t, darts, pair, `choice duck(who, low: bool): bool = false
 maneuver hurl(target) {

@@ -204,11 +204,12 @@ func (m moments) estimate(fights int) (mean, margin float64) {
 	return mean, max(1.96*math.Sqrt(max(m.squares/n-mean*mean, 0)/max(n-1, 1)), 3/n)
 }
 
-// score estimates a side's value under some tactics, from about so many rounds of fighting.
+// score estimates a side's value under some tactics, from about so many rounds of fighting. A fight that is cut off counts as
+// a draw, and since it might have gone either way, as much is added to the margin.
 func (s *study) score(tactics []*program.Tactic, side string, seed uint64, rounds int) (value, margin float64, err error) {
 	start, begin := s.arena(tactics, nil)
 	var payoffs [parts]moments
-	var fights [parts]int
+	var fights, cutOff [parts]int
 	err = s.each(parts, func(part int) error {
 		fight := begin(seed, part)
 		return fight.Try(func() {
@@ -218,6 +219,7 @@ func (s *study) score(tactics []*program.Tactic, side string, seed uint64, round
 				if !fight.Over() && !fight.BetweenRounds() { // a turn that never ends is very slow to give up on
 					left -= rounds / parts / 4
 				}
+				cutOff[part] += int(program.Truth(!fight.Over()))
 				payoff := 0.5
 				if isDecided(fight) {
 					payoff = float64(program.Truth(fight.Entrants[fight.Survivor()].Side == side))
@@ -226,12 +228,12 @@ func (s *study) score(tactics []*program.Tactic, side string, seed uint64, round
 			}
 		})
 	})
-	all, count := moments{}, 0
+	all, count, cut := moments{}, 0, 0
 	for part, m := range payoffs {
-		all, count = moments{all.sum + m.sum, all.squares + m.squares}, count+fights[part]
+		all, count, cut = moments{all.sum + m.sum, all.squares + m.squares}, count+fights[part], cut+cutOff[part]
 	}
 	value, margin = all.estimate(count)
-	return value, margin, err
+	return value, margin + 0.5*float64(cut)/float64(max(count, 1)), err
 }
 
 // first returns the positions of as many of a sample's fights as it takes to come to some number of different ones.

@@ -151,7 +151,7 @@ func printWinners(w *term.Writer, r *balance.Report) {
 	}
 	for i, side := range r.Sides {
 		if side.Usual != nil {
-			row(side.Who+"'s usual tactic wins, against "+reply,
+			row(possessive(side.Who)+" usual tactic wins, against "+reply,
 				func(f *balance.Findings) (float64, float64) { return f.Sides[i].Usual.Value, f.Sides[i].Usual.Margin }, chance)
 			row("  so it gives away"+atLeast+", in points",
 				func(f *balance.Findings) (float64, float64) {
@@ -178,11 +178,11 @@ func shift(change, margin float64) term.Styled {
 func printUses(w *term.Writer, r *balance.Report, who string) {
 	table, columns := term.Table{Right: []int{1, 2, 3, 4}}, []*balance.Findings{&r.Findings}
 	if r.Before == nil {
-		table.Row(term.Bold.Of(who+"'s moves"), "a fight", "worth")
+		table.Row(term.Bold.Of(possessive(who)+" moves"), "a fight", "worth")
 	} else {
 		columns = []*balance.Findings{r.Before, &r.Findings}
 		table.Row("", "before", "", "after")
-		table.Row(term.Bold.Of(who+"'s moves"), "a fight", "worth", "a fight", "worth")
+		table.Row(term.Bold.Of(possessive(who)+" moves"), "a fight", "worth", "a fight", "worth")
 	}
 	for _, move := range movesOf(columns, who) {
 		cells := []any{"  " + move.Maneuver}
@@ -297,4 +297,12 @@ func balanceMethod(r *balance.Report) string {
 	return text + fmt.Sprintf(" Best play was learned, and a side was found to gain at most %.1f points by changing it. Counts are from %s; "+
 		"among moves of nearly equal worth, another --seed may pick others. A larger --effort narrows the margins.",
 		100*r.Best.Gap, counted(r.Fights, "fight"))
+}
+
+// possessive allows for a side whose name is a plural.
+func possessive(who string) string {
+	if strings.HasSuffix(who, "s") {
+		return who + "'"
+	}
+	return who + "'s"
 }

@@ -10,7 +10,8 @@ import (
 // A Worth is what Max can expect from some point on, and how many steps the fight should then last.
 type Worth struct{ Value, Steps float64 }
 
-func (w *Worth) add(p float64, other Worth) {
+// Add adds another worth, weighted by its probability.
+func (w *Worth) Add(p float64, other Worth) {
 	w.Value, w.Steps = w.Value+p*other.Value, w.Steps+p*other.Steps
 }
 
@@ -78,7 +79,7 @@ func (t *Tree) Chooses(link *enumerate.Link, free SideSet) bool {
 func (t *Tree) Backward(free SideSet) Worth {
 	worths := Zeroed(&t.Worths, int(t.Nodes)+1)
 	for i := range t.Outcomes {
-		worths[t.Outcomes[i].From].add(t.Outcomes[i].P, t.Leaves[i])
+		worths[t.Outcomes[i].From].Add(t.Outcomes[i].P, t.Leaves[i])
 	}
 	for i := len(t.Links) - 1; i >= 0; i-- {
 		link := &t.Links[i]
@@ -94,7 +95,7 @@ func (t *Tree) Backward(free SideSet) Worth {
 			t.Weights[best] = 1
 		}
 		for node := link.To; node < end; node++ {
-			worths[link.From].add(link.P*t.Weights[node], worths[node])
+			worths[link.From].Add(link.P*t.Weights[node], worths[node])
 		}
 	}
 	return worths[0]
@@ -242,7 +243,7 @@ func (t *Tree) FictitiousPlay(sets []*InformationSet, free SideSet, rounds int) 
 			for answer := range set.answers {
 				var sum Worth
 				for _, link := range set.links {
-					sum.add((reach[link.From]+1e-6)*link.P, t.Worths[link.To+int32(answer)])
+					sum.Add((reach[link.From]+1e-6)*link.P, t.Worths[link.To+int32(answer)])
 				}
 				if answer == 0 || sum.Beats(bestWorth, set.side) {
 					best, bestWorth = answer, sum

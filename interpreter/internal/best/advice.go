@@ -81,7 +81,7 @@ func (p *Play) Weigh(fight *game.Fight, who int) (all []Alternative, err error) 
 		}
 		for i, plan := range plans {
 			for _, other := range mixes[1-side] {
-				all[i].Value += other.P * worthOf(m, fight, who, slices.Concat(allies, plan), other.Requests)
+				all[i].Value += other.P * worthOf(m, fight, who, slices.Concat(allies, plan), other.Requests).Value
 			}
 		}
 	})
@@ -89,7 +89,8 @@ func (p *Play) Weigh(fight *game.Fight, who int) (all []Alternative, err error) 
 	return all, err
 }
 
-// Values is Weigh for only some actions, in turns. It returns NaN for one that is illegal.
+// Values is Weigh for only some actions, in turns. It returns NaN for one that is illegal. A slow win is worth a little less than
+// a quick one, or else a pass would be as good as any move in a position that is won.
 func (p *Play) Values(fight *game.Fight, who int, actions []*program.Action) (values []float64, err error) {
 	err = p.atDecision(fight, who, func(m arena.Mind) {
 		own := m.World().Fight
@@ -103,24 +104,27 @@ func (p *Play) Values(fight *game.Fight, who int, actions []*program.Action) (va
 		for _, plan := range plans {
 			if plan == nil {
 				values = append(values, math.NaN())
-			} else {
-				values = append(values, worthOf(m, fight, who, plan, nil))
+				continue
 			}
+			const discount = 0.9995 // for each step; learned values have one already
+			worth := worthOf(m, fight, who, plan, nil)
+			values = append(values, arena.Draw+(worth.Value-arena.Draw)*math.Pow(discount, worth.Steps))
 		}
 	})
 	return values, err
 }
 
 // worthOf returns what a decision is worth to a combatant's side, given what that and the other side do.
-func worthOf(m arena.Mind, fight *game.Fight, who int, own, other []*schedule.Request) (value float64) {
+func worthOf(m arena.Mind, fight *game.Fight, who int, own, other []*schedule.Request) (worth arena.Worth) {
 	w := m.World()
 	var requests [2][]*schedule.Request
 	requests[w.Sides[who]], requests[1-w.Sides[who]] = own, other
 	w.Adopt(fight, fight.State.Cells)
 	w.Fight.Refill()
 	t := m.Appraise(w.Submit(requests[0], requests[1]), nil)
-	t.Equilibria(w.Fight.InRounds(), func(q float64) { value += q * t.Backward(arena.Neither).Value })
-	return w.ChanceOf(who, value)
+	t.Equilibria(w.Fight.InRounds(), func(q float64) { worth.Add(q, t.Backward(arena.Neither)) })
+	worth.Value = w.ChanceOf(who, worth.Value)
+	return worth
 }
 
 func (p *Play) atDecision(fight *game.Fight, who int, use func(arena.Mind)) error {

@@ -298,7 +298,12 @@ func (l *Learner) Without(ctx context.Context, forbids arena.Ban) (value, margin
 	}
 	last, drift := estimate{mean: l.Value}, math.Inf(1)
 	for share := withoutShare / 2; drift > max(small, last.margin) && share <= mostShare; share *= 2 {
-		if err := l.train(c, share, false); err != nil {
+		// A side that has lost its main line needs some work to find another at all, however little effort was asked for.
+		boost := 1.0
+		if share > withoutShare/2 {
+			boost = max(1, 1/math.Sqrt(l.Effort))
+		}
+		if err := l.train(c, share*boost, false); err != nil {
 			return 0, 0, err
 		}
 		value = last.mean

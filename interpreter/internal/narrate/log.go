@@ -24,10 +24,16 @@ type Log struct {
 	state    *state.State
 	step
 
-	labels map[*program.Decl]*label
+	labels map[named]label
 }
 
-// A label is how every event about one declaration spells it.
+// A named is a declaration, or a roll or an emit, at its place in the rules.
+type named struct {
+	name string
+	span dsl.Span
+}
+
+// A label is how every event about one of those spells it.
 type label struct{ words, place string }
 
 // step is what a Log forgets when its events are taken.
@@ -145,13 +151,14 @@ func idle(event *explain.Event) bool {
 
 // about starts an event about a declaration, and perhaps a combatant.
 func (l *Log) about(kind explain.Kind, decl *program.Decl, who int) *explain.Event {
-	known := l.labels[decl]
-	if known == nil {
+	key := named{decl.Name, decl.Span}
+	known, found := l.labels[key]
+	if !found {
 		if l.labels == nil {
-			l.labels = map[*program.Decl]*label{}
+			l.labels = map[named]label{}
 		}
-		known = &label{dsl.Words(decl.Name), decl.Span.Place()}
-		l.labels[decl] = known
+		known = label{dsl.Words(decl.Name), decl.Span.Place()}
+		l.labels[key] = known
 	}
 	event := &explain.Event{Kind: kind, Name: decl.Name, Text: known.words, Place: known.place, Hidden: decl.Hidden}
 	if who != program.Nobody {

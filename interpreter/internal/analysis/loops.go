@@ -62,16 +62,16 @@ func (f *Facts) NarrowLine(tactic *program.Tactic, line *program.Line) Loop {
 	return (&narrowing{Facts: f, v: line.Foe, exact: f.conditionsRemember}).all(true, exprs...)
 }
 
-// unknown stands for a value that is not at hand before a loop. It is not inert, so nothing that reads it is hoisted.
+// unknown is a placeholder for a value that cannot be computed before a loop. It is not inert, so no guard includes it.
 var unknown = &program.Expr{Op: program.Declared}
 
-// mostExpansions bounds the calls that are looked into for one loop.
+// mostExpansions bounds the calls that are inlined while one loop is analyzed.
 const mostExpansions = 64
 
 type narrowing struct {
 	*Facts
 	v          *program.Var
-	exact      bool // nothing may be skipped but what is inert
+	exact      bool // only inert expressions may be skipped
 	expansions int
 }
 
@@ -89,7 +89,7 @@ func (n *narrowing) all(want bool, exprs ...*program.Expr) (loop Loop) {
 	return loop
 }
 
-// need finds what must be so for e to be as wanted.
+// need finds necessary conditions for e to have the wanted truth value.
 func (n *narrowing) need(e *program.Expr, want bool) Loop {
 	if link := n.LinkOf(e, n.v); link != nil && want {
 		related := &program.Expr{Op: program.Related, Type: always.Type, Relation: link.Relation, Args: e.Args}
@@ -216,7 +216,7 @@ func Reads(v *program.Var, exprs ...*program.Expr) (found bool) {
 	return found
 }
 
-// isInert reports whether an operation, apart from its arguments, can neither fail nor leave any trace.
+// isInert reports whether an operation, apart from its arguments, has no effect: it cannot fail, roll or add to an account.
 func isInert(e *program.Expr) bool {
 	switch e.Op {
 	case program.Const, program.Local, program.Related, program.Allied, program.Not, program.And, program.Or, program.In, program.Cond:

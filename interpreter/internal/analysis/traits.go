@@ -47,7 +47,7 @@ func (s Survey) Function(f *program.Function) Traits {
 	return t
 }
 
-// Of returns the traits of whatever visit shows to a Visitor.
+// Of returns the traits of all that visit walks with the Visitor.
 func (s Survey) Of(visit func(program.Visitor)) Traits {
 	var t Traits
 	visit(program.Visitor{

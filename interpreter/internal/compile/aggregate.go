@@ -15,7 +15,7 @@ type aggregate struct {
 	e *program.Expr
 }
 
-// each compiles body for each die, or for each combatant who passes the filter and for whom the value needed, if any, may be true.
+// each compiles body for each die, or for each combatant who passes the filter. It may skip those for whom needed is false.
 func (a aggregate) each(needed *program.Expr, body func()) {
 	if a.e.OverPool() != nil {
 		a.eachFace(func(asm.Operand) { body() })
@@ -24,7 +24,7 @@ func (a aggregate) each(needed *program.Expr, body func()) {
 	a.everyone(a.e.Var, a.e.Args[0], needed, a.workOf(a.e.Args[1]), body)
 }
 
-// find goes to a label if the value is as wanted for somebody.
+// find jumps to a label if the value equals want for some combatant or die.
 func (a aggregate) find(want bool, found *asm.Label) {
 	filter, needed := a.e.Args[0], a.e.Args[1]
 	if !want {

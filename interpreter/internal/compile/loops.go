@@ -29,7 +29,7 @@ func narrowed(b *Builder, v *program.Var, want bool, exprs ...*program.Expr) loo
 	return loop{b, b.facts.Narrow(v, want, exprs...)}
 }
 
-// guard goes to a label if no lap matters. A few unrolled laps are worth only the quickest test.
+// guard skips the loop if no lap matters. Unrolled code tests only the link, since its few laps cost less than a longer guard.
 func (l loop) guard(done *asm.Label) {
 	if link := l.laps.Link; link != nil {
 		l.UnlessRelated(link.Relation, link.Side, l.Value(link.Who), done)

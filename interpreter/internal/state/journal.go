@@ -34,7 +34,7 @@ func (s *State) Swap(entry *Entry) {
 	s.Cells[entry.Address], entry.Old = entry.Old, s.Cells[entry.Address]
 }
 
-// Changes shows each visible cell that differs from what it was as the journal began.
+// Changes calls see for each visible cell whose value differs from that at the start of the journal.
 func (s *State) Changes(see func(c Cell, old, now int64)) {
 	s.changed = s.changed[:0]
 	bookkeeping := s.Bases[s.Layout.Side.ID]

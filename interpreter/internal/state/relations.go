@@ -1,7 +1,7 @@
 package state
 
-// Partner plus the other combatant is what each relation adds to a cell of its Degrees. It is more than the sum of all
-// combatants' numbers, so a cell below twice that names the only partner.
+// Partner is the unit in which a cell of Degrees counts a combatant's partners. Each adds Partner plus his own number, and
+// all the numbers together are less than Partner. So if there is just one partner, the cell says who he is, with no search.
 const Partner = 1 << 16
 
 // countRelation keeps a relation's Degrees in step with one of its cells, which has changed by 1 or -1.

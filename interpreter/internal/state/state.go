@@ -32,7 +32,7 @@ type Entry struct {
 	Old     int64
 }
 
-// Copy returns the same cells with an empty journal, and nobody watching.
+// Copy returns the same cells with an empty journal, no observer and no ReadLog.
 func (s *State) Copy() State {
 	return State{Layout: s.Layout, N: s.N, Bases: s.Bases, Cells: slices.Clone(s.Cells)}
 }
@@ -131,7 +131,7 @@ func (s *State) Clear(planes ...*Plane) {
 	}
 }
 
-// Visit shows each cell of a plane that isn't 0.
+// Visit calls see for each cell of a plane that isn't 0.
 func (s *State) Visit(p *Plane, see func(Cell, int64)) {
 	for i, v := range s.CellsOf(p) {
 		if v != 0 {
@@ -140,13 +140,13 @@ func (s *State) Visit(p *Plane, see func(Cell, int64)) {
 	}
 }
 
-// Sheet shows each cell of a combatant's stats and state, each after those that its default and range read.
+// Sheet calls see for each cell of a combatant's stats and state, in dependency order of their defaults and ranges.
 func (s *State) Sheet(who int, see func(Cell)) { s.cellsOf(s.Layout.Program.Fields, [2]int{who}, see) }
 
-// Shared shows each cell of the shared state.
+// Shared calls see for each cell of the shared state.
 func (s *State) Shared(see func(Cell)) { s.cellsOf(s.Layout.Program.Shared, [2]int{}, see) }
 
-// Pairs shows each cell of the stats of pairs, those of a combatant with himself too.
+// Pairs calls see for each cell of the stats of pairs, including the pair of a combatant with himself.
 func (s *State) Pairs(see func(Cell)) {
 	for i := 0; s.Layout.Program.Pairs != nil && i < s.N*s.N; i++ {
 		s.cellsOf(s.Layout.Program.Pairs, [2]int{i / s.N, i % s.N}, see)

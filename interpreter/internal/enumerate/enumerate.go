@@ -58,7 +58,7 @@ func (e *enumerator) explore(call vm.Call, sink func(p float64)) *Results {
 	e.advance(f, vm.Start, 0, 1)
 	e.fight.State.Rewind(f.base)
 	for w := f.nextWave(); w != nil; w = f.nextWave() {
-		e.thin(w)
+		e.thin(f, w)
 		for i := range w.paths {
 			e.fork(f, w, &w.paths[i])
 		}
@@ -69,14 +69,8 @@ func (e *enumerator) explore(call vm.Call, sink func(p float64)) *Results {
 	if sink != nil {
 		return &f.Results
 	}
-	e.thin(f.waves[0])
+	e.thin(f, f.waves[0])
 	return f.finish()
-}
-
-func (e *enumerator) thin(w *wave) {
-	if e.breadth != 0 && len(w.paths) > e.breadth {
-		w.thin(e.breadth)
-	}
 }
 
 // fork carries a path on past its stop, once for each thing that can happen there.
@@ -88,6 +82,9 @@ func (e *enumerator) fork(f *frame, w *wave, from *Outcome) {
 	stop := r.StopAt(f.body, w.pc, f.registers)
 	possible := e.resultsOf(stop)
 	e.depth++ // the next frame may hold those results, so a sink that explores must leave it alone
+	if len(possible.Links) > 0 && e.isRare(f, from.From) {
+		possible = possible.byDefault()
+	}
 	g := graft{root: from.From, p: from.P}
 	if len(possible.Links)+len(possible.Tallies) > 0 {
 		g = f.graft(from, possible, e.salt(stop, w.hashes.hashes[from.number], w.pc))

@@ -28,6 +28,7 @@ type frame struct {
 	waves     []*wave // by position in the code, last first
 	spare     []*wave
 	changed   []state.Entry // scratch for appendWrites
+	reach     []float64     // of each node, if the Space thins
 	landings  []Outcome     // scratch for mergeLandings
 }
 

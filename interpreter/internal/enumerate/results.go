@@ -212,33 +212,3 @@ func (f *frame) join(same *Outcome, joined *bool, from int32, p float64) {
 	}
 	f.Links = append(f.Links, Link{From: from, To: same.From, P: p})
 }
-
-// thin reduces a wave to about so many paths for each node, by stratified sampling. Each run of unlikely paths is replaced by
-// one of them, drawn by probability, so that every expectation stays unbiased.
-func (w *wave) thin(breadth int) {
-	type run struct {
-		at   int // where the path that stands for it is kept
-		mass float64
-	}
-	runs, kept, random := map[int32]run{}, w.paths[:0], uint64(len(w.paths))
-	for _, p := range w.paths {
-		r, open := runs[p.From]
-		if p.P*float64(breadth) >= 1 {
-			kept = append(kept, p)
-			continue
-		}
-		if !open {
-			r.at, kept = len(kept), append(kept, p)
-		}
-		r.mass += p.P
-		random = state.Mix(random + uint64(r.mass*(1<<52)) + 1)
-		if float64(random>>11)/(1<<53)*r.mass < p.P {
-			kept[r.at] = p
-		}
-		kept[r.at].P, runs[p.From] = r.mass, r
-		if r.mass*float64(breadth) >= 1 {
-			delete(runs, p.From)
-		}
-	}
-	w.paths = kept
-}

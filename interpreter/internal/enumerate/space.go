@@ -119,10 +119,6 @@ func (s *Space) Intern() int32 {
 	return id
 }
 
-// Thin makes the Space follow only about so many paths at each point of a call, drawn so that expectations stay unbiased.
-// It must be called before any call is run.
-func (s *Space) Thin(breadth int) { s.breadth = breadth }
-
 // Context returns the context that cancels the Space.
 func (s *Space) Context() context.Context { return s.ctx }
 

@@ -172,10 +172,14 @@ func (l *Learner) release() {
 	}
 }
 
-// work is a share of what learning usually takes. One side has half as much to learn as two, and a unit takes longer among more.
+// work is a share of what learning usually takes. One side has half as much to learn as two. In turns a unit takes longer among
+// more combatants; in rounds their outcomes are counted.
 func (l *Learner) work(share float64) float64 {
-	pairs := len(l.Sides) * (len(l.Sides) - 1)
-	return share * l.Effort * limits.LearnWork * float64(len(l.Names)) / float64(min(max(pairs, 2), 8))
+	pairs := 2
+	if !l.Start.InRounds() {
+		pairs = min(max(len(l.Sides)*(len(l.Sides)-1), 2), 8)
+	}
+	return share * l.Effort * limits.LearnWork * float64(len(l.Names)) / float64(pairs)
 }
 
 // train runs a course for a share of the usual work. A fresh one starts from the values of the usual tactics.

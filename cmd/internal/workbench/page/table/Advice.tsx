@@ -1,6 +1,6 @@
 import { playOf } from "../odds/Basis";
 import { Trouble } from "../parts/Card";
-import { percent, words } from "../parts/words";
+import { percent, points, words } from "../parts/words";
 import { advice, takeAll, wantsAdvice } from "./actor";
 
 const mostShown = 5;
@@ -12,6 +12,7 @@ export function Advice() {
   if (error) return <Trouble text={error} />;
   if (!value) return <p class="hint">Asking best play…</p>;
   const made = value.prospects.filter(({ share }) => share).length;
+  const margin = Math.max(0, ...value.prospects.map(({ win, interval }) => Math.max(...(interval ?? [win]).map((end) => Math.abs(end - win)))));
   return (
     <section class={stale ? "advice stale" : "advice"} aria-label="Advice">
       <ol>
@@ -27,7 +28,7 @@ export function Advice() {
       </ol>
       <p class="hint">
         The chance of winning after each, with a draw as half.{" "}
-        {value.best === "solved" ? "Best play is solved." : "Best play is learned in brief: these are its own estimates, with no measured margin, and may be far off."}{" "}
+        {value.best === "solved" ? "Best play is solved." : `Best play is learned in brief: these are its own estimates, good to ±${points(margin)} for the moves that it makes.`}{" "}
         {playOf(value.players)}
       </p>
     </section>

@@ -47,6 +47,7 @@ func NewSetup(fight *game.Fight, entrants program.Entrants, free []bool, mode co
 		g.Sides[who], g.Members[side] = side, append(g.Members[side], who)
 	}
 	mode.Use, mode.OpenChoices, mode.Answers, mode.TacticsOnly = compile.Enumerating, true, true, false
+	mode.ManyActions = true
 	g.Start = fight.Clone(fight.Code())
 	g.Start.Guide, g.Start.Entrants, g.Start.Automatic, g.Start.Free = nil, entrants, true, free
 	g.Start.Use(fight.Rules().Code(compile.Mode{Answers: true}))

@@ -298,6 +298,21 @@ func TestThreeSidesMayHaveOnlyOneThatFollowsIt(t *testing.T) {
 	assert.GreaterOrEqual(t, reply.Wins["bob"], usual.Wins["bob"]-1e-9)
 }
 
+func TestALongManeuverWithManyOptionsIsCompiledOnce(t *testing.T) {
+	rules := `play in turns
+state harm = 0
+state tally = 0
+defeat out(who) when who.harm > 0
+maneuver blow(target) {
+  option x: 0..15 = 0
+  option y: 0..15 = 0
+  option z: 0..15 = 0
+  outcome done otherwise {
+    target.harm += 1
+` + strings.Repeat("    if actor.tally * target.harm > x + y + z { actor.tally = actor.tally * actor.tally - target.harm }\n", 200) + "  }\n}"
+	assert.InDelta(t, 1, answer(t, start(t, rules, "ada: {}, bob: {}"), odds.Query{Best: true}).Wins["ada"], 1e-9)
+}
+
 func TestLearningStopsWhenItsContextEnds(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	q := odds.Query{Best: true, Learn: true, Effort: 10, Learning: func(float64) { cancel() }}

@@ -309,7 +309,8 @@ maneuver blow(target) {
   option z: 0..15 = 0
   outcome done otherwise {
     target.harm += 1
-` + strings.Repeat("    if actor.tally * target.harm > x + y + z { actor.tally = actor.tally * actor.tally - target.harm }\n", 200) + "  }\n}"
+` + strings.Repeat("    if actor.tally * target.harm > x + y + z { actor.tally = actor.tally * actor.tally - target.harm }\n", 200)
+	rules += "  }\n}"
 	assert.InDelta(t, 1, answer(t, start(t, rules, "ada: {}, bob: {}"), odds.Query{Best: true}).Wins["ada"], 1e-9)
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // A builder makes the graph of one part, breadth first. Its lanes are workers that take turns in a fixed order: each hands in
-// a fragment, which is merged into the graph while the other lane works, and takes the next batch of waiting states.
+// a fragment, which is merged into the graph while the other lanes work, and takes the next batch of waiting states.
 // The number of lanes is fixed too, so the graph and the work that is counted are the same on any number of cores.
 type builder struct {
 	*Solver
@@ -49,9 +49,10 @@ func (b *builder) nodeOf(state int32) int32 {
 }
 
 // batchWork is about the work of one batch, and batchStates the most states that it has.
-const batchWork, batchStates = 1 << 17, 1024
+const batchWork, batchStates = 1 << 17, 4096
 
-// build begins with one lane, in the solver's own world. Once the game has proved large, two with worlds of their own take over.
+// build begins with one lane, in the solver's own world. Once the game has proved large, three with worlds of their own take over,
+// so that two cores stay busy while one lane waits for its merge.
 // In rounds they never do, since a state refers to declarations by numbers that mean nothing in another world.
 func (b *builder) build() {
 	space, own := b.w.Space, &lane{w: b.w}
@@ -63,7 +64,7 @@ func (b *builder) build() {
 	if b.dealt == len(b.states) {
 		return
 	}
-	var lanes [2]lane
+	var lanes [3]lane
 	for i := range lanes {
 		lanes[i].w = b.w.NewWorld(space.Context(), enumerate.Budget{Work: b.allowance, Bytes: b.w.Budget.Bytes / 4})
 		defer lanes[i].running.Wait() // if the build is aborted

@@ -34,7 +34,7 @@ async function estimate(params: Situation, signal: AbortSignal) {
 const helpers = isStatic ? (["helper 1", "helper 2", "helper 3"] as const).slice(0, navigator.hardwareConcurrency - 1) : [];
 
 /** They start so many milliseconds late. Chromium lets an aborted worker run on for two seconds, which slows the next estimate. */
-const helpersLag = 600;
+const helpersLag = 250;
 
 /** Each lane takes the next part until none is left, and the figures sharpen as they come. The first part may give exact odds. */
 async function inParts(params: Situation, own: Lane, { signal: outer, pause }: Job, meanwhile: (rough: Odds) => void): Promise<Odds> {

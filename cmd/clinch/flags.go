@@ -128,7 +128,7 @@ func (e edit) apply(to *interpreter.Encounter) (*interpreter.Encounter, error) {
 }
 
 // pairStat matches a name such as distance(ada, bob).
-var pairStat = regexp.MustCompile(`^\s*([^(.]+?)\s*\(\s*(.+?)\s*,\s*(.+?)\s*\)\s*$`)
+const pairStat = `^\s*([^(.]+?)\s*\(\s*(.+?)\s*,\s*(.+?)\s*\)\s*$`
 
 // settings sorts --set and --tactic into what changes the rules and what changes a combatant.
 func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error) {
@@ -137,7 +137,7 @@ func (e *encounterArgs) settings() (thresholds []string, edits []edit, err error
 		if !ok {
 			return nil, nil, usagef("--set %q needs a value, as in --set size_bonus=2 or --set ada.ST=12", setting)
 		}
-		if pair := pairStat.FindStringSubmatch(name); pair != nil {
+		if pair := regexp.MustCompile(pairStat).FindStringSubmatch(name); pair != nil {
 			edits = append(edits, edit{pair[2], pair[1], value, pair[3]})
 		} else if dot := strings.LastIndex(name, "."); dot >= 0 {
 			edits = append(edits, edit{strings.TrimSpace(name[:dot]), strings.TrimSpace(name[dot+1:]), strings.TrimSpace(value), ""})

@@ -12,10 +12,9 @@ import (
 
 const planSuffix = "_plan"
 
-var notInName = regexp.MustCompile(`^[^\pL]+|[^\pL\pN_]+`)
-
 // planName makes a combatant's id into a name that none of some plans has.
 func planName(id string, plans []Plan) string {
+	notInName := regexp.MustCompile(`^[^\pL]+|[^\pL\pN_]+`)
 	stem := strings.TrimLeft(notInName.ReplaceAllString(id, "_")+planSuffix, "_")
 	name := stem
 	for n := 2; slices.ContainsFunc(plans, func(p Plan) bool { return p.Name == name }); n++ {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter/explain"
@@ -115,14 +116,14 @@ func (l *Log) relationFieldChanged(c state.Cell, old, now int64) {
 // OpenExpiry heads the changes whose time has run out.
 func (l *Log) OpenExpiry() { l.push(&explain.Event{Kind: explain.Expiry, Text: "wearing off"}) }
 
-var word = regexp.MustCompile(`[\p{L}\p{Nd}_]+`)
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}\p{Nd}_]+`) })
 
 // OpenWhile heads the end of a relation whose condition has failed. It tells the condition with the combatants' names
 // in place of the relation's words for them.
 func (l *Log) OpenWhile(relation *program.Relation, condition *program.Expr, who [2]int) {
 	names := map[string]string{relation.Params[0].Name: l.entrants[who[0]].Name, relation.Params[1].Name: l.entrants[who[1]].Name}
 	text := strings.Join(strings.Fields(condition.Span.Text()), " ")
-	l.openWhile(relation, who, word.ReplaceAllStringFunc(text, func(w string) string { return cmp.Or(names[w], w) }), condition.Span)
+	l.openWhile(relation, who, word().ReplaceAllStringFunc(text, func(w string) string { return cmp.Or(names[w], w) }), condition.Span)
 }
 
 // OpenLeaving heads the end of a relation because one of its combatants is leaving the fight.

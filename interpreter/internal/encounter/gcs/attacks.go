@@ -3,7 +3,6 @@ package gcs
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,12 +55,12 @@ func (s *Sheet) readAttacks(c *character, traits []*row) {
 }
 
 // closeReach finds the C of "C,1" or "C-2", and not that of "Special".
-var closeReach = regexp.MustCompile(`(?i)(^|\PL)c(lose)?($|\PL)`)
+var closeReach = pattern(`(?i)(^|\PL)c(lose)?($|\PL)`)
 
 func (s *Sheet) addAttacks(r *row, trait int) {
 	for _, w := range r.Weapons {
 		a := attack{owner: r.title(), usage: r.filledIn(w.Usage), trait: trait, skill: w.Calc.Level.floor()}
-		a.close = closeReach.MatchString(cmp.Or(w.Calc.Reach, w.Reach))
+		a.close = closeReach().MatchString(cmp.Or(w.Calc.Reach, w.Reach))
 		a.shield = !a.natural() && (strings.Contains(key(a.title()), "shield") || strings.Contains(key(a.owner), "buckler"))
 		var readable bool
 		a.damage, readable = parseDamage(w.Calc.Damage)
@@ -118,13 +117,13 @@ type damage struct {
 }
 
 // damagePattern captures the number of dice, their sides, what is added, a multiplier, an armor divisor, the type and the rest.
-var damagePattern = regexp.MustCompile(
+var damagePattern = pattern(
 	`^(?:(\d{0,4})d(\d{0,3}))?\s*([+-]?\s*\d{1,5})?(?:\s*[x×*]\s*(\d{1,3}))?\s*(\([^)]*\))?\s*([a-z]*(?:\+\+|[+-]\B)?)(.*)$`)
 
 // parseDamage is false for what is no amount of damage, such as "Special" or "HT-2 aff".
 func parseDamage(written string) (damage, bool) {
 	text := strings.NewReplacer("−", "-", "–", "-").Replace(strings.ToLower(strings.Join(strings.Fields(written), " ")))
-	match := damagePattern.FindStringSubmatch(text)
+	match := damagePattern().FindStringSubmatch(text)
 	if match == nil {
 		return damage{}, false
 	}

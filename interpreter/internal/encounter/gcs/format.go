@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/value"
 )
@@ -143,12 +144,12 @@ func equipped(into []*row, gear []row) []*row {
 
 func (r *row) title() string { return r.filledIn(cmp.Or(r.Name, r.Description)) }
 
-var blank = regexp.MustCompile(`@[^@]+@`)
+var blank = pattern(`@[^@]+@`)
 
 // filledIn gives a text of the row with its blanks filled in, and cut short if it is longer than any name.
 func (r *row) filledIn(text string) string {
 	cut := func(text string) string { return fmt.Sprintf("%.200s", text) }
-	return strings.TrimSpace(cut(blank.ReplaceAllStringFunc(cut(text), func(name string) string {
+	return strings.TrimSpace(cut(blank().ReplaceAllStringFunc(cut(text), func(name string) string {
 		return cut(cmp.Or(r.Replacements[strings.Trim(name, "@")], name))
 	})))
 }
@@ -261,4 +262,9 @@ func pounds(weight string) (number, error) {
 	}
 	amount, err := groupedNumber(digits)
 	return amount.times(unit), err
+}
+
+// pattern compiles a regular expression on first use, so that a command that reads no sheet starts sooner.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

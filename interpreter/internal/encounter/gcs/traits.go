@@ -3,7 +3,6 @@ package gcs
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,15 +39,15 @@ func startsWithAny(name string, prefixes ...string) bool {
 }
 
 var (
-	separator     = regexp.MustCompile(`[(),:;/\[\]]| (?:-|–|and|or) `)
-	trailingLevel = regexp.MustCompile(`^(.*\pL)\s+\+?(\d{1,6})$`)
+	separator     = pattern(`[(),:;/\[\]]| (?:-|–|and|or) `)
+	trailingLevel = pattern(`^(.*\pL)\s+\+?(\d{1,6})$`)
 )
 
 // parts splits a name such as "Injury Tolerance (No Blood, No Neck)" or "Slippery 3" into its names, each with any level written after it.
 func parts(name string) (found []spelling) {
-	for _, part := range separator.Split(name, -1) {
+	for _, part := range separator().Split(name, -1) {
 		next := spelling{name: strings.TrimSpace(part)}
-		if match := trailingLevel.FindStringSubmatch(next.name); match != nil {
+		if match := trailingLevel().FindStringSubmatch(next.name); match != nil {
 			next.name = match[1]
 			next.level, _ = groupedNumber(match[2])
 		}

@@ -30,6 +30,7 @@ type Learner struct {
 	*arena.Setup
 	Terms
 	encoding *encoding
+	breadth  int              // see enumerate.Space.Thin
 	budget   enumerate.Budget // of each player
 
 	players []*player // one for each core
@@ -75,22 +76,26 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	cores := min(o.Cores, batches+1)
 	l := &Learner{Setup: g, Terms: o, encoding: newEncoding(g), planned: 1 + measureShare}
 	l.budget = enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsTableBytes / int64(max(cores, 2))}
+	var repertoires [][]family
+	w := l.NewWorld(ctx, l.budget)
+	if err := w.Fight.Try(func() { repertoires, l.breadth = firstRepertoires(w), breadthFor(w) }); err != nil {
+		return nil, err
+	}
 	for range cores {
-		l.players = append(l.players, newPlayer(l.NewWorld(ctx, l.budget), l.encoding))
+		l.players = append(l.players, newPlayer(l.NewWorld(ctx, l.budget), l.encoding, l.breadth))
 	}
 	if !o.NoGap {
 		l.planned += float64(len(l.Names)) * (replyShare + measureShare)
-	}
-	var repertoires [][]family
-	w := l.players[0].w
-	if err := w.Fight.Try(func() { repertoires = firstRepertoires(w) }); err != nil {
-		return nil, err
 	}
 	l.result = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}
 	if err := l.train(l.result, 1, true); err != nil {
 		return nil, err
 	}
 	own, err := l.measure(l.result, measureShare)
+	leastError := missedByReply
+	if l.breadth < usualBreadth {
+		leastError += 1 / float64(l.breadth)
+	}
 	l.Value, l.Margin, l.MoveMargin = own.mean, own.margin+leastError, own.stateMargin+leastError
 	for side := 0; side < len(l.Names) && !o.NoGap && err == nil; side++ {
 		var reply estimate
@@ -105,8 +110,20 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	return l, err
 }
 
-// leastError allows for what a reply that is itself learned fails to find.
-const leastError = 0.015
+// missedByReply allows for what a reply that is itself learned fails to find.
+const missedByReply = 0.015
+
+// breadthFor returns how many paths the players of a game follow at once.
+func breadthFor(w *arena.World) int {
+	actions := 0
+	for who := 0; who < len(w.Sides) && w.Fight.InRounds(); who++ {
+		actions += w.Fight.Actions(who)
+	}
+	if actions > 2 {
+		return busyRoundBreadth
+	}
+	return usualBreadth
+}
 
 // Borrow returns a player that no other goroutine has.
 func (l *Learner) Borrow() (m arena.Mind) {
@@ -116,7 +133,7 @@ func (l *Learner) Borrow() (m arena.Mind) {
 		m, l.idle = l.idle[last], l.idle[:last]
 		return m
 	}
-	return l.ready(newPlayer(l.NewWorld(context.Background(), l.budget), l.encoding), l.result)
+	return l.ready(newPlayer(l.NewWorld(context.Background(), l.budget), l.encoding, l.breadth), l.result)
 }
 
 // Return ends a Borrow.

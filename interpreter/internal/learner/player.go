@@ -35,11 +35,10 @@ type player struct {
 	toEnd *vm.Proc
 }
 
-func newPlayer(w *arena.World, e *encoding) *player {
+func newPlayer(w *arena.World, e *encoding, breadth int) *player {
 	p := &player{proposer: proposer{w: w}, own: newAppraiser(e, w), rival: newAppraiser(e, w), tree: arena.Tree{Sides: w.Sides}}
-	w.Space.Thin(turnBreadth)
+	w.Space.Thin(breadth)
 	if w.Fight.InRounds() {
-		w.Space.Thin(roundBreadth)
 		p.toEnd = w.Code.Plain(p, p.toRoundEnd)
 	}
 	return p

@@ -32,8 +32,11 @@ const (
 	familySize = 50   // how many proposals are kept for one maneuver on particular targets
 	near       = 0.02 // the regret within which a proposal becomes known
 
-	turnBreadth, roundBreadth = 400, 48 // how many paths are followed at once
-	fictitiousRounds          = 8
+	// So many paths are followed at once, or fewer in rounds of more than two actions, whose results multiply.
+	// That shifts the value, by a point and a half if it is done in wrestling/duel, which the margin allows for.
+	usualBreadth, busyRoundBreadth = 400, 48
+
+	fictitiousRounds = 8
 )
 
 // How training explores.

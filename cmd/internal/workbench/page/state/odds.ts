@@ -38,7 +38,8 @@ const helpersLag = 250;
 
 /** Each lane takes the next part until none is left, and the figures sharpen as they come. The first part may give exact odds. */
 async function inParts(params: Situation, own: Lane, { signal: outer, pause }: Job, meanwhile: (rough: Odds) => void): Promise<Odds> {
-  const parts = 8;
+  // Each part compiles the rules again, so there are few. The odd one makes up for the try at exact odds.
+  const parts = 2 * helpers.length + 3;
   const [counted, finished] = [[] as OddsCounts[], new AbortController()];
   const signal = AbortSignal.any([outer, finished.signal]);
   let taken = 0;

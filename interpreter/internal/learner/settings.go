@@ -33,7 +33,7 @@ const (
 	near       = 0.02 // the regret within which a proposal becomes known
 
 	// So many paths are followed at once, or fewer in rounds of more than two actions, whose results multiply.
-	// That shifts the value, by a point and a half if it is done in wrestling/duel, which the margin allows for.
+	// That can shift the value by a point or two, which the margin allows for.
 	usualBreadth, busyRoundBreadth = 400, 48
 
 	fictitiousRounds = 8

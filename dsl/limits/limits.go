@@ -83,8 +83,8 @@ const (
 	OddsWork = 20_000_000
 	// SolveWork is the work after which best play is learned rather than solved. Learning takes several times as long again.
 	SolveWork = 3 * OddsWork
-	// LearnWork is the work, about twenty seconds' worth on two cores, that goes into learning best play for a duel.
-	LearnWork = 220_000_000
+	// LearnWork is the work, about ten seconds' worth on two cores, that goes into learning best play for a duel.
+	LearnWork = 120_000_000
 	// SampleWork is the work, about two seconds' worth, after which a sample makes do with the fights that it has.
 	SampleWork = 4_000_000_000
 	// FightWork is the work after which one sampled fight is given up, however few its rounds.

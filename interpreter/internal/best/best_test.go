@@ -190,7 +190,7 @@ func TestTheLearnerAgreesWithTheSolver(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			from := start(t, name, example.combatants, strings.Fields(example.setting)...)
-			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.02, Sample: 5000})
+			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.1, Sample: 5000})
 			require.Equal(t, "learned", learned.Best.Method)
 			exact := answer(t, from, odds.Query{Best: true})
 			assert.InDelta(t, payoff(exact), payoff(learned), 0.025)
@@ -235,7 +235,30 @@ tactic usual { hit foe }`
 func TestLearningFindsATrickWhoseFirstStepGainsNothing(t *testing.T) {
 	from := start(t, plantedTrick, "bob: {}, ada: {tricky: true}")
 	for seed := range uint64(3) {
-		assert.Greater(t, answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.02, Sample: 100, Seed: seed}).Wins["ada"], 0.95)
+		assert.Greater(t, answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.05, Sample: 100, Seed: seed}).Wins["ada"], 0.95)
+	}
+}
+
+const standoff = `play in turns
+stat armed = false
+state out = false
+state stance: 0..30 = 0
+defeat beaten(who) when who.out
+maneuver shift {
+  option to: 0..30 = 0
+  outcome shifted otherwise { actor.stance = to }
+}
+maneuver lunge(target) {
+  requires able: actor.armed else "no"
+  outcome won when roll 1d20 by actor <= 11 { target.out = true }
+  outcome lost otherwise { actor.out = true }
+}`
+
+func TestALearnedLeaderDoesNotWaitForEver(t *testing.T) {
+	from := start(t, standoff, "ada: {armed: true}, bob: {}")
+	for seed := range uint64(6) {
+		learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.002, Sample: 20, Seed: seed})
+		assert.Zero(t, learned.Unfinished+learned.Endless, "seed %d", seed)
 	}
 }
 

@@ -131,7 +131,9 @@ func (e *episode) stray(picked *[2]int) bool {
 		picked[side], e.jump = e.random.IntN(len(s.candidates)), anyOutcome
 		return true
 	case chance > strayChance+openingStray*e.earliness():
-		return false
+		// The second best line must be played too, or a value that is too low for it is never corrected.
+		picked[side] = s.drawSoftly(side, softness*e.restlessness, e.random)
+		return s.regret(picked[side], side) > near
 	}
 	// What is worth a look is a state with something rare in it, which a move that is nearly as good as the best can well lead to.
 	const likely, rare, curiosity = 0.03, 8, 0.7
@@ -163,7 +165,11 @@ func (e *episode) notePolicy(s *slate, side graph.Side) {
 		for i, p := range s.candidates {
 			p = cmp.Or(p, usual)
 			if p.who == usual.who && (p.output != unknown || len(s.candidates) < sweptFrom || s.leadsItsFamily(i, side)) {
-				e.trials = append(e.trials, trial{p, float32(s.regret(i, side))})
+				regret := s.regret(i, side)
+				if s.isRedundant(i) {
+					regret = 1
+				}
+				e.trials = append(e.trials, trial{p, float32(regret)})
 			}
 		}
 		e.policies = append(e.policies, policySample{facts, e.trials[start:]})

@@ -7,18 +7,17 @@
 package learner
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/arena"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/graph"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
@@ -194,7 +193,7 @@ func (l *Learner) release() {
 func (l *Learner) work(share float64) float64 {
 	pairs := 2
 	if !l.Start.InRounds() {
-		pairs = min(max(len(l.Sides)*(len(l.Sides)-1), 2), 8)
+		pairs = min(max(len(l.Sides)*(len(l.Sides)-1)/2, 2), 4)
 	}
 	return share * l.Effort * limits.LearnWork * float64(len(l.Names)) / float64(pairs)
 }
@@ -290,21 +289,15 @@ func (l *Learner) progress(share float64) {
 
 // inParallel does some tasks on the players, and returns the error of the first that has one.
 func (l *Learner) inParallel(tasks int, do func(task int, p *player)) error {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	failures := make([]error, tasks)
+	free := make(chan *player, len(l.players))
 	for _, p := range l.players {
-		group.Go(func() {
-			for task := int(next.Add(1) - 1); task < tasks; task = int(next.Add(1) - 1) {
-				failures[task] = p.w.Fight.Try(func() { do(task, p) })
-				if failures[task] != nil {
-					return
-				}
-			}
-		})
+		free <- p
 	}
-	group.Wait()
-	return cmp.Or(failures...)
+	return parallel.Each(context.Background(), len(l.players), tasks, func(_ context.Context, task int) error {
+		p := <-free
+		defer func() { free <- p }()
+		return p.w.Fight.Try(func() { do(task, p) })
+	}, nil)
 }
 
 // Without adapts the result to the loss of some actions, and measures how it then fares. A large change from the value that

@@ -170,7 +170,9 @@ func (t *trainer) learn(batches []*batch, rate float32) {
 	t.replay = append(t.replay[max(len(t.replay)-replayed*len(fresh), 0):], fresh...)
 	for i := range fresh {
 		t.learnValue(&fresh[i], rate)
-		t.learnValue(&t.replay[t.random.IntN(len(t.replay))], rate)
+		for range replays {
+			t.learnValue(&t.replay[t.random.IntN(len(t.replay))], rate)
+		}
 	}
 	t.average.Approach(&t.value.Network, averaging)
 	t.prune()

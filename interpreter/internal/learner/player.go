@@ -1,7 +1,6 @@
 package learner
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -25,11 +24,11 @@ type player struct {
 	rival   *appraiser
 	replier graph.Side
 
-	slates, rivalSlates [2]slate
-	cells               []float64 // the payoffs of the slates' candidates, row by row, or NaN until they are needed
-	rows, columns       []*schedule.Request
-	tree                arena.Tree
-	work                int64 // which unlike the Space's doesn't depend on what is memoized
+	matrix                 // of the present decision
+	rivals, scouted matrix // the same as the rival sees it, and one that lies ahead
+	rows, columns   []*schedule.Request
+	tree            arena.Tree
+	work            int64 // which unlike the Space's doesn't depend on what is memoized
 
 	first vm.Call // of those that toRoundEnd makes
 	toEnd *vm.Proc
@@ -153,10 +152,10 @@ func (p *player) weigh(random *rand.Rand) float64 {
 	rivalDecides := p.rival.model != nil && len(p.w.Deciders(rivalSide)) > 0
 	if rivalDecides {
 		for side := range p.slates {
-			p.propose(&p.rivalSlates[side], graph.Side(side), p.rival, nil)
+			p.propose(&p.rivals.slates[side], graph.Side(side), p.rival, nil)
 		}
-		p.solve(&p.rivalSlates, p.rival)
-		p.slates[rivalSide], p.rivalSlates[rivalSide] = p.rivalSlates[rivalSide], p.slates[rivalSide]
+		p.settle(&p.rivals, p.rival)
+		p.slates[rivalSide], p.rivals.slates[rivalSide] = p.rivals.slates[rivalSide], p.slates[rivalSide]
 		p.slates[rivalSide].fixed = true
 	}
 	for side := range graph.Side(2) {
@@ -164,77 +163,5 @@ func (p *player) weigh(random *rand.Rand) float64 {
 			p.propose(&p.slates[side], side, p.own, random)
 		}
 	}
-	return p.solve(&p.slates, p.own)
-}
-
-// solve finds an equilibrium among the candidates by the double oracle method, which needs only some of the payoffs:
-// each side's best reply to the other's mix joins a small matrix game, until neither has a better one.
-func (p *player) solve(slates *[2]slate, a *appraiser) (value float64) {
-	width := len(slates[graph.Min].candidates)
-	for i := range arena.Zeroed(&p.cells, len(slates[graph.Max].candidates)*width) {
-		p.cells[i] = math.NaN()
-	}
-	payoff := func(at [2]int) float64 {
-		cell, s := &p.cells[at[0]*width+at[1]], &p.w.Fight.State
-		if math.IsNaN(*cell) {
-			mark := len(s.Journal)
-			*cell = p.outlook(p.submit(slates, at[0], at[1]), a)
-			s.Rewind(mark)
-		}
-		return *cell
-	}
-	for side := range slates {
-		if s := &slates[side]; !s.fixed {
-			arena.Zeroed(&s.mix, len(s.candidates))[0] = 1
-		}
-	}
-	for side := range graph.Side(2) {
-		if !slates[side].fixed && !slates[1-side].isOpen() {
-			best := bestReply(slates, side, payoff)
-			slates[side].mix[0] = 0
-			slates[side].mix[best] = 1
-			return slates[side].values[best]
-		}
-	}
-	for active, grown := [2][]int{{0}, {0}}, true; grown; {
-		var payoffs []float64
-		for _, row := range active[0] {
-			for _, column := range active[1] {
-				payoffs = append(payoffs, payoff([2]int{row, column}))
-			}
-		}
-		for side, strategy := range graph.SolveMatrix(payoffs, len(active[1])) {
-			clear(slates[side].mix)
-			for _, choice := range strategy {
-				slates[side].mix[active[side][choice.Move]] = choice.P
-			}
-		}
-		grown = false
-		for side := range graph.Side(2) {
-			best := bestReply(slates, side, payoff)
-			if !slices.Contains(active[side], best) {
-				active[side], grown = append(active[side], best), true
-			}
-			value = slates[side].values[best]
-		}
-	}
-	return value
-}
-
-// bestReply finds the value of each of a side's candidates against the other's mix, and returns the first of the best.
-func bestReply(slates *[2]slate, side graph.Side, payoff func([2]int) float64) (best int) {
-	values := arena.Zeroed(&slates[side].values, len(slates[side].candidates))
-	for i := range values {
-		for j, share := range slates[1-side].mix {
-			if share > 0 {
-				at := [2]int{j, j}
-				at[side] = i
-				values[i] += share * payoff(at)
-			}
-		}
-		if (arena.Worth{Value: values[i]}).Beats(arena.Worth{Value: values[best]}, side) {
-			best = i
-		}
-	}
-	return best
+	return p.settle(&p.matrix, p.own)
 }

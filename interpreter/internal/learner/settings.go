@@ -9,8 +9,9 @@ const (
 	warmUp           = 0.01 // the share of the generations in which everybody follows his usual tactic
 	usualLength      = 30   // the steps of a fight for which these settings are made
 	lambda           = 0.7  // of TD(λ)
+	replayed         = 20   // for how many generations a sample is trained on
+	replays          = 3    // how many earlier samples are trained on with each new one
 	averaging        = 0.3  // the weight of each generation in the value network that is played by
-	replayed         = 10   // for how many generations a sample is trained on
 
 	// Haste is how far the discount pulls a value toward a draw, over a fight of the mean length. It is strong at first, so that
 	// a side that always loses still learns to hold out, and falls until it only keeps a winner from dithering.
@@ -25,9 +26,9 @@ const (
 // How much is weighed at a decision.
 const (
 	// So many of the policy's highest proposals are weighed, and the highest of so many other families.
-	playLeaders, playOthers   = 6, 4
-	roundLeaders, roundOthers = 3, 1
-	trainingLeaders           = 3
+	playLeaders, playOthers         = 6, 4
+	roundLeaders, roundOthers       = 3, 1
+	trainingLeaders, trainingOthers = 2, 1
 
 	familySize = 50   // how many proposals are kept for one maneuver on particular targets
 	near       = 0.02 // the regret within which a proposal becomes known
@@ -37,6 +38,7 @@ const (
 	usualBreadth, busyRoundBreadth = 400, 48
 
 	fictitiousRounds = 8
+	quietSteps       = 4 // the steps for each combatant for which a line of play without luck is followed
 )
 
 // How training explores.
@@ -50,6 +52,7 @@ const (
 	// a move that is nearly as good as the best.
 	jumpChance, wildChance, strayChance = 0.04, 0.15, 0.3
 	tolerance                           = 0.06  // the regret at which such a move is e times less likely
+	softness                            = 0.03  // the same for the move that is picked when none of those is
 	sweepChance                         = 0.002 // that a decision weighs every legal action
 	sweptFrom                           = 20    // so many candidates show that it has
 

@@ -57,6 +57,29 @@ func (s *slate) regret(candidate int, side graph.Side) float64 {
 	return s.values[candidate] - slices.Min(s.values)
 }
 
+// isRedundant reports whether a candidate isn't played and is worth just what an earlier one of the same member is. It is then
+// as a rule the same action with options that make no difference here, and many such would crowd all others out of a slate.
+func (s *slate) isRedundant(candidate int) bool {
+	for i, p := range s.candidates[:candidate] {
+		if s.values[i] == s.values[candidate] && (p == nil || p.who == s.candidates[candidate].who) {
+			return s.mix[candidate] == 0
+		}
+	}
+	return false
+}
+
+// drawSoftly draws a candidate from the Boltzmann distribution of their regrets.
+func (s *slate) drawSoftly(side graph.Side, temperature float64, random *rand.Rand) (drawn int) {
+	sum := 0.0
+	for i := range s.candidates {
+		weight := math.Exp(-s.regret(i, side) / temperature)
+		if sum += weight; random.Float64()*sum < weight {
+			drawn = i
+		}
+	}
+	return drawn
+}
+
 func (s *slate) add(p *proposal) {
 	switch {
 	case len(s.usual) == 0 || s.usual[len(s.usual)-1].who != p.who:
@@ -106,7 +129,7 @@ func (p *proposer) propose(s *slate, side graph.Side, a *appraiser, random *rand
 		if p.w.Fight.InRounds() {
 			leaders, others = roundLeaders, roundOthers
 		} else if random != nil {
-			leaders, others = trainingLeaders, 0
+			leaders, others = trainingLeaders, trainingOthers
 		}
 		for range max(leaders/len(members), 2) {
 			p.takeBest(s, func(*proposal) bool { return true })

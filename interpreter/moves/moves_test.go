@@ -139,7 +139,7 @@ func TestLearnedAdviceHasAMarginThatCoversTheTruth(t *testing.T) {
 		require.NoError(t, err)
 		return advice
 	}
-	solved, learned := advise(1), advise(0.02)
+	solved, learned := advise(1), advise(0.04)
 	require.Equal(t, []string{"solved", "learned"}, []string{solved.Best, learned.Best})
 	assert.Nil(t, solved.Prospects[0].Interval)
 	assert.InDelta(t, solved.Prospects[0].Win, learned.Prospects[0].Win, learned.Prospects[0].Interval.Margin())
@@ -150,7 +150,7 @@ func TestALostFightIsNoReasonToPass(t *testing.T) {
 	fight := open(t, "gurps/duel")
 	_, err := fight.SetAll("bob", map[string]any{"ST": 40, "DX": 20, "judo": 25, "HT": 18})
 	require.NoError(t, err)
-	advice, err := moves.Best(t.Context(), fight, moves.Query{Who: "ada", Effort: 0.02})
+	advice, err := moves.Best(t.Context(), fight, moves.Query{Who: "ada", Effort: 0.01})
 	require.NoError(t, err)
 	assert.Zero(t, advice.Prospects[0].Win)
 	assert.Equal(t, []string{"ada pass"}, advice.Prospects[len(advice.Prospects)-1].Do)

@@ -2,6 +2,7 @@ package best_test
 
 import (
 	"context"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -198,6 +199,19 @@ func TestTheLearnerAgreesWithTheSolver(t *testing.T) {
 			assert.InDelta(t, exact.Wins["ada"], learned.Wins["ada"], learned.Sample.Margin, "the margin must cover the truth")
 		})
 	}
+}
+
+func TestSelfPlayGoesOnFromAReplyThatBeatsIt(t *testing.T) {
+	from := start(t, "scuffle", examples["scuffle"].combatants)
+	// At this effort the first course mostly ends with Ada certain to win.
+	const truth = 0.66
+	near := 0
+	for seed := range uint64(4) {
+		if math.Abs(payoff(answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.02, Sample: 1000, Seed: seed}))-truth) < 0.06 {
+			near++
+		}
+	}
+	assert.GreaterOrEqual(t, near, 3)
 }
 
 func TestLearningIsTheSameOnAnyNumberOfCores(t *testing.T) {

@@ -3,7 +3,8 @@
 // It is approximate value iteration. A value network says what a state is worth, and a move is worth the exact expectation of
 // that over its outcomes. A policy network proposes the few moves, of perhaps hundreds, that are worth weighing. Episodes of play,
 // with some exploring, give both their training samples. Each side then learns a reply to the result, and what that gains is
-// the gap. Work is counted and each batch has dice of its own, so one seed gives one result on any number of cores.
+// the gap. If that is large, self-play goes on from the reply. Work is counted and each batch has dice of its own, so one seed gives one
+// result on any number of cores.
 package learner
 
 import (
@@ -37,8 +38,8 @@ type Learner struct {
 	mutex   sync.Mutex // guards idle
 	idle    []arena.Mind
 
-	planned, done float64 // shares of the usual work, for Progress
-	seeds         uint64  // how many have been given out
+	done, pace float64 // for Progress: the share that is done, and how much the usual work adds to it
+	seeds      uint64  // how many have been given out
 }
 
 // batches is how many are played in each generation.
@@ -58,7 +59,7 @@ type course struct {
 }
 
 // The shares of the work of learning that go into each part.
-const replyShare, withoutShare, measureShare = 0.2, 0.05, 0.03
+const mendShare, replyShare, withoutShare, measureShare = 0.6, 0.2, 0.05, 0.03
 
 // Terms say how to learn.
 type Terms struct {
@@ -73,7 +74,7 @@ type Terms struct {
 // Learn trains on a game, and measures the result. It returns enumerate.ErrTooLarge if one step doesn't fit in memory.
 func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	cores := min(o.Cores, batches+1)
-	l := &Learner{Setup: g, Terms: o, encoding: newEncoding(g), planned: 1 + measureShare}
+	l := &Learner{Setup: g, Terms: o, encoding: newEncoding(g)}
 	l.budget = enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsTableBytes / int64(max(cores, 2))}
 	var repertoires [][]family
 	w := l.NewWorld(ctx, l.budget)
@@ -83,30 +84,69 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	for range cores {
 		l.players = append(l.players, newPlayer(l.NewWorld(ctx, l.budget), l.encoding, l.breadth))
 	}
+	l.pace = 1 / (1 + l.judgingShare())
 	if !o.NoGap {
-		l.planned += float64(len(l.Names)) * (replyShare + measureShare)
+		l.pace *= 0.85 // the rest is kept for mending
 	}
 	l.result = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}
 	if err := l.train(l.result, 1, true); err != nil {
 		return nil, err
 	}
-	own, err := l.measure(l.result, measureShare)
-	leastError := missedByReply
-	if l.breadth < usualBreadth {
-		leastError += 1 / float64(l.breadth)
-	}
-	l.Value, l.Margin, l.MoveMargin = own.mean, own.margin+leastError, own.stateMargin+leastError
-	for side := 0; side < len(l.Names) && !o.NoGap && err == nil; side++ {
-		var reply estimate
-		reply, err = l.reply(graph.Side(side))
-		gain := max((reply.mean-own.mean)*arena.Sign(graph.Side(side)), 0)
-		l.Gap, l.Margin = max(l.Gap, gain), max(l.Margin, gain+math.Hypot(own.margin, reply.margin)+leastError)
+	exploit, err := l.judge()
+	if err == nil && l.Gap > tolerableGap {
+		// Self-play has a blind spot, so it goes on from the reply that found it.
+		l.pace = (1 - l.done) / (mendShare + l.judgingShare())
+		l.result, exploit.rival = exploit, nil
+		if err = l.train(l.result, mendShare, false); err == nil {
+			_, err = l.judge()
+		}
 	}
 	for _, player := range l.players {
 		l.idle = append(l.idle, player)
 	}
 	l.release()
+	if err == nil {
+		l.progress((1 - l.done) / l.pace)
+	}
 	return l, err
+}
+
+// tolerableGap is the most that a reply may gain without self-play being taken further.
+const tolerableGap = 0.03
+
+// judgingShare is the work of judge.
+func (l *Learner) judgingShare() float64 {
+	if l.NoGap {
+		return measureShare
+	}
+	return measureShare + float64(len(l.Names))*(replyShare+measureShare)
+}
+
+// judge measures the result and each side's reply to it, and gives the Verdict. It returns the reply that gains the most, if any does.
+func (l *Learner) judge() (exploit *course, err error) {
+	own, err := l.measure(l.result, measureShare)
+	leastError := missedByReply
+	if l.breadth < usualBreadth {
+		leastError += 1 / float64(l.breadth)
+	}
+	l.Value, l.Gap, l.Margin, l.MoveMargin = own.mean, 0, own.margin+leastError, own.stateMargin+leastError
+	for side := 0; side < len(l.Names) && !l.NoGap && err == nil; side++ {
+		c := l.fork()
+		if len(l.Names) > 1 {
+			c.rival, c.replier = l.result.model, graph.Side(side)
+		}
+		if err = l.train(c, replyShare, false); err != nil {
+			break
+		}
+		var reply estimate
+		reply, err = l.measure(c, measureShare)
+		gain := max((reply.mean-own.mean)*arena.Sign(graph.Side(side)), 0)
+		if gain > l.Gap {
+			l.Gap, exploit = gain, c
+		}
+		l.Margin = max(l.Margin, gain+math.Hypot(own.margin, reply.margin)+leastError)
+	}
+	return exploit, err
 }
 
 // missedByReply allows for what a reply that is itself learned fails to find.
@@ -167,18 +207,6 @@ func (l *Learner) fork() *course {
 	c := *l.result
 	c.trainer, c.starts = c.trainer.fork(l.Seed+l.nextSeed()), slices.Clone(c.starts)
 	return &c
-}
-
-// reply learns more for one side, while the other keeps to the result, and measures how that fares.
-func (l *Learner) reply(side graph.Side) (estimate, error) {
-	c := l.fork()
-	if len(l.Names) > 1 {
-		c.rival, c.replier = l.result.model, side
-	}
-	if err := l.train(c, replyShare, false); err != nil {
-		return estimate{}, err
-	}
-	return l.measure(c, measureShare)
 }
 
 // release readies the players to play the result, whatever has become of the context that they learned in.
@@ -281,9 +309,9 @@ func (c *course) absorb(played []*batch) {
 }
 
 func (l *Learner) progress(share float64) {
-	l.done += share
+	l.done += share * l.pace
 	if l.Progress != nil {
-		l.Progress(min(l.done/l.planned, 1))
+		l.Progress(min(l.done, 1))
 	}
 }
 

@@ -162,7 +162,7 @@ func (s *study) under(tactics []*program.Tactic) *game.Fight {
 }
 
 // replyEffort is the share of the effort that goes into learning a reply, which is much easier than learning both sides.
-const replyEffort = 0.25
+const replyEffort = 0.5
 
 // find returns best play for some sides against the others' tactics. The first call of a study finds its main strategy.
 func (s *study) find(tactics []*program.Tactic, share float64, sides ...string) (*strategy, error) {

@@ -21,7 +21,8 @@ type batch struct {
 	// unfinished is the state in which the last fight was left, for the next batch to go on from.
 	unfinished *position
 
-	fights, lengths int // of the fights that were played from the start to the end
+	fights, lengths int   // of the fights that were played from the start to the end
+	spent           int64 // work
 	tally
 }
 

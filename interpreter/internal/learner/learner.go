@@ -59,7 +59,7 @@ type course struct {
 }
 
 // The shares of the work of learning that go into each part.
-const mendShare, replyShare, withoutShare, measureShare = 0.6, 0.2, 0.05, 0.03
+const mendShare, replyShare, withoutShare, measureShare = 0.6, 0.2, 0.08, 0.03
 
 // Terms say how to learn.
 type Terms struct {
@@ -228,7 +228,7 @@ func (l *Learner) work(share float64) float64 {
 
 // train runs a course for a share of the usual work. A fresh one starts from the values of the usual tactics.
 func (l *Learner) train(c *course, share float64, fresh bool) error {
-	generations := int(min(max(usualGenerations*math.Sqrt(share*l.Effort), 20), 4*usualGenerations))
+	generations := int(min(max(usualGenerations*math.Sqrt(share*l.Effort), fewestGenerations), 4*usualGenerations))
 	quota, seed := int64(l.work(share)/float64(generations*batches)), l.nextSeed()
 	played, startRate := make([]*batch, batches), laterRate
 	if fresh {
@@ -237,9 +237,8 @@ func (l *Learner) train(c *course, share float64, fresh bool) error {
 	for i := range played {
 		played[i] = &batch{}
 	}
-	for generation := range generations {
-		elapsed, earlier := float64(generation)/float64(generations), played
-		haste := lastHaste
+	for generation, elapsed, spent := 0, 0.0, 0.0; elapsed < 1; generation++ {
+		earlier, haste := played, lastHaste
 		if fresh {
 			haste = max(firstHaste*(1-2*elapsed), lastHaste)
 		}
@@ -255,12 +254,19 @@ func (l *Learner) train(c *course, share float64, fresh bool) error {
 			for resumed := earlier[task-1].unfinished; e.work < quota; resumed = nil {
 				e.train(c.start(e, resumed), quota)
 			}
+			e.batch.spent = e.work
 		})
 		if err != nil {
 			return err
 		}
 		c.absorb(played)
-		l.progress(share / float64(generations))
+		// Where a single step takes more than a batch's quota, the course has fewer generations, so that its work stays bounded.
+		for _, b := range played {
+			spent += float64(b.spent) / (overrun * l.work(share))
+		}
+		begun, count := elapsed, float64(generation+1)
+		elapsed = min(max(count/float64(generations), min(spent, count/fewestGenerations)), 1)
+		l.progress(share * (elapsed - begun))
 	}
 	c.learn(played, lastRate)
 	c.model = c.trainer.model(c.model.discount)

@@ -5,13 +5,15 @@ package learner
 
 // How training runs.
 const (
-	usualGenerations = 600
-	warmUp           = 0.01 // the share of the generations in which everybody follows his usual tactic
-	usualLength      = 30   // the steps of a fight for which these settings are made
-	lambda           = 0.7  // of TD(λ)
-	replayed         = 20   // for how many generations a sample is trained on
-	replays          = 3    // how many earlier samples are trained on with each new one
-	averaging        = 0.3  // the weight of each generation in the value network that is played by
+	usualGenerations, fewestGenerations = 600, 20
+
+	overrun     = 1.5  // how many times its share of the work a course may take
+	warmUp      = 0.01 // the share of the generations in which everybody follows his usual tactic
+	usualLength = 30   // the steps of a fight for which these settings are made
+	lambda      = 0.7  // of TD(λ)
+	replayed    = 20   // for how many generations a sample is trained on
+	replays     = 3    // how many earlier samples are trained on with each new one
+	averaging   = 0.3  // the weight of each generation in the value network that is played by
 
 	// Haste is how far the discount pulls a value toward a draw, over a fight of the mean length. It is strong at first, so that
 	// a side that always loses still learns to hold out, and falls until it only keeps a winner from dithering.

@@ -1,7 +1,6 @@
 package balance
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -132,7 +131,7 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 	for _, fight := range fights {
 		r := record{answers: fight.answers}
 		for _, cells := range fight.states {
-			key := keyOf(cells)
+			key := s.main.Key(cells)
 			if _, known := numbers[key]; !known {
 				numbers[key], result.positions = len(result.positions), append(result.positions, position{cells: cells})
 			}
@@ -148,14 +147,6 @@ func (s *study) sample(tactics []*program.Tactic, play *best.Play, seed uint64, 
 		}
 	}
 	return result, nil
-}
-
-func keyOf(cells []int64) string {
-	var key []byte
-	for _, cell := range cells {
-		key = binary.AppendVarint(key, cell)
-	}
-	return string(key)
 }
 
 // inspect shows, on several cores, a fight in each of some positions.

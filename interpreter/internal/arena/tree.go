@@ -52,14 +52,6 @@ func Zeroed[T any](list *[]T, n int) []T {
 	return *list
 }
 
-// Targets returns the end of the nodes that a link leads to, which begin at its To.
-func Targets(link *enumerate.Link) int32 {
-	if link.Offer == nil {
-		return link.To + 1
-	}
-	return link.To + int32(len(link.Offer.Answers))
-}
-
 // A SideSet says whose choices are to be made.
 type SideSet uint8
 
@@ -83,7 +75,7 @@ func (t *Tree) Backward(free SideSet) Worth {
 	}
 	for i := len(t.Links) - 1; i >= 0; i-- {
 		link := &t.Links[i]
-		end := Targets(link)
+		end := link.End()
 		if t.Chooses(link, free) {
 			best := link.To
 			for node := link.To + 1; node < end; node++ {
@@ -103,15 +95,8 @@ func (t *Tree) Backward(free SideSet) Worth {
 
 // Forward finds the probability of reaching each node.
 func (t *Tree) Forward() []float64 {
-	reach := Zeroed(&t.reach, int(t.Nodes)+1)
-	reach[0] = 1
-	for i := range t.Links {
-		link := &t.Links[i]
-		for node := link.To; node < Targets(link); node++ {
-			reach[node] += reach[link.From] * link.P * t.Weights[node]
-		}
-	}
-	return reach
+	t.reach = t.Reach(t.reach, func(_ *enumerate.Link, node int32) float64 { return t.Weights[node] })
+	return t.reach
 }
 
 // An InformationSet is some choices that their chooser cannot tell apart, and so must answer alike.

@@ -56,6 +56,9 @@ type Play struct {
 	bytes  atomic.Int64 // about how much memory its minds hold
 }
 
+// Key is the same for two sets of a fight's cells just when they are one state of the game.
+func (p *Play) Key(cells []int64) string { return p.game.Key(cells) }
+
 // A method is a solver or a learner.
 type method interface {
 	// Borrow returns a mind for one goroutine, which must Return it.

@@ -43,6 +43,27 @@ type Link struct {
 	Key, Set uint64
 }
 
+// End returns the end of the nodes that a link leads to, which begin at its To.
+func (l *Link) End() int32 {
+	if l.Offer == nil {
+		return l.To + 1
+	}
+	return l.To + int32(len(l.Offer.Answers))
+}
+
+// Reach returns the probability of coming to each node, given that of going on from a link to each of its nodes. It reuses reach.
+func (r *Results) Reach(reach []float64, weight func(link *Link, node int32) float64) []float64 {
+	reach = append(reach[:0], make([]float64, r.Nodes+1)...)
+	reach[0] = 1
+	for i := range r.Links {
+		link := &r.Links[i]
+		for node := link.To; node < link.End(); node++ {
+			reach[node] += reach[link.From] * link.P * weight(link, node)
+		}
+	}
+	return reach
+}
+
 // A Tally is how many times an entry of Runtime.Tallies is expected, given a node.
 type Tally struct {
 	From, Index int32

@@ -2,8 +2,8 @@ package enumerate
 
 import (
 	"math"
-	"slices"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
 )
 
@@ -18,26 +18,10 @@ func (e *enumerator) isRare(f *frame, node int32) bool {
 	return e.breadth != 0 && f.reach[node]*float64(pathsInOne*e.breadth) < 1
 }
 
-// reaches returns the probability of coming to each node, if every choice has its default or else whichever answer leads there.
-func (r *Results) reaches(reach []float64, byDefault bool) []float64 {
-	reach = slices.Grow(reach[:0], int(r.Nodes)+1)[:r.Nodes+1]
-	clear(reach)
-	reach[0] = 1
-	for _, link := range r.Links {
-		answers := 1
-		if link.Offer != nil && !byDefault {
-			answers = len(link.Offer.Answers)
-		}
-		for answer := range int32(answers) {
-			reach[link.To+answer] += reach[link.From] * link.P
-		}
-	}
-	return reach
-}
-
 // byDefault returns the outcomes that there are if every choice has its default.
 func (r *Results) byDefault() *Results {
-	reach, closed := r.reaches(nil, true), &Results{}
+	isDefault := func(link *Link, node int32) float64 { return float64(program.Truth(node == link.To)) }
+	reach, closed := r.Reach(nil, isDefault), &Results{}
 	for _, o := range r.Outcomes {
 		if reach[o.From] > 0 {
 			o.From, o.P = 0, o.P*reach[o.From]
@@ -54,7 +38,7 @@ func (e *enumerator) thin(f *frame, w *wave) {
 	if e.breadth == 0 {
 		return
 	}
-	f.reach = f.reaches(f.reach, false)
+	f.reach = f.Reach(f.reach, func(*Link, int32) float64 { return 1 }) // any answer may be given
 	if len(w.paths) <= e.breadth {
 		return
 	}

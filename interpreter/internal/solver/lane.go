@@ -126,7 +126,7 @@ func (l *lane) addTree(t *arena.Tree) int32 {
 			continue
 		}
 		choice, target := l.newInner()
-		for answer := link.To; answer < arena.Targets(&link); answer++ {
+		for answer := link.To; answer < link.End(); answer++ {
 			choice.Add(^(first + answer), 1)
 			choice.EndMove()
 		}

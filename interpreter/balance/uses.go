@@ -2,13 +2,17 @@ package balance
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/clinch-rules/clinch/interpreter/internal/arena"
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
 	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/fault"
+	"github.com/clinch-rules/clinch/interpreter/internal/parallel"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -96,33 +100,67 @@ func (s *study) surveyLearned(l *ledger) (undecided float64, err error) {
 	return sample.undecided, s.weighSample(l, sample)
 }
 
+// A weighing is all the alternatives at one decision of a sampled fight.
+type weighing struct {
+	fight, position int
+	alternatives    [][]best.Alternative // for each combatant who follows best play there
+}
+
+// weighSample weighs a sample's decisions in order, until the budget is spent. In turns it finishes the fight that it is in.
 func (s *study) weighSample(l *ledger, sample *sample) error {
-	left, fight, fights := s.scaled(weighedAlternatives, weighedAlternatives/4), s.scratch(), 0.0
+	left, fights := s.scaled(weighedAlternatives, weighedAlternatives/4), 0
 	if s.start.InRounds() {
 		left /= roundCost
 	}
-	err := fight.Try(func() {
-		for ; left > 0 && int(fights) < len(sample.fights); fights++ {
-			path := sample.fights[int(fights)].path
-			for i := 0; i < len(path) && (left > 0 || !s.start.InRounds()); i++ {
-				fault.Must(0, s.ctx.Err())
-				for _, who := range deciders(load(fight, sample.positions[path[i]].cells)) {
-					if s.main.tactics[who] == program.Best {
-						alternatives := fault.Must(s.main.Weigh(fight, who))
-						l.weigh(fight.Entrants[who].Side, alternatives, 1)
-						left -= len(alternatives)
+	next, stop := iter.Pull(sample.decisions)
+	defer stop()
+	err := parallel.InOrder(s.ctx, s.Cores, parallel.Job[*weighing]{
+		Next: next,
+		Worker: func(context.Context) func(*weighing) error {
+			fight := s.scratch()
+			return func(w *weighing) error {
+				w.alternatives = make([][]best.Alternative, len(fight.Entrants))
+				return fight.Try(func() {
+					for _, who := range deciders(load(fight, sample.positions[w.position].cells)) {
+						if s.main.tactics[who] == program.Best {
+							w.alternatives[who] = fault.Must(s.main.Weigh(fight, who))
+						}
 					}
-				}
+				})
 			}
-		}
+		},
+		Finish: func(w *weighing) bool {
+			if left <= 0 && (s.start.InRounds() || w.fight >= fights) {
+				return false
+			}
+			for who, alternatives := range w.alternatives {
+				if len(alternatives) > 0 {
+					l.weigh(s.start.Entrants[who].Side, alternatives, 1)
+				}
+				left -= len(alternatives)
+			}
+			fights = w.fight + 1
+			return true
+		},
 	})
 	for _, e := range l.entries {
-		e.edge /= max(fights, 1)
+		e.edge /= float64(max(fights, 1))
 	}
 	if errors.Is(err, enumerate.ErrTooLarge) { // there are too many declarations to list, and the counts must do
 		return nil
 	}
 	return err
+}
+
+// decisions gives a weighing, yet to be done, for each decision of each fight.
+func (s *sample) decisions(yield func(*weighing) bool) {
+	for fight, record := range s.fights {
+		for _, position := range record.path {
+			if !yield(&weighing{fight: fight, position: position}) {
+				return
+			}
+		}
+	}
 }
 
 // Learned play is too rough to tell a smaller edge from none, or a rarer move from a slip.

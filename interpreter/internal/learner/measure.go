@@ -27,7 +27,7 @@ func (l *Learner) measure(c *course, share float64) (estimate, error) {
 	err := l.inParallel(parts, func(task int, p *player) {
 		e := l.newEpisode(p, c, seed, task)
 		for played[task] = e.batch; e.fights < fewest || float64(e.work) < l.work(share)/parts; e.work++ {
-			e.measure(int(8 * c.length))
+			e.measure(max(int(8*c.length), longestFight))
 		}
 	})
 	if err != nil {
@@ -47,27 +47,26 @@ func (l *Learner) measure(c *course, share float64) (estimate, error) {
 
 // measure plays a fight from the start, and adds an estimate of its payoff to the batch. The luck of each step, which is
 // the value of its outcome less its own, is a control variate: taking it away leaves the mean as it is, with far less spread.
-// A fight that lasts more than some steps is given the value that it has come to.
+// A fight that lasts more than some steps is a draw, whatever the model thinks of it.
 func (e *episode) measure(longest int) {
 	e.load(nil)
-	estimate, reached, stalemate := 0.0, arena.Draw, cycleFinder{}
+	estimate, payoff, stalemate := 0.0, arena.Draw, cycleFinder{}
 	var values []float64 // of each state, with all the luck before it taken away
-	for steps := 0; steps < longest; steps++ {
+	for range longest {
 		value, _, over := e.step(false)
 		if over {
-			reached = value
+			payoff = value
 			break
 		}
-		reached, values = e.roll(byChance), append(values, estimate+value)
-		estimate += value - reached
+		values = append(values, estimate+value)
+		estimate += value - e.roll(byChance)
 		if e.mixed || len(e.tree.Outcomes) > 1 {
 			stalemate.steps = 0
 		} else if stalemate.recurs(e.w.Fight.State.Cells) {
-			reached = arena.Draw
 			break
 		}
 	}
-	estimate += reached
+	estimate += payoff
 	for _, value := range values {
 		e.states, e.errors = e.states+1, e.errors+(value-estimate)*(value-estimate)
 	}

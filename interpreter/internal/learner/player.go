@@ -66,7 +66,7 @@ func (p *player) look() {
 }
 
 func (p *player) results(first vm.Call, begun []int64) (results *enumerate.Results) {
-	const callWork, outcomeWork, roundOutcomeWork = 30, 2, 40
+	const callWork, outcomeWork, roundOutcomeWork, linksInUnit = 35, 2, 40, 8
 	switch {
 	case p.toEnd != nil:
 		p.first = first
@@ -77,7 +77,7 @@ func (p *player) results(first vm.Call, begun []int64) (results *enumerate.Resul
 	default:
 		results = p.w.Space.Results(first)
 	}
-	p.work += callWork + outcomeWork*int64(len(results.Outcomes)+len(results.Links))
+	p.work += callWork + int64(outcomeWork*len(results.Outcomes)+len(results.Links)/linksInUnit)
 	return results
 }
 

@@ -1,7 +1,7 @@
 package learner
 
 // The settings of the learner were chosen by trials on the shipped fights, and checked against the solver on the examples.
-// A value is a chance of winning, so a regret of 0.01 is one point.
+// A value is a chance of winning, so in an even fight a regret of 0.01 is one point.
 
 // How training runs.
 const (

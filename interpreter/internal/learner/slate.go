@@ -49,12 +49,15 @@ func (s *slate) leadsItsFamily(candidate int, side graph.Side) bool {
 	return true
 }
 
-// regret is how much worse than the best a candidate is.
+// regret is how much worse than the best a candidate is. It is scaled by the standard deviation of the payoff, to count for more
+// where one side has all but won: a point is then much of what the other has left.
 func (s *slate) regret(candidate int, side graph.Side) float64 {
-	if side == graph.Max {
-		return slices.Max(s.values) - s.values[candidate]
+	const leastVariance = 0.0006
+	best := slices.Max(s.values)
+	if side == graph.Min {
+		best = slices.Min(s.values)
 	}
-	return s.values[candidate] - slices.Min(s.values)
+	return math.Abs(best-s.values[candidate]) / (2 * math.Sqrt(max(best*(1-best), leastVariance)))
 }
 
 // isRedundant reports whether a candidate isn't played and is worth just what an earlier one of the same member is. It is then

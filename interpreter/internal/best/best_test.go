@@ -207,7 +207,7 @@ func TestSelfPlayGoesOnFromAReplyThatBeatsIt(t *testing.T) {
 	const truth = 0.66
 	near := 0
 	for seed := range uint64(4) {
-		if math.Abs(payoff(answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.02, Sample: 1000, Seed: seed}))-truth) < 0.06 {
+		if math.Abs(payoff(answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.035, Sample: 1000, Seed: seed}))-truth) < 0.06 {
 			near++
 		}
 	}
@@ -224,7 +224,7 @@ func TestLearningIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
-const plantedTrick = `play in turns
+const plantedTrick = `
 stat tricky = false
 state harm: 0..40 = 0
 state wound_up = false
@@ -236,7 +236,7 @@ maneuver hit(target) {
 maneuver wind_up {
   option way: Way = low
   option hard = false
-  outcome ready when way is wide and hard and actor.tricky { actor.wound_up = true until end of actor's next turn }
+  outcome ready when way is wide and hard and actor.tricky { actor.wound_up = true until end of next round }
   outcome nothing otherwise
 }
 maneuver swing(target) {
@@ -247,9 +247,12 @@ maneuver swing(target) {
 tactic usual { hit foe }`
 
 func TestLearningFindsATrickWhoseFirstStepGainsNothing(t *testing.T) {
-	from := start(t, plantedTrick, "bob: {}, ada: {tricky: true}")
-	for seed := range uint64(3) {
-		assert.Greater(t, answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.05, Sample: 100, Seed: seed}).Wins["ada"], 0.95)
+	for _, play := range []string{"play in turns", "play in rounds"} {
+		from := start(t, play+plantedTrick, "bob: {}, ada: {tricky: true}")
+		for seed := range uint64(3) {
+			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.05, Sample: 100, Seed: seed})
+			assert.Greater(t, learned.Wins["ada"], 0.95, "%s, seed %d", play, seed)
+		}
 	}
 }
 

@@ -96,7 +96,7 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	}
 	var random *rand.Rand
 	if explores {
-		random, e.thoroughness = e.random, sweepChance+openingSweep*e.earliness()
+		random, e.earliness = e.random, math.Exp(-float64(e.steps)/openingSteps)
 	}
 	value = e.weigh(random)
 	var picked [2]int
@@ -115,23 +115,20 @@ func (e *episode) step(explores bool) (value float64, strayed, over bool) {
 	return value, strayed, false
 }
 
-// earliness is 1 at the start of a fight, and soon falls to 0.
-func (e *episode) earliness() float64 { return math.Exp(-float64(e.steps) / openingSteps) }
-
 // stray now and then changes one side's pick, and sets an outcome of it to jump to. It reports whether it did.
 func (e *episode) stray(picked *[2]int) bool {
 	side := graph.Side(e.random.IntN(2))
-	if !e.slates[side].isOpen() {
+	if !e.slates[side].isOpen() || e.slates[1-side].isSwept && e.slates[1-side].isOpen() {
 		side = 1 - side
 	}
 	s := &e.slates[side]
 	switch chance := e.random.Float64() / e.restlessness; {
 	case !s.isOpen():
 		return false
-	case chance < wildChance || len(s.candidates) >= sweptFrom && e.random.IntN(2) == 0:
+	case chance < wildChance || s.isSwept && e.random.IntN(2) == 0:
 		picked[side], e.jump = e.random.IntN(len(s.candidates)), anyOutcome
 		return true
-	case chance > strayChance+openingStray*e.earliness():
+	case !s.isSwept && chance > strayChance+openingStray*e.earliness:
 		// The second best line must be played too, or a value that is too low for it is never corrected.
 		picked[side] = s.drawSoftly(side, softness*e.restlessness, e.random)
 		return s.regret(picked[side], side) > near
@@ -165,7 +162,7 @@ func (e *episode) notePolicy(s *slate, side graph.Side) {
 		start := len(e.trials)
 		for i, p := range s.candidates {
 			p = cmp.Or(p, usual)
-			if p.who == usual.who && (p.output != unknown || len(s.candidates) < sweptFrom || s.leadsItsFamily(i, side)) {
+			if p.who == usual.who && (p.output != unknown || !s.isSwept || s.leadsItsFamily(i, side)) {
 				regret := s.regret(i, side)
 				if s.isRedundant(i) {
 					regret = 1

@@ -198,9 +198,22 @@ func (a *appraiser) look() {
 	}
 }
 
+// rarest is the share of the samples below which all facts count as equally rare.
+const rarest = 0.002
+
+// novelty is from near 0 for a state whose facts are all common, to 1 for one with a fact that has hardly been seen.
+func (a *appraiser) novelty() float64 {
+	least := float32(1)
+	for _, f := range a.facts {
+		if a.isDistinct(f) {
+			least = min(least, a.model.shares[f])
+		}
+	}
+	return rarest / (rarest + float64(least))
+}
+
 // rarity is about one over the share of the samples that have the rarest fact among some writes.
 func (a *appraiser) rarity(writes []int64) float64 {
-	const rarest = 0.002
 	least := float32(1)
 	for i := 0; i < len(writes); i += 2 {
 		if f := (fact{int32(writes[i]), writes[i+1]}); a.isDistinct(f) {

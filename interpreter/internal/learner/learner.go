@@ -29,9 +29,10 @@ type Learner struct {
 	arena.Verdict
 	*arena.Setup
 	Terms
-	encoding *encoding
-	breadth  int              // see enumerate.Space.Thin
-	budget   enumerate.Budget // of each player
+	encoding   *encoding
+	sweepScale float64          // see sweepScaleFor
+	breadth    int              // see enumerate.Space.Thin
+	budget     enumerate.Budget // of each player
 
 	players []*player // one for each core
 	result  *course
@@ -78,7 +79,7 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	l.budget = enumerate.Budget{Work: math.MaxInt64, Bytes: limits.OddsTableBytes / int64(max(cores, 2))}
 	var repertoires [][]family
 	w := l.NewWorld(ctx, l.budget)
-	if err := w.Fight.Try(func() { repertoires, l.breadth = firstRepertoires(w), breadthFor(w) }); err != nil {
+	if err := w.Fight.Try(func() { repertoires, l.breadth, l.sweepScale = firstRepertoires(w), breadthFor(w), sweepScaleFor(w) }); err != nil {
 		return nil, err
 	}
 	for range cores {
@@ -274,7 +275,7 @@ func (l *Learner) train(c *course, share float64, fresh bool) error {
 }
 
 func (l *Learner) newEpisode(p *player, c *course, seed uint64, number int) *episode {
-	p.work = 0
+	p.work, p.sweepScale = 0, l.sweepScale
 	random := rand.New(rand.NewPCG(state.Mix(l.Seed+1)+seed, state.Mix(uint64(number))))
 	return &episode{player: l.ready(p, c), batch: &batch{}, random: random, pace: min(usualLength/c.length, 1)}
 }

@@ -66,7 +66,7 @@ func (p *player) look() {
 }
 
 func (p *player) results(first vm.Call, begun []int64) (results *enumerate.Results) {
-	const callWork, outcomeWork, roundOutcomeWork, linksInUnit = 35, 2, 40, 8
+	const callWork, outcomeWork, roundOutcomeWork, linksInUnit = 35, 2, 20, 8
 	switch {
 	case p.toEnd != nil:
 		p.first = first
@@ -148,6 +148,9 @@ func (p *player) Decide() (mixes [2][]arena.Plan) {
 // weigh fills the slates for the present decision, with their mixes, and returns its value. A generator is for exploring.
 func (p *player) weigh(random *rand.Rand) float64 {
 	p.look()
+	if random != nil {
+		p.novelty = p.own.novelty()
+	}
 	rivalSide := 1 - p.replier
 	rivalDecides := p.rival.model != nil && len(p.w.Deciders(rivalSide)) > 0
 	if rivalDecides {

@@ -39,6 +39,7 @@ const (
 	// That can shift the value by a point or two, which the margin allows for.
 	usualBreadth, busyRoundBreadth = 400, 48
 
+	roundSweep       = 100 // the most declarations that are weighed at once for one combatant
 	fictitiousRounds = 8
 	quietSteps       = 4 // the steps for each combatant for which a line of play without luck is followed
 )
@@ -56,7 +57,10 @@ const (
 	tolerance                           = 0.06  // the regret at which such a move is e times less likely
 	softness                            = 0.03  // the same for the move that is picked when none of those is
 	sweepChance                         = 0.002 // that a decision weighs every legal action
-	sweptFrom                           = 20    // so many candidates show that it has
+
+	// A trick's second step is seen only in the rare state that its first leads to. So in a state that has hardly been seen,
+	// its novelty times these is the chance of weighing every legal action, and in turns the best of every family.
+	novelSweep, novelWidening = 0.05, 2
 
 	calmest = 0.1 // each fight scales those chances by a factor from this to 1
 

@@ -122,13 +122,17 @@ func (e *episode) stray(picked *[2]int) bool {
 		side = 1 - side
 	}
 	s := &e.slates[side]
+	wild, curious := wildChance, strayChance+openingStray*e.earliness
+	if s.isSwept { // the rare chance to try any action at all is seldom passed up
+		wild, curious = 0.5, 1.5
+	}
 	switch chance := e.random.Float64() / e.restlessness; {
 	case !s.isOpen():
 		return false
-	case chance < wildChance || s.isSwept && e.random.IntN(2) == 0:
+	case chance < wild:
 		picked[side], e.jump = e.random.IntN(len(s.candidates)), anyOutcome
 		return true
-	case !s.isSwept && chance > strayChance+openingStray*e.earliness:
+	case chance > curious:
 		// The second best line must be played too, or a value that is too low for it is never corrected.
 		picked[side] = s.drawSoftly(side, softness*e.restlessness, e.random)
 		return s.regret(picked[side], side) > near

@@ -275,9 +275,10 @@ func (l *Learner) train(c *course, share float64, fresh bool) error {
 }
 
 func (l *Learner) newEpisode(p *player, c *course, seed uint64, number int) *episode {
-	p.work, p.sweepScale = 0, l.sweepScale
+	pace := min(usualLength/c.length, 1)
+	p.work, p.sweepScale = 0, max(l.sweepScale*pace, 1)
 	random := rand.New(rand.NewPCG(state.Mix(l.Seed+1)+seed, state.Mix(uint64(number))))
-	return &episode{player: l.ready(p, c), batch: &batch{}, random: random, pace: min(usualLength/c.length, 1)}
+	return &episode{player: l.ready(p, c), batch: &batch{}, random: random, pace: pace}
 }
 
 // start picks where a fight of training begins: at the start, after a few steps of the usual tactics, or where one has been before.

@@ -120,7 +120,9 @@ func (s *study) newPupil(who int, teachers ...*strategy) *pupil {
 			}
 		}
 	}
-	ranked := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b)) })
+	ranked := slices.SortedStableFunc(maps.Keys(uses), func(a, b string) int {
+		return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(a, b))
+	})
 	p.moves = append(ranked[:min(len(ranked), len(s.rules.Program.Maneuvers)+mostMoves)], "pass")
 	for _, foe := range p.foes {
 		for _, move := range p.moves {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"math"
 	"slices"
 
@@ -112,10 +111,19 @@ func (s *study) weighSample(l *ledger, sample *sample) error {
 	if s.start.InRounds() {
 		left /= roundCost
 	}
-	next, stop := iter.Pull(sample.decisions)
-	defer stop()
+	var queue []*weighing
+	for fight, record := range sample.fights {
+		for _, position := range record.path {
+			queue = append(queue, &weighing{fight: fight, position: position})
+		}
+	}
 	err := parallel.InOrder(s.ctx, s.Cores, parallel.Job[*weighing]{
-		Next: next,
+		Next: func() (w *weighing, ok bool) {
+			if ok = len(queue) > 0; ok {
+				w, queue[0], queue = queue[0], nil, queue[1:]
+			}
+			return w, ok
+		},
 		Worker: func(context.Context) func(*weighing) error {
 			fight := s.scratch()
 			return func(w *weighing) error {
@@ -150,17 +158,6 @@ func (s *study) weighSample(l *ledger, sample *sample) error {
 		return nil
 	}
 	return err
-}
-
-// decisions gives a weighing, yet to be done, for each decision of each fight.
-func (s *sample) decisions(yield func(*weighing) bool) {
-	for fight, record := range s.fights {
-		for _, position := range record.path {
-			if !yield(&weighing{fight: fight, position: position}) {
-				return
-			}
-		}
-	}
 }
 
 // Learned play is too rough to tell a smaller edge from none, or a rarer move from a slip.
@@ -251,7 +248,7 @@ func (s *study) countChoices() []Choice {
 		choice.PerFight, choice.PerFightMargin = total.estimate(len(fights))
 		choices = append(choices, choice)
 	}
-	slices.SortFunc(choices, func(a, b Choice) int {
+	slices.SortStableFunc(choices, func(a, b Choice) int {
 		return cmp.Or(slices.Index(s.sides, a.Who)-slices.Index(s.sides, b.Who), cmp.Compare(a.Choice, b.Choice), cmp.Compare(a.Answer, b.Answer))
 	})
 	return choices

@@ -124,7 +124,7 @@ func (d *Document) References(offset int, withDeclaration bool) []Location {
 
 // inOrder sorts spans by file and place, and drops repeats.
 func inOrder(spans []dsl.Span) []dsl.Span {
-	slices.SortFunc(spans, dsl.Span.Compare)
+	slices.SortStableFunc(spans, dsl.Span.Compare)
 	return slices.Compact(spans)
 }
 

@@ -84,7 +84,7 @@ func (b *book) chapters(s *sheet) {
 	s.add("What else happens", "", list("Your choices", choice), list("As the fight goes on", rule))
 	terms := list("", term)
 	for _, g := range terms.Groups {
-		slices.SortFunc(g.Rows, func(x, y row) int { return cmp.Compare(dsl.Fold(x.Name), dsl.Fold(y.Name)) })
+		slices.SortStableFunc(g.Rows, func(x, y row) int { return cmp.Compare(dsl.Fold(x.Name), dsl.Fold(y.Name)) })
 	}
 	s.add("Terms", "", terms)
 	s.add("Numbers", "", list("", threshold), list("Tables", table))

@@ -157,7 +157,7 @@ func (r *ranker) merge(space *enumerate.Space) {
 			runner.play(step)
 		}
 		spread.Each(forgetRounds)
-		c.starts = slices.SortedFunc(slices.Values(spread.States), func(a, b edge) int { return cmp.Compare(a.To, b.To) })
+		c.starts = slices.SortedStableFunc(slices.Values(spread.States), func(a, b edge) int { return cmp.Compare(a.To, b.To) })
 		space.Held += 16 * int64(len(c.starts))
 		var key []byte
 		for _, e := range c.starts {

@@ -107,7 +107,7 @@ func (r report) answer(i int) Answer {
 	t := r.asks[i].Type
 	answer := Answer{Ask: r.Ask[i], Type: t.String(), Values: []Value{}}
 	var numbers, weights []float64
-	for _, raw := range slices.SortedFunc(maps.Keys(r.values[i]), t.Compare) {
+	for _, raw := range slices.SortedStableFunc(maps.Keys(r.values[i]), t.Compare) {
 		v := Value{Value: t.Export(raw), Text: t.Format(raw)}
 		if t.Kind == program.Combatant {
 			v.Value, v.Text = r.roster.IDs[raw], r.roster.IDs[raw]

@@ -37,7 +37,7 @@ func (s *suite) coverage() *Coverage {
 		})
 	}
 	coverage := &Coverage{Missed: []Part{}}
-	for _, span := range slices.Compact(slices.SortedFunc(slices.Values(coverable(s.Program)), s.Compare)) {
+	for _, span := range slices.Compact(slices.SortedStableFunc(slices.Values(coverable(s.Program)), s.Compare)) {
 		if !own[span.Source] {
 			continue
 		}

@@ -174,7 +174,7 @@ func (r *ranking) order(m mutant, recentKillers []int) []int {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int {
+	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(nearness[b], nearness[a]), cmp.Compare(r.traces[a].work, r.traces[b].work))
 	})
 	return order

@@ -43,7 +43,7 @@ func (w *World) Deeds(plan []*schedule.Request) (deeds []Deed) {
 		}
 		deeds = append(deeds, deed)
 	}
-	slices.SortFunc(deeds, CompareDeeds)
+	slices.SortStableFunc(deeds, CompareDeeds)
 	return deeds
 }
 

@@ -42,7 +42,9 @@ func (r *Ruleset) Sheet() []*program.Field {
 			positions[field.Name.Text] = i
 		}
 	}
-	return slices.SortedFunc(slices.Values(r.Program.Fields), func(a, b *program.Field) int { return positions[a.Name] - positions[b.Name] })
+	return slices.SortedStableFunc(slices.Values(r.Program.Fields), func(a, b *program.Field) int {
+		return positions[a.Name] - positions[b.Name]
+	})
 }
 
 // Applied gives each modifier by its name, as it stands on one of its scores. One that reaches no score is left out.

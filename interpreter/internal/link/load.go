@@ -288,7 +288,7 @@ func (u *unit) label() string {
 
 // inCanonicalOrder sorts units after their bases, and otherwise by name, so that the order in which house rules are listed changes nothing.
 func inCanonicalOrder(units []*unit) []*unit {
-	return slices.SortedFunc(slices.Values(units), func(a, b *unit) int {
+	return slices.SortedStableFunc(slices.Values(units), func(a, b *unit) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(path.Base(a.name), path.Base(b.name)), cmp.Compare(a.name, b.name))
 	})
 }

@@ -41,7 +41,7 @@ func (p *plan) addAggregate(query *program.Expr, values []int64, passes []bool) 
 		return column
 	}
 	t := query.Args[1].Type
-	ordered := slices.Compact(slices.SortedFunc(slices.Values(values), t.Compare))
+	ordered := slices.Compact(slices.SortedStableFunc(slices.Values(values), t.Compare))
 	rank := func(v int64) int64 {
 		at, _ := slices.BinarySearchFunc(ordered, v, t.Compare)
 		return int64(at)

@@ -28,7 +28,7 @@ func UnusedBetween(was, is *Usage) (unused []Unused) {
 			}
 		}
 	}
-	slices.SortFunc(unused, func(x, y Unused) int {
+	slices.SortStableFunc(unused, func(x, y Unused) int {
 		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Maneuver, y.Maneuver),
 			cmp.Compare(x.Name, y.Name), cmp.Compare(x.Value, y.Value))
 	})

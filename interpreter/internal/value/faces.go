@@ -188,7 +188,7 @@ type Run struct{ Face, Count int32 }
 
 // AppendPool sorts faces, and appends their runs.
 func AppendPool(runs []Run, faces []int64) []Run {
-	slices.SortFunc(faces, func(a, b int64) int { return cmp.Compare(b, a) })
+	slices.SortStableFunc(faces, func(a, b int64) int { return cmp.Compare(b, a) })
 	for i, face := range faces {
 		if i == 0 || face != faces[i-1] {
 			runs = append(runs, Run{Face: int32(face)})

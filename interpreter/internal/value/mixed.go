@@ -102,7 +102,7 @@ func mergeKinds(kinds []DiceParts) (merged []DiceParts) {
 		return cmp.Or(cmp.Compare(b.Sides, a.Sides), cmp.Compare(b.highestFace(), a.highestFace()),
 			cmp.Compare(b.keepField(), a.keepField()), cmp.Compare(b.Count, a.Count))
 	}
-	for _, kind := range slices.SortedFunc(slices.Values(kinds), order) {
+	for _, kind := range slices.SortedStableFunc(slices.Values(kinds), order) {
 		last := len(merged) - 1
 		switch {
 		case kind.Count == 0:

@@ -127,7 +127,7 @@ func (s *Site) query(e *dsl.Call, kind string) *program.Expr {
 
 // Reached builds the test of whether the last "do" passed through any of the marks.
 func (s *Site) Reached(span dsl.Span, marks []program.Mark) *program.Expr {
-	slices.SortFunc(marks, func(a, b program.Mark) int {
+	slices.SortStableFunc(marks, func(a, b program.Mark) int {
 		return cmp.Or(a.Span.Compare(b.Span), cmp.Compare(a.Maneuver, b.Maneuver))
 	})
 	reached := &program.Expr{Op: program.Happened, Type: types.Bool, Span: span, Marks: slices.Compact(marks)}

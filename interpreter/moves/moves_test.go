@@ -139,7 +139,7 @@ func TestLearnedAdviceHasAMarginThatCoversTheTruth(t *testing.T) {
 		require.NoError(t, err)
 		return advice
 	}
-	solved, learned := advise(1), advise(0.04)
+	solved, learned := advise(1), advise(0.08)
 	require.Equal(t, []string{"solved", "learned"}, []string{solved.Best, learned.Best})
 	assert.Nil(t, solved.Prospects[0].Interval)
 	assert.InDelta(t, solved.Prospects[0].Win, learned.Prospects[0].Win, learned.Prospects[0].Interval.Margin())

@@ -191,7 +191,7 @@ func TestTheLearnerAgreesWithTheSolver(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			from := start(t, name, example.combatants, strings.Fields(example.setting)...)
-			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.1, Sample: 5000})
+			learned := answer(t, from, odds.Query{Best: true, Learn: true, Effort: 0.15, Sample: 10000})
 			require.Equal(t, "learned", learned.Best.Method)
 			exact := answer(t, from, odds.Query{Best: true})
 			assert.InDelta(t, payoff(exact), payoff(learned), 0.025)

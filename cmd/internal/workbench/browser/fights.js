@@ -31,8 +31,13 @@ export function fightTests() {
     await roll(first, "Ada rolls 3d6 for attack roll", "19");
     await says(first, "3 to 18");
     await roll(first, "Ada rolls 3d6 for attack roll", "9");
-    await button(first, /^No/).dblclick();
-    await shows(button(first, /^Dodge/), "defense score 8"); // the second click has not answered this
+    await button(first, /^No/).click();
+    await shows(button(first, /^Dodge/), "defense score 8");
+    // The second half of a double click neither answers this nor moves the focus. Firefox's driver can send only first clicks.
+    if (first.context().browser().browserType().name() === "chromium") {
+      await first.mouse.down({ clickCount: 2 });
+      await first.mouse.up({ clickCount: 2 });
+    }
     await first.keyboard.press("Enter"); // Parry is shown as the default
     await roll(first, /Bob rolls 3d6 .*defense score 10/, "4");
     await shows(logOf(first), "parried");

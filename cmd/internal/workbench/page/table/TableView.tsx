@@ -44,9 +44,12 @@ const Asides = () => (
   </>
 );
 
-/** The second click of a double click would land on whatever the first has brought up. */
+let beganOnButton = false;
+
+/** The second click of a double click would land on whatever the first has brought up, and take the keyboard's focus from its default. */
 function ignoreSecondClick(event: MouseEvent) {
-  if (event.detail !== 2 || !(event.target as Element).closest("button")) return;
+  if (event.type === "mousedown" && event.detail === 1) beganOnButton = !!(event.target as Element).closest("button");
+  if (event.detail !== 2 || !beganOnButton) return;
   event.stopPropagation();
   event.preventDefault();
 }
@@ -77,7 +80,7 @@ export function TableView() {
         </div>
         {game.value && <Log game={game.value} />}
       </div>
-      <div class="middle" ref={middle} tabIndex={-1} onClickCapture={ignoreSecondClick}>
+      <div class="middle" ref={middle} tabIndex={-1} onMouseDownCapture={ignoreSecondClick} onClickCapture={ignoreSecondClick}>
         <Asides />
         <div class="row habits">
           <Switch label="We roll real dice" habit="realDice" />

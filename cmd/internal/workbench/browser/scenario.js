@@ -38,6 +38,16 @@ async function run(browserName, hostName, { files = {}, viewport }, body) {
   }
 }
 
+let lastInFirefox = Promise.resolve();
+
+/** Only one of Firefox's windows has the focus, and Enter presses no button in the others. So its tests take turns. */
+function runInTurn(browserName, ...rest) {
+  if (browserName !== "Firefox") return run(browserName, ...rest);
+  const done = lastInFirefox.then(() => run(browserName, ...rest));
+  lastInFirefox = done.catch(() => {});
+  return done;
+}
+
 /**
  * A test on a page of its own, which also fails on any script error, alert or breach of the policy.
  * `files` are in the served folder, or are opened on the static site. `hosts` and `firefox` name the hosts for each browser.
@@ -45,6 +55,6 @@ async function run(browserName, hostName, { files = {}, viewport }, body) {
 export function scenario(title, { hosts = ["served", "static"], firefox = [], ...options }, body) {
   for (const [browser, names] of Object.entries({ Chromium: hosts, Firefox: firefox })) {
     const skip = !browserPaths[browser] && `${browser} is not installed: put it on the PATH, or name it in ${browser.toUpperCase()}`;
-    for (const host of names) test(`${title} (${host}, ${browser})`, { skip }, () => run(browser, host, options, body));
+    for (const host of names) test(`${title} (${host}, ${browser})`, { skip }, () => runInTurn(browser, host, options, body));
   }
 }

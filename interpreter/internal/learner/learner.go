@@ -3,8 +3,9 @@
 // It is approximate value iteration. A value network says what a state is worth, and a move is worth the exact expectation of
 // that over its outcomes. A policy network proposes the few moves, of perhaps hundreds, that are worth weighing. Episodes of play,
 // with some exploring, give both their training samples. Each side then learns a reply to the result, and what that gains is
-// the gap. If that is large, self-play goes on from the reply. Work is counted and each batch has dice of its own, so one seed gives one
-// result on any number of cores.
+// the gap. If that is large, self-play goes on from the reply.
+//
+// Work is counted and each batch has dice of its own, so one seed gives one result on any number of cores.
 package learner
 
 import (
@@ -87,7 +88,7 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	}
 	l.pace = 1 / (1 + l.judgingShare())
 	if !o.NoGap {
-		l.pace *= 0.85 // the rest is kept for mending
+		l.pace *= 0.85 // the rest of the way is kept for going on after a large gap
 	}
 	l.result = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}
 	if err := l.train(l.result, 1, true); err != nil {

@@ -15,8 +15,11 @@ import (
 type proposer struct {
 	w       *arena.World
 	forbids arena.Ban
-	// For exploring: how near the start of the fight the present state is and how new it is, each from 0 to 1, and see sweepScaleFor.
-	earliness, novelty, sweepScale float64
+
+	// These set how often exploring weighs every legal action.
+	earliness  float64 // is 1 at the start of a fight, and soon falls to 0
+	novelty    float64 // of the present state
+	sweepScale float64 // see sweepScaleFor
 
 	ranked  []rankedProposal
 	covered []bool // for each family, whether the slate has one of it

@@ -55,7 +55,7 @@ const (
 	// a move that is nearly as good as the best.
 	jumpChance, wildChance, strayChance = 0.04, 0.15, 0.3
 	tolerance                           = 0.06  // the regret at which such a move is e times less likely
-	softness                            = 0.03  // the same for the move that is picked when none of those is
+	softness                            = 0.03  // the same for the pick at every other decision
 	sweepChance                         = 0.002 // that a decision weighs every legal action
 
 	// A trick's second step is seen only in the rare state that its first leads to. So in a state that has hardly been seen,

@@ -141,7 +141,7 @@ func chanceRow(a attempt, weighed *odds.Action, before setup) (r row, uncertain 
 	var margin float64
 	for _, o := range weighed.Outcomes {
 		if o.P > 0 {
-			shares, margin = append(shares, words(o.Name)+" "+percent(o.P/(1-weighed.Skipped))), max(margin, o.Interval.Margin())
+			shares, margin = append(shares, words(o.Name)+" "+percent(o.P/(1-weighed.Skipped))), max(margin, o.Interval.Margin(o.P))
 		}
 	}
 	r = row{Name: title(a.Maneuver), Text: strings.Join(shares, " · ")}

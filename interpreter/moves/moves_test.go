@@ -119,7 +119,7 @@ func TestAnEstimateIsLabeledAndNearTheTruth(t *testing.T) {
 	best := advice.Prospects[0]
 	other, err := odds.Of(t.Context(), odds.FromFight(fight), odds.Query{Do: best.Do, Then: true, Sample: 20_000, Seed: 1})
 	require.NoError(t, err)
-	assert.InDelta(t, other.Wins["ada"], best.Win, 2*(best.Interval.Margin()+other.Sample.Margin))
+	assert.InDelta(t, other.Wins["ada"], best.Win, 2*(best.Interval.Margin(best.Win)+other.Sample.Margin))
 
 	q.Effort = 1e-4
 	advice, err = moves.Best(t.Context(), fight, q)
@@ -142,8 +142,9 @@ func TestLearnedAdviceHasAMarginThatCoversTheTruth(t *testing.T) {
 	solved, learned := advise(1), advise(0.08)
 	require.Equal(t, []string{"solved", "learned"}, []string{solved.Best, learned.Best})
 	assert.Nil(t, solved.Prospects[0].Interval)
-	assert.InDelta(t, solved.Prospects[0].Win, learned.Prospects[0].Win, learned.Prospects[0].Interval.Margin())
-	assert.Less(t, learned.Prospects[0].Interval.Margin(), 0.4)
+	best := learned.Prospects[0]
+	assert.InDelta(t, solved.Prospects[0].Win, best.Win, best.Interval.Margin(best.Win))
+	assert.Less(t, best.Interval.Margin(best.Win), 0.4)
 }
 
 func TestALostFightIsNoReasonToPass(t *testing.T) {

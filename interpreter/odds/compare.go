@@ -163,10 +163,11 @@ func Between(before, after *Reading) *Difference {
 		return d
 	}
 	change := after.Value - before.Value
-	d.Change, d.Margin = &change, math.Hypot(before.Interval.Margin(), after.Interval.Margin())
+	was, is := before.Interval.Margin(before.Value), after.Interval.Margin(after.Value)
+	d.Change, d.Margin = &change, math.Hypot(was, is)
 	isLearned := before.learned || after.learned
 	if isLearned { // what learning gets wrong is bounded rather than random, so it adds up
-		d.Margin = before.Interval.Margin() + after.Interval.Margin()
+		d.Margin = was + is
 	}
 	switch {
 	case d.Margin > 0 && math.Abs(change) <= d.Margin:

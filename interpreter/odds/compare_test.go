@@ -133,3 +133,10 @@ func TestParseAxes(t *testing.T) {
 		assert.ErrorContains(t, err, want, text)
 	}
 }
+
+func TestAChangeFromACertainLookingFigureAllowsForItsWholeInterval(t *testing.T) {
+	before := &odds.Reading{Value: 1, Interval: &odds.Interval{0.8, 1}}
+	d := odds.Between(before, &odds.Reading{Value: 0.85})
+	assert.InDelta(t, 0.2, d.Margin, 1e-12)
+	assert.Equal(t, odds.Noise, d.Verdict)
+}

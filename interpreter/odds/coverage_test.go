@@ -52,7 +52,8 @@ func TestIntervalsCoverExactValues(t *testing.T) {
 func TestIntervalsOfIndependentTriesStayNarrow(t *testing.T) {
 	r := answer(t, staged(t, games, "ada: {sides: 10}, bob: {sides: 10}"), odds.Query{Maneuvers: true, Sample: 4000})
 	// There are about 40,000 tries, each with a chance of 0.1.
-	assert.InEpsilon(t, 1.96*0.3/200, r.Maneuvers[0].Outcomes[0].Interval.Margin(), 0.2)
+	outcome := r.Maneuvers[0].Outcomes[0]
+	assert.InEpsilon(t, 1.96*0.3/200, outcome.Interval.Margin(outcome.P), 0.2)
 }
 
 func TestARuleThatChangesNoOddsSeldomDiffers(t *testing.T) {

@@ -163,7 +163,7 @@ func (s Series) mean(places []int) (mean Reading) {
 	margin, count := 0.0, float64(len(places))
 	for _, place := range places {
 		reading := s.Points[place].Readings[0]
-		mean.Value, margin = mean.Value+reading.Value/count, math.Hypot(margin, reading.Interval.Margin()/count)
+		mean.Value, margin = mean.Value+reading.Value/count, math.Hypot(margin, reading.Interval.Margin(reading.Value)/count)
 	}
 	if margin > 0 {
 		mean.Interval = &Interval{mean.Value - margin, mean.Value + margin}

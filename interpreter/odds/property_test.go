@@ -35,8 +35,8 @@ func agree(t require.TestingT, e *interpreter.Encounter, q odds.Query, seed uint
 	q.Exact, q.Sample, q.Seed = false, 3000, seed
 	sampled := answer(t, e, q)
 	for _, figure := range exact.Figures() {
-		if reading := sampled.Read(figure); reading != nil && reading.Interval.Margin() > 0 {
-			assert.InDelta(t, exact.Read(figure).Value, reading.Value, 2.5*reading.Interval.Margin(), "%v", figure)
+		if reading := sampled.Read(figure); reading != nil && reading.Interval.Margin(reading.Value) > 0 {
+			assert.InDelta(t, exact.Read(figure).Value, reading.Value, 2.5*reading.Interval.Margin(reading.Value), "%v", figure)
 		}
 	}
 	for _, figure := range sampled.Figures() {

@@ -50,12 +50,12 @@ type Player struct {
 // An Interval is the low and high ends of a 95% confidence interval. Only a sampled figure has one.
 type Interval [2]float64
 
-// Margin is half the interval's width, and 0 for an exact figure.
-func (i *Interval) Margin() float64 {
+// Margin is how far the interval reaches from its figure, on the wider side. Near 0 or 1 it lies almost all on one. An exact figure has 0.
+func (i *Interval) Margin(figure float64) float64 {
 	if i == nil {
 		return 0
 	}
-	return (i[1] - i[0]) / 2
+	return max(figure-i[0], i[1]-figure)
 }
 
 // Intervals go with the figures of the same names in a Result.

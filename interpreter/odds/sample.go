@@ -43,7 +43,7 @@ func sampled(all *totals, sample *Sample) *Result {
 	r := report{all, Sampled, float64(sample.Fights)}
 	result := r.result()
 	sample.learning = r.learningMargin()
-	sample.Margin = sample.IntervalOf(0.5).Margin()
+	sample.Margin = sample.IntervalOf(0.5).Margin(0.5)
 	result.Sample, result.Maneuvers = sample, r.maneuvers(nil)
 	return result
 }

@@ -79,7 +79,7 @@ func margin(p float64, interval *odds.Interval) string {
 	if interval == nil {
 		return ""
 	}
-	return fmt.Sprintf("±%.1f", 100*max(p-interval[0], interval[1]-p, 0.0005))
+	return fmt.Sprintf("±%.1f", 100*max(interval.Margin(p), 0.0005))
 }
 
 // shown is how much of a ranking is printed unless all is asked for.

@@ -142,18 +142,18 @@ func withMargin(x float64, interval *odds.Interval) string {
 	if interval == nil {
 		return decimal(x)
 	}
-	if interval.Margin() == 0 {
+	if interval.Margin(x) == 0 {
 		return fmt.Sprintf("%s%.2f", sampledMark, x)
 	}
-	return fmt.Sprintf("%.2f ±%.2f", x, interval.Margin())
+	return fmt.Sprintf("%.2f ±%.2f", x, interval.Margin(x))
 }
 
-// margin spells how far a sampled chance may be off, on its wider side.
+// margin spells how far a sampled chance may be off.
 func margin(p float64, interval *odds.Interval) string {
 	if interval == nil {
 		return ""
 	}
-	return fmt.Sprintf("±%.2f", max(100*max(interval[1]-p, p-interval[0]), 0.01))
+	return fmt.Sprintf("±%.2f", max(100*interval.Margin(p), 0.01))
 }
 
 // thousands spells a count with commas.

@@ -19,7 +19,7 @@ export function Length() {
   const xs = Array.from({ length: Math.max(lastRound(before), lastRound(after), 4) }, (_, i) => i + 1);
   const chances = (length: OddsLength | undefined) => xs.map((round) => length && { value: length.rounds[round] ?? 0 });
   const reading = (length: OddsLength | undefined) => length && { value: length.mean, interval: length.interval };
-  const margin = Math.max(marginOf(before ?? {}), marginOf(after ?? {}));
+  const margin = Math.max(marginOf(reading(before)), marginOf(reading(after)));
   return (
     <Card title="How long it lasts" class="length">
       <p class={`mean ${freshness()}`}>

@@ -26,7 +26,7 @@ const maneuvers = computed(() => {
 });
 
 /** Each maneuver has its own, since one that is seldom tried has a small sample. */
-const widestMargin = (pairs: Pair[]) => Math.max(0, ...pairs.flatMap((pair) => kinds.map((kind) => marginOf(pair[kind] ?? {}))));
+const widestMargin = (pairs: Pair[]) => Math.max(0, ...pairs.flatMap((pair) => kinds.map((kind) => marginOf(pair[kind]))));
 
 const Outcome = ({ label, pair }: { label: string; pair: Pair }) => (
   <li class="outcome">

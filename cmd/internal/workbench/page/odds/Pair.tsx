@@ -27,7 +27,7 @@ export function changeOf({ before, after }: Pair, scale: number): number {
 export function Change({ pair, scale = 100, isWin = false }: { pair: Pair; scale?: number; isWin?: boolean }) {
   const isLearned = bestMethod.value === "learned";
   const moved = changeOf(pair, scale);
-  const change = isLearned && isWin && Math.abs(moved) <= scale * (marginOf(pair.before ?? {}) + marginOf(pair.after ?? {})) ? 0 : moved;
+  const change = isLearned && isWin && Math.abs(moved) <= scale * (marginOf(pair.before) + marginOf(pair.after)) ? 0 : moved;
   return <span class={change === 0 ? "change none" : "change"}>{change !== 0 && signed(change) + (isLearned && !isWin ? "?" : "")}</span>;
 }
 

@@ -22,8 +22,10 @@ export const someOf = (items: string[], most = 5) => listOf(items.length > most 
 /** A margin or a change in a chance, in percentage points. It is never rounded down to none. */
 export const points = (margin: number) => `${Math.max(0.1, 100 * margin).toFixed(1)} points`;
 
-/** Half the width of a 95% interval. An exact figure has none. */
-export const marginOf = ({ interval }: { interval?: number[] | null }) => ((interval?.[1] ?? 0) - (interval?.[0] ?? 0)) / 2;
+/** How far a figure's 95% interval reaches on its wider side. An exact figure has none. */
+export function marginOf(reading: { value: number; interval?: number[] | null } | undefined): number {
+  return Math.max(0, ...(reading?.interval ?? []).map((end) => Math.abs(end - (reading?.value ?? end))));
+}
 
 export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 

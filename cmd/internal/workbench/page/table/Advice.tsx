@@ -1,6 +1,6 @@
 import { playOf } from "../odds/Basis";
 import { Trouble } from "../parts/Card";
-import { percent, points, words } from "../parts/words";
+import { marginOf, percent, points, words } from "../parts/words";
 import { advice, takeAll, wantsAdvice } from "./actor";
 
 const mostShown = 5;
@@ -12,7 +12,7 @@ export function Advice() {
   if (error) return <Trouble text={error} />;
   if (!value) return <p class="hint">Asking best play…</p>;
   const made = value.prospects.filter(({ share }) => share).length;
-  const margin = Math.max(0, ...value.prospects.map(({ win, interval }) => Math.max(...(interval ?? [win]).map((end) => Math.abs(end - win)))));
+  const margin = Math.max(0, ...value.prospects.map(({ win, interval }) => marginOf({ value: win, interval })));
   return (
     <section class={stale ? "advice stale" : "advice"} aria-label="Advice">
       <ol>

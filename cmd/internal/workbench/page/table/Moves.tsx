@@ -31,7 +31,7 @@ function Outcomes({ odds }: { odds: OddsAction | undefined }) {
 
 function methodOf(weighed: OddsAction[]): string {
   if (weighed.length === 0) return "";
-  const margin = Math.max(0, ...weighed.flatMap(({ outcomes }) => outcomes.map(marginOf)));
+  const margin = Math.max(0, ...weighed.flatMap(({ outcomes }) => outcomes.map(({ p, interval }) => marginOf({ value: p, interval }))));
   const method = weighed.some(({ method }) => method !== "exact") ? `Sampled, give or take up to ${points(margin)}` : "Exact chances";
   const best = standing.value.filter(({ best }) => best).map(({ id }) => nameOf(id));
   return `${method}, if each choice is left to the tactics${best.length > 0 ? ` (best play for ${someOf(best)})` : ""}${inRounds.value ? " and whoever has not declared follows one" : ""}.`;

@@ -214,6 +214,25 @@ func TestSelfPlayGoesOnFromAReplyThatBeatsIt(t *testing.T) {
 	assert.GreaterOrEqual(t, near, 3)
 }
 
+func TestTheMarginCoversTheTruthWhereLearningFails(t *testing.T) {
+	grind, err := interpreter.Loader{}.Open("gurps/tiny", nil)
+	require.NoError(t, err)
+	for name, c := range map[string]struct {
+		from   odds.Start
+		effort float64
+	}{
+		"too little work":                     {start(t, "scuffle", examples["scuffle"].combatants), 0.01},
+		"a fight that only rare luck can end": {odds.FromEncounter(grind), 0.02},
+	} {
+		truth := answer(t, c.from, odds.Query{Best: true, Exact: true}).Wins["ada"]
+		for seed := range uint64(3) {
+			learned := answer(t, c.from, odds.Query{Best: true, Learn: true, Effort: c.effort, Sample: 200, Seed: seed})
+			wins := learned.Wins["ada"]
+			assert.InDelta(t, truth, wins, learned.Intervals.Wins["ada"].Margin(wins), "%s, seed %d", name, seed)
+		}
+	}
+}
+
 func TestLearningIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	for _, name := range []string{"skirmish", "scuffle"} {
 		from := start(t, name, examples[name].combatants)

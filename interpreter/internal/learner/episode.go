@@ -123,8 +123,8 @@ func (e *episode) stray(picked *[2]int) bool {
 	}
 	s := &e.slates[side]
 	wild, curious := wildChance, strayChance+openingStray*e.earliness
-	if s.isSwept { // the rare chance to try any action at all is seldom passed up
-		wild, curious = 0.5, 1.5
+	if s.isSwept {
+		wild, curious = sweptWildChance, sweptStrayChance
 	}
 	switch chance := e.random.Float64() / e.restlessness; {
 	case !s.isOpen():

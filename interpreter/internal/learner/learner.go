@@ -88,7 +88,7 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	}
 	l.pace = 1 / (1 + l.judgingShare())
 	if !o.NoGap {
-		l.pace *= 0.85 // the rest of the way is kept for going on after a large gap
+		l.pace *= 1 - mendReserve
 	}
 	l.result = &course{trainer: newTrainer(l.encoding, repertoires, o.Seed), length: usualLength}
 	if err := l.train(l.result, 1, true); err != nil {
@@ -113,9 +113,6 @@ func Learn(ctx context.Context, g *arena.Setup, o Terms) (*Learner, error) {
 	return l, err
 }
 
-// tolerableGap is the most that a reply may gain without self-play being taken further.
-const tolerableGap = 0.03
-
 // judgingShare is the work of judge.
 func (l *Learner) judgingShare() float64 {
 	if l.NoGap {
@@ -127,10 +124,8 @@ func (l *Learner) judgingShare() float64 {
 // judge measures the result and each side's reply to it, and gives the Verdict. It returns the reply that gains the most, if any does.
 func (l *Learner) judge() (exploit *course, err error) {
 	own, err := l.measure(l.result, measureShare)
-	leastError := missedByReply
-	if l.breadth < usualBreadth {
-		leastError += 1 / float64(l.breadth)
-	}
+	// Better play might win any fight that this play cannot finish.
+	leastError := l.unmeasuredError(own) + own.cutOff
 	l.Value, l.Gap, l.Margin, l.MoveMargin = own.mean, 0, own.margin+leastError, own.stateMargin+leastError
 	for side := 0; side < len(l.Names) && !l.NoGap && err == nil; side++ {
 		c := l.fork()
@@ -148,11 +143,18 @@ func (l *Learner) judge() (exploit *course, err error) {
 		}
 		l.Margin = max(l.Margin, gain+math.Hypot(own.margin, reply.margin)+leastError)
 	}
+	l.Margin, l.MoveMargin = min(l.Margin, 1), min(l.MoveMargin, 1)
 	return exploit, err
 }
 
-// missedByReply allows for what a reply that is itself learned fails to find.
-const missedByReply = 0.015
+// unmeasuredError allows for what a reply that is itself learned fails to find, and for the results of a step that are thinned away.
+func (l *Learner) unmeasuredError(own estimate) float64 {
+	missed := max(min(missedByReply*ampleEffort/l.Effort, own.stateMargin), missedByReply)
+	if l.breadth < usualBreadth {
+		missed += 1 / float64(l.breadth)
+	}
+	return missed
+}
 
 // breadthFor returns how many paths the players of a game follow at once.
 func breadthFor(w *arena.World) int {

@@ -11,6 +11,7 @@ import (
 type estimate struct {
 	mean, margin float64
 	stateMargin  float64 // the same for the model's value of any one state that its play comes to
+	cutOff       float64 // the share of the fights that were given up, and counted as draws
 }
 
 // A tally adds up some measured fights.
@@ -18,6 +19,7 @@ type tally struct {
 	sum, squares float64 // of their estimates
 	// errors is the sum, over their states, of the square of how far the model's value was from the estimate that the fight gave it.
 	states, errors float64
+	cutOff         float64
 }
 
 // measure plays fights under a course's model for a share of the usual work.
@@ -33,16 +35,16 @@ func (l *Learner) measure(c *course, share float64) (estimate, error) {
 	if err != nil {
 		return estimate{}, err
 	}
-	var fights, sum, squares, states, errors float64
+	var fights, sum, squares, states, errors, cutOff float64
 	for _, b := range played {
 		fights, sum, squares = fights+float64(b.fights), sum+b.sum, squares+b.squares
-		states, errors = states+b.states, errors+b.errors
+		states, errors, cutOff = states+b.states, errors+b.errors, cutOff+b.cutOff
 	}
 	l.progress(share)
 	const z = 1.96
 	mean := sum / fights
 	variance := max(squares/fights-mean*mean, 0)
-	return estimate{min(max(mean, 0), 1), z * math.Sqrt(variance/(fights-1)), z * math.Sqrt(errors/max(states, 1))}, nil
+	return estimate{min(max(mean, 0), 1), z * math.Sqrt(variance/(fights-1)), z * math.Sqrt(errors/max(states, 1)), cutOff / fights}, nil
 }
 
 // measure plays a fight from the start, and adds an estimate of its payoff to the batch. The luck of each step, which is
@@ -65,6 +67,9 @@ func (e *episode) measure(longest int) {
 		} else if stalemate.recurs(e.w.Fight.State.Cells) {
 			break
 		}
+	}
+	if len(values) == longest {
+		e.cutOff++
 	}
 	estimate += payoff
 	for _, value := range values {

@@ -25,6 +25,16 @@ const (
 	temperature                    = 0.005 // of the softmax that the policy is trained toward
 )
 
+// How the result is judged.
+const (
+	tolerableGap = 0.03 // the most that a reply may gain without self-play being taken further
+	mendReserve  = 0.15 // the share of the reported progress that is kept for that
+
+	// A reply is taken to miss this much. With less than ample effort it shares the blind spots of self-play, and misses more in
+	// proportion, up to the measured error of the values that guide it.
+	missedByReply, ampleEffort = 0.015, 1.0 / 3
+)
+
 // How much is weighed at a decision.
 const (
 	// So many of the policy's highest proposals are weighed, and the highest of so many other families.
@@ -57,6 +67,9 @@ const (
 	tolerance                           = 0.06  // the regret at which such a move is e times less likely
 	softness                            = 0.03  // the same for the pick at every other decision
 	sweepChance                         = 0.002 // that a decision weighs every legal action
+
+	// The chances of a wild and of a near move at a decision that has weighed every legal action, which is too rare to pass up.
+	sweptWildChance, sweptStrayChance = 0.5, 1.5
 
 	// A trick's second step is seen only in the rare state that its first leads to. So in a state that has hardly been seen,
 	// its novelty times these is the chance of weighing every legal action, and in turns the best of every family.

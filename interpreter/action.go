@@ -167,21 +167,17 @@ func (f *Fight) End() (Step, error) { return command{Kind: overCommand}.run(f) }
 // Finish calls Auto until the fight is over, a step pauses, or the last of a number of further rounds has ended.
 // It shows each step to see, which may be nil.
 func (f *Fight) Finish(ctx context.Context, rounds int, see func(Step)) error {
-	last := f.game.Round() + rounds
-	for !core.Finished(f.game, last) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	return core.PlayOut(ctx, f.game, rounds, func() (bool, error) {
 		step, err := f.Auto()
 		if err != nil {
-			return err
+			return false, err
 		}
 		if see != nil {
 			see(step)
 		}
 		if step.Question != nil {
-			return ErrPaused
+			return false, ErrPaused
 		}
-	}
-	return nil
+		return true, nil
+	})
 }

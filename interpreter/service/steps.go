@@ -182,21 +182,13 @@ func (c fightCall) finish(p finishParams) (stepped, error) {
 		return stepped{}, badParams(`"rounds" must be from 1 to %d`, limits.Rounds)
 	}
 	return c.steps(p.stepParams, func(s *stepper) error {
-		last, lines, work := c.Fight.Round()+cmp.Or(p.Rounds, usualRounds), 0, int64(0)
-		for range limits.Undo / 2 {
-			if core.Finished(inside.Of(c.Fight), last) || lines > limits.Events || work > limits.StepWork {
-				break
-			}
+		g, lines, work := inside.Of(c.Fight), 0, int64(0)
+		err := core.PlayOut(c.ctx, g, cmp.Or(p.Rounds, usualRounds), func() (bool, error) {
 			step, err := s.take(s.byTactic)
-			if err != nil {
-				return err
-			}
-			if step.Question != nil || c.ctx.Err() != nil {
-				break
-			}
-			lines, work = lines+len(explain.Account(step.Events, true)), work+inside.Of(c.Fight).Spent()
-		}
-		return c.ctx.Err()
+			lines, work = lines+len(explain.Account(step.Events, true)), work+g.Spent()
+			return step.Question == nil && s.taken < limits.Undo/2 && lines <= limits.Events && work <= limits.StepWork, err
+		})
+		return cmp.Or(err, c.ctx.Err())
 	})
 }
 

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -23,9 +24,18 @@ type Encounter struct {
 	Fight *game.Fight
 }
 
-// Finished reports whether tactics have no more to play: the fight is over, has nobody in it, or has played its last round to the end.
-func Finished(g *game.Fight, lastRound int) bool {
-	return g.Over() || len(g.Entrants) == 0 || g.Round() >= lastRound && g.BetweenRounds()
+// PlayOut calls step until the fight is over, the last of a number of further rounds has ended, or step returns false or an error.
+func PlayOut(ctx context.Context, g *game.Fight, rounds int, step func() (goOn bool, err error)) error {
+	last := g.Round() + rounds
+	for !g.Over() && len(g.Entrants) > 0 && (g.Round() < last || !g.BetweenRounds()) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if goOn, err := step(); err != nil || !goOn {
+			return err
+		}
+	}
+	return nil
 }
 
 // NewEncounter sets up the fight that an encounter describes. It uses this ruleset, whatever rules the encounter names.

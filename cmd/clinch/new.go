@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
+	"github.com/clinch-rules/clinch/cmd/internal/starter"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/inspect"
 )
 
 type newCommand struct {
@@ -50,9 +50,9 @@ func (c *newCommand) Run(console *term.Console) error {
 			return err
 		}
 	}
-	text, next := inspect.StartEncounter(rules, bases...), "run"
+	text, next := starter.Encounter(rules, bases...), "run"
 	if extension == ".rules" {
-		text, next = inspect.StartHouseRule(rules, filepath.Base(c.File), bases...), "test"
+		text, next = starter.HouseRule(rules, filepath.Base(c.File), bases...), "test"
 	}
 	if err := term.CreateFile(c.File, []byte(text)); errors.Is(err, fs.ErrExist) {
 		return dsl.Errorf(dsl.Span{}, "%s already exists, and was left as it is", c.File).WithHint("choose another name")

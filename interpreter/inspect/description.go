@@ -1,9 +1,8 @@
-// Package inspect tells what a ruleset declares and what an encounter or a sheet holds, and starts new files.
+// Package inspect tells what a ruleset declares and what an encounter or a sheet holds.
 //
-// It only reads. Describe copies the checked program into lists; EncounterSchema and the starter files are made from
-// those lists alone. Lookup goes back to the linked declarations, which have each name's source and history, and walks
-// the program for what affects it. The results are plain data for JSON, with users' text as they wrote it,
-// so escape it for its medium.
+// It only reads. Describe copies the checked program into lists, and EncounterSchema is made from those lists alone.
+// Lookup goes back to the linked declarations, which have each name's source and history, and walks the program for
+// what affects it. The results are plain data for JSON, with users' text as they wrote it, so escape it for its medium.
 package inspect
 
 // A Description is everything that a ruleset offers. Its lists are in file order, base first, and never nil.

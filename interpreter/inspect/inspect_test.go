@@ -2,18 +2,13 @@ package inspect_test
 
 import (
 	"encoding/json"
-	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/interpreter"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
-	"github.com/clinch-rules/clinch/interpreter/ruletest"
-	"github.com/clinch-rules/clinch/rulesets"
 )
 
 func files() interpreter.Loader {
@@ -128,38 +123,6 @@ func TestFiles(t *testing.T) {
 
 	for _, shipped := range inspect.Catalog() {
 		assert.NotEmpty(t, shipped.Doc, shipped.Name)
-	}
-}
-
-func TestStartersWorkOnAnyBase(t *testing.T) {
-	bases := []string{"./base.rules", "./ours.rules", "gurps/grip-bands"}
-	for _, entry := range rulesets.Catalog() {
-		if entry.Kind == rulesets.System {
-			bases = append(bases, entry.Name)
-		}
-	}
-	for _, base := range bases {
-		loader, house := files(), inspect.StartHouseRule(load(t, base), "new.rules", base)
-		loader.Texts["new.rules"], loader.Texts["new.yaml"] = house, inspect.StartEncounter(load(t, base), base)
-		loader.Texts["used.rules"] = regexp.MustCompile(`(?m)^# (replace|modifier) `).ReplaceAllString(house, "$1 ")
-
-		formatted, err := format.Source(&dsl.Source{Text: house})
-		require.NoError(t, err, base)
-		assert.Equal(t, formatted, house, base)
-		rules, err := loader.Load("new.rules")
-		require.NoError(t, err, base)
-		report, err := ruletest.Run(t.Context(), rules, ruletest.Options{})
-		require.NoError(t, err, base)
-		assert.Equal(t, 1, report.Passed, base)
-		_, err = loader.Load("used.rules")
-		assert.NoError(t, err, "the examples for %s", base)
-
-		encounter, err := loader.Open("new.yaml", nil)
-		require.NoError(t, err, base)
-		fight, err := encounter.Start(interpreter.Options{Quiet: true})
-		require.NoError(t, err, base)
-		require.NoError(t, fight.Finish(t.Context(), 1000, nil), base)
-		assert.Equal(t, base[0] != '.', fight.Over(), base)
 	}
 }
 

@@ -1,4 +1,5 @@
-package inspect
+// Package starter writes the first house rule or encounter that `clinch new` gives, from what a ruleset declares.
+package starter
 
 import (
 	"fmt"
@@ -8,13 +9,13 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/interpreter"
-	"github.com/clinch-rules/clinch/interpreter/internal/inside"
+	"github.com/clinch-rules/clinch/interpreter/inspect"
 )
 
-// StartHouseRule writes a commented house rule that changes nothing yet, with a test that passes.
+// HouseRule writes a commented house rule that changes nothing yet, with a test that passes.
 // The file is what it will be called, and bases are the rules as it will name them.
-func StartHouseRule(rules *interpreter.Ruleset, file string, bases ...string) string {
-	d := Describe(rules)
+func HouseRule(rules *interpreter.Ruleset, file string, bases ...string) string {
+	d := inspect.Describe(rules)
 	var text strings.Builder
 	write := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	write("# Say here what your table does differently. This heads the players' handout.")
@@ -30,12 +31,12 @@ func StartHouseRule(rules *interpreter.Ruleset, file string, bases ...string) st
 
 	names := combatantNames(rules)
 	title, claim := "those who are given no side are not allies", fmt.Sprintf("not allied(%s, %s)", names[0], names[1])
-	if at := slices.IndexFunc(d.Thresholds, func(t Threshold) bool { return t.Type.Kind == "int" && t.Value != nil }); at >= 0 {
+	if at := slices.IndexFunc(d.Thresholds, func(t inspect.Threshold) bool { return t.Type.Kind == "int" && t.Value != nil }); at >= 0 {
 		t := d.Thresholds[at]
 		write("\n# replace %s = %d  # gives a threshold another value", t.Name, t.Value.(int64)+1)
 		title, claim = dsl.Words(t.Name)+" is "+t.Text, t.Name+" == "+t.Text
 	}
-	if at := slices.IndexFunc(d.Modifiers, func(m Modifier) bool { _, err := strconv.Atoi(m.Amount); return err == nil }); at >= 0 {
+	if at := slices.IndexFunc(d.Modifiers, func(m inspect.Modifier) bool { _, err := strconv.Atoi(m.Amount); return err == nil }); at >= 0 {
 		m := d.Modifiers[at]
 		write("\n# replace %s = previous * 2  # doubles a modifier, which was %s", m.Name, m.Amount)
 		write("\n# modifier our_bonus on %s: +1  # adds a modifier of your own", m.On[0])
@@ -47,7 +48,7 @@ func StartHouseRule(rules *interpreter.Ruleset, file string, bases ...string) st
 	var required []string
 	for _, f := range slices.Concat(d.Stats, d.State) {
 		if f.Default == nil {
-			required = append(required, f.Name+" = "+f.Type.example())
+			required = append(required, f.Name+" = "+example(f.Type))
 		}
 	}
 	for _, name := range names {
@@ -57,19 +58,14 @@ func StartHouseRule(rules *interpreter.Ruleset, file string, bases ...string) st
 	return text.String()
 }
 
-// StartEncounter writes a commented encounter between two, which names its rules as given.
-func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
+// Encounter writes a commented encounter between two, which names its rules as given.
+func Encounter(rules *interpreter.Ruleset, names ...string) string {
 	const statsWrittenOut = 3
-	d := Describe(rules)
+	d := inspect.Describe(rules)
 	var text strings.Builder
 	write := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	write("# Say here who is fighting, and why.")
-	names = each(names, yamlWord)
-	if len(names) == 1 {
-		write("rules: %s", names[0])
-	} else {
-		write("rules: [%s]", strings.Join(names, ", "))
-	}
+	write("rules: %s", yamlNames(names))
 	write("combatants:")
 	ids := combatantNames(rules)
 	for who, id := range ids {
@@ -90,14 +86,14 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 		for i, f := range slices.Concat(d.Stats, d.State) {
 			switch {
 			case f.Default == nil:
-				line(f.Name+": "+f.Type.example(), f.Doc)
+				line(f.Name+": "+example(f.Type), f.Doc)
 			case i >= len(d.Stats):
 			case i < statsWrittenOut && f.Default.Value != nil:
 				line(f.Name+": "+f.Default.Text, f.Doc)
 			case who == 0 && f.Default.Value != nil:
 				line("# "+f.Name+": "+f.Default.Text, f.Doc)
 			case who == 0:
-				line("# "+f.Name+": "+f.Type.example(), "Unless it is given, "+f.Default.Text+".")
+				line("# "+f.Name+": "+example(f.Type), "Unless it is given, "+f.Default.Text+".")
 			}
 		}
 	}
@@ -109,25 +105,22 @@ func StartEncounter(rules *interpreter.Ruleset, names ...string) string {
 
 // combatantNames gives two names for combatants that clash with no declaration.
 func combatantNames(rules *interpreter.Ruleset) []string {
-	taken := map[string]bool{}
-	for _, decl := range inside.Of(rules).Linked.Decls {
-		taken[dsl.Fold(decl.Header().Name.Text)] = true
-	}
-	return each([]string{"ada", "bob"}, func(name string) string {
-		for taken[name] {
-			name += "2"
+	names := []string{"ada", "bob"}
+	for i := range names {
+		for found, _ := inspect.Lookup(rules, names[i]); len(found) > 0; found, _ = inspect.Lookup(rules, names[i]) {
+			names[i] += "2"
 		}
-		return name
-	})
+	}
+	return names
 }
 
 // tacticLines makes a tactic for rules that have none. It tries each maneuver with no required option, those with a
 // target first, and the last declared first, since a later maneuver usually follows up an earlier one.
-func tacticLines(d *Description) []string {
+func tacticLines(d *inspect.Description) []string {
 	var lines, alone []string
 	for _, m := range slices.Backward(d.Maneuvers) {
 		switch {
-		case slices.ContainsFunc(m.Options, func(o Field) bool { return o.Default == nil }):
+		case slices.ContainsFunc(m.Options, func(o inspect.Field) bool { return o.Default == nil }):
 		case len(m.Targets) == 1:
 			lines = append(lines, m.Name+" foe")
 		case len(m.Targets) == 0:
@@ -138,9 +131,9 @@ func tacticLines(d *Description) []string {
 }
 
 // example is a value that the type allows, as far as its range is the same in every fight.
-func (t Type) example() string {
+func example(t inspect.Type) string {
 	const usual = 10
-	end := func(f *Formula) float64 {
+	end := func(f *inspect.Formula) float64 {
 		if f == nil || f.Value == nil {
 			return usual
 		}
@@ -166,9 +159,16 @@ func (t Type) example() string {
 
 func quoted(text string) string { return dsl.Quote(dsl.Printable(text)) }
 
-func yamlWord(name string) string {
-	if strings.ContainsAny(name, ` :#,[]{}"'\&*!|>%@`) {
-		return quoted(name)
+// yamlNames writes one name as a YAML scalar, and several as a list.
+func yamlNames(names []string) string {
+	names = slices.Clone(names)
+	for i, name := range names {
+		if strings.ContainsAny(name, ` :#,[]{}"'\&*!|>%@`) {
+			names[i] = quoted(name)
+		}
 	}
-	return name
+	if len(names) == 1 {
+		return names[0]
+	}
+	return "[" + strings.Join(names, ", ") + "]"
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/clinch-rules/clinch/cmd/internal/rulefiles"
 	"github.com/clinch-rules/clinch/cmd/internal/term"
 	"github.com/clinch-rules/clinch/dsl"
-	"github.com/clinch-rules/clinch/interpreter/service"
+	"github.com/clinch-rules/clinch/interpreter/editor"
 )
 
 type checkCommand struct {
@@ -49,14 +49,14 @@ func (c *checkCommand) Run(console *term.Console) error {
 
 // A problemReport collects diagnostics without repeats, since several of the files may load the one at fault.
 type problemReport struct {
-	Errors   int                  `json:"errors"`
-	Warnings int                  `json:"warnings"`
-	Problems []service.Diagnostic `json:"problems"`
+	Errors   int                 `json:"errors"`
+	Warnings int                 `json:"warnings"`
+	Problems []editor.Diagnostic `json:"problems"`
 	seen     map[string]bool
 }
 
 func newProblemReport() *problemReport {
-	return &problemReport{Problems: []service.Diagnostic{}, seen: map[string]bool{}}
+	return &problemReport{Problems: []editor.Diagnostic{}, seen: map[string]bool{}}
 }
 
 // add records the problems that are new, and returns them.
@@ -72,8 +72,8 @@ func (r *problemReport) add(problems dsl.Diagnostics) (fresh dsl.Diagnostics) {
 			r.Errors++
 		}
 		r.seen[identity] = true
-		r.Problems = append(r.Problems, service.NewDiagnostic(d))
 		fresh = append(fresh, d)
 	}
+	r.Problems = append(r.Problems, editor.Describe(fresh)...)
 	return fresh
 }

@@ -8,19 +8,46 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 )
 
-// A Diagnostic is a mistake or a warning, at a place in the document.
+// A Diagnostic is a mistake or a warning, as editors and all of Clinch's JSON give it. Its lines and columns count from 1, in
+// characters, and the end is just past it. Its Range is the same place as an editor counts it.
 type Diagnostic struct {
+	File      string       `json:"file"` // a shipped file's starts with "@"
+	Line      int          `json:"line,omitempty"`
+	Column    int          `json:"column,omitempty"`
+	EndLine   int          `json:"endLine,omitempty"`
+	EndColumn int          `json:"endColumn,omitempty"`
+	Warning   bool         `json:"warning"`
+	Message   string       `json:"message"`
+	Hint      string       `json:"hint,omitempty"`
+	Notes     []Diagnostic `json:"notes,omitempty"` // other places that have to do with it
 	Range
-	Warning bool   `json:"warning"`
-	Message string `json:"message"`
-	Hint    string `json:"hint,omitempty"`
-	Notes   []Note `json:"notes,omitempty"`
 }
 
-// A Note points to another place that has to do with a Diagnostic.
-type Note struct {
-	Location
-	Message string `json:"message"`
+// Describe converts problems to Diagnostics, sorted and without repeats.
+func Describe(problems dsl.Diagnostics) []Diagnostic {
+	list := []Diagnostic{}
+	for _, problem := range problems.Sorted() {
+		d := diagnosticAt(problem.Span, problem.Message)
+		d.Warning, d.Hint = problem.Warning, problem.Hint
+		for _, note := range problem.Notes {
+			if note.Span.Source != nil {
+				d.Notes = append(d.Notes, diagnosticAt(note.Span, note.Message))
+			}
+		}
+		list = append(list, d)
+	}
+	return list
+}
+
+func diagnosticAt(span dsl.Span, message string) Diagnostic {
+	if span.Source == nil {
+		return Diagnostic{Message: message}
+	}
+	end := span.Source.Span(span.End, span.End)
+	return Diagnostic{
+		File: span.Source.Name, Line: span.Line(), Column: span.Column(), EndLine: end.Line(), EndColumn: end.Column(),
+		Message: message, Range: rangeOf(span),
+	}
 }
 
 // Diagnostics are the mistakes in the file and its tests, and its warnings. A mistake in another file is shown where
@@ -50,11 +77,7 @@ func (d *Document) Diagnostics() []Diagnostic {
 		}
 		here = append(here, first)
 	}
-	list := []Diagnostic{}
-	for _, problem := range here.Sorted() {
-		list = append(list, export(problem))
-	}
-	return list
+	return Describe(here)
 }
 
 // relocated returns a copy of a diagnostic in another file, to show at a place in this one.
@@ -85,17 +108,4 @@ func (d *Document) loads() (names []dsl.Name) {
 		}
 	}
 	return names
-}
-
-func export(problem *dsl.Diagnostic) Diagnostic {
-	out := Diagnostic{Warning: problem.Warning, Message: problem.Message, Hint: problem.Hint}
-	if problem.Span.Source != nil {
-		out.Range = rangeOf(problem.Span)
-	}
-	for _, note := range problem.Notes {
-		if note.Span.Source != nil {
-			out.Notes = append(out.Notes, Note{locate(note.Span), note.Message})
-		}
-	}
-	return out
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/moves"
 )
 
@@ -35,7 +36,7 @@ const (
 type Error struct {
 	Kind        ErrorKind            `json:"kind"`
 	Message     string               `json:"message"`
-	Diagnostics []Diagnostic         `json:"diagnostics,omitempty"`
+	Diagnostics []editor.Diagnostic  `json:"diagnostics,omitempty"`
 	Refusal     *interpreter.Refusal `json:"refusal,omitempty"`
 }
 
@@ -52,46 +53,6 @@ func TooLarge() *Error {
 	return errorf(Limit, "this request is too large: the limit is %d MiB", limits.RequestBytes>>20)
 }
 
-// A Diagnostic is a mistake or a warning. Lines and columns count from 1, in characters, and the end is just past it.
-type Diagnostic struct {
-	File      string       `json:"file,omitempty"` // a shipped file's starts with "@"
-	Line      int          `json:"line,omitempty"`
-	Column    int          `json:"column,omitempty"`
-	EndLine   int          `json:"endLine,omitempty"`
-	EndColumn int          `json:"endColumn,omitempty"`
-	Warning   bool         `json:"warning,omitempty"`
-	Message   string       `json:"message"`
-	Hint      string       `json:"hint,omitempty"`
-	Notes     []Diagnostic `json:"notes,omitempty"`
-}
-
-func diagnosticAt(span dsl.Span, message string) Diagnostic {
-	end := dsl.Span{Source: span.Source, Start: span.End, End: span.End}
-	d := Diagnostic{Line: span.Line(), Column: span.Column(), EndLine: end.Line(), EndColumn: end.Column(), Message: message}
-	if span.Source != nil {
-		d.File = span.Source.Name
-	}
-	return d
-}
-
-// NewDiagnostic converts a diagnostic to the form that all of Clinch's JSON gives it.
-func NewDiagnostic(problem *dsl.Diagnostic) Diagnostic {
-	d := diagnosticAt(problem.Span, problem.Message)
-	d.Warning, d.Hint = problem.Warning, problem.Hint
-	for _, note := range problem.Notes {
-		d.Notes = append(d.Notes, diagnosticAt(note.Span, note.Message))
-	}
-	return d
-}
-
-func diagnosticsOf(problems dsl.Diagnostics) []Diagnostic {
-	list := []Diagnostic{}
-	for _, problem := range problems.Sorted() {
-		list = append(list, NewDiagnostic(problem))
-	}
-	return list
-}
-
 // sentinelKinds are the kinds of the errors that errors.Is tells apart.
 var sentinelKinds = map[error]ErrorKind{
 	interpreter.ErrOver: Over, interpreter.ErrNoTurn: NoTurn, interpreter.ErrPaused: Paused, interpreter.ErrNotPaused: NotPaused,
@@ -105,7 +66,7 @@ func errorOf(err error) *Error {
 	}
 	failure := &Error{Kind: Mistake, Message: err.Error()}
 	if errors.As(err, new(*dsl.Diagnostic)) {
-		failure.Diagnostics = diagnosticsOf(dsl.Problems(err))
+		failure.Diagnostics = editor.Describe(dsl.Problems(err))
 	}
 	for sentinel, kind := range sentinelKinds {
 		if errors.Is(err, sentinel) {

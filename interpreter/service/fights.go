@@ -6,6 +6,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/explain"
 	"github.com/clinch-rules/clinch/interpreter/internal/inside"
 	"github.com/clinch-rules/clinch/interpreter/tabletop"
@@ -134,8 +135,8 @@ type startParams struct {
 // started is a fight that has begun.
 type started struct {
 	position
-	Seed     *uint64      `json:"seed,omitempty"`
-	Warnings []Diagnostic `json:"warnings"` // doubts about character sheets
+	Seed     *uint64             `json:"seed,omitempty"`
+	Warnings []editor.Diagnostic `json:"warnings"` // doubts about character sheets
 	// RulesChanged says that a saved fight's rules are not what they were when it was saved.
 	RulesChanged bool `json:"rulesChanged,omitempty"`
 	// Dropped is what those rules have no place for, such as "ada's fatigue = 2".
@@ -199,7 +200,7 @@ func (c *call) start(p startParams) (reply started, err error) {
 	case isGiven(p.State):
 		begin = c.beginSaved
 	}
-	reply = started{Seed: p.Seed, Warnings: []Diagnostic{}}
+	reply = started{Seed: p.Seed, Warnings: []editor.Diagnostic{}}
 	t, err := begin(p, &reply)
 	if err != nil {
 		return reply, err
@@ -223,7 +224,7 @@ func (c *call) beginEncounter(p startParams, reply *started) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply.Warnings = diagnosticsOf(e.Warnings())
+	reply.Warnings = editor.Describe(e.Warnings())
 	if p.Seed == nil {
 		reply.Seed = new(uint64(rand.Uint32()))
 	}

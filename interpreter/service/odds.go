@@ -5,6 +5,7 @@ import (
 
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/odds"
 	"github.com/clinch-rules/clinch/interpreter/verify"
 )
@@ -41,10 +42,10 @@ func (c *call) situation(p situationParams) (start odds.Start, warned warned, er
 // warned is the part of a reply that says what the figures leave out.
 type warned struct {
 	// Warnings are doubts about character sheets, and their traits that the rules do not model.
-	Warnings []Diagnostic `json:"warnings,omitempty"`
+	Warnings []editor.Diagnostic `json:"warnings,omitempty"`
 }
 
-func warningsOf(e *interpreter.Encounter) warned { return warned{diagnosticsOf(e.Warnings())} }
+func warningsOf(e *interpreter.Encounter) warned { return warned{editor.Describe(e.Warnings())} }
 
 func checkEffort(effort float64) error {
 	if effort < 0 || effort > limits.RequestEffort {

@@ -7,6 +7,7 @@ import (
 	"github.com/clinch-rules/clinch/dsl"
 	"github.com/clinch-rules/clinch/dsl/format"
 	"github.com/clinch-rules/clinch/interpreter"
+	"github.com/clinch-rules/clinch/interpreter/editor"
 	"github.com/clinch-rules/clinch/interpreter/handout"
 	"github.com/clinch-rules/clinch/interpreter/inspect"
 	"github.com/clinch-rules/clinch/interpreter/internal/link"
@@ -83,8 +84,8 @@ func lookup(rules *interpreter.Ruleset, p lookupParams) (found, error) {
 
 // checked is every mistake and warning in some files.
 type checked struct {
-	OK          bool         `json:"ok"` // there are only warnings
-	Diagnostics []Diagnostic `json:"diagnostics"`
+	OK          bool                `json:"ok"` // there are only warnings
+	Diagnostics []editor.Diagnostic `json:"diagnostics"`
 }
 
 func (c *call) check(p encounterParams) (checked, error) {
@@ -99,7 +100,7 @@ func (c *call) check(p encounterParams) (checked, error) {
 	} else {
 		return checked{}, err
 	}
-	return checked{problems.Err() == nil, diagnosticsOf(problems)}, nil
+	return checked{problems.Err() == nil, editor.Describe(problems)}, nil
 }
 
 func formatRules(p text) (text, error) {

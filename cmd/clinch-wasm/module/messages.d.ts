@@ -605,18 +605,21 @@ export type DescribeParams = {
   state?: Record<string, unknown>;
 };
 
-/** A Diagnostic is a mistake or a warning. Lines and columns count from 1, in characters, and the end is just past it. */
+/** A Diagnostic is a mistake or a warning, as editors and all of Clinch's JSON give it. Its lines and columns count from 1, in characters, and the end is just past it. Its Range is the same place as an editor counts it. */
 export type Diagnostic = {
   /** a shipped file's starts with "@" */
-  file?: string;
+  file: string;
   line?: number;
   column?: number;
   endLine?: number;
   endColumn?: number;
-  warning?: boolean;
+  warning: boolean;
   message: string;
   hint?: string;
+  /** other places that have to do with it */
   notes?: Diagnostic[];
+  start: EditorPosition;
+  end: EditorPosition;
 };
 
 /** DocumentParams name a rules file that is being edited, whose text is among "files". Any "rules" are what it is stacked on, for a house rule that extends nothing. */
@@ -656,16 +659,6 @@ export type EditorCompletion = {
   items: EditorItem[];
 };
 
-/** A Diagnostic is a mistake or a warning, at a place in the document. */
-export type EditorDiagnostic = {
-  start: EditorPosition;
-  end: EditorPosition;
-  warning: boolean;
-  message: string;
-  hint?: string;
-  notes?: EditorNote[];
-};
-
 /** A Hover says what a name means. All of it is plain text. */
 export type EditorHover = {
   start: EditorPosition;
@@ -698,15 +691,6 @@ export type EditorLocation = {
   file: string;
   start: EditorPosition;
   end: EditorPosition;
-};
-
-/** A Note points to another place that has to do with a Diagnostic. */
-export type EditorNote = {
-  /** File is a path as the loader takes it. For a shipped file it is "@" and then its path in rulesets.FS. */
-  file: string;
-  start: EditorPosition;
-  end: EditorPosition;
-  message: string;
 };
 
 /** A Position is a place in a text. All its numbers count from 0. */
@@ -1166,7 +1150,7 @@ export type LookupParams = {
 
 /** Marks are the mistakes and warnings to mark in a file. */
 export type Marks = {
-  marks: EditorDiagnostic[];
+  marks: Diagnostic[];
 };
 
 /** MethodList says what each method does, by its name. */

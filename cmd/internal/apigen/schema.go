@@ -56,6 +56,8 @@ func nameOf(t reflect.Type) string {
 	switch {
 	case t.String() == "service.moveList": // "moves" would shadow the package
 		return "Moves"
+	case t.String() == "editor.Diagnostic": // every method can give one
+		return "Diagnostic"
 	case t.Name() == "" || t.PkgPath() == "" || slices.Contains([]string{"service", "interpreter", "explain", "moves"}, from):
 		return capitalized(t.Name())
 	}

@@ -75,10 +75,11 @@ func (s *server) sendDiagnostics(document uri.URI, problems []editor.Diagnostic)
 		}
 		message := strings.TrimSpace(problem.Message + "\n" + problem.Hint)
 		for _, note := range problem.Notes {
-			if location, err := s.locate(note.Location); err == nil && s.client.TextDocument.PublishDiagnostics.RelatedInformation {
+			location, err := s.locate(editor.Location{File: note.File, Range: note.Range})
+			if err == nil && s.client.TextDocument.PublishDiagnostics.RelatedInformation {
 				d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: location, Message: note.Message})
 			} else {
-				message += fmt.Sprintf("\n%s:%d: %s", filepath.Base(note.Location.File), note.Location.Start.Line+1, note.Message)
+				message += fmt.Sprintf("\n%s:%d: %s", filepath.Base(note.File), note.Line, note.Message)
 			}
 		}
 		d.Source, d.Message = protocol.NewOptional("clinch"), protocol.String(message)

@@ -111,23 +111,13 @@ func (w *World) Plans(side graph.Side, plans [][]*schedule.Request) [][]*schedul
 
 // PlansOf is Plans for only some of a side.
 func (w *World) PlansOf(whos []int, plans [][]*schedule.Request) [][]*schedule.Request {
-	lister := w.Space.Lister()
 	switch {
 	case len(whos) == 0:
 		return append(plans, nil)
 	case w.Fight.InRounds():
-		for plan := range lister.Plans(whos) {
-			w.Space.Spend(enumerate.VetWork * int64(len(plan)))
-			if len(plan) > 0 && w.Fight.Allows(plan...) {
-				plans = append(plans, slices.Clone(plan))
-			}
-			if len(plans) > limits.RankedMoves {
-				fault.Abort(enumerate.ErrTooLarge)
-			}
-		}
-		plans = append(plans, nil)
+		plans = append(w.declarations(whos, plans), nil)
 	default:
-		legal := append(lister.AppendAll(make([]*schedule.Request, 0, 4), whos[0]), w.Fight.Menu().Pass(whos[0]))
+		legal := append(w.Space.Lister().AppendAll(make([]*schedule.Request, 0, 4), whos[0]), w.Fight.Menu().Pass(whos[0]))
 		for i := range legal {
 			plans = append(plans, legal[i:i+1:i+1])
 		}
@@ -147,6 +137,20 @@ func (w *World) PlansOf(whos []int, plans [][]*schedule.Request) [][]*schedule.R
 		return sum
 	}
 	slices.SortStableFunc(plans, func(a, b []*schedule.Request) int { return cmp.Compare(count(a), count(b)) })
+	return plans
+}
+
+// declarations appends, in rounds, each set of declarations that some combatants may make, except the empty one.
+func (w *World) declarations(whos []int, plans [][]*schedule.Request) [][]*schedule.Request {
+	for plan := range w.Space.Lister().Plans(whos) {
+		w.Space.Spend(enumerate.VetWork * int64(len(plan)))
+		if len(plan) > 0 && w.Fight.Allows(plan...) {
+			plans = append(plans, slices.Clone(plan))
+		}
+		if len(plans) > limits.RankedMoves {
+			fault.Abort(enumerate.ErrTooLarge)
+		}
+	}
 	return plans
 }
 

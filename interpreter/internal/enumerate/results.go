@@ -74,6 +74,10 @@ type Tally struct {
 // The call must read the state only through its ReadLog, since its results are memoized.
 func (s *Space) Results(call vm.Call) *Results { return s.resultsOfCall(call) }
 
+// Paths runs a call that comes to no open choice, and calls arrive with the Fight at the end of each path, and its probability.
+// Unlike Results, it neither merges equal ends nor memoizes them.
+func (s *Space) Paths(call vm.Call, arrive func(p float64)) { s.explore(call, arrive) }
+
 // Replay is Results for any call, given how it began: the totals of its first rolls and the answers to its first choices.
 func (s *Space) Replay(call vm.Call, begun []int64) *Results {
 	s.script = begun

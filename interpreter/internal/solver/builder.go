@@ -112,9 +112,10 @@ func (b *builder) deal(l *lane, lanes int) {
 // merge adds a lane's fragment to the graph.
 func (b *builder) merge(l *lane) {
 	fault.Must(l, l.err)
-	b.numbers, b.waiting, b.working = b.numbers[:0], b.waiting-len(l.from), b.working+l.working
-	for id := range int32(l.reached.Len()) {
-		b.numbers = append(b.numbers, b.nodeOf(b.w.Space.InternKey(l.reached.Key(id))))
+	b.waiting, b.working = b.waiting-len(l.from), b.working+l.working
+	b.numbers = b.w.Space.InternAll(&l.reached, b.numbers)
+	for i, state := range b.numbers {
+		b.numbers[i] = b.nodeOf(state)
 	}
 	firstInner := int32(len(b.states))
 	set := func(node int32, n *graph.Node) {

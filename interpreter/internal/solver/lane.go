@@ -28,12 +28,15 @@ type lane struct {
 	working int // how many of the states were not between turns
 	err     error
 
-	plans  [2][][]*schedule.Request
-	leaves []int32
+	plans   [2][][]*schedule.Request
+	leaves  []int32
+	node    *graph.Node     // being expanded
+	addEdge func(p float64) // gives node an edge to the fight's state; it is kept, since making it allocates
 }
 
 func (l *lane) expandAll() {
 	l.reached.Clear()
+	l.addEdge = func(p float64) { l.node.Add(l.arrive(), p) }
 	l.working, l.inner, l.nodes = 0, l.inner[:0], slices.Grow(l.nodes[:0], len(l.keys))[:len(l.keys)]
 	l.err = l.w.Fight.Try(func() {
 		for i, key := range l.keys {
@@ -79,6 +82,11 @@ func (l *lane) arrive() int32 {
 // addEdges gives a node the distribution of a call's results.
 func (l *lane) addEdges(n *graph.Node, call vm.Call) {
 	w := l.w
+	if !w.HasChoices && !w.Fight.InRounds() { // there is no tree to build, and few paths end alike
+		l.node = n
+		w.Space.Paths(call, l.addEdge)
+		return
+	}
 	results := w.Space.Results(call)
 	w.Space.Spend(1 + int64(len(results.Outcomes)))
 	l.leaves = w.Space.Arrivals(l.leaves[:0], results, l.arrive)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"runtime"
 	"slices"
 )
 
@@ -184,34 +185,62 @@ func (set *Set) Clear() {
 // Add returns the number of the state that k's State is in, and reports whether it is new to the set.
 func (set *Set) Add(k *Keyer) (id int32, isNew bool) {
 	d := k.Digest()
-	id, isNew = set.find(d.hash, func(known []byte) bool { return k.matches(known, d.differing) })
+	id, isNew = set.find(uint32(Mix(d.hash)), func(known []byte) bool { return k.matches(known, d.differing) })
 	if isNew {
 		set.records = k.appendKey(set.records, d.differing)
 	}
 	return id, isNew
 }
 
-// AddKey is Add for a key from another set, whose Keyer has the same origin.
-func (set *Set) AddKey(key []byte) (id int32, isNew bool) {
-	var hash uint64
-	decode(key, func(address int, distance int64) { hash += uint64(distance) * weight(address) })
-	id, isNew = set.find(hash, func(known []byte) bool { return bytes.HasPrefix(known, key) })
-	if isNew {
-		set.records = append(set.records, key...)
+// AddAll adds the states of another set, whose Keyer has the same origin, and returns their numbers in this one. It reuses numbers.
+func (set *Set) AddAll(other *Set, numbers []int32) []int32 {
+	numbers = slices.Grow(numbers[:0], other.Len())[:other.Len()]
+	for _, s := range other.slots { // the list first holds their hashes
+		if s.key != 0 {
+			numbers[other.numberAt(s)] = int32(s.hash)
+		}
 	}
-	return id, isNew
+	const batch = 64
+	for id := range int32(len(numbers)) {
+		if id%batch == 0 {
+			set.prefetch(numbers[id:min(int(id)+batch, len(numbers))])
+		}
+		key, isNew := other.Key(id), false
+		numbers[id], isNew = set.find(uint32(numbers[id]), func(known []byte) bool { return bytes.HasPrefix(known, key) })
+		if isNew {
+			set.records = append(set.records, key...)
+		}
+	}
+	return numbers
+}
+
+// prefetch reads the slots and records that some hashes lead to. In a large set each is a cache miss, and those of loads that
+// no branch waits for overlap.
+func (set *Set) prefetch(hashes []int32) {
+	if set.Len() == 0 {
+		return
+	}
+	var sum byte
+	for _, hash := range hashes {
+		sum += set.records[set.slots[int(hash)&(len(set.slots)-1)].key]
+	}
+	runtime.KeepAlive(sum)
+}
+
+func (set *Set) numberAt(s slot) int32 {
+	return int32(binary.LittleEndian.Uint32(set.records[s.key-numberBytes:]))
 }
 
 // find returns the number of the key that has a hash and matches. If it is new, the caller must append it to the records.
-func (set *Set) find(digest uint64, matches func(known []byte) bool) (id int32, isNew bool) {
+func (set *Set) find(hash uint32, matches func(known []byte) bool) (id int32, isNew bool) {
 	if 4*set.Len() >= 3*len(set.slots) {
 		set.grow()
 	}
-	hash, mask := uint32(Mix(digest)), uint32(len(set.slots)-1)
+	mask := uint32(len(set.slots) - 1)
 	i := hash & mask
 	for ; set.slots[i].key != 0; i = (i + 1) & mask {
 		if s := set.slots[i]; s.hash == hash && matches(set.records[s.key:]) {
-			return int32(binary.LittleEndian.Uint32(set.records[s.key-numberBytes:])), false
+			return set.numberAt(s), false
 		}
 	}
 	id = int32(set.Len())

@@ -186,6 +186,41 @@ func TestAChoiceWithinALargeGameIsSolvedAlikeOnAnyNumberOfCores(t *testing.T) {
 	assert.Less(t, plain.Length.Longer, 0.01)
 }
 
+// Either runner can be set back, so nearly all the states are one component, in which poor strategies make the race almost endless.
+const race = `play in turns
+state place: 0..15 = 0
+state tired: 0..4 = 0
+state shield = false
+defeat passed(who) when any(other.place == 15 for other in everyone if other is not who)
+maneuver walk {
+  outcome done otherwise { actor.place += roll 1d3 by actor }
+}
+maneuver dash {
+  let length = roll 1d8 by actor
+  outcome fell when length <= actor.tired + 1 { actor.place -= 3 }
+  outcome done otherwise {
+    actor.place += length
+    actor.tired += 1
+  }
+}
+maneuver rest {
+  outcome done otherwise {
+    actor.tired = 0
+    actor.shield = true
+  }
+}
+maneuver hex(target) {
+  outcome blocked when target.shield { target.shield = false }
+  outcome done otherwise { target.place -= floor(target.place / 4) }
+}`
+
+// The value is that of strategy iteration without a warm start, which takes many times the budget.
+func TestATangledGameIsSolvedWithinTheBudget(t *testing.T) {
+	result := answer(t, start(t, race, "ada: {}, bob: {place: 2}"), odds.Query{Best: true})
+	assert.Equal(t, "solved", result.Best.Method)
+	assert.InDelta(t, 0.4907402884668, result.Wins["ada"], 1e-10)
+}
+
 func TestTheLearnerAgreesWithTheSolver(t *testing.T) {
 	for name, example := range examples {
 		t.Run(name, func(t *testing.T) {

@@ -63,7 +63,8 @@ type evaluator struct {
 	tolerance  float64 // the difference between values that may be due to rounding alone
 	otherBytes int64   // what its owner holds
 
-	eliminationLevel, iterationLevel int // how often each method's allowance has doubled
+	eliminationLevel, iterationLevel int  // how often each method's allowance has doubled
+	isTangled                        bool // the last chain was solved by iteration, since elimination filled it in
 
 	reduced        distributions // the chain after elimination, in which every edge leads to a later state
 	weights        []float64     // the row being reduced; all zero between rows
@@ -84,13 +85,13 @@ func (v *evaluator) solveChain() {
 		}
 		for range firstPasses << v.iterationLevel {
 			if it.sweep() {
-				v.eliminationLevel = 0
+				v.eliminationLevel, v.isTangled = 0, true
 				return
 			}
 		}
 		v.iterationLevel++
 	}
-	v.iterationLevel = 0
+	v.iterationLevel, v.isTangled = 0, false
 }
 
 // eliminate is sparse Gaussian elimination, which gives up after so many operations. As Grassmann, Taksar and Heyman do,

@@ -11,16 +11,22 @@ import (
 const (
 	jointRounds = 12   // how often both sides switch at once, before the slower method that cannot cycle takes over
 	mixedRounds = 1000 // how often a side refines mixed strategies, which may approach the value and never reach it
+	warmSweeps  = 1000 // the most sweeps of a warm start
 )
 
 // solve finds optimal strategies, and the worth of the states under them.
 func (s *subgame) solve() {
-	_, tied := s.switchBoth(true)
+	_, tied := s.sweep(1)
 	// Switching both sides at once is Newton's method (Pollatschek and Avi-Itzhak). It is fast, but it can cycle.
-	switched := len(s.cells.edges) > 0
+	switched, isWarm := len(s.cells.edges) > 0, false
 	for round := 0; switched && round < jointRounds; round++ {
 		s.evaluate()
-		switched, tied = s.switchBoth(false)
+		if s.isTangled && !isWarm && !s.simultaneous {
+			isWarm = true
+			s.warmStart()
+		} else {
+			switched, tied = s.switchBoth()
+		}
 	}
 	if !switched && !tied {
 		return
@@ -35,31 +41,56 @@ func (s *subgame) solve() {
 	s.breakTies()
 }
 
-// switchBoth lets both sides switch to what is best by the current values, and reports whether either did,
-// and whether any move is as good as the one made. When guessing, it also updates the values as it goes.
-func (s *subgame) switchBoth(guess bool) (switched, tied bool) {
-	s.spendPass()
-	for i := range s.states {
-		switch m := &s.states[i]; {
-		case m.isSimultaneous():
-			switched, tied = s.switchMixed(i, Max, Min) || switched, true
-		case len(m.moves[Max]) > 1 || len(m.moves[Min]) > 1:
-			side := Max
-			if len(m.moves[Min]) > 1 {
-				side = Min
-			}
-			better, equal := s.switchPure(i, side)
-			switched, tied = switched || better, tied || equal
-		}
-		if guess {
-			var w worth
-			for _, row := range s.play[Max][i] {
-				w.add(row.P, s.against(&s.states[i], Max, row.Move, s.play[Min][i]))
-			}
-			s.worth[i] = w
+// warmStart finds strategies that are nearly optimal by value iteration, for a component in which each exact evaluation costs as much
+// as many sweeps. It stops once they have stood for as long as it took to find them. A slight discount makes the side that is
+// ahead prefer progress to waiting.
+func (s *subgame) warmStart() {
+	const discount = 1 - 1e-6
+	clear(s.worth)
+	for sweeps, lastSwitch := 1, 1; sweeps <= min(2*lastSwitch, warmSweeps); sweeps++ {
+		if switched, _ := s.sweep(discount); switched {
+			lastSwitch = sweeps
 		}
 	}
+}
+
+// sweep is a Gauss-Seidel pass of value iteration: switchBoth, but updating each state's worth as it goes.
+func (s *subgame) sweep(discount float64) (switched, tied bool) {
+	s.spendPass()
+	for i := range s.states {
+		better, equal := s.switchAt(i)
+		switched, tied = switched || better, tied || equal
+		var w worth
+		for _, row := range s.play[Max][i] {
+			w.add(row.P*discount, s.against(&s.states[i], Max, row.Move, s.play[Min][i]))
+		}
+		s.worth[i] = w
+	}
 	return switched, tied
+}
+
+// switchBoth is switchAt in every state.
+func (s *subgame) switchBoth() (switched, tied bool) {
+	s.spendPass()
+	for i := range s.states {
+		better, equal := s.switchAt(i)
+		switched, tied = switched || better, tied || equal
+	}
+	return switched, tied
+}
+
+// switchAt lets both sides switch to what is best in a state by the current values, and reports whether either did,
+// and whether any move is as good as the one made.
+func (s *subgame) switchAt(i int) (switched, tied bool) {
+	switch m := &s.states[i]; {
+	case m.isSimultaneous():
+		return s.switchMixed(i, Max, Min), true
+	case len(m.moves[Min]) > 1:
+		return s.switchPure(i, Min)
+	case len(m.moves[Max]) > 1:
+		return s.switchPure(i, Max)
+	}
+	return false, false
 }
 
 // switchPure switches a side to its best move against the other's strategy in one state, if that is strictly better.

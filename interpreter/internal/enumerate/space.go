@@ -98,7 +98,9 @@ func (s *Space) Load(id int32) { s.LoadKey(s.Key(id)) }
 func (s *Space) Key(id int32) []byte { return s.states.Key(id) }
 
 // InternAll returns the numbers of a set's states, whose keys are from a Space that started from the same state. It reuses numbers.
-func (s *Space) InternAll(set *state.Set, numbers []int32) []int32 { return s.states.AddAll(set, numbers) }
+func (s *Space) InternAll(set *state.Set, numbers []int32) []int32 {
+	return s.states.AddAll(set, numbers)
+}
 
 // LoadKey puts the Fight in the state that has a key.
 func (s *Space) LoadKey(key []byte) {

@@ -195,8 +195,9 @@ func TestPlansLoadAndFareAsReported(t *testing.T) {
 	e := open(t, "bout", "ada: {ST: 12, skill: 14, HP: 6}, bob: {ST: 13, skill: 13, HP: 6}")
 	r := report(t, e, nil)
 	usual, plans, best := r.Fares[0], r.Fares[1], r.Fares[2]
-	assert.InDelta(t, valueUnder(t, e, r, r.Plans[0]), usual.Value, 2*usual.Margin)
-	assert.InDelta(t, valueUnder(t, e, r, r.Plans...), plans.Value, 2*plans.Margin)
+	assert.InDelta(t, valueUnder(t, e, r, r.Plans[0]), usual.Value, 1e-9)
+	assert.InDelta(t, valueUnder(t, e, r, r.Plans...), plans.Value, 1e-9)
+	assert.Zero(t, usual.Margin+plans.Margin)
 	assert.Equal(t, balance.AgainstBest, best.Against)
 	assert.InDelta(t, r.Sides[0].Value-0.01, best.Value, 0.01+1e-9, "it is near best play, and no better")
 }

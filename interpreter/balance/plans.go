@@ -1,9 +1,12 @@
 package balance
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/clinch-rules/clinch/interpreter/internal/best"
+	"github.com/clinch-rules/clinch/interpreter/internal/enumerate"
 	"github.com/clinch-rules/clinch/interpreter/internal/program"
 )
 
@@ -173,11 +176,11 @@ func (c *school) try(d draft, rival *school, toPass float64) (float64, error) {
 
 // polish makes the best draft the latest, without any line or condition that real fights show it can spare.
 func (c *school) polish(rival *school) error {
-	best, highest := draft(nil), -1.0
+	chosen, highest := draft(nil), -1.0
 	consider := func(d draft, allowance float64) error {
 		value, err := c.try(d, rival, highest-allowance)
 		if value > highest-allowance {
-			best, highest = d, max(value, highest)
+			chosen, highest = d, max(value, highest)
 		}
 		return err
 	}
@@ -193,22 +196,22 @@ func (c *school) polish(rival *school) error {
 			return err
 		}
 	}
-	for i := range best {
-		for at := len(best[i]) - 1; at >= 0; at-- {
-			old := best[i][at]
+	for i := range chosen {
+		for at := len(chosen[i]) - 1; at >= 0; at-- {
+			old := chosen[i][at]
 			for _, simpler := range old.simplifications() {
-				if at == len(best[i]) || best[i][at].String() != old.String() {
+				if at == len(chosen[i]) || chosen[i][at].String() != old.String() {
 					break
 				}
-				d := slices.Clone(best)
-				d[i] = slices.Concat(best[i][:at], simpler, best[i][at+1:])
+				d := slices.Clone(chosen)
+				d[i] = slices.Concat(chosen[i][:at], simpler, chosen[i][at+1:])
 				if err := consider(d, exactness); err != nil {
 					return err
 				}
 			}
 		}
 	}
-	c.drafts = append(c.drafts, best)
+	c.drafts = append(c.drafts, chosen)
 	return nil
 }
 
@@ -233,7 +236,19 @@ func (l line) simplifications() [][]line {
 	return simpler
 }
 
-// report adds the latest draft to a report. It is measured with fresh dice, since those that picked it would flatter it.
+// measure returns the side's value under some tactics, exactly if the fight was solved. A sample has fresh dice,
+// since those that picked a draft would flatter it.
+func (c *school) measure(tactics []*program.Tactic) (value, margin float64, err error) {
+	if !c.main.Learned {
+		value, err = best.Evaluate(c.ctx, c.under(tactics), c.side, best.Options{Exact: c.Exact, Cores: c.Cores})
+		if !errors.Is(err, enumerate.ErrTooLarge) {
+			return value, 0, err
+		}
+	}
+	return c.score(tactics, c.side, 1<<32, c.scaled(reportedRounds, trialRounds))
+}
+
+// report adds the latest draft to a report, with how it fares.
 func (c *school) report(rival *school, report *Report) error {
 	for i, p := range c.pupils {
 		id, lines := c.roster.IDs[p.who], texts(c.latest()[i])
@@ -245,7 +260,7 @@ func (c *school) report(rival *school, report *Report) error {
 	matches, err := c.matches(c.latest(), rival, nil)
 	for i := 0; err == nil && i < len(matches); i++ {
 		fare := Fare{Who: c.side, Against: []Opponent{AgainstUsual, AgainstPlans}[i]}
-		fare.Value, fare.Margin, err = c.score(matches[i], c.side, 1<<32, c.scaled(reportedRounds, trialRounds))
+		fare.Value, fare.Margin, err = c.measure(matches[i])
 		report.Fares = append(report.Fares, fare)
 	}
 	if err != nil || rival == c {

@@ -89,6 +89,18 @@ func Solve(ctx context.Context, fight *game.Fight, o Options) (*Play, error) {
 	return solved(ctx, g, o.withDefaults())
 }
 
+// Evaluate returns a side's exact value when everybody keeps to a tactic, by solving the fight as a game with no decisions.
+// It returns enumerate.ErrTooLarge if that doesn't fit the budget.
+func Evaluate(ctx context.Context, fight *game.Fight, side string, o Options) (float64, error) {
+	g := arena.NewSetup(fight, fight.Entrants, make([]bool, len(fight.Entrants)), o.Mode)
+	g.Names = []string{side}
+	p, err := solved(ctx, g, o.withDefaults())
+	if err != nil {
+		return 0, err
+	}
+	return p.Value, nil
+}
+
 func (o Options) withDefaults() Options {
 	if o.Effort == 0 {
 		o.Effort = 1

@@ -111,11 +111,9 @@ func newStudy(ctx context.Context, e *interpreter.Encounter, o Options, progress
 	s := &study{Options: o, ctx: ctx, progress: progress, rules: staged.Ruleset, roster: staged.Roster}
 	s.start = staged.Fight.Clone(staged.Fight.Code())
 	s.start.Entrants, s.start.Automatic = slices.Clone(s.start.Entrants), true
+	s.sides = s.start.Entrants.Sides()
 	var chosen []string
 	for who, entrant := range s.start.Entrants {
-		if !slices.Contains(s.sides, entrant.Side) {
-			s.sides = append(s.sides, entrant.Side)
-		}
 		if entrant.Tactic == program.Best {
 			s.start.Entrants[who].Tactic, chosen = nil, append(chosen, entrant.Side)
 		}

@@ -71,10 +71,10 @@ func load(fight *game.Fight, cells []int64) *game.Fight {
 // scratch returns a fight of the caller's own, for looking at positions.
 func (s *study) scratch() *game.Fight { return s.start.Clone(s.start.Code()) }
 
-// deciders lists those who must act at the decision that a fight has come to.
-func deciders(fight *game.Fight) (list []int) {
-	for who := range fight.Entrants {
-		if fight.Defeat(who) == nil && (fight.InRounds() || fight.Turn() == who) {
+// deciders lists those who follow the strategy, and must act at the decision that a fight has come to.
+func (p *strategy) deciders(fight *game.Fight) (list []int) {
+	for who, tactic := range p.tactics {
+		if tactic == program.Best && fight.HasSay(who) {
 			list = append(list, who)
 		}
 	}
@@ -173,10 +173,8 @@ func (s *study) observe(p *strategy, decisions int) (err error) {
 	p.sample.choices = make([]map[int][]best.Alternative, len(p.sample.positions))
 	return s.inspect(p.sample.positions, func(at int, fight *game.Fight) error {
 		p.sample.choices[at] = map[int][]best.Alternative{}
-		for _, who := range deciders(fight) {
-			if p.tactics[who] == program.Best {
-				p.sample.choices[at][who] = fault.Must(p.Choices(fight, who))
-			}
+		for _, who := range p.deciders(fight) {
+			p.sample.choices[at][who] = fault.Must(p.Choices(fight, who))
 		}
 		return nil
 	})

@@ -35,10 +35,8 @@ func (s *study) situations() (situations []Situation, err error) {
 					situation.Facts = append(situation.Facts, fact.equals(is))
 				}
 			}
-			for _, who := range deciders(load(fight, p.cells)) {
-				if s.main.tactics[who] == program.Best {
-					situation.Mixes = append(situation.Mixes, s.mix(fight, who))
-				}
+			for _, who := range s.main.deciders(load(fight, p.cells)) {
+				situation.Mixes = append(situation.Mixes, s.mix(fight, who))
 			}
 			situations = append(situations, situation)
 		}

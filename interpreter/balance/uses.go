@@ -58,10 +58,7 @@ func (s *study) surveySolved(l *ledger) (undecided float64, err error) {
 	fight := s.scratch()
 	return s.main.Solver.Visits(s.ctx, func(cells []int64, visits float64) error {
 		s.noteVisits(position{cells, visits})
-		for _, who := range deciders(load(fight, cells)) {
-			if s.main.tactics[who] != program.Best {
-				continue
-			}
+		for _, who := range s.main.deciders(load(fight, cells)) {
 			alternatives, err := s.main.Weigh(fight, who)
 			if err != nil {
 				return err
@@ -129,10 +126,8 @@ func (s *study) weighSample(l *ledger, sample *sample) error {
 			return func(w *weighing) error {
 				w.alternatives = make([][]best.Alternative, len(fight.Entrants))
 				return fight.Try(func() {
-					for _, who := range deciders(load(fight, sample.positions[w.position].cells)) {
-						if s.main.tactics[who] == program.Best {
-							w.alternatives[who] = fault.Must(s.main.Weigh(fight, who))
-						}
+					for _, who := range s.main.deciders(load(fight, sample.positions[w.position].cells)) {
+						w.alternatives[who] = fault.Must(s.main.Weigh(fight, who))
 					}
 				})
 			}

@@ -103,10 +103,8 @@ func newPlan(start Start, q Query, substitutes map[int]int) (*plan, error) {
 				WithHint("compare it with something, as in x >= 5")
 		}
 	}
+	p.sides = start.position.Entrants.Sides()
 	for _, entrant := range start.position.Entrants {
-		if !slices.Contains(p.sides, entrant.Side) {
-			p.sides = append(p.sides, entrant.Side)
-		}
 		p.sideOf = append(p.sideOf, slices.Index(p.sides, entrant.Side))
 	}
 	p.horizon = p.usualHorizon()

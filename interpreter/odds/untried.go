@@ -146,7 +146,7 @@ func (u *useCounter) Submit(d schedule.Decision) (vm.Call, []*runtime.Refusal) {
 			given := args[1+len(m.Params)+i]
 			usual := ^given // an option without a default is always used
 			if option.Default != nil {
-				usual = u.fight.Evaluate(option.Default, u.fight.Rules().Facts.Maneuvers[m].Vars, args...)
+				usual = u.fight.DefaultOf(m, option, args)
 			}
 			u.count(int(args[0]), Unused{Kind: UnusedOption, Name: option.Name, Maneuver: m.Name}, option.Var.Type, given, usual)
 		}

@@ -35,9 +35,9 @@ func (w *World) Deeds(plan []*schedule.Request) (deeds []Deed) {
 		if m == nil || args == nil {
 			continue
 		}
-		deed, vars := Deed{m, slices.Clone(args)}, w.Code.Rules.Facts.Maneuvers[m].Vars
+		deed := Deed{m, slices.Clone(args)}
 		for i, option := range m.Options {
-			if option.Default != nil && args[1+len(m.Params)+i] == w.Fight.Evaluate(option.Default, vars, args...) {
+			if option.Default != nil && args[1+len(m.Params)+i] == w.Fight.DefaultOf(m, option, args) {
 				deed.Options()[i] = Default
 			}
 		}

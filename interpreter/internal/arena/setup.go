@@ -25,7 +25,7 @@ type Setup struct {
 	Sides   []graph.Side
 	Members [2][]int
 	Names   []string // of the sides
-	// HasChoices reports whether the rules declare a choice, which may come in the middle of a step.
+	// HasChoices is that of the program, which the solver asks at every step.
 	HasChoices bool
 	// fixed marks the cells that no rule changes. Another fight may differ in them only by what its host holds, so they are ignored.
 	fixed []bool
@@ -36,8 +36,7 @@ const Bystander graph.Side = -1
 
 // NewSetup takes the combatants with their usual tactics, and marks those who play well instead.
 func NewSetup(fight *game.Fight, entrants program.Entrants, free []bool, mode compile.Mode) *Setup {
-	isChoice := func(f *program.Function) bool { return f.Kind == program.Choice }
-	g := &Setup{HasChoices: slices.ContainsFunc(fight.Rules().Program.Functions, isChoice)}
+	g := &Setup{HasChoices: fight.Rules().Program.HasChoices()}
 	for who, e := range entrants {
 		g.Sides = append(g.Sides, Bystander)
 		if !free[who] {

@@ -145,7 +145,7 @@ func (t *Tree) mix(set *InformationSet, answer int, share float64) {
 // mostProfiles is the size of the largest matrix that simultaneous choices are solved as.
 const mostProfiles = 1 << 14
 
-// A NormalForm is simultaneous choices as a matrix game, in which a pure strategy answers each of a side's information sets.
+// A normalForm is simultaneous choices as a matrix game, in which a pure strategy answers each of a side's information sets.
 type normalForm struct {
 	*Tree
 	sets   []*InformationSet

@@ -169,8 +169,7 @@ func (w *World) optionsChanged(request *schedule.Request) (changed int) {
 	args, _ := request.Vet(&w.Fight.Runtime)
 	m := request.Maneuver
 	for i, option := range m.Options {
-		if args != nil && option.Default != nil && args[1+len(m.Params)+i] != w.Fight.Evaluate(option.Default,
-			w.Code.Rules.Facts.Maneuvers[m].Vars, args...) {
+		if args != nil && option.Default != nil && args[1+len(m.Params)+i] != w.Fight.DefaultOf(m, option, args) {
 			changed++
 		}
 	}

@@ -82,7 +82,7 @@ func (c *Coach) also(fight *game.Fight, who int) func(int) bool {
 	if first < 0 {
 		first = slices.IndexFunc(entrants, isHuman)
 	}
-	twoSides := len(sidesOf(entrants)) <= 2
+	twoSides := len(entrants.Sides()) <= 2
 	return func(i int) bool {
 		return i == who || isHuman(entrants[i]) && (twoSides || entrants[i].Side == entrants[first].Side)
 	}

@@ -22,13 +22,13 @@ func (p *Play) Attach(fight *game.Fight) {
 
 func attach(fight *game.Fight, plays source) {
 	g := &guide{Schedule: fight.Schedule, plays: plays, fight: fight, requests: map[*program.Action]*schedule.Request{}}
-	g.hasChoices = slices.ContainsFunc(fight.Rules().Program.Functions, func(f *program.Function) bool { return f.Kind == program.Choice })
+	g.hasChoices = fight.Rules().Program.HasChoices()
 	fight.Schedule, fight.Adviser, fight.HostRolls = g, g, true
 }
 
 // Decides reports whether a fight has come to a decision in which a combatant has a say.
 func Decides(fight *game.Fight, who int) bool {
-	return fight.Next(schedule.Anyone).Kind == schedule.Decide && fight.Defeat(who) == nil && (fight.InRounds() || fight.Turn() == who)
+	return fight.Next(schedule.Anyone).Kind == schedule.Decide && fight.HasSay(who)
 }
 
 // Draw picks one of some choices by their probabilities, given a random number.
@@ -134,8 +134,7 @@ func (g *guide) guided(d schedule.Decision) (guided []int) {
 	f := g.fight
 	for who, entrant := range f.Entrants {
 		acts := func(r *schedule.Request) bool { return r.Effect != nil || r.ActorIn(&f.Runtime) == who }
-		if entrant.Tactic == program.Best && (f.InRounds() || f.Turn() == who) && f.Defeat(who) == nil &&
-			!slices.ContainsFunc(d.Requests, acts) &&
+		if entrant.Tactic == program.Best && f.HasSay(who) && !slices.ContainsFunc(d.Requests, acts) &&
 			(d.Follows != nil && d.Follows(who) || !f.InRounds()) {
 			guided = append(guided, who)
 		}

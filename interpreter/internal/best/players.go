@@ -42,20 +42,11 @@ func GiveAll(fight *game.Fight) (usual []*program.Tactic, err error) {
 }
 
 func needTwoSides(entrants program.Entrants, example int) error {
-	if sides := sidesOf(entrants); len(sides) > 2 {
+	if sides := entrants.Sides(); len(sides) > 2 {
 		return dsl.Errorf(dsl.Span{}, "with %d sides, only one of them can follow best play", len(sides)).
 			WithHint("give the tactic best to one side, as in --tactic %s=best, and other tactics to the rest", entrants[example].ID)
 	}
 	return nil
-}
-
-func sidesOf(entrants program.Entrants) (sides []string) {
-	for _, e := range entrants {
-		if !slices.Contains(sides, e.Side) {
-			sides = append(sides, e.Side)
-		}
-	}
-	return sides
 }
 
 // setUp returns the setup of a fight.

@@ -9,6 +9,7 @@ package game
 import (
 	"github.com/clinch-rules/clinch/dsl/limits"
 	"github.com/clinch-rules/clinch/interpreter/internal/compile"
+	"github.com/clinch-rules/clinch/interpreter/internal/program"
 	"github.com/clinch-rules/clinch/interpreter/internal/runtime"
 	"github.com/clinch-rules/clinch/interpreter/internal/schedule"
 	"github.com/clinch-rules/clinch/interpreter/internal/state"
@@ -85,6 +86,16 @@ func (f *Fight) BetweenRounds() bool { return f.State.Cells[state.Place] == 0 }
 
 // Turn returns whose turn is open, or program.Nobody.
 func (f *Fight) Turn() int { return int(f.State.Cells[state.Turn]) - 1 }
+
+// HasSay reports whether a combatant takes part in the decision that the fight has come to.
+func (f *Fight) HasSay(who int) bool {
+	return (f.InRounds() || f.Turn() == who) && f.Defeat(who) == nil
+}
+
+// DefaultOf returns the default of a maneuver's option, which must have one, given the actor, the targets and the options.
+func (f *Fight) DefaultOf(m *program.Maneuver, option *program.Option, args []int64) int64 {
+	return f.Evaluate(option.Default, f.Rules().Facts.Maneuvers[m].Vars, args...)
+}
 
 // Seated returns who has a seat in the turn order.
 func (f *Fight) Seated(seat int) int { return int(f.State.Of(f.State.Layout.Seated, seat)) }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -12,6 +13,16 @@ const Nobody = -1
 
 // Entrants are the combatants of a fight, by position. They give names to the values that refer to one.
 type Entrants []Entrant
+
+// Sides lists each side once, in the order of its first member.
+func (e Entrants) Sides() (sides []string) {
+	for _, entrant := range e {
+		if !slices.Contains(sides, entrant.Side) {
+			sides = append(sides, entrant.Side)
+		}
+	}
+	return sides
+}
 
 // Format spells a value for a person.
 func (e Entrants) Format(t Type, raw int64) string {

@@ -7,6 +7,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clinch-rules/clinch/dsl"
@@ -31,6 +32,11 @@ type Program struct {
 	Events     []*Event
 	Tactics    []*Tactic // the first is the default
 	Invariants []*Function
+}
+
+// HasChoices reports whether the rules declare a choice, which may come in the middle of a step.
+func (p *Program) HasChoices() bool {
+	return slices.ContainsFunc(p.Functions, func(f *Function) bool { return f.Kind == Choice })
 }
 
 // A Decl is what every declaration and every part of one has. Its Span covers the whole of it.

@@ -21,6 +21,7 @@ type draft [][]line
 type school struct {
 	*study
 	side    string
+	rival   *school // of the other side, or itself if only one is studied
 	reply   *strategy
 	pupils  []*pupil
 	samples int
@@ -44,24 +45,27 @@ func (s *study) writePlans(report *Report) error {
 		}
 		schools = append(schools, c)
 	}
+	for i, c := range schools {
+		c.rival = schools[len(schools)-1-i]
+	}
 	for round := range drafts {
 		for _, c := range schools {
 			c.redraft()
 		}
 		progress(float64(round+1) / (drafts + 1))
 		for i := 0; round < drafts-1 && i < len(schools); i++ {
-			if err := schools[i].practice(schools[len(schools)-1-i]); err != nil {
+			if err := schools[i].practice(); err != nil {
 				return err
 			}
 		}
 	}
-	for i, c := range schools {
-		if err := c.polish(schools[len(schools)-1-i]); err != nil {
+	for _, c := range schools {
+		if err := c.polish(); err != nil {
 			return err
 		}
 	}
-	for i, c := range schools {
-		if err := c.report(schools[len(schools)-1-i], report); err != nil {
+	for _, c := range schools {
+		if err := c.report(report); err != nil {
 			return err
 		}
 	}
@@ -133,15 +137,15 @@ func texts(lines []line) []string {
 }
 
 // practice learns from the decisions that the latest draft leads to.
-func (c *school) practice(rival *school) error {
+func (c *school) practice() error {
 	challenge := c.probe
-	if c.canSolveReply(rival) {
+	if c.canSolveReply() {
 		challenge = c.faceReply
 	}
-	if err := challenge(rival); err != nil {
+	if err := challenge(); err != nil {
 		return err
 	}
-	matches, err := c.matches(c.latest(), rival, c.probes)
+	matches, err := c.matches(c.latest(), c.probes)
 	for i := 0; err == nil && i < len(matches); i++ {
 		var played *sample
 		if played, err = c.sample(matches[i], nil, uint64(c.samples), c.scaled(lessonDecisions, lessonDecisions/3)); err == nil {
@@ -153,21 +157,21 @@ func (c *school) practice(rival *school) error {
 
 // try returns a draft's mean value over its matches, and against the best reply if that can be solved.
 // It spares itself that last if the mean could not pass some value anyway.
-func (c *school) try(d draft, rival *school, toPass float64) (float64, error) {
-	matches, err := c.matches(d, rival, c.probes)
+func (c *school) try(d draft, toPass float64) (float64, error) {
+	matches, err := c.matches(d, c.probes)
 	sum, count := 0.0, float64(len(matches))
 	for i := 0; err == nil && i < len(matches); i++ {
 		var value float64
 		value, _, err = c.score(matches[i], c.side, 0, c.scaled(trialRounds, trialRounds/4))
 		sum += value
 	}
-	if err != nil || !c.canSolveReply(rival) {
+	if err != nil || !c.canSolveReply() {
 		return sum / count, err
 	}
 	if most := (sum + c.main.valueOf(c.side, c.main.Value)) / (count + 1); most <= toPass {
 		return most, nil
 	}
-	reply, err := c.replyTo(d, rival, 0)
+	reply, err := c.replyTo(d, 0)
 	if err != nil {
 		return 0, err
 	}
@@ -175,10 +179,10 @@ func (c *school) try(d draft, rival *school, toPass float64) (float64, error) {
 }
 
 // polish makes the best draft the latest, without any line or condition that real fights show it can spare.
-func (c *school) polish(rival *school) error {
+func (c *school) polish() error {
 	chosen, highest := draft(nil), -1.0
 	consider := func(d draft, allowance float64) error {
-		value, err := c.try(d, rival, highest-allowance)
+		value, err := c.try(d, highest-allowance)
 		if value > highest-allowance {
 			chosen, highest = d, max(value, highest)
 		}
@@ -249,7 +253,7 @@ func (c *school) measure(tactics []*program.Tactic) (value, margin float64, err 
 }
 
 // report adds the latest draft to a report, with how it fares.
-func (c *school) report(rival *school, report *Report) error {
+func (c *school) report(report *Report) error {
 	for i, p := range c.pupils {
 		id, lines := c.roster.IDs[p.who], texts(c.latest()[i])
 		if len(lines) == 0 {
@@ -257,16 +261,16 @@ func (c *school) report(rival *school, report *Report) error {
 		}
 		report.Plans = append(report.Plans, Plan{id, planName(id, report.Plans), lines})
 	}
-	matches, err := c.matches(c.latest(), rival, nil)
+	matches, err := c.matches(c.latest(), nil)
 	for i := 0; err == nil && i < len(matches); i++ {
 		fare := Fare{Who: c.side, Against: []Opponent{AgainstUsual, AgainstPlans}[i]}
 		fare.Value, fare.Margin, err = c.measure(matches[i])
 		report.Fares = append(report.Fares, fare)
 	}
-	if err != nil || rival == c {
+	if err != nil || c.rival == c {
 		return err
 	}
-	reply, err := c.replyTo(c.latest(), rival, plansShare/4)
+	reply, err := c.replyTo(c.latest(), plansShare/4)
 	if err != nil {
 		return err
 	}
